@@ -1,0 +1,1 @@
+"""Decides whether two sets of rows are the same answer."""

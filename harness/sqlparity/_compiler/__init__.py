@@ -1,0 +1,1 @@
+"""Turns source SQL into each target's SQL, or refuses it. Needs no database."""

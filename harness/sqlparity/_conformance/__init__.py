@@ -1,0 +1,1 @@
+"""Probes that hold the simulator to the vendors' documented behaviour."""

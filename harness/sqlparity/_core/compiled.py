@@ -1,0 +1,53 @@
+"""What the compiler hands over. All of it is plain data, so it can be cached."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+from sqlparity._core.errors import Location
+from sqlparity._core.scripts import Step
+from sqlparity._core.targets import Target
+
+
+@dataclass(frozen=True)
+class Assumption:
+    """Something that must be true of the data for the emitted SQL to be exact.
+
+    `name` is short, such as `empty string`; `text` is a sentence. The rest says where to look for
+    a breach: in `columns` (table, column) and `parameters`, in a constant of the source
+    (`broken_by_source`), or in values that the query computes (`computed`).
+    """
+
+    name: str
+    text: str
+    location: Location
+    columns: frozenset[tuple[str, str]] = frozenset()
+    parameters: frozenset[str] = frozenset()
+    broken_by_source: bool = False
+    computed: bool = False
+
+
+@dataclass(frozen=True)
+class FiredRule:
+    """A rewrite that changed something, and why the target needs it."""
+
+    name: str
+    why: str
+    location: Location | None = None
+
+
+@dataclass(frozen=True)
+class Compiled:
+    """A script for one target.
+
+    `steps` is what a session runs, and `text` the same as one file to read or commit.
+    `bind_names` gives the name under which each parameter is bound, where that differs.
+    """
+
+    target: Target
+    steps: tuple[Step, ...]
+    text: str
+    bind_names: Mapping[str, str] = field(default_factory=dict)
+    assumptions: tuple[Assumption, ...] = ()
+    rules: tuple[FiredRule, ...] = ()

@@ -1,0 +1,100 @@
+"""Every failure that users see as a message rather than a traceback."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from difflib import get_close_matches
+
+
+@dataclass(frozen=True)
+class Location:
+    """A place in a file. Lines and columns count from 1; 0 means unknown."""
+
+    path: str
+    line: int = 0
+    column: int = 0
+
+    def __str__(self) -> str:
+        numbers = [n for n in (self.line, self.column) if n] if self.line else []
+        return ":".join([self.path, *map(str, numbers)])
+
+
+@dataclass(frozen=True)
+class Note:
+    """A remark that does not stop anything."""
+
+    message: str
+    location: Location | None = None
+
+    def __str__(self) -> str:
+        return f"{self.location}: {self.message}" if self.location else self.message
+
+
+class SqlParityError(Exception):
+    """Base of the errors that sqlparity raises on purpose."""
+
+    def __init__(self, message: str, location: Location | None = None) -> None:
+        super().__init__(message)
+        self.message = message
+        self.location = location
+
+    def __str__(self) -> str:
+        return str(Note(self.message, self.location))
+
+
+class UsageError(SqlParityError):
+    """A bad argument or setting."""
+
+
+class SuiteError(SqlParityError):
+    """A suite file that cannot be read as it stands."""
+
+
+class RefusalError(SqlParityError):
+    """SQL that cannot be given the same answer on a target; the message says how to rewrite it."""
+
+
+class InvalidSqlError(RefusalError):
+    """Source that PostgreSQL itself would reject: bad syntax, an unknown name, clashing types."""
+
+
+class EngineError(SqlParityError):
+    """A server or the simulator rejected a statement.
+
+    `code` is the vendor's own: `22012`, `Msg 8134` or `ORA-01476`.
+    """
+
+    def __init__(self, message: str, location: Location | None = None, code: str = "") -> None:
+        super().__init__(message, location)
+        self.code = code
+
+    def __str__(self) -> str:
+        text = f"{self.code}: {self.message}" if self.code else self.message
+        return str(Note(text, self.location))
+
+
+class LimitError(EngineError):
+    """Work was stopped at a deadline, a row limit or a loop's cap."""
+
+
+class CannotRunError(SqlParityError):
+    """Nothing can be said about the query on this target, so the result is `not_run`."""
+
+
+class NotModelledError(CannotRunError):
+    """The simulator does not know a construct. The message names it."""
+
+    def __str__(self) -> str:
+        return str(Note(f"not modelled: {self.message}", self.location))
+
+
+class ConnectionLostError(CannotRunError):
+    """The server went away; the session is unusable."""
+
+
+def did_you_mean(word: str, choices: Iterable[str]) -> str:
+    """Return the end of a message that suggests the nearest choice, or nothing."""
+    by_folded = {choice.casefold(): choice for choice in choices}
+    nearest = get_close_matches(word.casefold(), by_folded, n=1)
+    return f"; did you mean '{by_folded[nearest[0]]}'?" if nearest else ""

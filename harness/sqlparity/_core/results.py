@@ -1,0 +1,105 @@
+"""Verdicts, as the runner gives them and the reports show them."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from enum import IntEnum, StrEnum
+
+from sqlparity._core.compiled import FiredRule
+from sqlparity._core.errors import Location, Note
+from sqlparity._core.sessions import ServerInfo
+from sqlparity._core.targets import Evidence, Target
+from sqlparity._core.types import Row, Value
+
+
+class Status(StrEnum):
+    """How one query fared on one case and target."""
+
+    PASS = "pass"
+    FAIL = "fail"
+    ERROR = "error"
+    REFUSED = "refused"
+    NOT_RUN = "not_run"
+    KNOWN = "known"
+
+
+class ExitStatus(IntEnum):
+    """What the process returns."""
+
+    PASSED = 0
+    FAILED = 1
+    BAD_INPUT = 2
+    NOT_RUN = 3
+
+
+FAILURES = frozenset({Status.FAIL, Status.ERROR, Status.REFUSED})
+
+
+@dataclass(frozen=True)
+class Difference:
+    """How rows differ from those expected. `missing` and `extra` are the first few of each."""
+
+    summary: str
+    columns: tuple[str, ...] = ()
+    missing: tuple[Row, ...] = ()
+    extra: tuple[Row, ...] = ()
+    missing_count: int = 0
+    extra_count: int = 0
+
+
+@dataclass(frozen=True)
+class Drawing:
+    """A board as rows of cells, from a topic's `draw` function."""
+
+    title: str
+    cells: tuple[tuple[str, ...], ...]
+
+
+@dataclass(frozen=True)
+class Result:
+    """The verdict on one query, case, set of parameters and target."""
+
+    query: str
+    case: str
+    target: Target
+    status: Status
+    evidence: Evidence | None = None
+    message: str = ""
+    seconds: float = 0.0
+    params: Mapping[str, Value] = field(default_factory=dict)
+    expected_from: str = ""
+    row_count: int | None = None
+    difference: Difference | None = None
+    warnings: tuple[str, ...] = ()
+    broken_assumptions: tuple[str, ...] = ()
+    location: Location | None = None
+    source_sql: str = ""
+    emitted_sql: str = ""
+    rules: tuple[FiredRule, ...] = ()
+    drawings: tuple[Drawing, ...] = ()
+    repeat_command: str = ""
+
+
+@dataclass(frozen=True)
+class Report:
+    """A whole run. `problems` are faults in the suite's own files; `left_out` counts slow cases."""
+
+    results: tuple[Result, ...]
+    servers: tuple[ServerInfo, ...] = ()
+    problems: tuple[Note, ...] = ()
+    notes: tuple[Note, ...] = ()
+    left_out: int = 0
+    seconds: float = 0.0
+
+    @property
+    def exit_status(self) -> ExitStatus:
+        """The status that `sqlparity run` ends with."""
+        statuses = {result.status for result in self.results}
+        if self.problems:
+            return ExitStatus.BAD_INPUT
+        if statuses & FAILURES:
+            return ExitStatus.FAILED
+        if Status.NOT_RUN in statuses:
+            return ExitStatus.NOT_RUN
+        return ExitStatus.PASSED

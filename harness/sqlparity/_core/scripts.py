@@ -1,0 +1,70 @@
+"""A SQL file as steps. Source, hand-written and emitted SQL all take this shape."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+
+from sqlparity._core.errors import Location
+from sqlparity._core.types import SqlType, Value
+
+
+@dataclass(frozen=True)
+class Parameter:
+    """A `-- param` line. An optional one defaults to the parameter `default_from`, or `default`."""
+
+    name: str
+    type: SqlType
+    location: Location
+    required: bool = True
+    default: Value = None
+    default_from: str | None = None
+
+
+@dataclass(frozen=True)
+class Statement:
+    """One statement with its leading comments and no terminator.
+
+    As read from a file, `location` is the first character of `text`, and directives are blanked
+    with spaces so that offsets still hold. Once emitted, it is that of the source statement.
+    """
+
+    text: str
+    location: Location
+
+
+@dataclass(frozen=True)
+class Repeat:
+    """Steps that run `times` times (a number or a parameter's name), or while `condition` has rows.
+
+    To need more than `cap` rounds is an error.
+    """
+
+    body: tuple[Step, ...]
+    location: Location
+    cap: int
+    times: int | str | None = None
+    condition: Statement | None = None
+
+
+Step = Statement | Repeat
+
+
+@dataclass(frozen=True)
+class Script:
+    """A whole file, with its includes in place."""
+
+    path: str
+    steps: tuple[Step, ...]
+    parameters: tuple[Parameter, ...] = ()
+
+
+def statements_of(steps: Iterable[Step]) -> Iterator[Statement]:
+    """Yield each statement once, in file order, loop conditions included."""
+    for step in steps:
+        if isinstance(step, Statement):
+            yield step
+            continue
+        if step.condition:
+            yield step.condition
+        yield from statements_of(step.body)

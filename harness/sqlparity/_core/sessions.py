@@ -1,0 +1,86 @@
+"""The protocol that every engine speaks, real or simulated."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Protocol
+
+from sqlparity._core.targets import Evidence, Target
+from sqlparity._core.types import Row, SqlType, Value
+
+
+@dataclass(frozen=True)
+class Limits:
+    """What one statement may use before it is stopped with a `LimitError`."""
+
+    seconds: float = 300.0
+    rows: int = 5_000_000
+    bytes: int = 1 << 30
+
+
+@dataclass(frozen=True)
+class Bind:
+    """A value for `:name` in PostgreSQL and Oracle text, or for `@name` in T-SQL."""
+
+    name: str
+    type: SqlType
+    value: Value
+
+
+@dataclass(frozen=True)
+class Destination:
+    """A table and columns to load, spelt and quoted as the target's SQL would have them."""
+
+    table: str
+    columns: tuple[str, ...]
+    types: tuple[SqlType, ...]
+
+
+@dataclass(frozen=True)
+class ResultSet:
+    """Rows as the driver gives them. Only PostgreSQL reports `types`."""
+
+    columns: tuple[str, ...]
+    rows: list[Row]
+    types: tuple[SqlType, ...] | None = None
+
+
+@dataclass(frozen=True)
+class ServerInfo:
+    """What answers for a target.
+
+    `product` is a short name such as `PostgreSQL`, `Babelfish` or `model of SQL Server 2019`.
+    `version` is a real server's own version string.
+    """
+
+    target: Target
+    evidence: Evidence
+    product: str
+    version: str
+
+
+class Session(Protocol):
+    """A connection to a private scratch space, in autocommit.
+
+    Methods raise `EngineError` when a statement is rejected, after which the session is still
+    usable, and `CannotRunError` when there is no verdict to give.
+    """
+
+    @property
+    def info(self) -> ServerInfo:
+        """Describe the server."""
+
+    def execute(
+        self, sql: str, binds: Sequence[Bind] = (), limits: Limits | None = None
+    ) -> ResultSet | None:
+        """Run one statement of the target's dialect; binds that it does not use are ignored."""
+
+    def load(self, destination: Destination, rows: Sequence[Row]) -> None:
+        """Insert rows of source-typed values in bulk. Constraints and defaults apply."""
+
+    def reset(self) -> None:
+        """Empty the scratch space: tables, temporary tables, views, domains and routines."""
+
+    def close(self) -> None:
+        """Remove the scratch space and disconnect. Safe to call twice."""

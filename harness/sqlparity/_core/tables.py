@@ -1,0 +1,38 @@
+"""Tables as the source schema declares them."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+from sqlparity._core.types import SqlType
+
+
+@dataclass(frozen=True)
+class Column:
+    """A column, named as PostgreSQL stores it. `default` is source SQL."""
+
+    name: str
+    type: SqlType
+    nullable: bool = True
+    default: str | None = None
+
+
+@dataclass(frozen=True)
+class ForeignKey:
+    """`columns` must match `parent_columns` of some row of `parent`."""
+
+    columns: tuple[str, ...]
+    parent: str
+    parent_columns: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Table:
+    """A table. `checks` are source predicates over its columns, those of domains included."""
+
+    name: str
+    columns: tuple[Column, ...]
+    primary_key: tuple[str, ...] = ()
+    unique_keys: tuple[tuple[str, ...], ...] = ()
+    foreign_keys: tuple[ForeignKey, ...] = ()
+    checks: tuple[str, ...] = ()

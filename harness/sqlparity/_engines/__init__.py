@@ -1,0 +1,1 @@
+"""Obtains servers and speaks to them."""

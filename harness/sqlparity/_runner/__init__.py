@@ -1,0 +1,1 @@
+"""Ties suites, compiler, engines and comparison together."""

@@ -1,0 +1,1 @@
+"""Reads suites from disk."""

@@ -1,0 +1,111 @@
+"""A suite as found on disk. Finding it reads no SQL and no rows, so it is cheap."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from sqlparity._core.errors import Location, Note
+from sqlparity._core.targets import Target
+from sqlparity._core.types import Row
+
+DEFAULT_TOLERANCE = 1e-9
+
+
+@dataclass(frozen=True)
+class Settings:
+    """`sqlparity.toml` or `[tool.sqlparity]`, overridden by the environment."""
+
+    engines: tuple[str, ...] = ()
+    tsql_collation: str | None = None
+    timeout: float | None = None
+    max_rows: int | None = None
+    accept_mssql_eula: bool = False
+
+
+@dataclass(frozen=True)
+class Query:
+    """`queries/TOPIC/NAME.sql` and its hand-written variants."""
+
+    topic: str
+    name: str
+    path: Path
+    handwritten: Mapping[Target, Path] = field(default_factory=dict)
+
+    @property
+    def id(self) -> str:
+        return f"{self.topic}/{self.name}"
+
+
+@dataclass(frozen=True)
+class KnownDifference:
+    """An entry of `known` in `case.toml`."""
+
+    query: str
+    target: Target
+    reason: str
+
+
+@dataclass(frozen=True)
+class ParameterSet:
+    """Values as TOML or the command line gave them, not yet typed."""
+
+    values: Mapping[str, object] = field(default_factory=dict)
+    location: Location | None = None
+
+
+@dataclass(frozen=True)
+class Case:
+    """`fixtures/TOPIC/CASE`. The empty case of a topic without fixtures has no folder.
+
+    `queries` is `None` for all of them. `params_for` replaces `params` for the queries that it
+    names. `raises` names the queries that must end in an error. `problem` says why the case's
+    `case.toml` or file names are unusable.
+    """
+
+    name: str
+    folder: Path | None = None
+    queries: tuple[str, ...] | None = None
+    params: tuple[ParameterSet, ...] = ()
+    params_for: Mapping[str, tuple[ParameterSet, ...]] = field(default_factory=dict)
+    slow: bool = False
+    tolerance: float = DEFAULT_TOLERANCE
+    null_marker: str = "NULL"
+    known: tuple[KnownDifference, ...] = ()
+    raises: frozenset[str] = frozenset()
+    problem: Note | None = None
+
+
+@dataclass(frozen=True)
+class Topic:
+    """`queries/TOPIC` with its cases. Each path is `None` where the file is absent."""
+
+    name: str
+    folder: Path
+    queries: tuple[Query, ...]
+    cases: tuple[Case, ...]
+    schema: Path | None = None
+    reference: Path | None = None
+    generator: Path | None = None
+    drawer: Path | None = None
+
+
+@dataclass(frozen=True)
+class Suite:
+    """A folder with `queries/`. `problems` are faults that belong to no single case."""
+
+    root: Path
+    topics: tuple[Topic, ...]
+    settings: Settings = Settings()
+    problems: tuple[Note, ...] = ()
+
+
+@dataclass(frozen=True)
+class TableRows:
+    """Typed rows for the named columns of a table; the other columns take their defaults."""
+
+    table: str
+    columns: tuple[str, ...]
+    rows: list[Row]
+    path: Path | None = None
