@@ -1,0 +1,169 @@
+"""Compares two answers: as multisets, and in order where the query asks for one."""
+
+from __future__ import annotations
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Sequence
+from decimal import Decimal
+from itertools import groupby
+
+from sqlparity._compare.values import is_close, normaliser
+from sqlparity._core.results import Difference
+from sqlparity._core.shapes import ResultColumn, ResultShape
+from sqlparity._core.types import Row
+
+ROWS_SHOWN = 10
+# How far from its sorted place a row's inexact partner is looked for, which bounds the work.
+_NEIGHBOURS = 64
+
+
+def compare_rows(
+    expected: Sequence[Row],
+    actual: Sequence[Row],
+    shape: ResultShape,
+    tolerance: float,
+    keyed_rows: Callable[[], Sequence[Row]] | None = None,
+) -> Difference | None:
+    """Return how `actual` differs from `expected`, or `None` if it is the same answer.
+
+    `keyed_rows` fetches the rows of `shape.ordering.keyed_sql`, and is called only when ties must
+    be found. Without it, an order by hidden keys is taken to have no ties.
+    """
+    if expected == actual:
+        return None
+    names = tuple(column.name for column in shape.columns)
+    for rows in (actual, expected):
+        if rows and len(rows[0]) != len(names):
+            return Difference(f"{len(rows[0])} columns where the query has {len(names)}", names)
+    if shape.ordering is None and _same_raw_multiset(expected, actual):
+        return None
+
+    expected, actual = (normalise_rows(rows, shape.columns) for rows in (expected, actual))
+    matcher = _Matcher(shape.columns, tolerance)
+    missing, extra = matcher.leftovers(expected, actual)
+    if missing or extra:
+        summary = f"{_rows(len(missing))} missing, {len(extra)} extra, of {len(expected)} expected"
+        shown = (tuple(missing[:ROWS_SHOWN]), tuple(extra[:ROWS_SHOWN]))
+        return Difference(summary, names, *shown, len(missing), len(extra))
+
+    position = _first_out_of_order(expected, actual, shape, matcher, keyed_rows)
+    if position is None:
+        return None
+    summary = f"the right rows in the wrong order, first at row {position + 1}"
+    return Difference(summary, names, (expected[position],), (actual[position],), 1, 1)
+
+
+def normalise_rows(rows: Sequence[Row], columns: Sequence[ResultColumn]) -> list[Row]:
+    """Give every value the form that it has on all targets."""
+    if not rows or not columns:
+        return list(rows)
+    by_column = zip(columns, zip(*rows, strict=True), strict=True)
+    return list(zip(*(map(normaliser(c.type), values) for c, values in by_column), strict=True))
+
+
+def _rows(count: int) -> str:
+    return f"{count} row{'' if count == 1 else 's'}"
+
+
+def _same_raw_multiset(expected: Sequence[Row], actual: Sequence[Row]) -> bool:
+    try:
+        # Counter's own comparison loops in Python, many times slower than dict's.
+        return len(expected) == len(actual) and dict.__eq__(Counter(expected), Counter(actual))
+    except TypeError:
+        return False
+
+
+class _Matcher:
+    """Pairs normalised rows: exact columns must be equal, and inexact ones close."""
+
+    def __init__(self, columns: Sequence[ResultColumn], tolerance: float) -> None:
+        self._tolerance = tolerance
+        self._inexact = [i for i, c in enumerate(columns) if c.inexact or c.type.is_float]
+        self._exact = [i for i in range(len(columns)) if i not in self._inexact]
+
+    def agree(self, left: Row, right: Row, indexes: Iterable[int]) -> bool:
+        return all(
+            is_close(left[i], right[i], self._tolerance)
+            if i in self._inexact
+            else left[i] is right[i] or left[i] == right[i]
+            for i in indexes
+        )
+
+    def leftovers(
+        self, expected: Sequence[Row], actual: Sequence[Row]
+    ) -> tuple[list[Row], list[Row]]:
+        """Return the rows of each side that have no partner on the other."""
+        balance = Counter(expected)
+        balance.subtract(Counter(actual))
+        missing, extra = list(balance.elements()), list((-balance).elements())
+        if not (self._inexact and missing and extra):
+            return missing, extra
+        candidates = self._by_exact_values(extra)
+        unmatched = [
+            row
+            for key, rows in self._by_exact_values(missing).items()
+            for row in self._without_partner(rows, candidates[key])
+        ]
+        return unmatched, [row for rows in candidates.values() for row in rows]
+
+    def _by_exact_values(self, rows: list[Row]) -> defaultdict[Row, list[Row]]:
+        groups: defaultdict[Row, list[Row]] = defaultdict(list)
+        for row in sorted(rows, key=self._magnitudes):
+            groups[tuple(row[i] for i in self._exact)].append(row)
+        return groups
+
+    def _magnitudes(self, row: Row) -> list[float]:
+        # Rounded first, so that noise in one column does not scatter rows that the next orders.
+        sizes = [_magnitude(row[i]) for i in self._inexact]
+        return [float(f"{size:.6e}") for size in sizes] + sizes
+
+    def _without_partner(self, rows: list[Row], candidates: list[Row]) -> list[Row]:
+        """Pair two sorted lists from the top down, removing the partners from `candidates`."""
+        unmatched: list[Row] = []
+        passed_over: list[Row] = []
+        for row in reversed(rows):
+            own = self._magnitudes(row)
+            while (
+                len(candidates) > _NEIGHBOURS and self._magnitudes(candidates[-_NEIGHBOURS]) > own
+            ):
+                passed_over.append(candidates.pop())
+            for back in range(1, min(len(candidates), 2 * _NEIGHBOURS) + 1):
+                if self.agree(row, candidates[-back], self._inexact):
+                    del candidates[-back]
+                    break
+            else:
+                unmatched.append(row)
+        candidates.extend(reversed(passed_over))
+        return unmatched[::-1]
+
+
+def _magnitude(value: object) -> float:
+    if isinstance(value, int | float | Decimal) and value == value:
+        return float(Decimal(value))
+    return float("-inf")
+
+
+def _first_out_of_order(
+    expected: Sequence[Row],
+    actual: Sequence[Row],
+    shape: ResultShape,
+    matcher: _Matcher,
+    keyed_rows: Callable[[], Sequence[Row]] | None,
+) -> int | None:
+    ordering = shape.ordering
+    if ordering is None:
+        return None
+    width = len(shape.columns)
+    keys = ordering.columns if ordering.keyed_sql is None else range(width)
+    pairs = enumerate(zip(expected, actual, strict=True))
+    first = next((i for i, (left, right) in pairs if not matcher.agree(left, right, keys)), None)
+    if first is None or ordering.keyed_sql is None or keyed_rows is None:
+        return first
+
+    start = 0
+    for _, tied in groupby(row[width:] for row in keyed_rows()):
+        end = start + sum(1 for _ in tied)
+        if any(matcher.leftovers(expected[start:end], actual[start:end])):
+            return start
+        start = end
+    return None if start == len(expected) else first

@@ -1,0 +1,138 @@
+"""Brings each driver's spelling of a value to one form, by the source column's type.
+
+A value of the wrong kind is left as it is, so that `'11'` never becomes equal to 11.
+"""
+
+from __future__ import annotations
+
+import math
+import struct
+from collections.abc import Callable
+from datetime import UTC, date, datetime, time, timedelta
+from decimal import Decimal
+from typing import Any
+from uuid import UUID
+
+from sqlparity._core.types import Kind, SqlType
+
+Normaliser = Callable[[Any], Any]
+
+_NUMBERS = (int, float, Decimal)
+# Containers compare by identity first, so one shared object makes NaN equal to itself.
+_NAN = float("nan")
+
+
+def normaliser(column_type: SqlType) -> Normaliser:
+    """Return the function that gives a column's values their one hashable form."""
+    return _NORMALISERS.get(column_type.kind, _hashable)
+
+
+def is_close(left: object, right: object, tolerance: float) -> bool:
+    """Say whether two normalised values of an inexact column are the same answer."""
+    if left is right or left == right:
+        return True
+    if not (isinstance(left, _NUMBERS) and isinstance(right, _NUMBERS)):
+        return False
+    left, right = Decimal(left), Decimal(right)
+    if not (left.is_finite() and right.is_finite()):
+        return False
+    return abs(left - right) <= Decimal(tolerance) * max(abs(left), abs(right))
+
+
+def _hashable(value: object) -> object:
+    if isinstance(value, bytearray | memoryview):
+        return bytes(value)
+    if isinstance(value, list | tuple):
+        return tuple(map(_hashable, value))
+    if isinstance(value, dict):
+        return frozenset((key, _hashable(item)) for key, item in value.items())
+    return _NAN if _is_nan(value) else value
+
+
+def _is_nan(value: object) -> bool:
+    return isinstance(value, float | Decimal) and value != value
+
+
+def _boolean(value: object) -> object:
+    return bool(value) if isinstance(value, _NUMBERS) and value in (0, 1) else _hashable(value)
+
+
+def _integer(value: object) -> object:
+    if isinstance(value, float | Decimal) and math.isfinite(value) and value == int(value):
+        return int(value)
+    return _hashable(value)
+
+
+def _decimal(value: object) -> object:
+    # The shortest spelling of a float is the decimal that it was made from.
+    return _hashable(Decimal(repr(value)) if isinstance(value, float) else value)
+
+
+def _double(value: object) -> object:
+    return _hashable(float(Decimal(value)) if isinstance(value, _NUMBERS) else value)
+
+
+def _real(value: object) -> object:
+    # Drivers widen the same four bytes to different doubles: 0.1, or 0.10000000149.
+    widened = _double(value)
+    if not isinstance(widened, float) or not math.isfinite(widened):
+        return widened
+    try:
+        narrowed: float = struct.unpack("f", struct.pack("f", widened))[0]
+    except OverflowError:
+        return widened
+    spellings = (float(f"{narrowed:.{digits}g}") for digits in range(6, 10))
+    return next(s for s in spellings if struct.pack("f", s) == struct.pack("f", narrowed))
+
+
+def _char(value: object) -> object:
+    # The padding of char(n) is not part of its value in PostgreSQL.
+    return value.rstrip(" ") if isinstance(value, str) else _hashable(value)
+
+
+def _date(value: object) -> object:
+    moment = _timestamp(value)
+    if isinstance(moment, datetime) and moment.time() == time():
+        return moment.date()
+    return moment
+
+
+def _timestamp(value: object) -> object:
+    if isinstance(value, datetime):
+        return value.astimezone(UTC).replace(tzinfo=None) if value.tzinfo else value
+    return datetime.combine(value, time()) if isinstance(value, date) else _hashable(value)
+
+
+def _time(value: object) -> object:
+    # Oracle has no time of day, and holds one as an interval since midnight.
+    if isinstance(value, timedelta) and timedelta() <= value < timedelta(days=1):
+        return (datetime.min + value).time()
+    return _hashable(value)
+
+
+def _uuid(value: object) -> object:
+    try:
+        if isinstance(value, str):
+            return UUID(value)
+        if isinstance(value, bytes):
+            return UUID(bytes=value)
+    except ValueError:
+        pass
+    return _hashable(value)
+
+
+_NORMALISERS: dict[Kind, Normaliser] = {
+    Kind.BOOLEAN: _boolean,
+    Kind.SMALLINT: _integer,
+    Kind.INT: _integer,
+    Kind.BIGINT: _integer,
+    Kind.DECIMAL: _decimal,
+    Kind.REAL: _real,
+    Kind.DOUBLE: _double,
+    Kind.CHAR: _char,
+    Kind.DATE: _date,
+    Kind.TIME: _time,
+    Kind.TIMESTAMP: _timestamp,
+    Kind.TIMESTAMPTZ: _timestamp,
+    Kind.UUID: _uuid,
+}
