@@ -1,0 +1,122 @@
+"""Running probes on a session, and saying where it departs from the documented answers."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from datetime import date, datetime, time, timedelta
+from decimal import Decimal
+from enum import StrEnum
+from uuid import UUID
+
+from sqlparity._conformance.reading import NULL, Probe
+from sqlparity._core.errors import CannotRunError, EngineError
+from sqlparity._core.sessions import Limits, ResultSet, ServerInfo, Session
+from sqlparity._core.targets import Evidence
+from sqlparity._core.types import Row, Value
+
+_LIMITS = Limits(seconds=30)
+_FLOAT_TOLERANCE = 1e-12
+
+
+class Verdict(StrEnum):
+    """How a session's answer stands to the documented one."""
+
+    AGREES = "agrees"
+    DIFFERS = "differs"
+    EXPLAINED = "explained"
+    NOT_RUN = "not run"
+
+
+@dataclass(frozen=True)
+class Finding:
+    """The verdict on one probe. `detail` is empty when the answers agree."""
+
+    probe: Probe
+    verdict: Verdict
+    detail: str = ""
+
+
+def audit(session: Session, probes: Iterable[Probe]) -> list[Finding]:
+    """Run each probe in an emptied scratch space."""
+    return [_judge(session, probe) for probe in probes]
+
+
+def _judge(session: Session, probe: Probe) -> Finding:
+    try:
+        difference = _run(session, probe)
+    except CannotRunError as error:
+        return Finding(probe, Verdict.NOT_RUN, str(error))
+    if not difference:
+        return Finding(probe, Verdict.AGREES)
+    if reason := _explanation(probe, session.info):
+        return Finding(probe, Verdict.EXPLAINED, f"{difference} ({reason})")
+    return Finding(probe, Verdict.DIFFERS, difference)
+
+
+def _explanation(probe: Probe, server: ServerInfo) -> str | None:
+    if server.evidence is Evidence.SIMULATED:
+        return None  # The model has no excuse for departing from the manual.
+    # The product comes first because Babelfish's version string also names a SQL Server release.
+    return probe.differs.get(server.product) or next(
+        (why for words, why in probe.differs.items() if words in server.version), None
+    )
+
+
+def _run(session: Session, probe: Probe) -> str | None:
+    """Return how the session's answer differs, if it does."""
+    try:
+        session.reset()
+        for statement in probe.setup:
+            session.execute(statement, limits=_LIMITS)
+    except EngineError as error:
+        return f"the setup failed with {error}"
+    expected = " or ".join(probe.errors) or _show(probe.rows)
+    try:
+        result = session.execute(probe.sql, limits=_LIMITS) or ResultSet((), [])
+    except EngineError as error:
+        return None if error.code in probe.errors else f"expected {expected}, got {error}"
+    if probe.errors or not _same_rows(probe.rows, result.rows, probe.ordered):
+        return f"expected {expected}, got {_show(result.rows)}"
+    if probe.columns not in (None, result.columns):
+        return f"expected the columns {probe.columns}, got {result.columns}"
+    return None
+
+
+def _same_rows(expected: Sequence[Row], actual: Sequence[Row], ordered: bool) -> bool:
+    if len(expected) != len(actual):
+        return False
+    if ordered:
+        return all(map(_same_row, expected, actual))
+    unmatched = list(actual)
+    for row in expected:
+        match = next((i for i, other in enumerate(unmatched) if _same_row(row, other)), None)
+        if match is None:
+            return False
+        del unmatched[match]
+    return True
+
+
+def _same_row(expected: Row, actual: Row) -> bool:
+    return len(expected) == len(actual) and all(map(_same_value, expected, actual))
+
+
+def _same_value(expected: Value, actual: Value) -> bool:
+    if isinstance(actual, float) and isinstance(expected, int | Decimal):
+        return math.isclose(expected, actual, rel_tol=_FLOAT_TOLERANCE)
+    if isinstance(actual, datetime) and type(expected) is date:
+        return actual == datetime.combine(expected, time())
+    if isinstance(actual, UUID | timedelta):  # TOML has neither, so probes give them as text.
+        return str(actual) == str(expected).lower()
+    return expected == actual
+
+
+def _show(rows: Sequence[Row]) -> str:
+    return ", ".join(f"({', '.join(map(_show_value, row))})" for row in rows) or "no rows"
+
+
+def _show_value(value: Value) -> str:
+    if value is None:
+        return NULL
+    return repr(value) if isinstance(value, str) else str(value)
