@@ -1,0 +1,1 @@
+"""Rules about the shape of a query: its clauses, sources and layers, not its values."""

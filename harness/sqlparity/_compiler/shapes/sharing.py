@@ -1,0 +1,69 @@
+"""Operands that a lowering needs more than once.
+
+`share` gives a stand-in that is cheap to copy. Once the values are lowered, `binding.py` puts the
+operand back: as copies where that is short, and otherwise computed once under a name.
+"""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+from sqlglot import exp
+
+_OPERAND = "shared_operand"
+_BORROWS = "borrows_aggregates"
+_ALWAYS_COPIED_NODES = 8
+
+
+@dataclass(frozen=True, eq=False)
+class SharedOperand:
+    """What the copies of one stand-in have in common."""
+
+    value: exp.Expr
+
+    def __deepcopy__(self, memo: object) -> SharedOperand:
+        return self
+
+
+def share(operand: exp.Expr) -> exp.Expr:
+    """Return a node that means the same as a lowered value, and may be copied any number of times.
+
+    It has the operand's annotations. A short operand stands for itself.
+    """
+    if size_of(operand) <= _ALWAYS_COPIED_NODES and not is_volatile(operand):
+        return operand
+    # Equal operands get equal stand-ins, so that an output column still equals its GROUP BY key.
+    stand_in = exp.Var(this=f"shared_{abs(hash(operand))}")
+    stand_in.meta.update(operand.meta)
+    stand_in.meta[_OPERAND] = SharedOperand(operand)
+    return stand_in
+
+
+def shared_operand(node: exp.Expr) -> SharedOperand | None:
+    """Return what a node stands for, if it is a stand-in."""
+    return node.meta.get(_OPERAND) if isinstance(node, exp.Var) else None
+
+
+def borrowing(select: exp.Select) -> exp.Select:
+    """Mark a helper subquery whose FROM holds operands of the query around it.
+
+    Aggregates and window functions among them still belong to that query.
+    """
+    select.meta[_BORROWS] = True
+    return select
+
+
+def is_borrowing(node: exp.Expr) -> bool:
+    return isinstance(node, exp.Select) and _BORROWS in node.meta
+
+
+def size_of(node: exp.Expr) -> int:
+    """Count the nodes of a tree, and each name as one."""
+    return sum(not isinstance(part, exp.Identifier) for part in node.walk())
+
+
+def is_volatile(node: exp.Expr) -> bool:
+    """Tell whether two evaluations for one row can differ."""
+    return any(
+        isinstance(part, exp.Rand | exp.Uuid) or part.meta_get("volatile") for part in node.walk()
+    )
