@@ -1,0 +1,119 @@
+"""Named rewrites, what they may ask of the compiler, and the loop that applies them."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field, replace
+from typing import Any, NoReturn
+
+from sqlglot import exp
+
+from sqlparity._compiler.annotations import location, refusal
+from sqlparity._compiler.catalog import Catalog
+from sqlparity._compiler.trees import Names, bottom_up
+from sqlparity._core.compiled import Assumption, FiredRule
+from sqlparity._core.errors import Location
+from sqlparity._core.targets import Target
+
+PRODUCTS = {Target.POSTGRES: "PostgreSQL", Target.TSQL: "SQL Server", Target.ORACLE: "Oracle"}
+
+
+@dataclass
+class Context:
+    """The state of compiling one statement for one target. `location` is the statement's."""
+
+    target: Target
+    catalog: Catalog
+    location: Location
+    names: Names = field(default_factory=Names)
+    assumptions: dict[str, Assumption] = field(default_factory=dict)
+    rules: dict[str, FiredRule] = field(default_factory=dict)
+
+    @property
+    def product(self) -> str:
+        """The target's name in a sentence."""
+        return PRODUCTS[self.target]
+
+    def fresh(self, stem: str) -> str:
+        """Return a name for an alias, CTE or column that the statement does not use yet."""
+        return self.names.fresh(stem)
+
+    def locate(self, node: exp.Expr) -> Location:
+        """Return the node's place, or else the statement's."""
+        return location(node) or self.location
+
+    def refuse(self, node: exp.Expr, reason: str, instead: str) -> NoReturn:
+        """Give up on this target; `instead` says how to rewrite the source."""
+        error = refusal(node, reason, instead)
+        error.location = error.location or self.location
+        raise error
+
+    def assume(self, assumption: Assumption) -> None:
+        """Record an assumption. Those of one name merge, and keep the first text and place."""
+        known = self.assumptions.get(assumption.name, assumption)
+        self.assumptions[assumption.name] = replace(
+            known,
+            columns=known.columns | assumption.columns,
+            parameters=known.parameters | assumption.parameters,
+            broken_by_source=known.broken_by_source or assumption.broken_by_source,
+            computed=known.computed or assumption.computed,
+        )
+
+    def fired(self, name: str, why: str, node: exp.Expr) -> None:
+        """Record that a rewrite changed something at `node`."""
+        if name not in self.rules:
+            self.rules[name] = FiredRule(name, why, self.locate(node))
+
+
+Rewrite = Callable[[Any, Context], exp.Expr | None]
+
+
+@dataclass(frozen=True)
+class Rule:
+    """A rewrite of each node of the classes `on`, innermost first, or of the root if `on` is empty.
+
+    `rewrite` returns None if it changed nothing, the node if it changed it in place, or else the
+    node's replacement, which may contain the node. A rule with an empty `why` is not reported.
+    """
+
+    name: str
+    why: str
+    on: tuple[type[exp.Expr], ...]
+    rewrite: Rewrite
+
+
+def rule(name: str, why: str, *on: type[exp.Expr]) -> Callable[[Rewrite], Rule]:
+    """Make a `Rule` of the decorated function."""
+    return lambda rewrite: Rule(name, why, on, rewrite)
+
+
+def apply_rules(tree: exp.Expr, rules: Iterable[Rule], context: Context) -> exp.Expr:
+    """Run each rule over the whole tree before the next one, and return the new root."""
+    nodes: dict[type, list[tuple[int, exp.Expr]]] | None = None
+    for each in rules:
+        matches = [tree]
+        if each.on:
+            nodes = nodes or _by_class(tree)
+            found = [pair for kind in nodes if issubclass(kind, each.on) for pair in nodes[kind]]
+            matches = [node for _, node in sorted(found, key=lambda pair: pair[0])]
+        for node in matches:
+            parent, key, index = node.parent, node.arg_key, node.index
+            result = each.rewrite(node, context)
+            if result is None:
+                continue
+            if node is tree:
+                tree = result
+                tree.parent = None
+            elif result is not node and parent and key:
+                parent.set(key, result, index)
+            if each.why:
+                context.fired(each.name, each.why, result)
+            nodes = None
+    return tree
+
+
+def _by_class(tree: exp.Expr) -> dict[type, list[tuple[int, exp.Expr]]]:
+    nodes: dict[type, list[tuple[int, exp.Expr]]] = {}
+    for position, node in enumerate(bottom_up(tree)):
+        nodes.setdefault(type(node), []).append((position, node))
+    return nodes

@@ -1,0 +1,101 @@
+"""Reading and building bound trees.
+
+The binder leaves a query in this form, which rules may rely on and must keep:
+
+- An identifier holds the name that PostgreSQL stores. Case and quotes are chosen when printing.
+- Every item of a FROM has an alias. Aliases and CTE names are unique in the whole statement, so an
+  expression can move without being captured. Each `With` says truly whether it is recursive.
+- Every projection is an `Alias`, unique in its SELECT whatever the case. Stars are expanded, but
+  for `count(*)`. Only `Values` and table functions have a column list in their alias.
+- Every column names its table, except a key of ORDER BY or DISTINCT ON that is an output column:
+  that is a bare `Column` with the output's name. GROUP BY holds expressions, never positions.
+- USING and NATURAL have become ON, and named windows are written out.
+- `Ordered` has `desc` and `nulls_first` as PostgreSQL means them.
+- The operands of a set operation are `Select`s and set operations, nested by precedence, with no
+  `Subquery` around them. `VALUES` as a query is a SELECT from it.
+- A parameter is a `Placeholder`. Every value, `Alias` and scalar `Subquery` has `Facts`.
+- Parentheses around values are gone; the printer adds those that the tree needs.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+
+from sqlglot import exp
+
+from sqlparity._compiler.annotations import facts, with_facts
+
+
+class Names:
+    """Names in use, whatever their case, and a source of new ones."""
+
+    def __init__(self, taken: Iterable[str] = ()) -> None:
+        self._taken = {name.casefold() for name in taken}
+
+    def __contains__(self, name: str) -> bool:
+        return name.casefold() in self._taken
+
+    def fresh(self, stem: str) -> str:
+        """Take `stem`, or the first of `stem_2`, `stem_3`... that is free."""
+        name, number = stem, 1
+        while name in self:
+            number += 1
+            name = f"{stem}_{number}"
+        self._taken.add(name.casefold())
+        return name
+
+
+def bottom_up(tree: exp.Expr) -> list[exp.Expr]:
+    """List every node after its children, left to right."""
+    nodes, stack = [], [tree]
+    while stack:
+        node = stack.pop()
+        nodes.append(node)
+        stack.extend(node.iter_expressions())
+    nodes.reverse()
+    return nodes
+
+
+def own_nodes(node: exp.Expr) -> Iterator[exp.Expr]:
+    """Yield a node and its descendants, without entering the queries nested in it."""
+    return node.walk(prune=lambda inner: inner is not node and isinstance(inner, exp.Query))
+
+
+def branches(query: exp.Expr) -> list[exp.Select]:
+    """List the SELECTs that a query is made of, left to right."""
+    selects, stack = [], [query]
+    while stack:
+        node = stack.pop()
+        if isinstance(node, exp.Select):
+            selects.append(node)
+        elif isinstance(node, exp.SetOperation):
+            stack += [node.expression, node.this]
+        else:
+            stack.append(node.this)
+    return selects
+
+
+def identifier(name: str) -> exp.Identifier:
+    """Make an identifier of a name as PostgreSQL stores it."""
+    return exp.Identifier(this=name, quoted=False)
+
+
+def named(value: exp.Expr, name: str) -> exp.Alias:
+    """Make a projection of a typed value."""
+    return with_facts(exp.Alias(this=value, alias=identifier(name)), facts(value))
+
+
+def column_of(table: str, projection: exp.Expr) -> exp.Column:
+    """Read a projection from outside its query, which has the alias `table`."""
+    column = exp.Column(this=identifier(projection.alias), table=identifier(table))
+    return with_facts(column, facts(projection), volatile=False)
+
+
+def derived(query: exp.Expr, alias: str) -> exp.Subquery:
+    """Make a query an item of FROM."""
+    return exp.Subquery(this=query, alias=exp.TableAlias(this=identifier(alias)))
+
+
+def native_type(spelling: str) -> exp.DataType:
+    """Make a type that is printed exactly as spelt."""
+    return exp.DataType(this=exp.DType.USERDEFINED, kind=spelling)
