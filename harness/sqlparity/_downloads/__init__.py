@@ -1,0 +1,1 @@
+"""Programs that are installed into the cache on first use."""

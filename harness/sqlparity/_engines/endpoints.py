@@ -1,0 +1,53 @@
+"""Where a running server is, and how to log in to it."""
+
+from __future__ import annotations
+
+import json
+from dataclasses import asdict, dataclass, field
+
+from sqlparity._core.targets import Target
+
+
+@dataclass(frozen=True)
+class Endpoint:
+    """An address and a login.
+
+    `options` go to the driver. `private` marks our own throw-away PostgreSQL. `run_id` starts the
+    name of each scratch space made through this endpoint, so that the run can find them all.
+    """
+
+    target: Target
+    host: str
+    port: int | None = None
+    user: str = ""
+    password: str = field(default="", repr=False)
+    database: str = ""
+    options: tuple[tuple[str, str], ...] = field(default=(), repr=False)
+    private: bool = False
+    run_id: str = "0" * 8
+
+    def __str__(self) -> str:
+        user = f"{self.user}@" if self.user else ""
+        host = f"[{self.host}]" if ":" in self.host else self.host
+        port = f":{self.port}" if self.port else ""
+        database = f"/{self.database}" if self.database else ""
+        return f"{user}{host}{port}{database}"
+
+    def without_secrets(self, text: str) -> str:
+        """Blank this login's passwords in a driver's message."""
+        secrets = [self.password, *(value for key, value in self.options if "password" in key)]
+        for secret in filter(None, secrets):
+            text = text.replace(secret, "***")
+        return text
+
+    def to_json(self) -> str:
+        """Serialise for a worker process. The text holds the password."""
+        return json.dumps(asdict(self))
+
+    @classmethod
+    def from_json(cls, text: str) -> Endpoint:
+        """Undo `to_json`."""
+        fields = json.loads(text)
+        fields["target"] = Target(fields["target"])
+        fields["options"] = tuple(map(tuple, fields["options"]))
+        return cls(**fields)

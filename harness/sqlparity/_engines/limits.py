@@ -1,0 +1,47 @@
+"""Holding a statement to its `Limits`, whichever driver runs it."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from sqlparity._core.errors import LimitError
+from sqlparity._core.sessions import Limits
+from sqlparity._core.types import Row
+
+CONNECT_SECONDS = 15
+# How long a server may take to obey a cancel request before we hang up on it.
+GRACE_SECONDS = 2.0
+HOUSEKEEPING = Limits(seconds=60)
+# Few enough that even very wide rows are counted before they fill the memory.
+ROWS_PER_FETCH = 100
+_BYTES_PER_VALUE = 16
+
+
+def timed_out(limits: Limits) -> LimitError:
+    """Return the error for a statement that was stopped at its deadline."""
+    return LimitError(f"timed out: stopped at the time limit of {limits.seconds:.3g} s")
+
+
+class RowCollector:
+    """Gathers a result, and raises `LimitError` as soon as it is too large."""
+
+    def __init__(self, limits: Limits) -> None:
+        self.rows: list[Row] = []
+        self._limits = limits
+        self._bytes = 0
+
+    def add(self, rows: Sequence[Row]) -> None:
+        """Take the next rows."""
+        self.rows.extend(rows)
+        if len(self.rows) > self._limits.rows:
+            raise LimitError(f"the result is larger than the limit of {self._limits.rows:,} rows")
+        self._bytes += sum(map(_column_bytes, zip(*rows, strict=True)))
+        if self._bytes > self._limits.bytes:
+            raise LimitError(f"the result is larger than the limit of {self._limits.bytes:,} bytes")
+
+
+def _column_bytes(values: Row) -> int:
+    size = _BYTES_PER_VALUE * len(values)
+    if isinstance(next(filter(None, values), None), str | bytes):
+        size += sum(len(value) for value in values if isinstance(value, str | bytes))
+    return size

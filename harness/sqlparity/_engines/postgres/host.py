@@ -1,0 +1,119 @@
+"""Scratch spaces on PostgreSQL: a database where the login may create one, else a schema."""
+
+from __future__ import annotations
+
+import secrets
+from contextlib import suppress
+from dataclasses import replace
+
+from sqlparity._core.errors import CannotRunError, EngineError
+from sqlparity._core.sessions import ServerInfo
+from sqlparity._core.targets import Evidence, Target
+from sqlparity._engines.endpoints import Endpoint
+from sqlparity._engines.postgres.link import PostgresLink
+
+_OLDEST_VERSION = 14
+_FACTS = """
+SELECT version(), current_setting('server_version_num')::int / 10000,
+       rolsuper OR rolcreatedb, rolsuper OR rolcreaterole
+FROM pg_roles WHERE rolname = current_user
+"""
+# The provider's column is new in PostgreSQL 15, so it is read by way of JSON.
+_LOCALE = """
+SELECT datcollate, datctype, pg_encoding_to_char(encoding),
+       coalesce(to_jsonb(d) ->> 'datlocprovider', 'c')
+FROM pg_database d WHERE datname = current_database()
+"""
+_NAMES = """
+SELECT datname FROM pg_database WHERE datname LIKE 'sqlparity%'
+UNION SELECT nspname FROM pg_namespace WHERE nspname LIKE 'sqlparity%'
+UNION SELECT rolname FROM pg_roles WHERE rolname LIKE 'sqlparity%'
+"""
+
+
+class PostgresHost:
+    """A `Host`. Its claim is its application name, which every login on the server can see."""
+
+    def __init__(self, endpoint: Endpoint) -> None:
+        self._endpoint = endpoint
+        self._link = PostgresLink(endpoint)
+        [(version, major, may_create_database, may_create_role)] = self._link.rows(_FACTS)
+        self.info = ServerInfo(Target.POSTGRES, Evidence.EXECUTED, "PostgreSQL", str(version))
+        self._major = int(str(major))
+        self._uses_database = bool(may_create_database) and not endpoint.private
+        self._uses_role = bool(may_create_role) and not endpoint.private
+
+    def claim(self, name: str) -> None:
+        self._link.rows(f"SET application_name = '{name}'")
+
+    def is_claimed(self, name: str) -> bool:
+        claims = f"SELECT 1 FROM pg_stat_activity WHERE application_name = '{name}'"
+        return bool(self._link.rows(claims))
+
+    def create(self, name: str) -> PostgresLink:
+        if self._major < _OLDEST_VERSION:
+            raise CannotRunError(
+                f"the server is PostgreSQL {self._major}; {_OLDEST_VERSION} or later is needed"
+            )
+        if self._uses_database:
+            link = self._create_database(name)
+            link.rows(f"CREATE SCHEMA {name}")
+            return link
+        self._require_locale_c()
+        self._link.rows(f"CREATE SCHEMA {name}")
+        return PostgresLink(self._endpoint, name)
+
+    def drop(self, name: str) -> None:
+        if self._uses_database:
+            self._link.rows(f"DROP DATABASE IF EXISTS {name} WITH (FORCE)")
+        # A statement that is still running would hold its locks against the drop.
+        self._link.rows(
+            "SELECT pg_terminate_backend(pid) FROM pg_locks JOIN pg_class c ON c.oid = relation"
+            f" WHERE relnamespace = to_regnamespace('{name}') AND pid <> pg_backend_pid()"
+            " AND database = (SELECT oid FROM pg_database WHERE datname = current_database())"
+        )
+        self._link.rows(f"DROP SCHEMA IF EXISTS {name} CASCADE")
+        if self._uses_role:
+            self._link.rows(f"DROP ROLE IF EXISTS {name}")
+
+    def names(self) -> list[str]:
+        return [str(name) for (name,) in self._link.rows(_NAMES)]
+
+    def close(self) -> None:
+        self._link.close()
+
+    def _create_database(self, name: str) -> PostgresLink:
+        provider = " LOCALE_PROVIDER libc" if self._major >= 15 else ""
+        create = f"CREATE DATABASE {name} TEMPLATE template0 ENCODING 'UTF8' LOCALE 'C'{provider}"
+        given_login = replace(self._endpoint, database=name)
+        password = secrets.token_urlsafe(24)
+        if not self._create_role(name, password):
+            self._link.rows(create)
+            return PostgresLink(given_login, name)
+        self._link.rows(f"{create} OWNER {name}")
+        # The server's pg_hba.conf may admit only the logins that it lists.
+        with suppress(CannotRunError):
+            return PostgresLink(replace(given_login, user=name, password=password), name)
+        return PostgresLink(given_login, name, role=name)
+
+    def _create_role(self, name: str, password: str) -> bool:
+        if not self._uses_role:
+            return False
+        try:
+            self._link.rows(
+                f"CREATE ROLE {name} LOGIN PASSWORD '{password}'; GRANT {name} TO CURRENT_USER"
+            )
+        except EngineError:
+            return False
+        return True
+
+    def _require_locale_c(self) -> None:
+        [(collation, ctype, encoding, provider)] = self._link.rows(_LOCALE)
+        if {collation, ctype} <= {"C", "POSIX"} and (encoding, provider) == ("UTF8", "c"):
+            return
+        locale = f"{collation}" if provider == "c" else "from ICU or the built-in provider"
+        raise CannotRunError(
+            f"the database at {self._endpoint} has locale {locale} and encoding {encoding}, but "
+            "source SQL is defined under locale C and UTF8; grant the login CREATEDB, or name a "
+            "database created with TEMPLATE template0 ENCODING 'UTF8' LOCALE 'C'"
+        )

@@ -1,0 +1,53 @@
+"""Between PostgreSQL's type identifiers and ours."""
+
+from __future__ import annotations
+
+from sqlparity._core.sessions import Bind
+from sqlparity._core.types import Kind, SqlType
+
+_KINDS = {
+    16: Kind.BOOLEAN,
+    17: Kind.BYTEA,
+    19: Kind.TEXT,
+    20: Kind.BIGINT,
+    21: Kind.SMALLINT,
+    23: Kind.INT,
+    25: Kind.TEXT,
+    700: Kind.REAL,
+    701: Kind.DOUBLE,
+    1042: Kind.CHAR,
+    1043: Kind.TEXT,
+    1082: Kind.DATE,
+    1083: Kind.TIME,
+    1114: Kind.TIMESTAMP,
+    1184: Kind.TIMESTAMPTZ,
+    1186: Kind.INTERVAL,
+    1700: Kind.DECIMAL,
+    2950: Kind.UUID,
+}
+_HEADER_BYTES = 4
+
+
+def column_type(oid: int, modifier: int) -> SqlType:
+    """Decode the type of a result column. A negative modifier means no length or precision."""
+    kind = _KINDS.get(oid, Kind.UNKNOWN)
+    if modifier < 0:
+        return SqlType(kind)
+    if kind in (Kind.TEXT, Kind.CHAR):
+        return SqlType(kind, length=modifier - _HEADER_BYTES)
+    if kind is Kind.DECIMAL:
+        precision, scale_bits = divmod(modifier - _HEADER_BYTES, 1 << 16)
+        # The scale is a signed number of 11 bits.
+        return SqlType(kind, precision=precision, scale=(scale_bits ^ 1024) - 1024)
+    if kind in (Kind.TIME, Kind.TIMESTAMP, Kind.TIMESTAMPTZ):
+        return SqlType(kind, precision=modifier)
+    return SqlType(kind)
+
+
+def placeholder(number: int, bind: Bind) -> str:
+    """Spell a server-side parameter that has the bind's type, even when its value is NULL."""
+    if bind.type.kind is Kind.UNKNOWN:
+        return f"(${number})"
+    # A bare `char` would cut the value to one character.
+    name = "bpchar" if bind.type == SqlType(Kind.CHAR) else str(bind.type)
+    return f"(${number}::{name})"

@@ -1,0 +1,115 @@
+"""A scratch space's life: claimed, created, used, dropped, and swept up if its owner was killed."""
+
+from __future__ import annotations
+
+import re
+import secrets
+from collections.abc import Sequence
+from contextlib import ExitStack, suppress
+from typing import Protocol
+
+from sqlparity._core.errors import CannotRunError, ConnectionLostError, EngineError, SqlParityError
+from sqlparity._core.sessions import Bind, Destination, Limits, ResultSet, ServerInfo
+from sqlparity._core.types import Row
+
+# 29 characters, within Oracle's oldest limit.
+_SCRATCH_NAME = re.compile(r"sqlparity_(?P<run_id>[0-9a-f]{8})_[0-9a-f]{10}")
+
+
+class Link(Protocol):
+    """One connection through a driver."""
+
+    def execute(self, sql: str, binds: Sequence[Bind], limits: Limits) -> ResultSet | None:
+        """Run one statement."""
+
+    def load(self, destination: Destination, rows: Sequence[Row]) -> None:
+        """Insert at least one row."""
+
+    def empty(self) -> None:
+        """Drop everything in the scratch space."""
+
+    def close(self) -> None:
+        """Disconnect."""
+
+
+class Host(Protocol):
+    """The given login's connection to a server, which makes and removes scratch spaces."""
+
+    @property
+    def info(self) -> ServerInfo:
+        """Describe the server."""
+
+    def claim(self, name: str) -> None:
+        """Mark a name as in use, on the server, for as long as this connection lives."""
+
+    def is_claimed(self, name: str) -> bool:
+        """Tell whether any connection, from any machine, holds a claim on the name."""
+
+    def create(self, name: str) -> Link:
+        """Make a scratch space and connect to it with as few rights as can be arranged."""
+
+    def drop(self, name: str) -> None:
+        """Remove whatever exists of a scratch space, ending any work in it."""
+
+    def names(self) -> list[str]:
+        """List, in lower case, the names on the server that may be scratch spaces."""
+
+    def close(self) -> None:
+        """Disconnect, which gives up any claim."""
+
+
+class ScratchSession:
+    """A `Session` on a real server. It takes over `host`."""
+
+    def __init__(self, host: Host, run_id: str) -> None:
+        name = f"sqlparity_{run_id}_{secrets.token_hex(5)}"
+        self._info = host.info
+        with ExitStack() as cleanup:
+            cleanup.callback(host.close)
+            cleanup.callback(_drop_if_possible, host, name)
+            try:
+                host.claim(name)
+                self._link = host.create(name)
+            except EngineError as error:
+                raise CannotRunError(f"cannot make a scratch space: {error}") from None
+            cleanup.callback(self._link.close)
+            self._cleanup = cleanup.pop_all()
+
+    @property
+    def info(self) -> ServerInfo:
+        return self._info
+
+    def execute(
+        self, sql: str, binds: Sequence[Bind] = (), limits: Limits | None = None
+    ) -> ResultSet | None:
+        if "\0" in sql:
+            # C drivers would stop reading there, and run half of the statement.
+            raise EngineError("the statement contains a NUL character")
+        return self._link.execute(sql, binds, limits or Limits())
+
+    def load(self, destination: Destination, rows: Sequence[Row]) -> None:
+        if rows:
+            self._link.load(destination, rows)
+
+    def reset(self) -> None:
+        try:
+            self._link.empty()
+        except EngineError as error:
+            raise ConnectionLostError(f"cannot empty the scratch space: {error}") from None
+
+    def close(self) -> None:
+        self._cleanup.close()
+
+
+def sweep(host: Host, finished_run_id: str | None = None) -> None:
+    """Drop the scratch spaces that nobody claims, and all those of a finished run."""
+    for name in host.names():
+        match = _SCRATCH_NAME.fullmatch(name)
+        if match and (match["run_id"] == finished_run_id or not host.is_claimed(name)):
+            _drop_if_possible(host, name)
+
+
+def _drop_if_possible(host: Host, name: str) -> None:
+    # The server may be gone, or the space another login's. A later sweep tries again.
+    with suppress(SqlParityError):
+        host.drop(name)
