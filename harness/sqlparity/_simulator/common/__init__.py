@@ -1,0 +1,1 @@
+"""What the dialects share: tokens, names, scopes, and the shape of queries and changes."""

@@ -1,0 +1,64 @@
+"""The tables and views that a simulated session has created, in the dialect's own types."""
+
+from __future__ import annotations
+
+import re
+import zlib
+from dataclasses import dataclass
+from typing import Generic, TypeVar
+
+T = TypeVar("T")
+
+
+@dataclass(frozen=True)
+class Column(Generic[T]):
+    """A column: `name` is the dialect's, `sql` is PostgreSQL's.
+
+    A `generated` column cannot be written to.
+    """
+
+    name: str
+    type: T
+    sql: str
+    nullable: bool = True
+    generated: bool = False
+
+
+@dataclass(frozen=True)
+class Relation(Generic[T]):
+    """A table, view or CTE. `key` is its folded name, and `sql` stands for it in a `FROM`.
+
+    `unique_keys` hold columns' names, the primary key first if there is one. `parents` are the
+    keys of the relations that it refers to, and `indexes` the folded names of its indexes.
+    """
+
+    key: str
+    sql: str
+    columns: tuple[Column[T], ...]
+    is_table: bool = False
+    primary_key: tuple[str, ...] = ()
+    unique_keys: tuple[tuple[str, ...], ...] = ()
+    parents: tuple[str, ...] = ()
+    indexes: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Catalog(Generic[T]):
+    """An immutable set of relations, so that it can be part of a cache key."""
+
+    relations: tuple[Relation[T], ...] = ()
+
+    def get(self, key: str) -> Relation[T] | None:
+        return next((relation for relation in self.relations if relation.key == key), None)
+
+    def with_relation(self, relation: Relation[T]) -> Catalog[T]:
+        return Catalog((*self.without(relation.key).relations, relation))
+
+    def without(self, key: str) -> Catalog[T]:
+        return Catalog(tuple(relation for relation in self.relations if relation.key != key))
+
+
+def storage_name(key: str) -> str:
+    """Return a name that PostgreSQL accepts unquoted and that is still recognisable."""
+    readable = re.sub(r"[^a-z0-9_]", "", key.lower())[:40]
+    return f"_{readable}_{zlib.crc32(key.encode()):08x}"

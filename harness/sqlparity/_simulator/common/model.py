@@ -1,0 +1,75 @@
+"""What a session and the linter need from the model of a dialect."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+from importlib import import_module
+from typing import Any, Generic, Protocol, TypeVar
+
+from sqlparity._core.errors import EngineError, NotModelledError, SqlParityError
+from sqlparity._core.sessions import Bind, Destination
+from sqlparity._core.targets import Target
+from sqlparity._core.types import Row, SqlType
+from sqlparity._simulator.common.catalog import Catalog
+
+T = TypeVar("T")
+
+BindTypes = tuple[tuple[str, SqlType], ...]
+
+
+@dataclass(frozen=True)
+class Action(Generic[T]):
+    """One PostgreSQL statement, which reads binds as `:name`.
+
+    `catalog` is the state once it has succeeded. `columns` names its rows if they are the answer.
+    """
+
+    sql: str
+    catalog: Catalog[T] | None = None
+    columns: tuple[str, ...] | None = None
+
+
+class Model(Protocol[T]):
+    """A dialect as a pure function from its text to PostgreSQL's."""
+
+    product: str
+    schema: str
+
+    def library(self) -> str:
+        """Return the DDL of the helper functions, which all live in `schema`."""
+
+    def prepare_bind(self, bind: Bind) -> Bind:
+        """Return a bind as the real driver would send it."""
+
+    def translate(self, text: str, binds: BindTypes, catalog: Catalog[T]) -> Sequence[Action[T]]:
+        """Raise `EngineError` for what the vendor rejects, and `NotModelledError` if unsure."""
+
+    def plan_load(
+        self, destination: Destination, staging: Destination, catalog: Catalog[T]
+    ) -> Sequence[Action[T]]:
+        """Move source-typed rows from the PostgreSQL table `staging` to their destination."""
+
+    def explain(self, error: EngineError) -> SqlParityError:
+        """Turn a PostgreSQL error into the vendor's, or into `NotModelledError`."""
+
+    def present(self, rows: list[Row]) -> list[Row]:
+        """Return PostgreSQL's rows as the real driver would give them."""
+
+
+def model_of(target: Target) -> Model[Any]:
+    """Import a dialect's model; most runs need only some of them."""
+    model: Model[Any] = import_module(f"sqlparity._simulator.{target}.model").MODEL
+    return model
+
+
+@lru_cache(maxsize=512)
+def translate(
+    model: Model[T], text: str, binds: BindTypes, catalog: Catalog[T]
+) -> Sequence[Action[T]]:
+    """Translate once for all the cases, parameter sets and rounds that repeat a statement."""
+    try:
+        return model.translate(text, binds, catalog)
+    except RecursionError:
+        raise NotModelledError("SQL nested this deeply") from None

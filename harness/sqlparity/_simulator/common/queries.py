@@ -1,0 +1,221 @@
+"""`WITH`, `SELECT` and `ORDER BY`."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Generic, TypeVar
+
+from sqlglot import exp
+
+from sqlparity._simulator.common import expressions, grouping, set_operations, sources
+from sqlparity._simulator.common.catalog import Column, Relation
+from sqlparity._simulator.common.faults import Fault
+from sqlparity._simulator.common.scopes import Clause, Query, Scope, Source, Value
+from sqlparity._simulator.common.syntax import Node, not_modelled, only, unwrapped
+
+T = TypeVar("T")
+
+_AROUND_ANY_QUERY = ("with_", "order", "limit", "offset")
+_CLAUSES = ("expressions", "distinct", "from_", "joins", "where", "group", "having")
+
+
+@dataclass(frozen=True)
+class _Item(Generic[T]):
+    """An item of a select list. `node` is `None` where a star stood."""
+
+    name: str
+    value: Value[T]
+    node: Node | None = None
+
+
+def query(node: Node, scope: Scope[T]) -> Query[T]:
+    """Translate a query, which may refer to the columns and CTEs that `scope` sees."""
+    scope.rules.check_query(node, scope)
+    prefix, scope = with_clause(node, scope)
+    if isinstance(node, exp.Select):
+        only(node, *_CLAUSES, *_AROUND_ANY_QUERY)
+        rows = _select(node, scope.inner())
+    elif isinstance(node, exp.SetOperation):
+        only(node, "this", "expression", "distinct", *_AROUND_ANY_QUERY)
+        rows = _sorted_by_output(set_operations.combine(node, scope), node, scope)
+    elif isinstance(node, exp.Subquery):
+        only(node, "this", *_AROUND_ANY_QUERY)
+        rows = _sorted_by_output(query(node.this, scope), node, scope)
+    else:
+        raise not_modelled(f"{node.key.upper()} as a query", node)
+    limit = scope.rules.row_limit(node, scope)
+    sql = f"{rows.sql} {limit}" if limit else rows.sql
+    if prefix:
+        sql = f"{prefix} SELECT * FROM ({sql}) q" if sql.startswith("WITH") else f"{prefix} {sql}"
+    return Query(sql, rows.columns)
+
+
+def with_clause(node: Node, scope: Scope[T]) -> tuple[str, Scope[T]]:
+    """Return PostgreSQL's `WITH` for a statement, and the scope in which its CTEs are known."""
+    clause = node.args.get("with_")
+    if not clause:
+        return "", scope
+    only(clause, "expressions")
+    scope, definitions = scope.inner(), []
+    for table in clause.expressions:
+        only(table, "this", "alias")
+        alias = table.args["alias"]
+        key, name = scope.key_of(alias.this), scope.context.new_alias()
+        if key in scope.common_tables:
+            raise scope.rules.fault(Fault.REPEATED_COMMON_TABLE, alias, alias.name)
+        rows = scope.rules.common_table(table, scope) or query(table.this, scope)
+        rows = sources.as_table(rows, alias, scope)
+        relation = Relation(key, name, rows.columns)
+        scope.rules.check_source(Source(key, name, relation), table, scope)
+        scope.common_tables[key] = relation
+        definitions.append(f"{name} AS ({rows.sql})")
+    return "WITH " + ", ".join(definitions), scope
+
+
+def where_clause(node: Node, scope: Scope[T]) -> str:
+    """Translate the `WHERE` of a select or a change, if it has one."""
+    if not (clause := node.args.get("where")):
+        return ""
+    with scope.reading(Clause.WHERE):
+        return f"WHERE {expressions.predicate(clause.this, scope)}"
+
+
+def _select(node: exp.Select, scope: Scope[T]) -> Query[T]:
+    rows = ""
+    if first := node.args.get("from_"):
+        rows = "FROM " + sources.from_items(first.this, node.args.get("joins") or (), scope)
+    elif node.args.get("joins"):
+        raise scope.rules.fault(Fault.SYNTAX, node, "JOIN")
+    rows += " " + where_clause(node, scope)
+    group_by = grouping.group_by(node.args["group"], scope) if node.args.get("group") else ""
+    scope.clause = Clause.HAVING
+    having = (
+        expressions.predicate(node.args["having"].this, scope) if node.args.get("having") else ""
+    )
+    scope.clause = Clause.SELECT
+    items = [item for entry in node.expressions for item in _items(entry, scope)]
+    if not items:
+        raise scope.rules.fault(Fault.SYNTAX, node, "SELECT")
+    scope.clause = Clause.ORDER_BY
+    order = [(_sort_key(key.this, items, scope), key) for key in _order_of(node)]
+    if group_by or having or scope.groups.outputs:
+        rows = grouping.grouped(rows, group_by, scope) + (f" WHERE {having}" if having else "")
+    columns = tuple(Column(item.name, item.value.type, f"c{n}") for n, item in enumerate(items, 1))
+    outputs = ", ".join(f"{item.value.sql} AS c{n}" for n, item in enumerate(items, 1))
+    result = Query(f"SELECT {outputs} {rows}", columns)
+    if distinct := node.args.get("distinct"):
+        only(distinct)
+        return _distinct(result, items, order, node, scope)
+    return Query(result.sql + _order_by(order, scope), columns)
+
+
+def _items(node: Node, scope: Scope[T]) -> list[_Item[T]]:
+    if isinstance(node, exp.Star) or (isinstance(node, exp.Column) and node.is_star):
+        return _expand_star(node, scope)
+    if isinstance(node, exp.Alias):
+        name = scope.rules.spell(node.args["alias"])
+        return [_Item(name, expressions.value(node.this, scope), node.this)]
+    bare = unwrapped(node)
+    is_column = isinstance(bare, exp.Column) and not bare.is_star and scope.try_column(bare)
+    name = scope.rules.spell(bare.this) if is_column else ""
+    return [_Item(name, expressions.value(node, scope), node)]
+
+
+def _expand_star(node: Node, scope: Scope[T]) -> list[_Item[T]]:
+    only(node, "this", "table")
+    chosen = [(scope, source) for source in scope.sources]
+    if table := node.args.get("table"):
+        key = scope.key_of(table)
+        chosen = [
+            (s, source) for s in scope.outwards() for source in s.sources if source.key == key
+        ]
+        if not chosen:
+            raise scope.rules.fault(Fault.UNKNOWN_STAR_QUALIFIER, node, table.name)
+        del chosen[1:]
+    select = node.parent
+    if select is not None and isinstance(select.parent, exp.Exists):
+        return [_Item("", expressions.value(exp.Literal.number(1), scope))]
+    if not chosen:
+        raise scope.rules.fault(Fault.STAR_WITHOUT_TABLE, node)
+    return [
+        _Item(column.name, expressions.column_in_clause(owner, source.value_of(column), node))
+        for owner, source in chosen
+        for column in source.relation.columns
+    ]
+
+
+def _order_of(node: Node) -> list[exp.Ordered]:
+    order = node.args.get("order")
+    if order:
+        only(order, "expressions")
+    return list(order.expressions) if order else []
+
+
+def _output_number(key: Node, items: Sequence[_Item[T]], scope: Scope[T]) -> int | None:
+    """Return the index of the select item that a sort key names by position or by name."""
+    if isinstance(key, exp.Literal) and key.is_int:
+        if not 1 <= int(key.name) <= len(items):
+            raise scope.rules.fault(Fault.POSITION_OUT_OF_RANGE, key, key.name)
+        return int(key.name) - 1
+    key = unwrapped(key)
+    if not isinstance(key, exp.Column) or key.table:
+        return None
+    name = scope.key_of(key.this)
+    found = [n for n, item in enumerate(items) if scope.rules.fold(item.name) == name]
+    if len(found) > 1:
+        raise scope.rules.fault(Fault.AMBIGUOUS_COLUMN, key, key.name)
+    return found[0] if found else None
+
+
+def _sort_key(key: Node, items: Sequence[_Item[T]], scope: Scope[T]) -> Value[T]:
+    number = _output_number(key, items, scope)
+    if number is not None:
+        return items[number].value
+    mark = expressions.fingerprint(key, scope)
+    for item in items:
+        if item.node is not None and expressions.fingerprint(item.node, scope) == mark:
+            return item.value
+    return expressions.value(key, scope)
+
+
+def _order_by(order: Sequence[tuple[Value[T], exp.Ordered]], scope: Scope[T]) -> str:
+    keys = [scope.rules.sort_item(grouping.never_a_position(key), node) for key, node in order]
+    return f" ORDER BY {', '.join(keys)}" if keys else ""
+
+
+def _distinct(
+    rows: Query[T],
+    items: Sequence[_Item[T]],
+    order: Sequence[tuple[Value[T], exp.Ordered]],
+    node: Node,
+    scope: Scope[T],
+) -> Query[T]:
+    selected = [item.value.sql for item in items]
+    for key, place in order:
+        if key.sql not in selected:
+            raise scope.rules.fault(Fault.SORT_KEY_NOT_IN_DISTINCT, place)
+    numbered = [(selected.index(key.sql), place) for key, place in order]
+    return _sorted(set_operations.distinct(rows, node, scope), numbered, scope)
+
+
+def _sorted_by_output(rows: Query[T], node: Node, scope: Scope[T]) -> Query[T]:
+    items = [_Item(column.name, Value(column.sql, column.type)) for column in rows.columns]
+    first = node
+    while not isinstance(first, exp.Select):
+        first = first.this
+    written = [entry.unalias() for entry in first.expressions]
+    numbered = []
+    for key in _order_of(node):
+        number = _output_number(key.this, items, scope)
+        if number is None and key.this in written and len(written) == len(items):
+            number = written.index(key.this)
+        if number is None:
+            raise scope.rules.fault(Fault.SORT_KEY_NOT_IN_SET_OPERATION, key)
+        numbered.append((number, key))
+    return _sorted(rows, numbered, scope)
+
+
+def _sorted(rows: Query[T], order: Sequence[tuple[int, exp.Ordered]], scope: Scope[T]) -> Query[T]:
+    keys = [(Value(f"q.c{n + 1}", rows.columns[n].type), node) for n, node in order]
+    return Query(f"SELECT * FROM ({rows.sql}) q{_order_by(keys, scope)}", rows.columns)

@@ -1,0 +1,184 @@
+"""What names mean at each point of a statement."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable, Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from enum import Enum
+from itertools import count
+from typing import TYPE_CHECKING, Generic, TypeVar
+
+from sqlglot import exp
+
+from sqlparity._simulator.common.catalog import Catalog, Column, Relation
+from sqlparity._simulator.common.faults import Fault
+from sqlparity._simulator.common.syntax import Node, only
+
+if TYPE_CHECKING:
+    from sqlparity._simulator.common.rules import Rules
+
+T = TypeVar("T")
+
+
+@dataclass(frozen=True)
+class Value(Generic[T]):
+    """A PostgreSQL expression that is safe as an operand, and its type in the dialect.
+
+    `literal` is the content of a number or string that is written out.
+    """
+
+    sql: str
+    type: T
+    literal: str | None = None
+
+
+@dataclass(frozen=True)
+class Query(Generic[T]):
+    """A PostgreSQL query whose columns are `c1`, `c2` and so on. An unnamed column's name is ''."""
+
+    sql: str
+    columns: tuple[Column[T], ...]
+
+
+@dataclass(frozen=True)
+class Source(Generic[T]):
+    """An item of a `FROM`. `key` is its folded name in the dialect, `alias` is PostgreSQL's."""
+
+    key: str
+    alias: str
+    relation: Relation[T]
+
+    def value_of(self, column: Column[T]) -> Value[T]:
+        return Value(f"{self.alias}.{column.sql}", column.type)
+
+
+class Clause(Enum):
+    """The part of a statement that is being read."""
+
+    FROM = "FROM"
+    WHERE = "WHERE"
+    GROUP_BY = "GROUP BY"
+    AGGREGATE = "an aggregate"
+    HAVING = "HAVING"
+    SELECT = "the select list"
+    ORDER_BY = "ORDER BY"
+    SET = "SET"
+    VALUES = "VALUES"
+
+    @property
+    def sees_groups(self) -> bool:
+        return self in (Clause.HAVING, Clause.SELECT, Clause.ORDER_BY)
+
+
+@dataclass
+class Context(Generic[T]):
+    """What holds throughout one statement. `binds` are found by their folded names."""
+
+    rules: Rules[T]
+    catalog: Catalog[T]
+    binds: Mapping[str, Value[T]] = field(default_factory=dict)
+    _numbers: Iterator[int] = field(default_factory=lambda: count(1))
+
+    def new_alias(self) -> str:
+        return f"t{next(self._numbers)}"
+
+
+@dataclass(frozen=True)
+class GroupKey(Generic[T]):
+    """A `GROUP BY` item: what PostgreSQL groups by, and the value that later clauses see."""
+
+    sql: str
+    value: Value[T]
+
+
+@dataclass
+class Groups(Generic[T]):
+    """The grouped subquery that a select's later clauses read, built up as they ask for things.
+
+    `loose` are the columns that those clauses used outside any key or aggregate.
+    """
+
+    alias: str
+    keys: dict[Hashable, GroupKey[T]] = field(default_factory=dict)
+    key_kinds: set[type[Node]] = field(default_factory=set)
+    outputs: dict[str, str] = field(default_factory=dict)
+    loose: list[tuple[Node, Clause]] = field(default_factory=list)
+
+    def output(self, sql: str) -> str:
+        """Compute `sql` once for each group, and return how later clauses refer to it."""
+        name = self.outputs.setdefault(sql, f"g{len(self.outputs) + 1}")
+        return f"{self.alias}.{name}"
+
+
+class Scope(Generic[T]):
+    """The sources of one `SELECT` or change, inside those of the queries around it."""
+
+    def __init__(self, context: Context[T], parent: Scope[T] | None = None) -> None:
+        self.context = context
+        self.rules = context.rules
+        self.parent = parent
+        self.sources: list[Source[T]] = []
+        self.common_tables: dict[str, Relation[T]] = {}
+        self.clause = Clause.FROM
+        self.groups: Groups[T] = Groups(context.new_alias())
+
+    def inner(self) -> Scope[T]:
+        return Scope(self.context, self)
+
+    def beside(self) -> Scope[T]:
+        """Return a scope that sees what is around this one, but not its sources."""
+        return Scope(self.context, self.parent)
+
+    def outwards(self) -> Iterator[Scope[T]]:
+        scope: Scope[T] | None = self
+        while scope is not None:
+            yield scope
+            scope = scope.parent
+
+    @contextmanager
+    def reading(self, clause: Clause) -> Iterator[None]:
+        before, self.clause = self.clause, clause
+        try:
+            yield
+        finally:
+            self.clause = before
+
+    def key_of(self, identifier: Node) -> str:
+        """Return the form in which a name is compared."""
+        return self.rules.fold(self.rules.spell(identifier))
+
+    def find_relation(self, key: str) -> Relation[T] | None:
+        for scope in self.outwards():
+            if key in scope.common_tables:
+                return scope.common_tables[key]
+        return self.context.catalog.get(key)
+
+    def try_column(self, node: exp.Column) -> tuple[Scope[T], Value[T]] | None:
+        """Return the scope that a column belongs to, and its value in a row of that scope."""
+        only(node, "this", "table")
+        key = self.key_of(node.this)
+        table = self.key_of(node.args["table"]) if node.table else None
+        for scope in self.outwards():
+            sources = [source for source in scope.sources if table in (None, source.key)]
+            found = [
+                source.value_of(column)
+                for source in sources
+                for column in source.relation.columns
+                if self.rules.fold(column.name) == key
+            ]
+            if len(found) > 1:
+                raise self.rules.fault(Fault.AMBIGUOUS_COLUMN, node, node.name)
+            if found:
+                return scope, found[0]
+            if table and sources:
+                raise self.rules.fault(Fault.UNKNOWN_COLUMN, node, node.name)
+        return None
+
+    def find_column(self, node: exp.Column) -> tuple[Scope[T], Value[T]]:
+        """As `try_column`, for a name that must be a column."""
+        if found := self.try_column(node):
+            return found
+        if node.table:
+            raise self.rules.fault(Fault.UNKNOWN_QUALIFIER, node, f"{node.table}.{node.name}")
+        raise self.rules.fault(Fault.UNKNOWN_COLUMN, node, node.name)

@@ -1,0 +1,97 @@
+"""`UNION`, `EXCEPT`, `INTERSECT` and `DISTINCT`, under the dialect's idea of equal."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import groupby
+from typing import TypeVar
+
+from sqlglot import exp
+
+from sqlparity._simulator.common import queries
+from sqlparity._simulator.common.faults import Fault
+from sqlparity._simulator.common.scopes import Query, Scope, Value
+from sqlparity._simulator.common.syntax import Node, not_modelled
+
+T = TypeVar("T")
+
+_KEPT = {"EXCEPT": "max(side) = 1", "INTERSECT": "min(side) < max(side)"}
+
+
+def branches(node: Node) -> list[tuple[str, Node]]:
+    """Return a chain's queries in written order, each after its operator ('' for the first)."""
+    found, pending = [], [("", node)]
+    while pending:
+        operator, part = pending.pop()
+        if isinstance(part, exp.SetOperation):
+            own = part.key.upper() + ("" if part.args.get("distinct") else " ALL")
+            pending += [(own, part.expression), (operator, part.this)]
+        else:
+            found.append((operator, part))
+    return found
+
+
+def combine(node: Node, scope: Scope[T]) -> Query[T]:
+    """Translate a chain of set operators, without the clauses that apply to all of it."""
+    chain = [(operator, queries.query(part, scope)) for operator, part in branches(node)]
+    return combine_queries(chain, node, scope)
+
+
+def combine_queries(chain: Sequence[tuple[str, Query[T]]], node: Node, scope: Scope[T]) -> Query[T]:
+    """Apply each operator to the rows so far and the query beside it."""
+    terms: list[tuple[str, Query[T]]] = []
+    for operator, rows in chain:
+        if operator == "INTERSECT" and scope.rules.intersect_binds_tighter:
+            outer, left = terms.pop()
+            terms.append((outer, _apply(operator, [left, rows], node, scope)))
+        else:
+            terms.append((operator, rows))
+    result = terms[0][1]
+    for operator, run in groupby(terms[1:], key=lambda term: term[0]):
+        operands = [rows for _, rows in run]
+        # A long run of unions stays flat.
+        for batch in [operands] if operator.startswith("UNION") else [[r] for r in operands]:
+            result = _apply(operator, [result, *batch], node, scope)
+    return result
+
+
+def _apply(operator: str, operands: Sequence[Query[T]], node: Node, scope: Scope[T]) -> Query[T]:
+    if len({len(rows.columns) for rows in operands}) > 1:
+        raise scope.rules.fault(Fault.UNEVEN_SET_OPERATION, node)
+    columns = tuple(
+        replace(same[0], type=scope.rules.common_type([Value(c.sql, c.type) for c in same], node))
+        for same in zip(*(rows.columns for rows in operands), strict=True)
+    )
+    parts = [converted(rows, [c.type for c in columns], node, scope) for rows in operands]
+    if operator.startswith("UNION"):
+        rows = Query(" UNION ALL ".join(f"({part})" for part in parts), columns)
+        return rows if operator == "UNION ALL" else distinct(rows, node, scope)
+    if operator not in _KEPT:
+        raise not_modelled(operator, node)
+    sides = (f"SELECT *, {side} AS side FROM ({part}) q" for side, part in enumerate(parts, 1))
+    unique = distinct(Query(" UNION ALL ".join(sides), columns), node, scope)
+    return Query(f"{unique.sql} HAVING {_KEPT[operator]}", columns)
+
+
+def converted(rows: Query[T], types: Sequence[T], node: Node, scope: Scope[T]) -> str:
+    """Return a query with its columns converted to `types`."""
+    cells = [
+        scope.rules.convert(Value(column.sql, column.type), target, node).sql
+        for column, target in zip(rows.columns, types, strict=True)
+    ]
+    if cells == [column.sql for column in rows.columns]:
+        return rows.sql
+    outputs = ", ".join(f"{cell} AS c{number}" for number, cell in enumerate(cells, 1))
+    return f"SELECT {outputs} FROM ({rows.sql}) q"
+
+
+def distinct(rows: Query[T], node: Node, scope: Scope[T]) -> Query[T]:
+    """Keep one row of each group that the dialect holds equal."""
+    keys, outputs = [], []
+    for column in rows.columns:
+        cell = f"q.{column.sql}"
+        keys.append(scope.rules.equality_key(Value(cell, column.type), node))
+        outputs.append(cell if keys[-1] == cell else f"min({cell}) AS {column.sql}")
+    sql = f"SELECT {', '.join(outputs)} FROM ({rows.sql}) q GROUP BY {', '.join(keys)}"
+    return Query(sql, rows.columns)

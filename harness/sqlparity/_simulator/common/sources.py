@@ -1,0 +1,164 @@
+"""The `FROM` clause."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import TypeVar
+
+from sqlglot import exp
+
+from sqlparity._simulator.common import expressions, queries
+from sqlparity._simulator.common.catalog import Column, Relation
+from sqlparity._simulator.common.faults import Fault
+from sqlparity._simulator.common.scopes import Clause, Query, Scope, Source
+from sqlparity._simulator.common.syntax import Node, not_modelled, only
+
+T = TypeVar("T")
+
+
+def from_items(first: Node, joins: Sequence[exp.Join], scope: Scope[T]) -> str:
+    """Add the sources to `scope`, and return PostgreSQL's list of them."""
+    # A join's condition sees only the tables since the last comma.
+    since_comma = scope.beside()
+    sql = _item(first, since_comma, scope)
+    for join in joins:
+        only(join, "this", "on", "side", "kind")
+        is_apply = join.this.args.get("cross_apply") is not None
+        if is_apply or join.side or join.kind or join.args.get("on"):
+            sql += " " + _join(join, since_comma, scope)
+            continue
+        since_comma = scope.beside()
+        if isinstance(join.this, exp.Lateral):
+            since_comma.sources += scope.sources
+        sql += ", " + _item(join.this, since_comma, scope)
+    return sql
+
+
+def _join(join: exp.Join, visible: Scope[T], scope: Scope[T]) -> str:
+    right = _item(join.this, visible, scope)
+    condition = join.args.get("on")
+    if join.this.args.get("cross_apply") is False:
+        return f"LEFT JOIN {right} ON true"
+    if join.kind == "CROSS" or join.this.args.get("cross_apply"):
+        if condition or join.side:
+            raise scope.rules.fault(Fault.SYNTAX, join, "ON")
+        return f"CROSS JOIN {right}"
+    if not condition or join.kind not in ("", "OUTER" if join.side else "INNER"):
+        raise scope.rules.fault(Fault.SYNTAX, join, "JOIN")
+    return f"{join.side} JOIN {right} ON {expressions.predicate(condition, visible)}"
+
+
+def _item(node: Node, visible: Scope[T], scope: Scope[T]) -> str:
+    if not node.args.get("joins") and not _is_parenthesised_join(node):
+        return _single_item(node, visible, scope)
+    nested = scope.beside()
+    if joins := node.args.get("joins"):
+        first = node.copy()
+        first.set("joins", None)
+        sql = f"({from_items(first, joins, nested)})"
+    else:
+        only(node, "this")
+        sql = _item(node.this, scope.beside(), nested)
+    for source in nested.sources:
+        _add(source, node, visible, scope)
+    return sql
+
+
+def _is_parenthesised_join(node: Node) -> bool:
+    if not isinstance(node, exp.Subquery):
+        return False
+    inside = node.this
+    if isinstance(inside, exp.Subquery):
+        return bool(inside.args.get("joins") or inside.alias) or _is_parenthesised_join(inside)
+    return isinstance(inside, exp.Table) or (
+        isinstance(inside, exp.Values) and bool(inside.args.get("joins"))
+    )
+
+
+def _single_item(node: Node, visible: Scope[T], scope: Scope[T]) -> str:
+    source = read_source(node, visible if isinstance(node, exp.Lateral) else scope.beside())
+    _add(source, node, visible, scope)
+    lateral = "LATERAL " if isinstance(node, exp.Lateral) else ""
+    return f"{lateral}{source.relation.sql} {source.alias}"
+
+
+def _add(source: Source[T], node: Node, visible: Scope[T], scope: Scope[T]) -> None:
+    scope.rules.check_source(source, node, scope)
+    scope.sources.append(source)
+    visible.sources.append(source)
+
+
+def read_source(node: Node, scope: Scope[T]) -> Source[T]:
+    """Translate one table or subquery, which may refer to what `scope` sees."""
+    if own := scope.rules.table(node, scope):
+        return _derived(*own, scope)
+    if isinstance(node, exp.Table):
+        return _named(node, scope)
+    body = node
+    if isinstance(node, exp.Lateral):
+        only(node, "this", "alias", "cross_apply")
+        body = node.this
+    alias = node.args.get("alias") or body.args.get("alias")
+    if isinstance(body, exp.Subquery):
+        only(body, "this", "alias")
+        body = body.this
+    elif not isinstance(body, exp.Values):
+        raise not_modelled(f"{body.key.upper()} as a table", node)
+    rows = values(body, scope) if isinstance(body, exp.Values) else queries.query(body, scope)
+    key = scope.key_of(alias.this) if alias and alias.this else ""
+    return _derived(key, as_table(rows, alias, scope), scope)
+
+
+def _derived(key: str, rows: Query[T], scope: Scope[T]) -> Source[T]:
+    return Source(key, scope.context.new_alias(), Relation(key, f"({rows.sql})", rows.columns))
+
+
+def _named(node: exp.Table, scope: Scope[T]) -> Source[T]:
+    only(node, "this", "alias")
+    if not isinstance(node.this, exp.Identifier):
+        raise not_modelled(f"the table function {node.this.name}", node)
+    alias = node.args.get("alias")
+    if alias and alias.columns:
+        raise scope.rules.fault(Fault.SYNTAX, alias, "(")
+    relation = scope.find_relation(scope.key_of(node.this))
+    if relation is None:
+        raise scope.rules.fault(Fault.UNKNOWN_TABLE, node, node.name)
+    key = scope.key_of(alias.this) if alias else relation.key
+    return Source(key, scope.context.new_alias(), relation)
+
+
+def as_table(rows: Query[T], alias: exp.TableAlias | None, scope: Scope[T]) -> Query[T]:
+    """Give a query's columns the names and types under which an outer query reads them."""
+    names = [column.name for column in rows.columns]
+    if alias and alias.columns:
+        if len(alias.columns) < len(names):
+            raise scope.rules.fault(Fault.TOO_FEW_COLUMN_NAMES, alias, alias.name)
+        if len(alias.columns) > len(names):
+            raise scope.rules.fault(Fault.TOO_MANY_COLUMN_NAMES, alias, alias.name)
+        names = [scope.rules.spell(name) for name in alias.columns]
+    columns = tuple(
+        replace(column, name=name, type=scope.rules.column_type(column.type))
+        for column, name in zip(rows.columns, names, strict=True)
+    )
+    return Query(rows.sql, columns)
+
+
+def values(node: exp.Values, scope: Scope[T]) -> Query[T]:
+    """Translate `VALUES`, whose columns each take the common type of their cells."""
+    only(node, "expressions", "alias")
+    if len({len(row.expressions) for row in node.expressions}) > 1:
+        raise scope.rules.fault(Fault.UNEVEN_VALUES, node)
+    inner = scope.inner()
+    inner.clause = Clause.VALUES
+    rows = [
+        [expressions.value(cell, inner) for cell in row.expressions] for row in node.expressions
+    ]
+    types = [scope.rules.common_type(cells, node) for cells in zip(*rows, strict=True)]
+    converted = (
+        ", ".join(scope.rules.convert(*pair, node).sql for pair in zip(row, types, strict=True))
+        for row in rows
+    )
+    columns = tuple(Column("", type_, f"c{number}") for number, type_ in enumerate(types, 1))
+    names = ", ".join(column.sql for column in columns)
+    return Query(f"SELECT * FROM (VALUES ({'), ('.join(converted)})) v ({names})", columns)

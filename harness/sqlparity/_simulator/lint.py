@@ -1,0 +1,54 @@
+"""The dialect rules that need no database."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Any
+
+from sqlparity._core.errors import EngineError, Location, NotModelledError, SqlParityError
+from sqlparity._core.scripts import Statement
+from sqlparity._core.sessions import Bind
+from sqlparity._core.targets import Target
+from sqlparity._simulator.common.catalog import Catalog
+from sqlparity._simulator.common.model import model_of, translate
+
+
+def dialect_errors(
+    target: Target,
+    statements: Sequence[Statement],
+    schema: Sequence[Statement],
+    binds: Sequence[Bind],
+) -> list[SqlParityError]:
+    """Return what the vendor would reject and what is not modelled, once `schema` has run."""
+    model = model_of(target)
+    types = tuple((bind.name, bind.type) for bind in map(model.prepare_bind, binds))
+    catalog: Catalog[Any] = Catalog()
+    errors: list[SqlParityError] = []
+    for statement in (*schema, *statements):
+        try:
+            actions = translate(model, statement.text, types, catalog)
+        except (EngineError, NotModelledError) as error:
+            error.location = _place_in_file(error.location, statement.location, target)
+            errors.append(error)
+            if _may_define_a_table(statement):
+                break
+            continue
+        for action in actions:
+            catalog = action.catalog or catalog
+    return errors
+
+
+def _may_define_a_table(statement: Statement) -> bool:
+    """Tell whether later statements might be blamed for this one's failure."""
+    words = statement.text.upper().split()
+    return any(word in words for word in ("CREATE", "ALTER")) or (
+        "INTO" in words and "INSERT" not in words and "MERGE" not in words
+    )
+
+
+def _place_in_file(within: Location | None, start: Location, target: Target) -> Location:
+    # Emitted text is in no file: it has only the place of the statement that it came from.
+    if within is None or not start.path.endswith(f".{target}.sql"):
+        return start
+    column = within.column + (max(start.column, 1) - 1 if within.line == 1 else 0)
+    return Location(start.path, start.line + within.line - 1, column)

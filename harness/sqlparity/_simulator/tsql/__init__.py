@@ -1,0 +1,1 @@
+"""The model of SQL Server 2019."""
