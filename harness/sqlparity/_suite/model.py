@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from sqlparity._core.errors import Location, Note
+from sqlparity._core.scripts import Script
 from sqlparity._core.targets import Target
 from sqlparity._core.types import Row
 
@@ -76,6 +77,12 @@ class Case:
     raises: frozenset[str] = frozenset()
     problem: Note | None = None
 
+    def runs(self, query_name: str) -> bool:
+        return self.queries is None or query_name in self.queries
+
+    def params_of(self, query_name: str) -> tuple[ParameterSet, ...]:
+        return self.params_for.get(query_name, self.params)
+
 
 @dataclass(frozen=True)
 class Topic:
@@ -99,6 +106,7 @@ class Suite:
     topics: tuple[Topic, ...]
     settings: Settings = Settings()
     problems: tuple[Note, ...] = ()
+    notes: tuple[Note, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -109,3 +117,12 @@ class TableRows:
     columns: tuple[str, ...]
     rows: list[Row]
     path: Path | None = None
+
+
+@dataclass(frozen=True)
+class CaseData:
+    """What a case loads: the tables that have a file, parents first, and then its `data.sql`."""
+
+    tables: tuple[TableRows, ...] = ()
+    inserts: Script | None = None
+    notes: tuple[Note, ...] = ()

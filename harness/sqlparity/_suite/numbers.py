@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Callable, Set
+from dataclasses import dataclass
 from decimal import Decimal
 
-_PLAIN = re.compile(r"[+-]?(?:\d+\.?\d*|\.\d+)(?:[eE][+-]?\d{1,4})?", re.ASCII)
 _NOT_FINITE = re.compile(r"[+-]?inf(?:inity)?|nan", re.IGNORECASE | re.ASCII)
 _TWO_READINGS = re.compile(r"[+-]?[1-9]\d{0,2}([.,])\d{3}", re.ASCII)
 _OTHER_MARK = {".": ",", ",": "."}
@@ -17,12 +18,34 @@ def _spelling(mark: str) -> re.Pattern[str]:
     grouped = rf"[1-9]\d{{0,2}}(?P<separator>{separator})\d{{3}}(?:(?P=separator)\d{{3}})*"
     return re.compile(
         rf"(?P<sign>[+-]?)(?=[{mark}]?\d)(?P<whole>{grouped}|\d*)"
-        r"(?:[" + mark + r"](?P<fraction>\d*))?(?P<exponent>[eE][+-]?\d{1,4})?",
+        rf"(?:[{mark}](?P<fraction>\d*))?(?P<exponent>[eE][+-]?\d{{1,4}})?",
         re.ASCII,
     )
 
 
 _SPELLINGS = {mark: _spelling(mark) for mark in _OTHER_MARK}
+
+
+@dataclass(frozen=True)
+class DecimalMarks:
+    """What is known of a file's decimal mark, to settle a number such as `1,234`.
+
+    `usual` goes with the file's separator. `shown` finds the marks that its other numbers prove.
+    """
+
+    usual: str | None = "."
+    shown: Callable[[], Set[str]] = frozenset
+
+    def settle(self, written: str) -> str | None:
+        """Return the decimal mark of a number whose only mark is `written`, if it is certain."""
+        other = _OTHER_MARK[written]
+        shown = self.shown()
+        if other not in shown:
+            return written if written in shown or written == self.usual else None
+        return other if other == self.usual and written not in shown else None
+
+
+POINT = DecimalMarks()
 
 
 def decimal_mark_shown_by(text: str) -> str | None:
@@ -32,19 +55,18 @@ def decimal_mark_shown_by(text: str) -> str | None:
     return marks[0] if len(marks) == 1 else None
 
 
-def parse_number(text: str, marks: str = ".", sure: bool = False) -> Decimal:
-    """Read a number.
-
-    `marks` holds the decimal mark that is usual where `text` comes from, if any. `sure` says that
-    other numbers there prove it, so that the other mark can only separate thousands.
-    """
+def parse_number(text: str, marks: DecimalMarks = POINT) -> Decimal:
+    """Read a number, or raise `ValueError`."""
     text = _tidy(text)
-    if (marks == "." and _PLAIN.fullmatch(text)) or _NOT_FINITE.fullmatch(text):
+    if _NOT_FINITE.fullmatch(text):
         return Decimal(text)
-    if (doubtful := _TWO_READINGS.fullmatch(text)) and not sure and doubtful[1] != marks:
-        whole, fraction = text.replace(doubtful[1], ""), text.replace(",", ".")
-        raise ValueError(f"is ambiguous: write {whole}, or {fraction}0 for the fraction")
-    for mark in marks + ".,":
+    candidates: str | None = ".,"
+    if doubtful := _TWO_READINGS.fullmatch(text):
+        candidates = marks.settle(doubtful[1])
+    if candidates is None:
+        whole = re.sub("[.,]", "", text)
+        raise ValueError(f"is ambiguous: write {whole}, or {text}0 for the fraction")
+    for mark in candidates:
         if match := _SPELLINGS[mark].fullmatch(text):
             whole = re.sub(r"\D", "", match["whole"]) or "0"
             fraction = f".{match['fraction']}" if match["fraction"] else ""

@@ -16,7 +16,7 @@ from uuid import UUID
 
 from sqlparity._core.types import INTEGER_BITS, Kind, SqlType, Value
 from sqlparity._suite.moments import parse_interval, parse_moment, parse_time
-from sqlparity._suite.numbers import parse_number
+from sqlparity._suite.numbers import POINT, DecimalMarks, parse_number
 
 _BOOLEANS = {
     **dict.fromkeys(("true", "t", "yes", "y", "on", "1"), True),
@@ -25,6 +25,7 @@ _BOOLEANS = {
 _UUID = re.compile(r"\{?[0-9a-f]{8}(-?[0-9a-f]{4}){3}-?[0-9a-f]{12}\}?", re.IGNORECASE)
 _HEX = re.compile(r"[\\0]x((?:[0-9a-f]{2})*+)", re.IGNORECASE)
 _SHOWN_LENGTH = 60
+_MAX_DIGITS = 9999
 
 
 def shown(value: object) -> str:
@@ -35,10 +36,10 @@ def shown(value: object) -> str:
     return repr(text) if isinstance(value, str) else text
 
 
-def parse_value(text: str, sql_type: SqlType) -> Value:
-    """Read text as a value of the type. Numbers have a decimal point."""
+def parse_value(text: str, sql_type: SqlType, marks: DecimalMarks = POINT) -> Value:
+    """Read text as a value of the type."""
     if sql_type.is_number:
-        return fit_number(parse_number(text), sql_type)
+        return _fit_number(parse_number(text, marks), sql_type)
     return _PARSERS[sql_type.kind](text, sql_type)
 
 
@@ -51,6 +52,8 @@ def convert(given: object, sql_type: SqlType) -> Value:
     if not _is_of_kind(given, sql_type):
         advice = "; put it in quotes" if sql_type.is_text else ""
         raise ValueError(f"is not of type {sql_type}{advice}")
+    if sql_type.is_number:
+        return _fit_number(Decimal(str(given)), sql_type)
     return parse_value(to_text(given), sql_type)
 
 
@@ -75,8 +78,10 @@ def to_text(value: object) -> str:
     return str(value)
 
 
-def fit_number(number: Decimal, sql_type: SqlType) -> Value:
+def _fit_number(number: Decimal, sql_type: SqlType) -> Value:
     """Return the number as the type holds it."""
+    if abs(number.adjusted()) > _MAX_DIGITS:
+        raise ValueError(f"is out of range for {sql_type}")
     if sql_type.is_float:
         return _fit_float(number, sql_type)
     if sql_type.is_integer:

@@ -1,0 +1,108 @@
+"""A case's rows: those that it loads, and those that it expects."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from sqlparity._core.errors import Location, Note, SuiteError, did_you_mean
+from sqlparity._core.scripts import Script
+from sqlparity._core.shapes import ResultColumn
+from sqlparity._core.tables import Column, Table
+from sqlparity._core.types import Kind, Row, SqlType
+from sqlparity._suite.csv_files import read_csv
+from sqlparity._suite.folders import DATA_FILE, CaseFiles, case_files
+from sqlparity._suite.model import Case, CaseData, TableRows, Topic
+from sqlparity._suite.names import fold, unknown
+from sqlparity._suite.scripts import read_script
+
+_NEVER_DATA = (".md", ".py", ".png", ".svg", ".jpg")
+
+
+def read_case_data(case: Case, topic: Topic, tables: Sequence[Table]) -> CaseData:
+    """Read and type everything that the case loads."""
+    if case.problem:
+        raise SuiteError(case.problem.message, case.problem.location)
+    files = case_files(case.folder)
+    paths = _table_paths(files, topic, [table.name for table in tables])
+    loaded = []
+    notes: list[Note] = []
+    for table in parents_first(tables):
+        if path := paths.get(table.name):
+            found = read_csv(path, table.columns, case.null_marker)
+            names = tuple(column.name for column in found.columns)
+            loaded.append(TableRows(table.name, names, found.rows, path))
+            notes += found.notes
+    inserts = _read_inserts(files.inserts) if files.inserts else None
+    return CaseData(tuple(loaded), inserts, tuple(notes))
+
+
+def parents_first(tables: Sequence[Table]) -> list[Table]:
+    """Order tables for loading. Within a cycle of foreign keys, the schema's order stands."""
+    waiting = {table.name: table for table in tables}
+    ordered = []
+    while waiting:
+        ready = [
+            name
+            for name, table in waiting.items()
+            if all(key.parent == name or key.parent not in waiting for key in table.foreign_keys)
+        ]
+        ordered += [waiting.pop(name) for name in ready or list(waiting)[:1]]
+    return ordered
+
+
+def _table_paths(files: CaseFiles, topic: Topic, tables: Sequence[str]) -> dict[str, Path]:
+    by_folded = {fold(table): table for table in tables}
+    for path in files.others:
+        if fold(path.stem) in by_folded and path.suffix.lower() not in _NEVER_DATA:
+            raise SuiteError(f"is not read; did you mean '{path.stem}.csv'?", Location(str(path)))
+    paths: dict[str, Path] = {}
+    for stem, path in files.tables:
+        table = stem if stem in tables else by_folded.get(fold(stem))
+        if table is None:
+            raise SuiteError(_no_such_table(stem, topic, tables), Location(str(path)))
+        if paths.setdefault(table, path) != path:
+            message = f"fills the same table as {paths[table].name}; remove one"
+            raise SuiteError(message, Location(str(path)))
+    return paths
+
+
+def _no_such_table(stem: str, topic: Topic, tables: Sequence[str]) -> str:
+    answers = [f"{query.name}.expected.csv" for query in topic.queries if query.name in stem]
+    if answers and not did_you_mean(stem, tables):
+        return f"is neither a table nor an answer; did you mean '{max(answers, key=len)}'?"
+    return unknown("table", stem, tables)
+
+
+def _read_inserts(path: Path) -> Script:
+    script = read_script(path)
+    if script.parameters:
+        raise SuiteError(f"{DATA_FILE} cannot have parameters", script.parameters[0].location)
+    return script
+
+
+def expected_path(case: Case, query_name: str, set_number: int) -> Path | None:
+    """Return the file with the answer for a parameter set; they are numbered from 1."""
+    expected = case_files(case.folder).expected
+    return expected.get((query_name, set_number)) or expected.get((query_name, None))
+
+
+def read_expected(
+    path: Path, columns: Sequence[ResultColumn], case: Case, notes: list[Note] | None = None
+) -> list[Row]:
+    """Read an answer in the order of the query's columns. Remarks on the file go to `notes`."""
+    wanted = [Column(column.name, _unbounded(column.type)) for column in columns]
+    found = read_csv(path, wanted, case.null_marker)
+    for column in found.columns:
+        wanted.remove(column)
+    if wanted:
+        message = f"the header lacks column '{wanted[0].name}', which the query returns"
+        raise SuiteError(message, Location(str(path), found.header_line, 1))
+    if notes is not None:
+        notes += found.notes
+    return found.rows
+
+
+def _unbounded(sql_type: SqlType) -> SqlType:
+    """An expected value that the column could not hold is a difference, not a fault of the file."""
+    return SqlType(Kind.BIGINT if sql_type.is_integer else sql_type.kind)

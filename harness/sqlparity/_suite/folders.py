@@ -1,0 +1,57 @@
+"""Listing a suite's folders, and telling a case's files apart by name."""
+
+from __future__ import annotations
+
+import os
+import re
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from sqlparity._core.errors import Location, SuiteError
+
+CASE_FILE = "case.toml"
+DATA_FILE = "data.sql"
+
+_CLUTTER = re.compile(r"[.#].*|~\$.*|__pycache__|__MACOSX|.*(~|\.bak|\.orig|\.swp|\.tmp)", re.S)
+_CSV = re.compile(r"(?P<stem>.+)\.csv(\.gz)?", re.IGNORECASE)
+_EXPECTED = re.compile(r"(?P<query>.+?)(\.(?P<number>\d{1,9}))?\.expected", re.IGNORECASE)
+
+
+@dataclass
+class CaseFiles:
+    """Expected files are keyed by query and set number, which is `None` for every set."""
+
+    settings: Path | None = None
+    inserts: Path | None = None
+    tables: list[tuple[str, Path]] = field(default_factory=list)
+    expected: dict[tuple[str, int | None], Path] = field(default_factory=dict)
+    others: list[Path] = field(default_factory=list)
+
+
+def entries(folder: Path) -> list[Path]:
+    """List a folder in order, without hidden files and editors' leavings."""
+    try:
+        names = os.listdir(folder)
+    except OSError as error:
+        raise SuiteError(f"cannot be listed: {error.strerror}", Location(str(folder))) from None
+    return [folder / name for name in sorted(names) if not _CLUTTER.fullmatch(name)]
+
+
+def case_files(folder: Path | None) -> CaseFiles:
+    files = CaseFiles()
+    for path in entries(folder) if folder else ():
+        csv = _CSV.fullmatch(path.name)
+        if path.name.lower() == CASE_FILE and not files.settings:
+            files.settings = path
+        elif path.name.lower() == DATA_FILE and not files.inserts:
+            files.inserts = path
+        elif not csv:
+            files.others.append(path)
+        elif expected := _EXPECTED.fullmatch(csv["stem"]):
+            key = expected["query"], int(expected["number"]) if expected["number"] else None
+            if files.expected.setdefault(key, path) != path:
+                message = f"gives the same answer as {files.expected[key].name}; remove one"
+                raise SuiteError(message, Location(str(path)))
+        else:
+            files.tables.append((csv["stem"], path))
+    return files

@@ -1,0 +1,99 @@
+"""Gives the values in `case.toml` or on the command line to the parameters of a query."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Sequence
+from dataclasses import replace
+
+from sqlparity._core.errors import Location, SqlParityError, SuiteError, UsageError
+from sqlparity._core.scripts import Parameter
+from sqlparity._core.types import Value
+from sqlparity._suite.folders import CASE_FILE, case_files
+from sqlparity._suite.model import Case, ParameterSet
+from sqlparity._suite.names import unknown
+from sqlparity._suite.values import convert, shown
+
+# TOML has no null, and "NULL" is a fair value for text.
+TOML_NULL = {"null": True}
+
+
+def parameter_sets(
+    case: Case, query_name: str, parameters: Sequence[Parameter]
+) -> list[dict[str, Value]]:
+    """Return the values that the query runs with in this case, in the order written.
+
+    Sets that come out the same are run once, unless an expected file goes by their numbers.
+    """
+    names = {parameter.name for parameter in parameters}
+    nothing = ParameterSet({}, Location(str(case.folder / CASE_FILE)) if case.folder else None)
+    sets = []
+    for given in case.params_of(query_name) or (nothing,):
+        if query_name not in case.params_for:
+            given = replace(given, values={n: v for n, v in given.values.items() if n in names})
+        sets.append(resolve(parameters, given))
+    distinct = list({repr(values): values for values in sets}.values())
+    if len(distinct) < len(sets) and _has_numbered_answers(case, query_name):
+        return sets
+    return distinct
+
+
+def _has_numbered_answers(case: Case, query_name: str) -> bool:
+    return any(query == query_name and number for query, number in case_files(case.folder).expected)
+
+
+def check_names(case: Case, declared: Collection[str]) -> None:
+    """Refuse a parameter of the case that is not among those that its queries declare."""
+    for sets in (case.params, *case.params_for.values()):
+        for given in sets:
+            _check_declared(given, declared)
+
+
+def resolve(parameters: Sequence[Parameter], given: ParameterSet) -> dict[str, Value]:
+    """Return a typed value for every parameter, from `given` or else from its default."""
+    by_name = {parameter.name: parameter for parameter in parameters}
+    _check_declared(given, by_name)
+    values = {}
+    for parameter in parameters:
+        origin = parameter
+        while origin.name not in given.values and origin.default_from:
+            origin = by_name[origin.default_from]
+        value = _own_value(origin, given)
+        values[parameter.name] = value if origin is parameter else _typed(value, parameter, given)
+    return values
+
+
+def _own_value(parameter: Parameter, given: ParameterSet) -> Value:
+    if parameter.name not in given.values:
+        if parameter.required:
+            raise _missing(parameter, given)
+        return parameter.default
+    value = given.values[parameter.name]
+    is_null = value == TOML_NULL or (value == "NULL" and not parameter.type.is_text)
+    return None if is_null else _typed(value, parameter, given)
+
+
+def _typed(value: object, parameter: Parameter, given: ParameterSet) -> Value:
+    try:
+        return convert(value, parameter.type)
+    except ValueError as error:
+        raise _error(f"parameter '{parameter.name}': {shown(value)} {error}", given) from None
+
+
+def _missing(parameter: Parameter, given: ParameterSet) -> SqlParityError:
+    message = f"parameter '{parameter.name}' ({parameter.type}) has no value"
+    if given.location:
+        return SuiteError(f"{message}; {parameter.location} requires one", given.location)
+    return UsageError(
+        f"{message}; give it a default, or a value with --param or in {CASE_FILE}",
+        parameter.location,
+    )
+
+
+def _check_declared(given: ParameterSet, declared: Collection[str]) -> None:
+    for name in given.values:
+        if name not in declared:
+            raise _error(unknown("parameter", name, declared), given)
+
+
+def _error(message: str, given: ParameterSet) -> SqlParityError:
+    return SuiteError(message, given.location) if given.location else UsageError(message)

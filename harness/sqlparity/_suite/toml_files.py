@@ -1,0 +1,69 @@
+"""A TOML file whose faults can be pointed at."""
+
+from __future__ import annotations
+
+import re
+import tomllib
+from collections.abc import Collection, Mapping
+from decimal import Decimal
+from typing import TypeVar
+
+from sqlparity._core.errors import Location, SuiteError
+from sqlparity._suite.names import unknown
+from sqlparity._suite.text import MEGABYTE, Source
+
+MAX_TOML_BYTES = 4 * MEGABYTE
+
+_T = TypeVar("_T")
+_PLACE = re.compile(r" \(at (?:line (\d+), column (\d+)|end of document)\)$")
+_COMMENT_LINE = re.compile(r"^[ \t]*#.*", re.MULTILINE)
+
+
+class TomlFile:
+    """Floats are read as decimals, so that they stay exact."""
+
+    def __init__(self, text: str, path: str) -> None:
+        self._source = Source(_COMMENT_LINE.sub(lambda line: " " * len(line[0]), text), path)
+        try:
+            self.data: dict[str, object] = tomllib.loads(text, parse_float=Decimal)
+        except tomllib.TOMLDecodeError as error:
+            raise self._invalid(str(error)) from None
+        except (ValueError, ArithmeticError, RecursionError):
+            message = "holds a number too large or values nested too deeply"
+            raise SuiteError(message, Location(path)) from None
+
+    def find(self, key: str, after: int = -1) -> int:
+        """Return the offset of the next use of a key, as far as a search of the text can tell."""
+        use = re.compile(rf"""(?<![\w-]){re.escape(key)}["']?\s*[=.\]]""")
+        match = use.search(self._source.text, after + 1)
+        return match.start() if match else max(after, 0)
+
+    def locate(self, offset: int) -> Location:
+        return self._source.locate(offset)
+
+    def error(self, message: str, key: str, after: int = -1) -> SuiteError:
+        return SuiteError(message, self.locate(self.find(key, after)))
+
+    def check_keys(
+        self, table: Mapping[str, object], known: Collection[str], noun: str, after: int = -1
+    ) -> None:
+        for key in table:
+            if key not in known:
+                raise self.error(unknown(noun, key, known), key, after)
+
+    def expect(self, value: object, kind: type[_T], key: str, example: str) -> _T:
+        """Return the value of `key` if it is of the kind. The error does not repeat the value."""
+        if not isinstance(value, kind):
+            raise self.error(f"'{key}' must be {example}", key)
+        return value
+
+    def expect_list(self, value: object, kind: type[_T], key: str, example: str) -> list[_T]:
+        """Return the items of a list. A lone item stands for a list of one."""
+        items = value if isinstance(value, list) else [value]
+        return [self.expect(item, kind, key, example) for item in items]
+
+    def _invalid(self, complaint: str) -> SuiteError:
+        place = self.locate(len(self._source.text))
+        if (match := _PLACE.search(complaint)) and match[1]:
+            place = Location(place.path, int(match[1]), int(match[2]))
+        return SuiteError(f"is not valid TOML: {_PLACE.sub('', complaint)}", place)
