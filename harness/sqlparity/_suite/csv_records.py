@@ -88,7 +88,7 @@ class Records:
     def _mark(self, cell: re.Match[str]) -> str:
         if cell[1] and not self.is_padded:
             raise SuiteError(
-                "a space comes before this cell's opening quote; remove it, or quote the whole cell",
+                "a space comes before this cell's opening quote; remove it",
                 self._locate_offset(cell.start()),
             )
         return f'"{QUOTED}{cell[2]}"' if cell[2].strip() in ("", self._null_marker) else cell[0]
