@@ -16,11 +16,23 @@ UNKNOWN = SqlType(Kind.UNKNOWN)
 
 
 @dataclass(frozen=True)
+class Digits:
+    """The room an exact number takes. `fixed` if PostgreSQL always prints `scale` decimals."""
+
+    whole: int
+    scale: int
+    fixed: bool = True
+
+
+@dataclass(frozen=True)
 class Facts:
     """A value as PostgreSQL sees it.
 
     `columns` (table, column) and `parameters` are where it comes from, through any subquery.
     `volatile` is true if evaluating the expression again may give another value.
+
+    A computed numeric has `digits`, or is `floating` if no fixed scale can hold it. Computed text
+    has at most `longest` characters, and `may_be_empty` even if no stored text is.
     """
 
     type: SqlType
@@ -29,6 +41,10 @@ class Facts:
     volatile: bool = False
     columns: frozenset[tuple[str, str]] = frozenset()
     parameters: frozenset[str] = frozenset()
+    digits: Digits | None = None
+    floating: bool = False
+    longest: int | None = None
+    may_be_empty: bool = False
 
     def __deepcopy__(self, memo: dict[int, Any]) -> Self:
         return self

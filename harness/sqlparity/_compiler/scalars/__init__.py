@@ -1,0 +1,1 @@
+"""Values and predicates, rewritten so that each target computes what PostgreSQL does."""

@@ -1,0 +1,57 @@
+"""The values of constants, read as PostgreSQL reads them."""
+
+from __future__ import annotations
+
+import re
+from decimal import Decimal
+
+from sqlglot import exp
+
+_NUMBER = re.compile(r"\s*[+-]?([0-9]+\.?[0-9]*|\.[0-9]+)(e[+-]?[0-9]{1,4})?\s*", re.IGNORECASE)
+_TRUTHS = {
+    word[:length]: truth
+    for word, shortest, truth in [
+        ("true", 1, True),
+        ("yes", 1, True),
+        ("on", 2, True),
+        ("1", 1, True),
+        ("false", 1, False),
+        ("no", 1, False),
+        ("off", 2, False),
+        ("0", 1, False),
+    ]
+    for length in range(shortest, len(word) + 1)
+}
+
+
+def read_number(text: str) -> Decimal | None:
+    """Return the finite number that a text spells, if it spells one."""
+    return Decimal(text.strip()) if _NUMBER.fullmatch(text) else None
+
+
+def read_boolean(text: str) -> bool | None:
+    """Return the truth value that a text spells, if it spells one."""
+    return _TRUTHS.get(text.strip().lower())
+
+
+def number_of(node: exp.Expr | None) -> Decimal | None:
+    """Return the value of a numeric literal, with any signs before it."""
+    if isinstance(node, exp.Neg):
+        inner = number_of(node.this)
+        return None if inner is None else inner.copy_negate()
+    if isinstance(node, exp.Literal) and not node.is_string:
+        return read_number(node.name)
+    return None
+
+
+def integer_of(node: exp.Expr | None) -> int | None:
+    """Return the value of a literal that is a whole number."""
+    number = number_of(node)
+    return int(number) if number is not None and number == int(number) else None
+
+
+def text_of(node: exp.Expr | None) -> str | None:
+    """Return the value of a string literal."""
+    if isinstance(node, exp.National) or (isinstance(node, exp.Literal) and node.is_string):
+        return node.name
+    return None
