@@ -1,0 +1,1 @@
+"""The model of Oracle Database 19c."""

@@ -1,0 +1,152 @@
+-- No function here is given, or may return, the empty string: it is NULL.
+
+CREATE FUNCTION ora.substr(t text, start integer, size integer) RETURNS text
+LANGUAGE sql IMMUTABLE PARALLEL SAFE
+RETURN CASE WHEN size > 0 THEN nullif(substr(
+    t,
+    CASE WHEN start > 0 THEN start WHEN start = 0 THEN 1
+        WHEN -start <= length(t) THEN length(t) + start + 1 END,
+    size), '') END;
+
+CREATE FUNCTION ora.instr(t text, sought text, start integer, occurrence integer) RETURNS integer
+LANGUAGE plpgsql STABLE STRICT PARALLEL SAFE AS $$
+DECLARE
+    step CONSTANT integer := sign(start);
+    place integer := CASE WHEN start < 0 THEN length(t) + start + 1 ELSE start END;
+BEGIN
+    occurrence := ora.in_range(occurrence, occurrence > 0);
+    WHILE place BETWEEN 1 AND length(t) LOOP
+        IF substr(t, place, length(sought)) = sought THEN
+            occurrence := occurrence - 1;
+            IF occurrence = 0 THEN
+                RETURN place;
+            END IF;
+        END IF;
+        place := place + step;
+    END LOOP;
+    RETURN 0;
+END $$;
+
+-- LPAD and RPAD count columns on a screen, of which an East Asian character takes two.
+CREATE FUNCTION ora.narrow(t text) RETURNS text LANGUAGE sql STABLE PARALLEL SAFE
+RETURN CASE WHEN octet_length(t) > length(t) AND t ~ '[^\u0001-\u02ff\u0370-\u0482\u20ac]'
+    THEN ora.unknown('padding text with characters that may be wide') ELSE t END;
+
+-- Under locale C, PostgreSQL changes the case of ASCII only.
+CREATE FUNCTION ora.recase(t text, letters text, others text) RETURNS text
+LANGUAGE sql STABLE PARALLEL SAFE
+RETURN CASE WHEN t ~ '{irregular_letters}'
+    THEN ora.unknown('changing the case of a letter with no simple counterpart')
+    ELSE translate(t, letters, others) END;
+
+CREATE FUNCTION ora.upper_beyond_ascii(t text) RETURNS text
+LANGUAGE plpgsql IMMUTABLE STRICT PARALLEL SAFE AS $$
+BEGIN
+    RETURN ora.recase(upper(t), '{small_letters}', '{capital_letters}');
+END $$;
+
+CREATE FUNCTION ora.lower_beyond_ascii(t text) RETURNS text
+LANGUAGE plpgsql IMMUTABLE STRICT PARALLEL SAFE AS $$
+BEGIN
+    RETURN ora.recase(lower(t), '{capital_letters}', '{small_letters}');
+END $$;
+
+CREATE FUNCTION ora.upper(t text) RETURNS text LANGUAGE sql IMMUTABLE PARALLEL SAFE
+RETURN CASE WHEN octet_length(t) = length(t) THEN upper(t) ELSE ora.upper_beyond_ascii(t) END;
+
+CREATE FUNCTION ora.lower(t text) RETURNS text LANGUAGE sql IMMUTABLE PARALLEL SAFE
+RETURN CASE WHEN octet_length(t) = length(t) THEN lower(t) ELSE ora.lower_beyond_ascii(t) END;
+
+CREATE FUNCTION ora.initcap(t text) RETURNS text LANGUAGE sql STABLE PARALLEL SAFE
+RETURN CASE WHEN octet_length(t) > length(t) THEN ora.unknown('INITCAP beyond ASCII')
+    ELSE initcap(t) END;
+
+-- REVERSE is undocumented, and turns bytes round rather than characters.
+CREATE FUNCTION ora.reverse(t text) RETURNS text LANGUAGE sql STABLE PARALLEL SAFE
+RETURN CASE WHEN octet_length(t) > length(t) THEN ora.unknown('REVERSE beyond ASCII')
+    ELSE reverse(t) END;
+
+CREATE FUNCTION ora.trim_character(t text) RETURNS text LANGUAGE sql STABLE PARALLEL SAFE
+RETURN CASE WHEN length(t) > 1 THEN ora.fail(30001) ELSE t END;
+
+-- ASCII and CHR read a character's UTF-8 bytes as one number.
+CREATE FUNCTION ora.ascii(t text) RETURNS bigint LANGUAGE sql STABLE PARALLEL SAFE
+RETURN CASE WHEN ascii(t) < 128 THEN ascii(t)
+    ELSE ('x' || lpad(encode(convert_to(left(t, 1), 'UTF8'), 'hex'), 16, '0'))::bit(64)::bigint END;
+
+CREATE FUNCTION ora.chr(n bigint) RETURNS text LANGUAGE sql STABLE PARALLEL SAFE
+RETURN CASE WHEN n BETWEEN 1 AND 127 THEN chr(nullif(n % 128, 0)::integer)
+    WHEN n < 0 THEN ora.fail(1426)
+    ELSE convert_from(decode(to_hex(n), 'hex'), 'UTF8') END;
+
+CREATE FUNCTION ora.asciistr(t text) RETURNS text LANGUAGE sql STABLE STRICT PARALLEL SAFE
+RETURN (
+    SELECT string_agg(CASE
+        WHEN code < 128 AND letter <> '\' THEN letter
+        WHEN code < 65536 THEN '\' || upper(lpad(to_hex(code), 4, '0'))
+        ELSE upper('\' || to_hex(55232 + code / 1024) || '\' || to_hex(56320 + code % 1024))
+        END, '' ORDER BY place)
+    FROM unnest(string_to_array(t, NULL)) WITH ORDINALITY AS letters (letter, place),
+        ascii(letter) AS code);
+
+CREATE FUNCTION ora.unistr(t text) RETURNS text LANGUAGE sql STABLE PARALLEL SAFE
+RETURN CASE WHEN t !~ '^([^\\]|\\\\|\\[0-9A-Fa-f]{4})*$' THEN ora.fail(30186) ELSE unistr(t) END;
+
+-- National text is UTF-16, where a character beyond the first plane counts as two.
+CREATE FUNCTION ora.national(t text) RETURNS text LANGUAGE sql STABLE PARALLEL SAFE
+RETURN CASE WHEN octet_length(t) > length(t) AND t ~ '[\U00010000-\U0010FFFF]'
+    THEN ora.unknown('supplementary characters in national text') ELSE t END;
+
+CREATE FUNCTION ora.left_bytes(t text, size integer) RETURNS text LANGUAGE sql STABLE PARALLEL SAFE
+RETURN CASE WHEN octet_length(t) <= size THEN t
+    WHEN octet_length(left(t, size)) > size THEN ora.unknown('cutting multibyte text by bytes')
+    ELSE left(t, size) END;
+
+CREATE FUNCTION ora.pad_bytes(t text, size integer) RETURNS text LANGUAGE sql IMMUTABLE PARALLEL SAFE
+RETURN t || repeat(' ', size - octet_length(t));
+
+CREATE FUNCTION ora.pad_characters(t text, size integer) RETURNS text
+LANGUAGE sql IMMUTABLE PARALLEL SAFE
+RETURN t || repeat(' ', size - length(t));
+
+CREATE FUNCTION ora.no_longer_than(t text, size integer) RETURNS text
+LANGUAGE sql STABLE PARALLEL SAFE
+RETURN CASE WHEN length(t) > size THEN ora.fail(25137) ELSE t END;
+
+-- Gives the pattern for PostgreSQL's LIKE, whose escape character is the backslash.
+CREATE FUNCTION ora.like_pattern(pattern text, mark text) RETURNS text
+LANGUAGE plpgsql STABLE STRICT PARALLEL SAFE AS $$
+DECLARE
+    escaped text;
+BEGIN
+    IF length(mark) <> 1 THEN
+        RETURN ora.fail(1425);
+    END IF;
+    escaped := like_escape(pattern, mark);
+    IF replace(replace(escaped, '\\', ''), '\' || mark, '') ~ '\\([^%_]|$)' THEN
+        RETURN ora.fail(1424);
+    END IF;
+    RETURN escaped;
+END $$;
+
+-- The pattern is wrapped in one more group, so that part 0 is the whole match.
+CREATE FUNCTION ora.regexp_substr(
+    t text, pattern text, start integer, occurrence integer, part integer
+) RETURNS text LANGUAGE sql STABLE STRICT PARALLEL SAFE
+RETURN (
+    SELECT nullif(parts[ora.in_range(part, part >= 0) + 1], '')
+    FROM regexp_matches(nullif(substr(t, ora.in_range(start, start > 0)), ''), pattern, 'g') AS parts
+    OFFSET ora.in_range(occurrence, occurrence > 0) - 1 LIMIT 1);
+
+CREATE FUNCTION ora.regexp_count(t text, pattern text, start integer) RETURNS bigint
+LANGUAGE sql STABLE STRICT PARALLEL SAFE
+RETURN (
+    SELECT count(*)
+    FROM regexp_matches(nullif(substr(t, ora.in_range(start, start > 0)), ''), pattern, 'g'));
+
+-- Each match is marked with a noncharacter, and the wanted mark is then looked for.
+CREATE FUNCTION ora.regexp_instr(t text, pattern text, start integer, occurrence integer)
+RETURNS integer LANGUAGE sql STABLE STRICT PARALLEL SAFE
+RETURN coalesce(start - occurrence + nullif(ora.instr(
+    regexp_replace(substr(t, ora.in_range(start, start > 0)), pattern, U&'\FFFF' || '\&', 'g'),
+    U&'\FFFF', 1, occurrence), 0), 0);
