@@ -63,6 +63,9 @@ class Rules(Protocol[T]):
     def check_source(self, source: Source[T], node: Node, scope: Scope[T]) -> None:
         """Reject a `FROM` item that breaks a rule, before it joins `scope.sources`."""
 
+    def rows(self, node: exp.Select, scope: Scope[T]) -> str:
+        """Do what `queries.from_and_where` does, for the dialect's own ways to find rows too."""
+
     def row_limit(self, node: Node, scope: Scope[T]) -> str:
         """Return PostgreSQL's `OFFSET` and `FETCH` clauses for a query, if it needs any."""
 

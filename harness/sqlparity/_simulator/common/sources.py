@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import TypeVar
 
@@ -17,12 +17,24 @@ from sqlparity._simulator.common.syntax import Node, not_modelled, only
 T = TypeVar("T")
 
 
-def from_items(first: Node, joins: Sequence[exp.Join], scope: Scope[T]) -> str:
-    """Add the sources to `scope`, and return PostgreSQL's list of them."""
+def from_items(
+    first: Node,
+    joins: Sequence[exp.Join],
+    scope: Scope[T],
+    join_by_name: Callable[[exp.Join, str, Scope[T], Scope[T]], str] | None = None,
+) -> str:
+    """Add the sources to `scope`, and return PostgreSQL's list of them.
+
+    `join_by_name` translates `USING` and `NATURAL`, given the right side and both scopes.
+    """
     # A join's condition sees only the tables since the last comma.
     since_comma = scope.beside()
     sql = _item(first, since_comma, scope)
     for join in joins:
+        if join_by_name and (join.args.get("using") or join.method):
+            right = _item(join.this, since_comma, scope)
+            sql += " " + join_by_name(join, right, since_comma, scope)
+            continue
         only(join, "this", "on", "side", "kind")
         is_apply = join.this.args.get("cross_apply") is not None
         if is_apply or join.side or join.kind or join.args.get("on"):
