@@ -45,6 +45,7 @@ def installed(folder: Path, fill: Callable[[Path], None]) -> Path:
                 shutil.rmtree(folder, ignore_errors=True)
                 folder.unlink(missing_ok=True)
                 folder.mkdir()
+                folder.chmod(0o755)
                 fill(folder)
                 write_atomically(folder / _MANIFEST, json.dumps(_file_sizes(folder)))
     except OSError as error:
@@ -91,5 +92,5 @@ def _own_folder(parent: Path) -> Path:
 
 
 def _file_sizes(folder: Path) -> dict[str, int]:
-    files = (path for path in folder.rglob("*") if path.is_file())
+    files = (path for path in folder.rglob("*") if path.is_file() and path.suffix != ".pyc")
     return {str(path.relative_to(folder)): path.stat().st_size for path in files}

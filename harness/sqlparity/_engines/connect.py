@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from sqlparity._core.errors import CannotRunError, EngineError
 from sqlparity._core.sessions import Session
+from sqlparity._core.targets import Target
 from sqlparity._engines.endpoints import Endpoint
 from sqlparity._engines.scratch import Host, ScratchSession
 
@@ -22,6 +23,14 @@ def open_host(endpoint: Endpoint) -> Host:
 
 
 def _host_for(endpoint: Endpoint) -> Host:
+    if endpoint.target is Target.TSQL:
+        from sqlparity._engines.sqlserver.host import SqlServerHost
+
+        return SqlServerHost(endpoint)
+    if endpoint.target is Target.ORACLE:
+        from sqlparity._engines.oracle.host import OracleHost
+
+        return OracleHost(endpoint)
     from sqlparity._engines.postgres.host import PostgresHost
 
     return PostgresHost(endpoint)

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import re
 import secrets
-from collections.abc import Sequence
+import time
+from collections.abc import Callable, Collection, Sequence
 from contextlib import ExitStack, suppress
 from typing import Protocol
 
@@ -14,6 +15,7 @@ from sqlparity._core.types import Row
 
 # 29 characters, within Oracle's oldest limit.
 _SCRATCH_NAME = re.compile(r"sqlparity_(?P<run_id>[0-9a-f]{8})_[0-9a-f]{10}")
+_BUSY_SECONDS = 15
 
 
 class Link(Protocol):
@@ -107,6 +109,39 @@ def sweep(host: Host, finished_run_id: str | None = None) -> None:
         match = _SCRATCH_NAME.fullmatch(name)
         if match and (match["run_id"] == finished_run_id or not host.is_claimed(name)):
             _drop_if_possible(host, name)
+
+
+def drop_in_any_order(drops: Sequence[str], run: Callable[[str], object]) -> None:
+    """Run `DROP` statements, going round again for those that a dependent object held up."""
+    while drops:
+        failures = {}
+        for drop in drops:
+            try:
+                run(drop)
+            except EngineError as error:
+                failures[drop] = error
+        if len(failures) == len(drops):
+            raise failures[drops[0]]
+        drops = list(failures)
+
+
+def retry_while_busy(action: Callable[[], object], busy_codes: Collection[str]) -> None:
+    """Repeat an action for a few seconds while it fails with one of the given error codes."""
+    deadline = time.monotonic() + _BUSY_SECONDS
+    while True:
+        try:
+            action()
+        except EngineError as error:
+            if error.code not in busy_codes or time.monotonic() > deadline:
+                raise
+            time.sleep(0.1)
+        else:
+            return
+
+
+def new_password() -> str:
+    """Return a password that meets the usual complexity rules and needs no escaping."""
+    return f"Sp_{secrets.token_hex(11)}_9Z"
 
 
 def _drop_if_possible(host: Host, name: str) -> None:

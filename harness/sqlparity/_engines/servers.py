@@ -14,6 +14,7 @@ from sqlparity._core.targets import Target
 from sqlparity._engines.connect import open_host
 from sqlparity._engines.endpoints import Endpoint
 from sqlparity._engines.scratch import sweep
+from sqlparity._engines.signals import exit_on_sigterm
 from sqlparity._engines.specs import EngineSpec
 
 _LOCAL = EngineSpec(Target.POSTGRES)
@@ -29,7 +30,6 @@ class _Slot:
 
     def close(self) -> None:
         with self.lock:
-            self.outcome = "the run is over"
             self.cleanup.close()
 
 
@@ -41,15 +41,17 @@ class Servers:
         self._run_id = secrets.token_hex(4)
         self._slots: dict[EngineSpec, _Slot] = {}
         self._closing = threading.Event()
+        self._cleanup = ExitStack()
 
     def __enter__(self) -> Self:
+        self._cleanup.enter_context(exit_on_sigterm())
         return self
 
     def __exit__(self, *exception: object) -> None:
         self._closing.set()
-        with ExitStack() as cleanup:
+        with self._cleanup:
             for slot in list(self._slots.values()):
-                cleanup.callback(slot.close)
+                self._cleanup.callback(slot.close)
 
     def endpoint(self, spec: EngineSpec) -> Endpoint:
         """Return the server for a spec. For a simulated target, that is the local PostgreSQL."""
@@ -76,16 +78,26 @@ class Servers:
 
     def _server(self, spec: EngineSpec) -> AbstractContextManager[Endpoint]:
         if spec.address:
-            return self._shared_server(spec.address)
+            return self._swept(spec.address)
         if spec.image:
-            raise CannotRunError("containers are not available")
+            return self._container(spec)
         from sqlparity._engines.local.server import local_server
 
         return local_server()
 
     @contextmanager
-    def _shared_server(self, endpoint: Endpoint) -> Iterator[Endpoint]:
-        """Use a server that outlives the run, clearing up after killed runs and killed workers."""
+    def _container(self, spec: EngineSpec) -> Iterator[Endpoint]:
+        from sqlparity._engines.containers.lifecycle import container_server
+
+        with (
+            container_server(spec, self._accept_mssql_eula, self._closing) as endpoint,
+            self._swept(endpoint),
+        ):
+            yield endpoint
+
+    @contextmanager
+    def _swept(self, endpoint: Endpoint) -> Iterator[Endpoint]:
+        """Use a server that may outlive the run, clearing up after killed runs and killed workers."""
         with closing(open_host(endpoint)) as host, suppress(EngineError):
             sweep(host)
         try:

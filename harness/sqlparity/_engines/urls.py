@@ -17,7 +17,7 @@ SCHEMES = {
 # PostgreSQL takes every libpq option, and libpq judges them.
 _OPTIONS = {
     Target.TSQL: ("encryption", "tds_version"),
-    Target.ORACLE: ("protocol", "wallet_location", "wallet_password", "own_schema"),
+    Target.ORACLE: ("protocol", "wallet_location", "wallet_password"),
 }
 _OPTIONS_START = re.compile(r"/[^/@:?]*\?\w+=|[?&]\w*(?:password|user)=", re.IGNORECASE)
 _ADDRESS = re.compile(

@@ -9,14 +9,17 @@ import subprocess
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import partial
 from glob import glob
 from pathlib import Path
 from typing import IO
 
 from sqlparity._core.errors import CannotRunError
-from sqlparity._downloads.store import others_can_enter
+from sqlparity._downloads.conda import install_packages
+from sqlparity._downloads.store import installed, others_can_enter, writable_cache
 
 _OLDEST_VERSION = 14
+_DOWNLOADED_VERSION = 18
 _USUAL_PLACES = (
     "/usr/lib/postgresql/*/bin",
     "/usr/pgsql-*/bin",
@@ -60,11 +63,29 @@ class Binaries:
 def find_binaries() -> Binaries:
     """Return an installed PostgreSQL if there is a usable one, else conda-forge's build."""
     account = _unprivileged_account()
-    for folder in _installed_folders():
+    chosen = os.environ.get("SQLPARITY_POSTGRES_BIN", "")
+    if chosen not in ("", "download"):
+        return _checked(Binaries(Path(chosen).absolute(), account))
+    for folder in [] if chosen else _installed_folders():
         binaries = Binaries(folder, account)
         if _is_usable(binaries):
             return binaries
-    raise CannotRunError("no PostgreSQL")
+    return _checked(Binaries(_download(for_other_accounts=account is not None), account))
+
+
+def _checked(binaries: Binaries) -> Binaries:
+    if not _is_usable(binaries):
+        raise CannotRunError(
+            f"{binaries.folder} has no PostgreSQL {_OLDEST_VERSION} or later that an unprivileged "
+            "account can run"
+        )
+    return binaries
+
+
+def _download(for_other_accounts: bool) -> Path:
+    prefix = writable_cache(for_other_accounts) / f"postgresql-{_DOWNLOADED_VERSION}"
+    installed(prefix, partial(install_packages, packages=[f"postgresql {_DOWNLOADED_VERSION}.*"]))
+    return prefix / ("Library/bin" if os.name == "nt" else "bin")
 
 
 def _unprivileged_account() -> tuple[int, int] | None:

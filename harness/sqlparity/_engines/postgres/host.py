@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import secrets
 from contextlib import suppress
 from dataclasses import replace
 
@@ -11,6 +10,7 @@ from sqlparity._core.sessions import ServerInfo
 from sqlparity._core.targets import Evidence, Target
 from sqlparity._engines.endpoints import Endpoint
 from sqlparity._engines.postgres.link import PostgresLink
+from sqlparity._engines.scratch import new_password
 
 _OLDEST_VERSION = 14
 _FACTS = """
@@ -86,7 +86,7 @@ class PostgresHost:
         provider = " LOCALE_PROVIDER libc" if self._major >= 15 else ""
         create = f"CREATE DATABASE {name} TEMPLATE template0 ENCODING 'UTF8' LOCALE 'C'{provider}"
         given_login = replace(self._endpoint, database=name)
-        password = secrets.token_urlsafe(24)
+        password = new_password()
         if not self._create_role(name, password):
             self._link.rows(create)
             return PostgresLink(given_login, name)

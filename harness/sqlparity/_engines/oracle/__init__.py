@@ -1,0 +1,1 @@
+"""Speaking to Oracle through python-oracledb in thin mode."""

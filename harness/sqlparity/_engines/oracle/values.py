@@ -1,0 +1,70 @@
+"""Values to and from python-oracledb, typed by the schema and not by the first row."""
+
+from __future__ import annotations
+
+from datetime import UTC, datetime, time, timedelta
+from decimal import Decimal
+from uuid import UUID
+
+import oracledb
+
+from sqlparity._core.types import Kind, SqlType, Value
+
+_BIND_TYPES = {
+    Kind.BOOLEAN: oracledb.DB_TYPE_NUMBER,
+    Kind.SMALLINT: oracledb.DB_TYPE_NUMBER,
+    Kind.INT: oracledb.DB_TYPE_NUMBER,
+    Kind.BIGINT: oracledb.DB_TYPE_NUMBER,
+    Kind.DECIMAL: oracledb.DB_TYPE_NUMBER,
+    Kind.REAL: oracledb.DB_TYPE_BINARY_FLOAT,
+    Kind.DOUBLE: oracledb.DB_TYPE_BINARY_DOUBLE,
+    Kind.CHAR: oracledb.DB_TYPE_CHAR,
+    Kind.DATE: oracledb.DB_TYPE_DATE,
+    Kind.TIME: oracledb.DB_TYPE_INTERVAL_DS,
+    Kind.TIMESTAMP: oracledb.DB_TYPE_TIMESTAMP,
+    Kind.TIMESTAMPTZ: oracledb.DB_TYPE_TIMESTAMP_TZ,
+    Kind.INTERVAL: oracledb.DB_TYPE_INTERVAL_DS,
+    Kind.BYTEA: oracledb.DB_TYPE_RAW,
+}
+_WHOLE_VALUE_TYPES = {
+    oracledb.DB_TYPE_CLOB: oracledb.DB_TYPE_LONG,
+    oracledb.DB_TYPE_NCLOB: oracledb.DB_TYPE_LONG_NVARCHAR,
+    oracledb.DB_TYPE_BLOB: oracledb.DB_TYPE_LONG_RAW,
+}
+
+
+def bind_type(source: SqlType) -> oracledb.DbType:
+    """Return the Oracle type in which to send values of a source type."""
+    return _BIND_TYPES.get(source.kind, oracledb.DB_TYPE_VARCHAR)
+
+
+def bind_value(value: Value) -> Value:
+    """Return a value in the form that the driver takes for its `bind_type`."""
+    match value:
+        case bool():
+            return int(value)
+        case UUID():
+            return str(value)
+        case datetime() if value.tzinfo:
+            # The driver ignores tzinfo, and always sends the offset +00:00.
+            return value.astimezone(UTC).replace(tzinfo=None)
+        case time():
+            return _since_midnight(value)
+        case _:
+            return value
+
+
+def fetch_exactly(cursor: oracledb.Cursor, column: oracledb.FetchInfo) -> oracledb.Var | None:
+    """An output type handler: numbers arrive as decimals, and large objects as their content.
+
+    Unlike `fetch_decimals=` and `fetch_lobs=`, a handler also reaches implicit result sets.
+    """
+    if column.type_code is oracledb.DB_TYPE_NUMBER:
+        return cursor.var(Decimal, arraysize=cursor.arraysize)
+    if column.type_code in _WHOLE_VALUE_TYPES:
+        return cursor.var(_WHOLE_VALUE_TYPES[column.type_code], arraysize=cursor.arraysize)
+    return None
+
+
+def _since_midnight(value: time) -> timedelta:
+    return datetime.combine(datetime.min, value) - datetime.min

@@ -1,0 +1,150 @@
+"""One connection to Oracle."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Sequence
+from concurrent.futures import Future, wait
+from contextlib import suppress
+from typing import Any, TypeVar
+
+import oracledb
+
+from sqlparity._core.errors import CannotRunError, ConnectionLostError, EngineError
+from sqlparity._core.sessions import Bind, Limits, ResultSet
+from sqlparity._core.types import Row, SqlType
+from sqlparity._engines.deadlines import call_with_deadline
+from sqlparity._engines.endpoints import Endpoint
+from sqlparity._engines.limits import (
+    CONNECT_SECONDS,
+    GRACE_SECONDS,
+    HOUSEKEEPING,
+    ROWS_PER_FETCH,
+    RowCollector,
+)
+from sqlparity._engines.oracle.values import bind_type, bind_value, fetch_exactly
+
+_T = TypeVar("_T")
+_DEFAULT_PORT = 1521
+_COMPILED_WITH_ERRORS = "DPY-7000"
+_COMPILER_MESSAGES = """
+SELECT name || ' line ' || line || ': ' || text FROM user_errors
+WHERE attribute = 'ERROR' ORDER BY name, sequence
+"""
+_CODED_LINE = re.compile(r"((?:ORA|DPY)-\d+): (.*)", re.DOTALL)
+
+
+class Wire:
+    """A connection in autocommit. It is given up if a statement ignores its cancellation."""
+
+    def __init__(self, endpoint: Endpoint) -> None:
+        try:
+            self._connection = _log_in(endpoint)
+        except (oracledb.Error, OSError, ValueError) as error:
+            reason = endpoint.without_secrets(" ".join(_lines(error)))
+        else:
+            self.is_open = True
+            return
+        raise CannotRunError(f"cannot connect to Oracle at {endpoint}: {reason}")
+
+    def run(self, sql: str, binds: Sequence[Bind], limits: Limits) -> ResultSet | None:
+        """Run a statement that uses all of `binds`. A block gives its last implicit result."""
+        return self._call(lambda: self._execute(sql, binds, limits), limits)
+
+    def rows(self, sql: str) -> list[Row]:
+        """Run a statement of our own."""
+        result = self.run(sql, (), HOUSEKEEPING)
+        return result.rows if result else []
+
+    def run_for_each(self, sql: str, types: Sequence[SqlType], rows: Sequence[Row]) -> None:
+        """Run a statement for each row, bound by position, in one round trip."""
+
+        def execute_many() -> None:
+            with self._connection.cursor() as cursor:
+                cursor.setinputsizes(*map(bind_type, types))
+                cursor.executemany(sql, [tuple(map(bind_value, row)) for row in rows])
+
+        self._call(execute_many, HOUSEKEEPING)
+
+    def close(self) -> None:
+        if self.is_open:
+            self.is_open = False
+            self._disconnect()
+
+    def _execute(self, sql: str, binds: Sequence[Bind], limits: Limits) -> ResultSet | None:
+        with self._connection.cursor() as cursor:
+            cursor.setinputsizes(**{bind.name: bind_type(bind.type) for bind in binds})
+            cursor.execute(sql, {bind.name: bind_value(bind.value) for bind in binds})
+            if cursor.warning and cursor.warning.full_code == _COMPILED_WITH_ERRORS:
+                # Oracle stores a routine that does not compile, and only warns.
+                cursor.execute(_COMPILER_MESSAGES)
+                messages = "; ".join(message for (message,) in cursor.fetchall())
+                raise EngineError(f"compilation failed: {messages}", code="ORA-24344")
+            results = [cursor] if cursor.description else cursor.getimplicitresults()
+            return _fetch(results[-1], limits) if results else None
+
+    def _call(self, work: Callable[[], _T], limits: Limits) -> _T:
+        if not self.is_open:
+            raise ConnectionLostError("lost the connection to Oracle")
+        try:
+            return call_with_deadline(work, limits, self._cancel)
+        except (ValueError, OverflowError) as error:
+            raise EngineError(f"the driver cannot convert a value: {error}") from None
+        except (oracledb.Error, OSError) as error:
+            raise self._translated(error) from None
+
+    def _cancel(self, work: Future[Any]) -> None:
+        with suppress(oracledb.Error, OSError):
+            self._connection.cancel()
+        wait([work], GRACE_SECONDS)
+        # Only ORA-01013 shows that the request was used up, and cannot hit the next statement.
+        if not (work.done() and "ORA-01013" in str(work.exception())):
+            self.is_open = False
+            work.add_done_callback(lambda _: self._disconnect())
+
+    def _disconnect(self) -> None:
+        with suppress(oracledb.Error, OSError):
+            self._connection.close()
+
+    def _translated(self, error: Exception) -> EngineError | ConnectionLostError:
+        lines = _lines(error)
+        if isinstance(error, OSError) or not self._connection.is_healthy():
+            self.close()
+            return ConnectionLostError(f"lost the connection to Oracle: {' '.join(lines)}")
+        # For some errors the driver puts a line of its own before the server's.
+        start = next((n for n, line in enumerate(lines) if line.startswith("ORA-")), 0)
+        text = " ".join(lines[start:])
+        coded = _CODED_LINE.fullmatch(text)
+        return EngineError(coded[2], code=coded[1]) if coded else EngineError(text)
+
+
+def _log_in(endpoint: Endpoint) -> oracledb.Connection:
+    options: dict[str, Any] = dict(endpoint.options)
+    connection = oracledb.connect(
+        host=endpoint.host,
+        port=endpoint.port or _DEFAULT_PORT,
+        service_name=endpoint.database,
+        user=endpoint.user,
+        password=endpoint.password,
+        tcp_connect_timeout=CONNECT_SECONDS,
+        # Docker's port forwarding drops the urgent TCP data that a cancel would otherwise use.
+        disable_oob=True,
+        # The same text may meet other tables after a reset.
+        stmtcachesize=0,
+        **options,
+    )
+    connection.autocommit = True
+    connection.outputtypehandler = fetch_exactly
+    return connection
+
+
+def _fetch(cursor: oracledb.Cursor, limits: Limits) -> ResultSet:
+    names = tuple(column.name for column in cursor.description or ())
+    collector = RowCollector(limits)
+    while chunk := cursor.fetchmany(ROWS_PER_FETCH):
+        collector.add(chunk)
+    return ResultSet(names, collector.rows)
+
+
+def _lines(error: Exception) -> list[str]:
+    return [line for line in str(error).splitlines() if not line.startswith("Help: ")]

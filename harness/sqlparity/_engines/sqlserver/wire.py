@@ -1,0 +1,127 @@
+"""One TDS connection, through pymssql's `_mssql` layer, whose errors keep number and severity."""
+
+from __future__ import annotations
+
+import socket
+import threading
+from concurrent.futures import Future, wait
+from contextlib import suppress
+from itertools import islice
+from typing import Any
+
+from pymssql import _mssql
+
+from sqlparity._core.errors import CannotRunError, ConnectionLostError, EngineError, LimitError
+from sqlparity._core.sessions import Limits, ResultSet
+from sqlparity._engines.deadlines import call_with_deadline
+from sqlparity._engines.endpoints import Endpoint
+from sqlparity._engines.limits import CONNECT_SECONDS, GRACE_SECONDS, ROWS_PER_FETCH, RowCollector
+
+_DEFAULT_PORT = 1433
+# From this severity on, the server ends the connection.
+_FATAL_SEVERITY = 20
+_driver_globals = threading.Lock()
+
+
+class Wire:
+    """A connection in autocommit. pymssql cannot cancel a statement, so a limit closes it."""
+
+    def __init__(self, endpoint: Endpoint) -> None:
+        try:
+            self._connection, self._socket = _log_in(endpoint)
+        except (_mssql.MSSQLException, ValueError) as error:
+            reason = endpoint.without_secrets(_message(error))
+        else:
+            self.is_open = True
+            return
+        raise CannotRunError(f"cannot connect to SQL Server at {endpoint}: {reason}")
+
+    def run(self, batch: str, limits: Limits) -> ResultSet | None:
+        """Run a batch to its end, and return its last result set."""
+        if not self.is_open:
+            raise ConnectionLostError("lost the connection to SQL Server")
+        try:
+            return call_with_deadline(lambda: self._fetch(batch, limits), limits, self._hang_up)
+        except LimitError:
+            self.close()
+            raise
+        except UnicodeEncodeError as error:
+            raise EngineError(f"text that is not valid Unicode: {error}") from None
+        except (ValueError, OverflowError) as error:
+            # The rest of the batch is unread, and may be endless.
+            self.close()
+            raise EngineError(f"cannot read a value of the result: {error}") from None
+        except _mssql.MSSQLException as error:
+            raise self._translated(error) from None
+
+    def close(self) -> None:
+        if self.is_open:
+            self._shut_socket()
+            self._connection.close()
+
+    def _fetch(self, batch: str, limits: Limits) -> ResultSet | None:
+        answer = None
+        # Not execute_non_query: it discards the errors of all statements but the first.
+        self._connection.execute_query(batch)
+        while header := self._connection.get_header():
+            collector = RowCollector(limits)
+            # Once exhausted, the driver's iterator would go on into the next result set.
+            rows = (row for row in self._connection.get_iterator(_mssql.ROW_FORMAT_TUPLE))
+            while chunk := list(islice(rows, ROWS_PER_FETCH)):
+                collector.add(chunk)
+            answer = ResultSet(tuple(column[0] for column in header), collector.rows)
+        return answer
+
+    def _hang_up(self, work: Future[Any]) -> None:
+        self._shut_socket()
+        # The driver's handle must not be freed while another thread is inside it.
+        work.add_done_callback(lambda _: self._connection.close())
+        wait([work], GRACE_SECONDS)
+
+    def _shut_socket(self) -> None:
+        self.is_open = False
+        with suppress(OSError), self._socket:
+            self._socket.shutdown(socket.SHUT_RDWR)
+
+    def _translated(self, error: _mssql.MSSQLException) -> EngineError | ConnectionLostError:
+        if (
+            isinstance(error, _mssql.MSSQLDatabaseException)
+            and error.severity < _FATAL_SEVERITY
+            and self._connection.connected
+        ):
+            return EngineError(_message(error), code=f"Msg {error.number}")
+        self.close()
+        return ConnectionLostError(f"lost the connection to SQL Server: {_message(error)}")
+
+
+def _log_in(endpoint: Endpoint) -> tuple[_mssql.MSSQLConnection, socket.socket]:
+    """Connect, and learn the socket from the wait callback, the one place that is told it."""
+    descriptors: dict[int, int] = {}
+    options: dict[str, Any] = dict(endpoint.options)
+    with _driver_globals:
+        callback, timeout = _mssql.wait_callback, _mssql.login_timeout
+        _mssql.set_wait_callback(lambda fd: descriptors.setdefault(threading.get_ident(), fd))
+        _mssql.login_timeout = CONNECT_SECONDS
+        try:
+            connection = _mssql.connect(
+                server=endpoint.host,
+                port=str(endpoint.port or _DEFAULT_PORT),
+                user=endpoint.user,
+                password=endpoint.password,
+                database=endpoint.database,
+                appname="sqlparity",
+                **options,
+            )
+        finally:
+            _mssql.set_wait_callback(callback)
+            _mssql.login_timeout = timeout
+    return connection, socket.socket(fileno=socket.dup(descriptors[threading.get_ident()]))
+
+
+def _message(error: Exception) -> str:
+    if not isinstance(error, _mssql.MSSQLDatabaseException):
+        return str(error)
+    # Not `.text`, which points into memory that the driver may have freed.
+    _, text = error.args[0]
+    from_server, _, from_driver = bytes(text).decode(errors="replace").partition("DB-Lib error")
+    return from_server.strip() or " ".join(from_driver.splitlines()[1:3])
