@@ -1,0 +1,14 @@
+-- The cards on the table, and what count_hands makes of them.
+CREATE TEMPORARY TABLE held (
+    hand INT NOT NULL,
+    seq  INT NOT NULL,
+    rank VARCHAR(1)
+);
+
+CREATE TEMPORARY TABLE totals (
+    hand    INT PRIMARY KEY,
+    cards   INT NOT NULL,
+    total   INT NOT NULL,
+    soft    BOOLEAN NOT NULL,
+    is_pair BOOLEAN NOT NULL
+);
