@@ -33,6 +33,7 @@ class Facts:
 
     A computed numeric has `digits`, or is `floating` if no fixed scale can hold it. Computed text
     has at most `longest` characters, and `may_be_empty` even if no stored text is.
+    `labels` are those of its enum type, in their order.
     """
 
     type: SqlType
@@ -45,6 +46,7 @@ class Facts:
     floating: bool = False
     longest: int | None = None
     may_be_empty: bool = False
+    labels: tuple[str, ...] = ()
 
     def __deepcopy__(self, memo: dict[int, Any]) -> Self:
         return self
@@ -81,10 +83,9 @@ def location(node: exp.Expr) -> Location | None:
     """Return where the node starts in the source, or else the nearest thing around it."""
     around: exp.Expr | None = node
     while around is not None:
-        placed = [inner.meta for inner in around.walk() if inner.meta_get("path")]
-        if placed:
-            first = min(placed, key=lambda meta: (meta["line"], meta["col"]))
-            return Location(first["path"], first["line"], first["col"])
+        for inner in around.dfs():
+            if path := inner.meta_get("path"):
+                return Location(path, inner.meta["line"], inner.meta["col"])
         around = around.parent
     return None
 

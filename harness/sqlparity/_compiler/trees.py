@@ -9,7 +9,9 @@ The binder leaves a query in this form, which rules may rely on and must keep:
   for `count(*)`. Only `Values` and table functions have a column list in their alias.
 - Every column names its table, except a key of ORDER BY or DISTINCT ON that is an output column:
   that is a bare `Column` with the output's name. GROUP BY holds expressions, never positions.
-- USING and NATURAL have become ON, and named windows are written out.
+- USING and NATURAL have become ON, commas have become CROSS JOIN, and named windows are written
+  out. A join nested on the right is a `Paren` around its first item, which holds the `joins`.
+- A `Table` has `meta["cte"]` if it names a CTE, and `meta["table"]` if it names a table.
 - `Ordered` has `desc` and `nulls_first` as PostgreSQL means them.
 - The operands of a set operation are `Select`s and set operations, nested by precedence, with no
   `Subquery` around them. `VALUES` as a query is a SELECT from it.
@@ -34,6 +36,9 @@ class Names:
 
     def __contains__(self, name: str) -> bool:
         return name.casefold() in self._taken
+
+    def copy(self) -> Names:
+        return Names(self._taken)
 
     def fresh(self, stem: str) -> str:
         """Take `stem`, or the first of `stem_2`, `stem_3`... that is free."""
@@ -73,6 +78,13 @@ def branches(query: exp.Expr) -> list[exp.Select]:
         else:
             stack.append(node.this)
     return selects
+
+
+def outputs(query: exp.Expr) -> list[exp.Alias]:
+    """List a query's columns. In a set operation, their facts hold for every branch."""
+    while not isinstance(query, exp.Select):
+        query = query.this
+    return query.expressions
 
 
 def identifier(name: str) -> exp.Identifier:
