@@ -173,9 +173,12 @@ class _CsvReader:
         if titles := self._header.titles:
             place = Location(self._path, titles[0].number)
             notes.append(Note(f"skipped {_count(len(titles), 'line')} above the header", place))
-        if self._records.is_padded:
-            place = Location(self._path, self._header.line.number)
+        header = self._header.line
+        place = Location(self._path, header.number)
+        if self._records.is_padded and self._records.has_some_padding:
             notes.append(Note("skipped the spaces that follow every separator", place))
+        elif f"{header.separator} " in header.text and self._records.has_some_padding:
+            notes.append(Note("only some separators have a space after them: text keeps it", place))
         if blanks := self._blank_records:
             place = Location(self._path, self._records.locate(blanks[0]).line)
             notes.append(Note(f"skipped {_count(len(blanks), 'blank row')}", place))

@@ -7,10 +7,14 @@ import io
 import re
 from collections.abc import Iterator
 from itertools import islice
+from typing import TYPE_CHECKING
 
 from sqlparity._core.errors import Location, SuiteError
 from sqlparity._suite.csv_header import Line
 from sqlparity._suite.text import MEGABYTE
+
+if TYPE_CHECKING:
+    from _csv import Reader
 
 MAX_CELL_LENGTH = 16 * MEGABYTE
 
@@ -43,6 +47,10 @@ class Records:
     def may_hold_decimal_commas(self) -> bool:
         return "," in self._body if self.separator != "," else '"' in self._body
 
+    @property
+    def has_some_padding(self) -> bool:
+        return f"{self.separator} " in self._body
+
     def chunks(self) -> Iterator[tuple[int, list[list[str]]]]:
         """Yield runs of records, each with the number of its first."""
         reader = self._reader()
@@ -66,14 +74,14 @@ class Records:
                 offset = match.end()
         return self._locate_offset(offset)
 
-    def _reader(self) -> csv.Reader:
+    def _reader(self) -> Reader:
         lines = io.TextIOWrapper(io.BytesIO(self._marked), encoding="utf-8", newline="")
         return csv.reader(
             lines, delimiter=self.separator, skipinitialspace=self.is_padded, strict=True
         )
 
     def _pads_every_separator(self, header: str) -> bool:
-        unpadded = re.compile(rf"[{self.separator}][^ \r\n]")
+        unpadded = re.compile(rf'[{self.separator}][^ "\r\n{self.separator}]')
         if f"{self.separator} " not in header or unpadded.search(re.sub(_IN_QUOTES, '"', header)):
             return False
         return not unpadded.search(re.sub(_IN_QUOTES, '"', self._body))

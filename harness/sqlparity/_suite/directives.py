@@ -26,10 +26,15 @@ _DEFAULT = re.compile(
     re.IGNORECASE | re.VERBOSE,
 )
 _REMARK = re.compile(
-    r"[\s;.]*$|\s*(--|#|/\*)|\s+\((?=[^\W\d])|(\s*[,;:]|\s+[-\u2013\u2014])?\s+[^\W\d]"
+    r"""[\s;.]*$ | \s*(--|\#|/\*) | \s+\((?=[^\W\d]) | (\s*[,;:]|\s+[-\u2013\u2014])?\s+[^\W\d]
+      | \s\s+[\w'"(]\S*\s+\S""",
+    re.VERBOSE,
 )
+# What would change the meaning if it were read: `DEFAULT 5`, `maks 5`, `AND (SELECT ...)`.
 _NOT_A_REMARK = re.compile(
-    r"\s*(default|max(imum)?|cap|limit|optional|null|array)\b(?!\s+[a-z])", re.I
+    r"""\s*((default|limit|optional|null|array)\b(?!\s+(?!true|false|null)[a-z]) | max\s+\S+$
+      | \w+\s+\d+$ | (and|or)\s+(\(|not\b|exists\b))""",
+    re.IGNORECASE | re.VERBOSE,
 )
 _TIMES = re.compile(rf"repeat\s+(?::(?P<name>{_NAME})|(?P<number>\d{{1,9}}))(?:\s+times\b)?", re.I)
 _MEANT_AS_REPEAT = re.compile(

@@ -81,7 +81,7 @@ class _Speller:
 
 def _as_real(value: int | Decimal) -> float | Decimal:
     """Round as C's printf does a double, unless a double would lose digits that are shown."""
-    return float(value) if abs(value) < 10**12 else Decimal(value)
+    return float(value) if -(10**12) < value < 10**12 else Decimal(value)
 
 
 def _arranged(rows: list[_Cells], sort: SortMode) -> list[_Cells]:

@@ -55,7 +55,7 @@ class Hashed:
 class StatementRecord:
     """`statement ok`, `error` or `count N`; `query error` is read as `statement error`.
 
-    `location` is the record's first line. `targets` are those left by `skipif`, `onlyif` and `halt`.
+    `location` is its first line. `targets` are those left by `skipif`, `onlyif` and `halt`.
     """
 
     sql: Statement

@@ -1,0 +1,239 @@
+from datetime import date
+from decimal import Decimal
+
+import pytest
+
+from sqlparity._core.errors import Location, SuiteError
+from sqlparity._core.scripts import Repeat, statements_of
+from sqlparity._core.targets import Target
+from sqlparity._suite.directives import DEFAULT_CAP
+from sqlparity._suite.scripts import parse_script, read_script
+
+
+def parse(text, dialect=Target.POSTGRES):
+    return parse_script(text, "q.sql", dialect)
+
+
+def texts(script):
+    return [" ".join(statement.text.split()) for statement in statements_of(script.steps)]
+
+
+def refusal(text, dialect=Target.POSTGRES):
+    with pytest.raises(SuiteError) as caught:
+        parse(text, dialect)
+    return str(caught.value)
+
+
+def test_directives_with_remarks():
+    script = parse(
+        "-- param size INT                required\n"
+        "-- param breadth INT = :size\n"
+        "-- param width INT = NULL\n"
+        "-- repeat :size                  or: repeat while (SELECT ...) max 500\n"
+        "INSERT INTO t VALUES (1);\n"
+        "-- end repeat\n"
+        "SELECT 1"
+    )
+    declared = [(p.name, p.required, p.default_from) for p in script.parameters]
+    assert declared == [("size", True, None), ("breadth", False, "size"), ("width", False, None)]
+    loop, last = script.steps
+    assert (loop.times, loop.cap, len(loop.body)) == ("size", DEFAULT_CAP, 1)
+    assert last.location == Location("q.sql", 7, 1)
+
+
+@pytest.mark.parametrize(
+    ("declaration", "sql_type", "default"),
+    [
+        ("INT = -3  how far", "integer", -3),
+        ("int=0", "integer", 0),
+        ("NUMERIC(5, 2) = 1.5 -- a rate", "numeric(5,2)", Decimal("1.50")),
+        ("double precision = 1e3", "double precision", 1000.0),
+        ("VARCHAR(9) = 'it''s -- x'", "varchar(9)", "it's -- x"),
+        ("TEXT = ''", "text", ""),
+        ("TEXT = 'NULL'", "text", "NULL"),
+        ("CHAR = 'V'   'V' or 'H'", "char(1)", "V"),
+        ("INT = 5   1 to 9", "integer", 5),
+        ("BOOLEAN = FALSE", "boolean", False),
+        ("DATE = DATE '2024-02-29'", "date", date(2024, 2, 29)),
+        ("timestamp with time zone = NULL", "timestamptz", None),
+    ],
+)
+def test_types_and_defaults(declaration, sql_type, default):
+    (parameter,) = parse(f"-- param x {declaration}\nSELECT :x").parameters
+    assert (str(parameter.type), parameter.default) == (sql_type, default)
+    assert not parameter.required
+
+
+@pytest.mark.parametrize(
+    "comment",
+    [
+        "repeat customers",
+        "Repeat this for each row.",
+        "repeat while there are rows left",
+        "repeated moves are dropped",
+        "param values are checked by the caller",
+        "Parameter text is compared as written",
+        "parameters: none",
+        "include cancelled orders",
+        "Include refunds",
+        "include them.",
+        "end of the repeat",
+    ],
+)
+def test_prose_is_left_alone(comment):
+    script = parse(f"-- {comment}\nSELECT 1")
+    assert (texts(script), script.parameters) == ([f"-- {comment} SELECT 1"], ())
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("-- param size", "a type is missing"),
+        ("-- param size INTGER", "did you mean 'integer'"),
+        ("-- param size INT DEFAULT 5", "cannot read"),
+        ("-- param size INT  DEFAULT 5", "cannot read"),
+        ("-- param size INT 5", "cannot read"),
+        ("-- param size INT[]", "cannot read"),
+        ("-- param size INT = 5 + 1", "cannot read"),
+        ("-- param size INT = 5  + 1", "cannot read"),
+        ("-- param size INT = five", "cannot read"),
+        ("-- param size INT = 'x'", "is not a number"),
+        ("-- param size INT = :sise", "not declared"),
+        ("-- param a INT = :b\n-- param b INT = :a", "a -> b -> a"),
+        ("-- param a INT\n-- param a TEXT", "declared differently"),
+        ("-- repeat 3\nSELECT 1;", "no '-- end repeat'"),
+        ("-- repeat thrice\nSELECT 1;\n-- end repeat", "no repeat is open"),
+        ("-- repeat 3\n-- end repeat", "holds no statement"),
+        ("-- repeat -1\nSELECT 1;", "cannot read"),
+        ("-- repeat 2.5\nSELECT 1;", "cannot read"),
+        ("-- repeat :n - 1\nSELECT 1;\n-- end repeat", "cannot read"),
+        ("-- repeat :n\nSELECT 1;\n-- end repeat", "not declared"),
+        ("-- param n INT\n-- repeat n\nSELECT 1;", "cannot read"),
+        ("-- param n TEXT\n-- repeat :n\nSELECT 1;\n-- end repeat", "integer"),
+        ("-- repeat while SELECT 1\nSELECT 1;", "cannot read"),
+        ("-- repeat while (SELECT 1\nSELECT 1;", "balanced"),
+        ("-- repeat while (SELECT 1) max five\nSELECT 1;\n-- end repeat", "cannot read"),
+        ("-- repeat while (SELECT 1) maks 5\nSELECT 1;\n-- end repeat", "cannot read"),
+        ("-- repeat while (SELECT 1) AND (SELECT 2)\nSELECT 1;\n-- end repeat", "cannot read"),
+        ("-- repeat 2\nSELECT 1\n-- end repeat", "inside a statement"),
+        ("-- include nothing\nSELECT 1", "no steps/nothing.sql"),
+        ("SELECT 1;\nSELECT 'a", "q.sql:2:8: this ' is never closed"),
+        ("SELECT $a$ x $b$", "never closed"),
+        ("/* /* */", "never closed"),
+        ("\\i other.sql", "is not SQL"),
+        ("COPY t (a) FROM stdin;\nit's\n\\.", "--schema-only"),
+        ("SELECT " + "(" * 2000, "limit"),
+        ("-- repeat 1\n" * 40, "limit"),
+    ],
+    ids=lambda value: value[:40],
+)
+def test_malformed_scripts_are_refused(text, message):
+    assert message in refusal(text)
+
+
+def test_nested_repeats_and_a_condition_over_several_lines():
+    script = parse(
+        "-- repeat 2 times\n"
+        "  -- repeat while (SELECT 1 FROM t\n"
+        "  --   WHERE a = ')') max 50\n"
+        "  -- it's prose again\n"
+        "  DELETE FROM t; -- end repeat\n"
+        "-- end repeat\n"
+    )
+    (outer,) = script.steps
+    (inner,) = outer.body
+    assert (outer.times, inner.cap) == (2, 50)
+    assert inner.condition.location == Location("q.sql", 2, 20)
+    assert texts(script) == ["SELECT 1 FROM t WHERE a = ')'", "-- it's prose again DELETE FROM t"]
+
+
+def test_comments_stay_with_their_statement_and_offsets_hold():
+    source = "-- one\n-- param a INT\nSELECT 1; -- tail\n/* two */ SELECT 2;;\n-- last\n"
+    script = parse(source)
+    assert texts(script) == ["-- one SELECT 1 -- tail", "/* two */ SELECT 2 -- last"]
+    assert script.steps[0].text.index("SELECT") == source.index("SELECT")
+
+
+@pytest.mark.parametrize(
+    ("dialect", "statement", "terminator"),
+    [
+        ("postgres", "SELECT 'a;''b', \"c;\", E'\\';', $x$ $$; $x$, a$b$c, '\\'", ";"),
+        ("postgres", "SELECT /* a /* ; */ ; */ 1", ";"),
+        ("postgres", "SELECT '\n-- end repeat\n'", ";"),
+        ("postgres", "CREATE FUNCTION f() BEGIN ATOMIC SELECT CASE WHEN a THEN 1 END; END", ";"),
+        ("postgres", "SELECT 1", "\nGO"),
+        ("postgres", "SELECT 1", ";\n\\unrestrict a'b"),
+        ("tsql", "SELECT [a;]]b], N'c;'", ";"),
+        ("tsql", "SET ANSI_NULLS ON", "\n go "),
+        ("tsql", "IF 1 = 1 BEGIN SELECT 1; SELECT CASE WHEN 1 = 1 THEN 2 END; END", ";"),
+        ("tsql", "IF 1 = 1 SELECT 1; ELSE SELECT 3", ";"),
+        ("tsql", "BEGIN TRAN", ";"),
+        ("tsql", "DECLARE @x INT = 1; SELECT @x;", "\nGO"),
+        ("tsql", "MERGE t USING s ON 1 = 1 WHEN MATCHED THEN DELETE;", ""),
+        ("oracle", "SELECT q'[it's;]', nq'!;'!' /* /* */ FROM dual", ";"),
+        ("oracle", "SELECT (4\n/\n2) FROM dual", "\n/"),
+        ("oracle", "BEGIN NULL; NULL; END;", "\n/"),
+        ("oracle", "CREATE OR REPLACE FUNCTION f RETURN INT IS a INT; BEGIN NULL; END;", "\n/"),
+    ],
+)
+def test_statement_boundaries(dialect, statement, terminator):
+    script = parse(f"{statement}{terminator}\nSELECT 2", Target(dialect))
+    assert [step.text for step in script.steps] == [statement, "SELECT 2"]
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-16-be", "utf-32", "cp1252"])
+def test_files_as_windows_saves_them(tmp_path, encoding):
+    path = tmp_path / "my query.sql"
+    path.write_bytes("-- param a INT\r\nSELECT 'é€'\r\nGO\r\n".encode(encoding))
+    script = read_script(path)
+    assert (texts(script), len(script.parameters)) == (["SELECT 'é€'"], 1)
+
+
+def test_mixed_encodings_are_refused(tmp_path):
+    path = tmp_path / "q.sql"
+    path.write_bytes("SELECT 'é',\n".encode() + "'é'".encode("cp1252"))
+    with pytest.raises(SuiteError, match=r"q\.sql:2:2: byte 0xe9"):
+        read_script(path)
+
+
+@pytest.fixture
+def with_steps(tmp_path):
+    def read(text, dialect=Target.POSTGRES, **steps):
+        (tmp_path / "steps").mkdir()
+        for name, sql in steps.items():
+            (tmp_path / "steps" / f"{name}.sql").write_text(sql)
+        return parse_script(text, str(tmp_path / "q.sql"), dialect)
+
+    return read
+
+
+def test_includes_keep_their_own_locations(with_steps):
+    script = with_steps(
+        "-- param n INT\n-- repeat :n\n-- include turn\n-- end repeat\nSELECT 1",
+        turn="-- include fall  -- gravity\nDELETE FROM t;",
+        fall="-- param n INT\n\nUPDATE t SET a = :n",
+    )
+    assert isinstance(script.steps[0], Repeat)
+    places = [str(step.location).rpartition("/")[2] for step in script.steps[0].body]
+    assert places == ["fall.sql:3:1", "turn.sql:2:1"]
+
+
+def test_hand_written_sql_prefers_its_own_step(with_steps):
+    script = with_steps("-- include a", Target.TSQL, **{"a": "SELECT 1", "a.tsql": "SELECT 2"})
+    assert texts(script) == ["SELECT 2"]
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("-- include ping", "ping -> pong -> ping"),
+        ("-- include pingg", "did you mean 'ping'"),
+        ("-- include ping twice", "prose or an include"),
+        ("SELECT 1\n-- include ping", "inside a statement"),
+        ("-- include leaf\n" * 1001, "limit"),
+    ],
+    ids=lambda value: value[:20],
+)
+def test_bad_includes(with_steps, text, message):
+    with pytest.raises(SuiteError, match=message):
+        with_steps(text, ping="-- include pong", pong="-- include ping", leaf="SELECT 1")
