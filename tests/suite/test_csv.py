@@ -54,6 +54,7 @@ FORMS = {
     "blank rows": PLAIN.replace("\n2", "\n\n,,\n  \n2") + "\n,\n",
     "header in another case and order": ' PRICE ,"Id",Name\n1234.5,1,Zoë €\n0.25,2,\n',
     "trailing separator": PLAIN.replace("\n", ",\n"),
+    "padding, but not before a quote": 'id, name, price\n1,"Zoë €", 1234.5\n2,, 0.25\n',
     "padding": 'id, name, price\n1, "Zoë €", 1234.5\n2, , 0.25\n',
 }
 

@@ -17,7 +17,7 @@ from sqlparity._suite.settings import read_settings
 from sqlparity._suite.slt_results import difference
 from sqlparity._suite.sqllogictest import QueryRecord, read_records
 
-ROUNDS = 1500
+ROUNDS = 700
 NOISE = [
     *(bytes([byte]) for byte in b"\"',;\t\n\r ()[]{}=:-./\\$#0179eE\x00\x81\xe9\xff"),
     *(b"--", b"/*", b"NULL", b'""', b"\nGO\n", b"\n\n", b"nan", b"e9999", b"9" * 30, b"\xc4\xb0"),

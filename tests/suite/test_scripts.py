@@ -74,6 +74,7 @@ def test_types_and_defaults(declaration, sql_type, default):
         "param values are checked by the caller",
         "Parameter text is compared as written",
         "parameters: none",
+        "params are text",
         "include cancelled orders",
         "Include refunds",
         "include them.",
@@ -88,6 +89,8 @@ def test_prose_is_left_alone(comment):
 @pytest.mark.parametrize(
     ("text", "message"),
     [
+        ("-- parameter size INT", "write '-- param'"),
+        ("".join(f"-- param p{n} INT\n" for n in range(501)), "limit"),
         ("-- param size", "a type is missing"),
         ("-- param size INTGER", "did you mean 'integer'"),
         ("-- param size INT DEFAULT 5", "cannot read"),

@@ -53,11 +53,11 @@ class CellReader:
             raise ValueError(message) from None
 
     def read_all(self, cells: Sequence[str]) -> Iterable[Value]:
-        """Read each distinct cell once, which also lets equal values share their memory."""
+        """Where cells repeat, read each once, which also lets equal values share their memory."""
         distinct = set(cells)
         values = {null: self.read(null) for null in self._nulls & distinct}
         distinct -= self._nulls
-        if not values and len(distinct) == len(cells):
+        if not values and len(distinct) > len(cells) // 2:
             return self._read_values(cells)
         others = list(distinct)
         values.update(zip(others, self._read_values(others), strict=True))

@@ -22,7 +22,7 @@ MAX_CELL_LENGTH = 16 * MEGABYTE
 # this prefix beforehand; decoded text never holds it.
 QUOTED = "\0"
 
-_CHUNK = 4096
+_CHUNK = 512
 _IN_QUOTES = r'"((?:[^"]++|"")*+)"'
 _LINE_END = re.compile(r"\r\n|\r|\n")
 

@@ -18,7 +18,9 @@ from sqlparity._suite.values import parse_value, shown
 DEFAULT_CAP = 10_000
 
 _NAME = r"[^\W\d]\w*"
-_PARAM = re.compile(rf"param(?:eter|s)?:?\s+[:@]?(?P<name>{_NAME})\s*:?\s*(?P<rest>.*)", re.I)
+_PARAM = re.compile(
+    rf"(?P<word>param(?:eters?|s)?):?\s+[:@]?(?P<name>{_NAME})\s*:?\s*(?P<rest>.*)", re.I
+)
 _DEFAULT = re.compile(
     rf"""\s*=\s*(?: :(?P<other>{_NAME})
         | (?:(?:date|time|timestamp|timestamptz|interval)\s*)?'(?P<quoted>(?:[^']|'')*+)'
@@ -78,7 +80,12 @@ def read_parameter(comment: str, location: Location) -> Parameter | None:
     if not match:
         return None
     name, rest = match["name"], match["rest"]
-    if not (typed := split_type(rest)):
+    typed = split_type(rest)
+    if match["word"].lower() != "param":
+        if typed and rest[:3].isupper():
+            raise SuiteError(f"write '-- param', not '-- {match['word']}'", location)
+        return None
+    if not typed:
         _refuse_unless_prose(comment, rest, location)
         return None
     parameter, rest = Parameter(name, typed[0], location), typed[1]
@@ -94,7 +101,7 @@ def read_parameter(comment: str, location: Location) -> Parameter | None:
 
 
 def _refuse_unless_prose(comment: str, rest: str, location: Location) -> None:
-    written = re.split(r"\s*=|\s\s|\s--", rest)[0]
+    written = re.split(r"\s*=|\s\s|\s--", rest, maxsplit=1)[0]
     first_word = re.split(r"[\s(]", written)[0]
     suggestion = did_you_mean(first_word, TYPE_NAMES) if len(first_word) > 2 else ""
     looks_like_code = " " not in written or first_word.isupper() or first_word.lower() in TYPE_NAMES

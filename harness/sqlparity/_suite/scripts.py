@@ -16,6 +16,7 @@ from sqlparity._suite.text import MEGABYTE, Source, read_text, unify_line_ends
 MAX_SQL_BYTES = 32 * MEGABYTE
 MAX_NESTING = 32
 MAX_INCLUDES = 1000
+MAX_PARAMETERS = 500
 STEPS_FOLDER = "steps"
 
 
@@ -116,6 +117,9 @@ class _Reader:
             (p for p in self.parameters.values() if p.name.lower() == name.lower()), None
         )
         if earlier is None:
+            if len(self.parameters) == MAX_PARAMETERS:
+                message = f"more parameters than the limit of {MAX_PARAMETERS}"
+                raise SuiteError(message, parameter.location)
             self.parameters[name] = parameter
         elif replace(parameter, location=earlier.location) != earlier:
             message = f"parameter '{name}' is declared differently at {earlier.location}"

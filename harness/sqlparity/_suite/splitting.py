@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Collection
+from dataclasses import dataclass
 
 from sqlparity._core.errors import Location, SuiteError
 from sqlparity._core.scripts import Parameter, Statement
@@ -15,22 +16,23 @@ from sqlparity._suite.lexing import Token, TokenKind, tokens
 from sqlparity._suite.text import Source
 
 MAX_PARENTHESES = 1000
+MAX_CONDITION_LINES = 200
 
 _COMMENTS = (TokenKind.LINE_COMMENT, TokenKind.BLOCK_COMMENT)
 _HARMLESS_PSQL = re.compile(
     r"\\(restrict|unrestrict|connect|c|encoding|echo|timing|pset|set\s+ON_ERROR_STOP)\b"
 )
-_NEXT_COMMENT_LINE = re.compile(r"\n[ \t]*--[^\n]*")
+_NEXT_COMMENT_LINES = re.compile(rf"(?:\n[ \t]*--[^\n]*){{0,{MAX_CONDITION_LINES - 1}}}")
 _NEXT_WORD = re.compile(r"(?:\s|--[^\n]*)*+(\w*)")
 _MAX_LINE = re.compile(r"\n[ \t]*--\s*max\s+\d+[ \t]*(?=\n|$)", re.IGNORECASE)
 
 
+@dataclass
 class _Span:
     """The stretch of the file that becomes a statement."""
 
-    def __init__(self, start: int, end: int) -> None:
-        self.start = start
-        self.end = end
+    start: int
+    end: int
 
 
 def split(source: Source, dialect: Target, steps: Collection[str]) -> list[Statement | Directive]:
@@ -137,9 +139,8 @@ class _Splitter:
     def _read_while(self, token: Token, start: int, location: Location) -> tuple[RepeatStart, int]:
         """Read a condition in parentheses, which may go on over the next comment lines."""
         text = self._source.text
-        end = token.end
-        while line := _NEXT_COMMENT_LINE.match(text, end):
-            end = line.end()
+        following = _NEXT_COMMENT_LINES.match(text, token.end)
+        end = following.end() if following else token.end
         uncommented = re.sub(r"(?m)(?<=\n)([ \t]*)--", r"\1  ", text[start:end])
         opening, closing = _outer_parentheses(uncommented, self._dialect, location)
         inside = uncommented[opening + 1 : closing]
@@ -211,6 +212,6 @@ def _outer_parentheses(text: str, dialect: Target, location: Location) -> tuple[
         raise SuiteError(f"in this repeat's condition, {error.message}", location) from None
     raise SuiteError(
         "a repeat's condition must be a SELECT in balanced parentheses, "
-        "with '--' before each of its lines",
+        f"on at most {MAX_CONDITION_LINES} lines that each start with '--'",
         location,
     )

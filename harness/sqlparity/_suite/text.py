@@ -56,7 +56,7 @@ def too_large(path: Path, max_bytes: int) -> SuiteError:
 
 
 def unify_line_ends(text: str) -> str:
-    return re.sub(r"\r+\n|\r", "\n", text) if "\r" in text else text
+    return re.sub(r"\r\r?\n|\r", "\n", text) if "\r" in text else text
 
 
 def decode(data: bytes, path: str) -> str:
