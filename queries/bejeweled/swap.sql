@@ -32,12 +32,16 @@ SET row = swapped.row, col = swapped.col
 FROM swapped
 WHERE swapped.id = tokens.id;
 
--- Stack the refill above the board, in rows 0, -1, -2 and so on. Falling then tops columns up.
-INSERT INTO tokens (id, row, col, value)
-SELECT -ROW_NUMBER() OVER (ORDER BY col, seq),
-       1 - ROW_NUMBER() OVER (PARTITION BY col ORDER BY seq),
-       col,
-       value
+-- The refill that has not dropped yet. Its ids are negative, to differ from those on the board.
+CREATE TEMPORARY TABLE waiting (
+    id    INT PRIMARY KEY,
+    col   INT NOT NULL,
+    seq   INT NOT NULL,
+    value INT NOT NULL
+);
+
+INSERT INTO waiting (id, col, seq, value)
+SELECT -ROW_NUMBER() OVER (ORDER BY col, seq), col, seq, value
 FROM refill
 WHERE col BETWEEN 1 AND (SELECT MAX(col) FROM grid);
 
@@ -51,6 +55,18 @@ INSERT INTO vanished (id)
 SELECT DISTINCT token FROM runs;
 
 DELETE FROM tokens WHERE id IN (SELECT token FROM runs);
+
+-- Stack as many new tokens above each column as it has room for, in rows -1, -2 and so on.
+INSERT INTO tokens (id, row, col, value)
+SELECT queue.id, -queue.place, queue.col, queue.value
+FROM (
+    SELECT id, col, value, ROW_NUMBER() OVER (PARTITION BY col ORDER BY seq) AS place FROM waiting
+) AS queue
+LEFT JOIN (SELECT col, COUNT(*) AS height FROM tokens GROUP BY col) AS stacks
+  ON stacks.col = queue.col
+WHERE COALESCE(stacks.height, 0) + queue.place <= (SELECT MAX(row) FROM grid);
+
+DELETE FROM waiting WHERE id IN (SELECT id FROM tokens);
 
 -- The lowest token of a column falls to the bottom row, the next to the row above, and so on.
 UPDATE tokens
@@ -68,5 +84,4 @@ DELETE FROM runs;
 
 SELECT row, col, value, (SELECT COUNT(*) FROM vanished) AS cleared
 FROM tokens
-WHERE row >= 1
 ORDER BY row, col;

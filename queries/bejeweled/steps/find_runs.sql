@@ -1,11 +1,8 @@
+-- Look for each token's partners as the board stands.
 INSERT INTO runs (token, a, b)
 SELECT token.id, a.id, b.id
 FROM tokens AS token
 CROSS JOIN partners AS p
 JOIN tokens AS a ON a.row = token.row + p.a_down AND a.col = token.col + p.a_across
 JOIN tokens AS b ON b.row = token.row + p.b_down AND b.col = token.col + p.b_across
-WHERE a.value = token.value
-  AND b.value = token.value
-  -- Tokens above row 1 are still waiting to drop in. b is never higher than a.
-  AND token.row >= 1
-  AND a.row >= 1;
+WHERE a.value = token.value AND b.value = token.value;
