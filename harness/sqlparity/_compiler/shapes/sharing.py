@@ -1,6 +1,6 @@
 """Operands that a lowering needs more than once.
 
-`share` gives a stand-in that is cheap to copy. Once the values are lowered, `binding.py` puts the
+`share` gives a stand-in that is cheap to copy. Once the values are lowered, `hoisting.py` puts the
 operand back: as copies where that is short, and otherwise computed once under a name.
 """
 
@@ -10,6 +10,8 @@ from dataclasses import dataclass
 
 from sqlglot import exp
 
+from sqlparity._compiler.annotations import facts, has_facts
+
 _OPERAND = "shared_operand"
 _BORROWS = "borrows_aggregates"
 _ALWAYS_COPIED_NODES = 8
@@ -17,9 +19,10 @@ _ALWAYS_COPIED_NODES = 8
 
 @dataclass(frozen=True, eq=False)
 class SharedOperand:
-    """What the copies of one stand-in have in common."""
+    """What the copies of one stand-in have in common. `height` exceeds that of those inside it."""
 
     value: exp.Expr
+    height: int
 
     def __deepcopy__(self, memo: object) -> SharedOperand:
         return self
@@ -35,13 +38,14 @@ def share(operand: exp.Expr) -> exp.Expr:
     # Equal operands get equal stand-ins, so that an output column still equals its GROUP BY key.
     stand_in = exp.Var(this=f"shared_{abs(hash(operand))}")
     stand_in.meta.update(operand.meta)
-    stand_in.meta[_OPERAND] = SharedOperand(operand)
+    inside = (inner.height for inner in map(shared_operand, operand.walk()) if inner)
+    stand_in.meta[_OPERAND] = SharedOperand(operand, 1 + max(inside, default=0))
     return stand_in
 
 
 def shared_operand(node: exp.Expr) -> SharedOperand | None:
     """Return what a node stands for, if it is a stand-in."""
-    return node.meta.get(_OPERAND) if isinstance(node, exp.Var) else None
+    return node.meta_get(_OPERAND) if isinstance(node, exp.Var) else None
 
 
 def borrowing(select: exp.Select) -> exp.Select:
@@ -53,8 +57,8 @@ def borrowing(select: exp.Select) -> exp.Select:
     return select
 
 
-def is_borrowing(node: exp.Expr) -> bool:
-    return isinstance(node, exp.Select) and _BORROWS in node.meta
+def is_borrowing(node: exp.Expr | None) -> bool:
+    return isinstance(node, exp.Select) and bool(node.meta_get(_BORROWS))
 
 
 def size_of(node: exp.Expr) -> int:
@@ -64,6 +68,4 @@ def size_of(node: exp.Expr) -> int:
 
 def is_volatile(node: exp.Expr) -> bool:
     """Tell whether two evaluations for one row can differ."""
-    return any(
-        isinstance(part, exp.Rand | exp.Uuid) or part.meta_get("volatile") for part in node.walk()
-    )
+    return any(has_facts(part) and facts(part).volatile for part in node.walk())

@@ -1,0 +1,214 @@
+"""What aggregates, group keys and window functions may hold, and where they may stand."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+
+from sqlglot import exp
+
+from sqlparity._compiler.binding.annotate import annotate
+from sqlparity._compiler.rules import Context, rule
+from sqlparity._compiler.shapes import build, layers, scopes
+from sqlparity._compiler.shapes.grouping import has_grouping_sets
+from sqlparity._compiler.shapes.sharing import is_borrowing, is_volatile
+from sqlparity._compiler.typing.calls import call_name, is_aggregate, sort_keys
+from sqlparity._core.targets import Target
+
+_ARGUMENT_LISTS = (
+    exp.Distinct | exp.Order | exp.Ordered | exp.Filter | exp.Where | exp.WithinGroup | exp.Window
+)
+
+
+def arguments(call: exp.Expr) -> Iterator[exp.Expr]:
+    """Yield the values that an aggregate reads from each row."""
+    for part in call.iter_expressions():
+        is_the_call = part.arg_key == "this" and part is scopes.bare_call(call)
+        if isinstance(part, _ARGUMENT_LISTS) or (is_the_call and is_aggregate(part)):
+            yield from arguments(part)
+        else:
+            yield part
+
+
+def _named(select: exp.Select, *names: str) -> list[exp.Expr]:
+    calls = scopes.aggregates_of(select)
+    return [call for call in calls if call_name(scopes.bare_call(call)) in names]
+
+
+def _filter_of(call: exp.Expr) -> list[exp.Expr]:
+    return [call.expression.this] if isinstance(call, exp.Filter) else []
+
+
+def _refuse_unless_repeatable(
+    calls: Iterable[exp.Expr], select: exp.Select, context: Context
+) -> None:
+    for call in calls:
+        name = call_name(scopes.bare_call(call))
+        if has_grouping_sets(select):
+            context.refuse(
+                call,
+                f"{context.product} cannot compute this {name} over grouping sets",
+                "write a GROUP BY for each set, and join them with UNION ALL",
+            )
+        if is_volatile(call):
+            context.refuse(
+                call,
+                f"{context.product} would draw the random argument of {name} more than once",
+                "store it in a temporary table first",
+            )
+
+
+@rule("distinct-aggregate", "this aggregate takes no DISTINCT, so repeats are filtered", exp.Select)
+def filter_repeats(select: exp.Select, context: Context) -> exp.Expr | None:
+    calls = [call for call in scopes.aggregates_of(select) if _lacks_distinct(call, context)]
+    if not calls:
+        return None
+    _refuse_unless_repeatable(calls, select, context)
+    numberings = []
+    for call in calls:
+        distinct = _distinct_of(call)
+        value = distinct.expressions[0]
+        fields = value.expressions if isinstance(value, exp.Tuple) else [value]
+        partition = [*scopes.group_keys(select), *fields, *_filter_of(call)]
+        numberings.append(build.over("row_number", partition))
+        _drop_distinct(distinct)
+    layer = layers.below_groups(select, context)
+    for call, numbering in zip(calls, numberings, strict=True):
+        is_first = exp.EQ(this=layer.expose(numbering, "copy_num"), expression=build.number(1))
+        condition = exp.Where(this=build.all_of([*_filter_of(call), is_first]))
+        call.replace(annotate(exp.Filter(this=scopes.bare_call(call).copy(), expression=condition)))
+    return select
+
+
+def _distinct_of(call: exp.Expr) -> exp.Expr:
+    first: exp.Expr = next(iter(scopes.bare_call(call).expressions), call)
+    return first.this if isinstance(first, exp.Order) else first
+
+
+def _lacks_distinct(call: exp.Expr, context: Context) -> bool:
+    distinct = _distinct_of(call)
+    if not isinstance(distinct, exp.Distinct):
+        return False
+    name = call_name(scopes.bare_call(call))
+    if name == "count":
+        return isinstance(distinct.expressions[0], exp.Tuple)
+    return name == "string_agg" and context.target is Target.TSQL
+
+
+def _drop_distinct(distinct: exp.Expr) -> None:
+    values = distinct.expressions
+    if isinstance(values[0], exp.Tuple):
+        values = [exp.Star()]
+    holder = distinct.parent
+    if isinstance(holder, exp.Order):
+        holder.set("this", values[-1])
+        values, holder = [*values[:-1], holder], holder.parent
+    if holder is not None:
+        holder.set("expressions", [*values, *holder.expressions[1:]])
+
+
+@rule("percentile-as-window", "SQL Server's percentiles are only window functions", exp.Select)
+def window_percentiles(select: exp.Select, context: Context) -> exp.Expr | None:
+    calls = _named(select, "percentile_cont", "percentile_disc")
+    if not calls:
+        return None
+    _refuse_unless_repeatable(calls, select, context)
+    results = []
+    for call in calls:
+        ordered = call.this if isinstance(call, exp.Filter) else call
+        for condition in _filter_of(call):
+            key = ordered.expression.expressions[0]
+            key.set("this", annotate(build.case((condition, key.this))))
+        keys = build.copies(scopes.group_keys(select))
+        window = annotate(exp.Window(this=ordered.copy(), partition_by=keys, over="OVER"))
+        call.replace(annotate(build.call("max", window)))
+        results.append(window)
+    layers.below_groups(select, context, results)
+    return select
+
+
+@rule("one-string-order", "SQL Server's STRING_AGGs in one SELECT must sort alike", exp.Select)
+def separate_string_aggs(select: exp.Select, context: Context) -> exp.Expr | None:
+    """Give each string_agg that sorts unlike the first a subquery over its group's rows."""
+    calls = _named(select, "string_agg")
+    orders = [sort_keys(scopes.bare_call(call)) for call in calls]
+    first = next(filter(None, orders), None)
+    odd = [call for call, order in zip(calls, orders, strict=True) if order and order != first]
+    _refuse_unless_repeatable(calls if has_grouping_sets(select) else odd, select, context)
+    if not odd:
+        return None
+    layer = layers.below_groups(select, context, keys=scopes.group_keys(select))
+    rows = layers.name_rows(select, layer, context)
+    for call in odd:
+        peer = context.fresh("peer")
+        result = build.output(scopes.repoint(call.copy(), layer.alias, peer), "result")
+        group = build.select_from(build.cte_reference(rows, peer), [result])
+        for key in scopes.group_keys(select):
+            its_key = scopes.repoint(key.copy(), layer.alias, peer)
+            build.add_condition(group, build.same(its_key, key.copy()))
+        call.replace(build.like(exp.Subquery(this=group), call))
+    return select
+
+
+@rule("outer-aggregate", "an aggregate is computed before the subquery that uses it", exp.Select)
+def compute_before_subqueries(select: exp.Select, context: Context) -> exp.Expr | None:
+    def any_in_subquery(calls: Iterable[exp.Expr]) -> bool:
+        return any(call.parent_select is not select for call in calls)
+
+    if is_borrowing(select) or not any(map(scopes.has_subquery, scopes.result_nodes(select))):
+        return None
+    if any_in_subquery(scopes.aggregates_of(select)):
+        layers.above_groups(select, context)
+    elif not any_in_subquery(scopes.windows_of(select)):
+        return None
+    if any_in_subquery(scopes.windows_of(select)):
+        layers.above_windows(select, context)
+    return select
+
+
+@rule(
+    "subquery-beside-aggregate", "Oracle takes such a subquery for an ungrouped value", exp.Select
+)
+def group_before_subqueries(select: exp.Select, context: Context) -> exp.Expr | None:
+    clauses = scopes.clause_nodes(select, ("expressions", "order"))
+    if not any(map(scopes.has_subquery, clauses)) or not scopes.is_grouped(select):
+        return None
+    aggregates = set(map(id, scopes.aggregates_of(select)))
+    nodes = (n for clause in clauses for n in clause.dfs(prune=lambda n: id(n) in aggregates))
+    if not any(isinstance(node, exp.Select) for node in nodes):
+        return None
+    layers.above_groups(select, context)
+    return select
+
+
+@rule("subquery-in-aggregate", "a subquery may not stand in this aggregate or key", exp.Select)
+def compute_before_grouping(select: exp.Select, context: Context) -> exp.Expr | None:
+    keys = [key for key in scopes.group_keys(select) if scopes.has_subquery(key)]
+    values = []
+    if context.target is Target.TSQL:
+        tables = scopes.source_names(select)
+        values = [
+            value
+            for call in scopes.aggregates_of(select)
+            for value in arguments(call)
+            if scopes.has_subquery(value)
+            or any(column.table not in tables for column in scopes.outer_columns(value))
+        ]
+    if not keys and not values:
+        return None
+    layers.below_groups(select, context, values, keys)
+    return select
+
+
+@rule("subquery-in-aggregate", "a subquery may not stand in this aggregate or key", exp.Select)
+def compute_before_windows(select: exp.Select, context: Context) -> exp.Expr | None:
+    values = [
+        value
+        for window in scopes.windows_of(select)
+        if is_aggregate(scopes.bare_call(window))
+        for value in arguments(window.this)
+        if scopes.has_subquery(value)
+    ]
+    if not values:
+        return None
+    layers.above_groups(select, context, values)
+    return select
