@@ -97,7 +97,7 @@ class Servers:
 
     @contextmanager
     def _swept(self, endpoint: Endpoint) -> Iterator[Endpoint]:
-        """Use a server that may outlive the run, clearing up after killed runs and killed workers."""
+        """Use a server that may outlive the run, and clear up after killed runs and workers."""
         with closing(open_host(endpoint)) as host, suppress(EngineError):
             sweep(host)
         try:

@@ -22,7 +22,7 @@ _BIND_TYPES = {
     Kind.DATE: oracledb.DB_TYPE_DATE,
     Kind.TIME: oracledb.DB_TYPE_INTERVAL_DS,
     Kind.TIMESTAMP: oracledb.DB_TYPE_TIMESTAMP,
-    Kind.TIMESTAMPTZ: oracledb.DB_TYPE_TIMESTAMP_TZ,
+    Kind.TIMESTAMPTZ: oracledb.DB_TYPE_TIMESTAMP,
     Kind.INTERVAL: oracledb.DB_TYPE_INTERVAL_DS,
     Kind.BYTEA: oracledb.DB_TYPE_RAW,
 }
@@ -46,7 +46,7 @@ def bind_value(value: Value) -> Value:
         case UUID():
             return str(value)
         case datetime() if value.tzinfo:
-            # The driver ignores tzinfo, and always sends the offset +00:00.
+            # An instant is stored as a plain timestamp in UTC; the driver would ignore tzinfo.
             return value.astimezone(UTC).replace(tzinfo=None)
         case time():
             return _since_midnight(value)

@@ -80,7 +80,7 @@ class Wire:
                 cursor.execute(_COMPILER_MESSAGES)
                 messages = "; ".join(message for (message,) in cursor.fetchall())
                 raise EngineError(f"compilation failed: {messages}", code="ORA-24344")
-            results = [cursor] if cursor.description else cursor.getimplicitresults()
+            results = [cursor] if cursor.description else _implicit_results(cursor)
             return _fetch(results[-1], limits) if results else None
 
     def _call(self, work: Callable[[], _T], limits: Limits) -> _T:
@@ -136,6 +136,14 @@ def _log_in(endpoint: Endpoint) -> oracledb.Connection:
     connection.autocommit = True
     connection.outputtypehandler = fetch_exactly
     return connection
+
+
+def _implicit_results(cursor: oracledb.Cursor) -> list[oracledb.Cursor]:
+    try:
+        return cursor.getimplicitresults()
+    except oracledb.InterfaceError:
+        # Where there are none, thin mode raises DPY-1004 and does not return an empty list.
+        return []
 
 
 def _fetch(cursor: oracledb.Cursor, limits: Limits) -> ResultSet:

@@ -15,7 +15,8 @@ from sqlparity._engines.sqlserver.wire import Wire
 
 # pymssql has already turned on the ANSI options, ARITHABORT and QUOTED_IDENTIFIER.
 _SETTINGS = """
-SET LANGUAGE us_english; SET DATEFIRST 7; SET NOCOUNT ON; SET XACT_ABORT OFF;
+IF @@LANGUAGE <> 'us_english' SET LANGUAGE us_english;
+SET DATEFIRST 7; SET NOCOUNT ON; SET XACT_ABORT OFF;
 SET NUMERIC_ROUNDABORT OFF; SET IMPLICIT_TRANSACTIONS OFF
 """
 # A VALUES list takes 1000 rows at most, but its compile time grows faster than its length.

@@ -31,7 +31,7 @@ _TYPE_NAMES = {
     Kind.DATE: "DATE",
     Kind.TIME: "TIME(6)",
     Kind.TIMESTAMP: "DATETIME2(6)",
-    Kind.TIMESTAMPTZ: "DATETIMEOFFSET(6)",
+    Kind.TIMESTAMPTZ: "DATETIME2(6)",
     Kind.UUID: "UNIQUEIDENTIFIER",
     Kind.BYTEA: "VARBINARY(MAX)",
 }
@@ -67,7 +67,8 @@ def literal(value: Value) -> str:
             # As text, or the rows of one VALUES list would be rounded to a common scale.
             return f"'{value:f}'"
         case datetime() if value.tzinfo:
-            return f"'{value.astimezone(UTC).isoformat()}'"
+            # An instant is stored as a plain timestamp in UTC.
+            return literal(value.astimezone(UTC).replace(tzinfo=None))
         case date() | time():
             return f"'{value.isoformat()}'"
         case _:
