@@ -58,7 +58,10 @@ class Drawing:
 
 @dataclass(frozen=True)
 class Result:
-    """The verdict on one query, case, set of parameters and target."""
+    """The verdict on one query, case, set of parameters and target.
+
+    `bad_suite` marks an error in the suite's own files rather than in the query.
+    """
 
     query: str
     case: str
@@ -79,6 +82,7 @@ class Result:
     rules: tuple[FiredRule, ...] = ()
     drawings: tuple[Drawing, ...] = ()
     repeat_command: str = ""
+    bad_suite: bool = False
 
 
 @dataclass(frozen=True)
@@ -90,13 +94,15 @@ class Report:
     problems: tuple[Note, ...] = ()
     notes: tuple[Note, ...] = ()
     left_out: int = 0
+    interrupted: bool = False
+    shard: tuple[int, int] | None = None
     seconds: float = 0.0
 
     @property
     def exit_status(self) -> ExitStatus:
         """The status that `sqlparity run` ends with."""
         statuses = {result.status for result in self.results}
-        if self.problems:
+        if self.problems or any(result.bad_suite for result in self.results):
             return ExitStatus.BAD_INPUT
         if statuses & FAILURES:
             return ExitStatus.FAILED

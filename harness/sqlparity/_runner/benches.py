@@ -1,0 +1,61 @@
+"""A session that remembers which rows it holds, so that a case is loaded once."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+
+from sqlparity._core.errors import CannotRunError, ConnectionLostError, SqlParityError
+from sqlparity._core.sessions import Limits, ServerInfo, Session
+from sqlparity._runner.datasets import Dataset
+from sqlparity._runner.sites import Site
+
+
+class Bench:
+    """One scratch space on one site, opened when first needed."""
+
+    def __init__(self, site: Site) -> None:
+        self._site = site
+        self._session: Session | None = None
+        self._unreachable: CannotRunError | None = None
+        self._holds: Dataset | None = None
+        self._empty = True
+        self.info: ServerInfo | None = None
+
+    @contextmanager
+    def holding(self, dataset: Dataset, limits: Limits, writes: bool = False) -> Iterator[Session]:
+        """Lend the session with just this data in it. After `writes`, it is loaded afresh."""
+        session = self.connect()
+        try:
+            if self._holds is not dataset:
+                self._holds = None
+                if not self._empty:
+                    session.reset()
+                self._empty = False
+                dataset.load_into(session, limits)
+            self._holds = None if writes else dataset
+            yield session
+        except ConnectionLostError:
+            self.close()
+            raise
+
+    def close(self) -> None:
+        """Remove the scratch space."""
+        session, self._session, self._holds, self._empty = self._session, None, None, True
+        if session is not None:
+            with suppress(SqlParityError):
+                session.close()
+
+    def connect(self) -> Session:
+        """Return the session, opening it if need be."""
+        # Waiting out a connection time-out for every remaining case would help nobody.
+        if self._unreachable:
+            raise self._unreachable.with_traceback(None)
+        if self._session is None:
+            try:
+                self._session = self._site.open()
+            except CannotRunError as error:
+                self._unreachable = error
+                raise
+            self.info = self._session.info
+        return self._session

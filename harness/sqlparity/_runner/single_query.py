@@ -1,0 +1,92 @@
+"""Finds one query of a suite and fetches its rows, comparing nothing."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from contextlib import closing
+from dataclasses import dataclass
+from pathlib import Path
+
+from sqlparity._compare.rows import normalise_rows
+from sqlparity._core.errors import EngineError, Note, SuiteError, UsageError, did_you_mean
+from sqlparity._core.sessions import ServerInfo
+from sqlparity._core.shapes import ResultColumn
+from sqlparity._core.types import Row
+from sqlparity._runner.checks import Check
+from sqlparity._runner.options import RunOptions
+from sqlparity._runner.sites import started_sites
+from sqlparity._runner.workspace import Workspace
+from sqlparity._suite.cases import read_case
+from sqlparity._suite.discovery import EMPTY_CASE
+from sqlparity._suite.model import Case, ParameterSet, Query, Suite, Topic
+from sqlparity._suite.parameters import resolve
+from sqlparity._suite.scripts import read_script
+
+
+@dataclass(frozen=True)
+class Answer:
+    """Rows in the source's types, and what gave them."""
+
+    columns: tuple[ResultColumn, ...]
+    rows: list[Row]
+    server: ServerInfo
+    notes: tuple[Note, ...]
+
+
+def find_query(suite: Suite, query_id: str) -> tuple[Topic, Query]:
+    """Look up `TOPIC/NAME`."""
+    queries = {query.id: (topic, query) for topic in suite.topics for query in topic.queries}
+    if query_id not in queries:
+        advice = did_you_mean(query_id, queries) or "; `sqlparity query` lists them"
+        raise UsageError(f"there is no query '{query_id}' in {suite.root}{advice}")
+    return queries[query_id]
+
+
+def find_case(topic: Topic, name: str | None, folder: Path | None) -> Case:
+    """Return the topic's case `name`, or the one in `folder`, or else one with no rows."""
+    if name and folder:
+        raise UsageError("give --case or --data, not both")
+    cases = {case.name: case for case in topic.cases}
+    if name and name not in cases:
+        advice = did_you_mean(name, cases) or f"; choose from {', '.join(cases)}"
+        raise UsageError(f"{topic.name} has no case '{name}'{advice}")
+    case = cases[name] if name else read_case(folder, topic) if folder else Case(EMPTY_CASE)
+    if case.problem:
+        raise SuiteError(case.problem.message, case.problem.location)
+    return case
+
+
+def check_with(
+    suite: Suite, topic: Topic, query: Query, case: Case, given: Mapping[str, object]
+) -> Check:
+    """Pair a query with a case. Parameters that are not given come from the case's first set."""
+    parameters = read_script(query.path).parameters
+    declared = {parameter.name for parameter in parameters}
+    first = next(iter(case.params_of(query.name)), ParameterSet())
+    values = {name: value for name, value in first.values.items() if name in declared}
+    params = resolve(parameters, ParameterSet({**values, **given}))
+    return Check(suite.root, suite.settings.tsql_collation, topic, query, case, params)
+
+
+def fetch(check: Check, options: RunOptions) -> Answer:
+    """Run a check's query on the one engine of `options`."""
+    (spec,) = options.specs()
+    with (
+        started_sites([spec], options.accept_mssql_eula) as sites,
+        closing(Workspace(sites, options)) as workspace,
+    ):
+        trial = check.trial(workspace)
+        _ = trial.declared_shape
+        result = trial.rows_on(spec.target)
+        columns = trial.shape.columns
+        if len(result.columns) != len(columns):
+            problem = f"{len(result.columns)} columns where the query has {len(columns)}"
+            raise EngineError(problem, check.blank(spec.target).location)
+        notes = [
+            Note(f'[{spec.target}] assumption "{a.name}": {a.text}', a.location)
+            for a in trial.compiled(spec.target).assumptions
+        ]
+        server = workspace.benches[spec.target].connect().info
+        return Answer(
+            columns, normalise_rows(result.rows, columns), server, (*workspace.notes, *notes)
+        )

@@ -1,0 +1,37 @@
+"""Finds the schema and settings that a lone SQL file is meant to be read with."""
+
+from __future__ import annotations
+
+import os
+from pathlib import Path
+
+from sqlparity._core.errors import Location, UsageError
+from sqlparity._suite.settings import read_settings
+
+SCHEMA_FILE = "schema.sql"
+
+
+def suite_root_of(file: Path) -> Path | None:
+    """Return the suite in whose `queries/` or `fixtures/` a file lies, if any."""
+    for folder in list(Path(os.path.abspath(file)).parents)[1:3]:
+        if folder.name in ("queries", "fixtures") and (folder.parent / "queries").is_dir():
+            return folder.parent if file.is_absolute() else Path(os.path.relpath(folder.parent))
+    return None
+
+
+def schema_beside(file: Path) -> Path | None:
+    """Return the `schema.sql` of the file's folder, if there is one."""
+    schema = file.with_name(SCHEMA_FILE)
+    return schema if schema.is_file() else None
+
+
+def collation_for(file: Path) -> str | None:
+    """Return the SQL Server collation that the file's suite, or else this folder, declares."""
+    return read_settings(suite_root_of(file) or Path()).tsql_collation
+
+
+def existing(path: Path) -> Path:
+    """Return a path that was named on the command line."""
+    if not path.exists():
+        raise UsageError("no such file or folder", Location(str(path)))
+    return path

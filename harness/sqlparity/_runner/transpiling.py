@@ -1,0 +1,61 @@
+"""Emits SQL for a file or a whole suite, with no database."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+
+from sqlparity._core.compiled import Compiled
+from sqlparity._core.errors import SqlParityError
+from sqlparity._core.targets import Target
+from sqlparity._runner.handwritten import read_handwritten
+from sqlparity._runner.library import Library
+from sqlparity._runner.memo import attempt
+from sqlparity._runner.sources import SCHEMA_FILE, collation_for, schema_beside
+from sqlparity._suite.model import Query, Suite, Topic
+
+
+@dataclass(frozen=True)
+class Output:
+    """What belongs at `path` within an output folder, or why there is nothing."""
+
+    path: Path
+    target: Target
+    outcome: Compiled | SqlParityError
+
+
+def transpile_file(library: Library, file: Path, target: Target, schema: Path | None) -> Compiled:
+    """Compile one file against `schema`, or else the `schema.sql` beside it."""
+    collation = collation_for(file)
+    schema = schema or schema_beside(file)
+    if schema and schema.samefile(file):
+        return library.schema(file, collation).compiled(target)
+    return library.program(file, library.schema(schema, collation)).compiled(target)
+
+
+def transpile_suite(library: Library, suite: Suite, targets: Sequence[Target]) -> Iterator[Output]:
+    """Yield `TARGET/TOPIC/NAME.sql` for each schema and query. A hand-written one is kept."""
+    collation = suite.settings.tsql_collation
+
+    def schema_for(topic: Topic, target: Target) -> Compiled:
+        return library.schema(topic.schema, collation).compiled(target)
+
+    def query_for(topic: Topic, query: Query, target: Target) -> Compiled:
+        program = library.program(query.path, library.schema(topic.schema, collation))
+        if target in query.handwritten:
+            return read_handwritten(query.handwritten[target], target, program.script)
+        return program.compiled(target)
+
+    for topic in suite.topics:
+        makers = {SCHEMA_FILE: partial(schema_for, topic)} if topic.schema else {}
+        makers |= {f"{query.name}.sql": partial(query_for, topic, query) for query in topic.queries}
+        for name, make in makers.items():
+            for target in targets:
+                yield Output(Path(target, topic.name, name), target, attempt(partial(make, target)))
+
+
+def file_text(compiled: Compiled) -> str:
+    """Return emitted SQL as a file holds it."""
+    return compiled.text.rstrip("\n") + "\n"

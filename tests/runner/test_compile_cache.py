@@ -1,0 +1,55 @@
+import sqlite3
+from contextlib import closing
+
+import pytest
+
+from sqlparity._runner.compile_cache import CompileCache
+from tests.support.suites import SHOP, run_suite
+
+
+@pytest.fixture
+def folder(tmp_path, monkeypatch):
+    monkeypatch.setattr("sqlparity._runner.compile_cache.cache_dir", lambda: tmp_path / "cache")
+    return tmp_path / "cache"
+
+
+def fetch(computed):
+    with closing(CompileCache()) as cache:
+        return cache.get(b"key", lambda: computed)
+
+
+def test_a_value_outlives_its_process(folder):
+    assert [fetch("first"), fetch("second")] == ["first", "first"]
+
+
+def test_a_corrupt_file_is_replaced(folder):
+    fetch("first")
+    (file,) = folder.glob("compiled/*.sqlite")
+    file.write_bytes(b"not a database" * 500)
+    assert [fetch("second"), fetch("third"), fetch("fourth")] == ["second", "third", "third"]
+
+
+def test_a_corrupt_entry_is_not_believed(folder):
+    fetch("first")
+    (file,) = folder.glob("compiled/*.sqlite")
+    with closing(sqlite3.connect(file)) as database, database:
+        (value,) = database.execute("SELECT value FROM entries").fetchone()
+        database.execute("UPDATE entries SET value = ?", (value.replace(b"first", b"worst"),))
+    assert fetch("second") == "second"
+
+
+def test_a_cache_that_cannot_be_written_only_costs_time(folder):
+    folder.write_text("a file where the folder should be")
+    assert [fetch("first"), fetch("second")] == ["first", "second"]
+
+
+def test_neither_a_verdict_nor_a_stale_schema_is_cached(folder, tmp_path):
+    suite = tmp_path / "suite"
+    files = {
+        "queries/shop/listing.sql": "SELECT shelf / 2 AS half FROM items WHERE id = 2",
+        "fixtures/shop/few/listing.expected.csv": "half\n0\n",
+    }
+    assert run_suite(suite, SHOP | files, "oracle").exit_status == 0
+    schema = SHOP["queries/shop/schema.sql"].replace("shelf INT", "shelf NUMERIC(5, 1)")
+    (result,) = run_suite(suite, {"queries/shop/schema.sql": schema}, "oracle").results
+    assert (result.status, float(result.difference.extra[0][0])) == ("fail", 0.5)

@@ -1,0 +1,63 @@
+from collections import Counter
+from pathlib import Path
+
+import pytest
+
+from sqlparity._runner.options import RunOptions
+from sqlparity._runner.runs import run_paths
+
+SELECT1 = Path(__file__).parents[3] / "shared/cases/select1.test"
+SETUP = """\
+statement ok
+CREATE TABLE t(a INTEGER PRIMARY KEY, b INTEGER)
+
+statement ok
+INSERT INTO t VALUES(1, NULL), (2, 7)
+
+"""
+
+
+def play(tmp_path, records):
+    path = tmp_path / "sample.slt"
+    path.write_text(SETUP + records)
+    return run_paths([path], RunOptions())
+
+
+def test_each_query_is_one_result_on_each_target_that_it_is_for(tmp_path):
+    report = play(
+        tmp_path,
+        "statement error\nINSERT INTO t VALUES(1, 1)\n\n"
+        "statement error\nSELECT c FROM t\n\n"
+        "query II rowsort\nSELECT a, b > 0 FROM t\n----\n1\nNULL\n2\n1\n\n"
+        "skipif oracle\nquery I\nSELECT b / 2 FROM t WHERE a = 2\n----\n4\n",
+    )
+    assert [(r.query, r.target, r.status) for r in report.results] == [
+        ("sample/13", "postgres", "pass"),
+        ("sample/13", "tsql", "pass"),
+        ("sample/13", "oracle", "pass"),
+        ("sample/22", "postgres", "fail"),
+        ("sample/22", "tsql", "fail"),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("record", "status"),
+    [("statement error\nDELETE FROM t\n", "fail"), ("statement ok\nDROP TABLE u\n", "refused")],
+)
+def test_a_statement_that_goes_wrong_after_the_last_query_still_counts(tmp_path, record, status):
+    report = play(tmp_path, f"query I\nSELECT 1\n----\n1\n\n{record}")
+    assert Counter(r.status for r in report.results) == {"pass": 3, status: 3}
+
+
+def test_queries_of_one_label_must_agree(tmp_path):
+    queries = [f"query I nosort same\nSELECT {n} FROM t WHERE a = 2\n\n" for n in ("b", 7, "a")]
+    statuses = [result.status for result in play(tmp_path, "".join(queries)).results]
+    assert statuses == ["pass"] * 6 + ["fail"] * 3
+
+
+@pytest.mark.skipif(not SELECT1.exists(), reason="select1.test is not beside this checkout")
+def test_select1_passes_on_every_target():
+    report = run_paths([SELECT1], RunOptions(jobs=2))
+    assert Counter((r.target, r.status) for r in report.results) == {
+        (target, "pass"): 1000 for target in ("postgres", "tsql", "oracle")
+    }
