@@ -1,0 +1,58 @@
+"""The plain text that explains one result, the same in the terminal, pytest and JUnit."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from sqlparity._core.results import Difference, Result
+from sqlparity._core.types import Row
+from sqlparity._report.values import case_label, literal, printable
+
+_MOST_SQL_LINES = 150
+_WIDEST_CELL = 200
+
+
+def headline(result: Result) -> str:
+    """Name the query, the case and the target, with its evidence."""
+    evidence = f" ({result.evidence})" if result.evidence else ""
+    return printable(f"{result.query} [{case_label(result)}] on {result.target}{evidence}")
+
+
+def failure_text(result: Result) -> str:
+    """Give the cause, the rows that differ, the SQL that ran and the command that repeats it."""
+    lines = result.message.splitlines()
+    if result.difference:
+        lines += _difference_lines(result.difference)
+    if result.emitted_sql and result.evidence:
+        sql = result.emitted_sql.strip().splitlines()
+        lines += ["", f"SQL for {result.target}:", *(f"    {s}" for s in sql[:_MOST_SQL_LINES])]
+        if len(sql) > _MOST_SQL_LINES:
+            rest = len(sql) - _MOST_SQL_LINES
+            lines.append(f"    ... and {rest} more lines, which `sqlparity transpile` prints")
+    if result.repeat_command:
+        lines += ["", f"Repeat it: {result.repeat_command}"]
+    return printable("\n".join(lines))
+
+
+def _difference_lines(difference: Difference) -> list[str]:
+    table = [
+        *_marked("missing", difference.missing, difference.missing_count),
+        *_marked("extra", difference.extra, difference.extra_count),
+    ]
+    if not table:
+        return []
+    table.insert(0, ["", *difference.columns])
+    widths = [
+        max(len(row[i]) for row in table if i < len(row)) for i in range(max(map(len, table)))
+    ]
+    return ["", *("    " + "  ".join(map(str.ljust, row, widths)).rstrip() for row in table)]
+
+
+def _marked(mark: str, rows: Sequence[Row], count: int) -> list[list[str]]:
+    table = [[mark, *(_shortened(literal(value)) for value in row)] for row in rows]
+    return [*table, [mark, f"... {count - len(rows)} more"]] if count > len(rows) else table
+
+
+def _shortened(text: str) -> str:
+    half = _WIDEST_CELL // 2
+    return text if len(text) <= _WIDEST_CELL else f"{text[:half]}...{text[-half:]}"

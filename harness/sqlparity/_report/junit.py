@@ -1,0 +1,72 @@
+"""JUnit XML: a test suite for each target, and a test for each result."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from xml.etree.ElementTree import Element, SubElement, indent, tostring
+
+from sqlparity._core.results import Report, Result, Status
+from sqlparity._report import summary
+from sqlparity._report.failures import failure_text
+from sqlparity._report.values import case_label, printable
+
+# What did not run is an error here, because CI systems show a skipped test as green.
+_TAGS = {
+    Status.FAIL: "failure",
+    Status.REFUSED: "failure",
+    Status.ERROR: "error",
+    Status.NOT_RUN: "error",
+    Status.KNOWN: "skipped",
+}
+
+
+def junit_report(report: Report) -> str:
+    """Return the XML document."""
+    root = Element("testsuites", name="sqlparity", time=f"{report.seconds:.3f}")
+    for target in summary.targets_of(report):
+        results = [result for result in report.results if result.target is target]
+        suite = _add(root, "testsuite", name=target, time=f"{sum(r.seconds for r in results):.3f}")
+        _add_properties(suite, evidence=summary.evidence_line(report, target))
+        _add_results(suite, results)
+    if report.problems:
+        suite = _add(root, "testsuite", name="suite files")
+        for problem in report.problems:
+            case = _add(
+                suite, "testcase", classname="suite files", name=str(problem.location or problem)
+            )
+            _add(case, "error", str(problem), message=problem.message)
+    for element in (*root, root):
+        for name, tag in (
+            ("tests", "testcase"),
+            ("failures", "failure"),
+            ("errors", "error"),
+            ("skipped", "skipped"),
+        ):
+            element.set(name, str(len(element.findall(f".//{tag}"))))
+    indent(root)
+    return f'<?xml version="1.0" encoding="utf-8"?>\n{tostring(root, encoding="unicode")}\n'
+
+
+def _add_results(suite: Element, results: Sequence[Result]) -> None:
+    for result in results:
+        name = f"{case_label(result)} on {result.target}"
+        name += f" ({result.evidence})" if result.evidence else ""
+        case = _add(
+            suite, "testcase", classname=result.query, name=name, time=f"{result.seconds:.3f}"
+        )
+        if tag := _TAGS.get(result.status):
+            _add(case, tag, failure_text(result), type=result.status, message=result.message)
+        elif result.message:
+            _add(case, "system-out", result.message)
+
+
+def _add_properties(parent: Element, **values: str) -> None:
+    properties = _add(parent, "properties")
+    for name, value in values.items():
+        _add(properties, "property", name=name, value=value)
+
+
+def _add(parent: Element, tag: str, text: str = "", **attributes: str) -> Element:
+    element = SubElement(parent, tag, {key: printable(value) for key, value in attributes.items()})
+    element.text = printable(text) or None
+    return element

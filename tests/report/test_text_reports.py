@@ -1,0 +1,76 @@
+import io
+import json
+from decimal import Decimal
+from xml.etree import ElementTree
+
+import pytest
+from rich.console import Console
+
+from sqlparity._core.errors import UsageError
+from sqlparity._core.shapes import ResultColumn
+from sqlparity._core.types import Kind, SqlType
+from sqlparity._report.failures import failure_text
+from sqlparity._report.github import step_summary, workflow_commands
+from sqlparity._report.json_report import json_report
+from sqlparity._report.junit import junit_report
+from sqlparity._report.merging import read_report
+from sqlparity._report.rows import json_lines
+from sqlparity._report.terminal import print_report
+
+
+def test_the_terminal_shows_markup_and_escapes_as_text(hostile_report):
+    output = io.StringIO()
+    print_report(hostile_report, Console(file=output, width=10_000))
+    text = output.getvalue()
+    assert "[bold red]x[/] :smile: \\x1b[2J" in text and "\x1b" not in text
+    assert "executed on Babelfish" in text and "oracle: 1 not run; not run" in text
+
+
+def test_junit_stays_well_formed_and_what_did_not_run_is_not_green(hostile_report):
+    root = ElementTree.fromstring(junit_report(hostile_report).encode())
+    assert [root.get(count) for count in ("tests", "failures", "errors")] == ["4", "1", "2"]
+    assert "<script>" in root.find(".//failure").text
+    assert root.find(".//script") is None
+
+
+def test_each_annotation_is_one_command(hostile_report):
+    commands = list(workflow_commands(hostile_report))
+    assert "\n".join(commands).splitlines() == commands and len(commands) == 3
+    properties = commands[1].split("::")[1]
+    assert [part.partition("=")[0] for part in properties.split(",")] == [
+        "error title",
+        "file",
+        "line",
+    ]
+    assert "forged %250A" in commands[1]
+
+
+def test_the_step_summary_holds_no_users_markup(hostile_report):
+    summary = step_summary(hostile_report)
+    assert not set("<>[]") & set(summary)
+    assert {line.count("|") for line in summary.splitlines() if "|" in line} == {4}
+
+
+def test_json_reads_back(hostile_report, hostile, tmp_path):
+    path = tmp_path / "report.json"
+    path.write_text(json_report(hostile_report))
+    report = read_report(path)
+    assert report.results[-1].case == hostile
+    assert list(map(failure_text, report.results)) == list(
+        map(failure_text, hostile_report.results)
+    )
+    assert (report.servers, report.exit_status) == (hostile_report.servers, 2)
+
+
+@pytest.mark.parametrize("text", ["", "[]", '{"version": 2}', '{"version": 1, "results": [{}]}'])
+def test_anything_else_is_refused_as_a_report(tmp_path, text):
+    (tmp_path / "report.json").write_text(text)
+    with pytest.raises(UsageError, match=r"report\.json"):
+        read_report(tmp_path / "report.json")
+
+
+def test_json_rows_lose_neither_digits_nor_repeated_columns():
+    columns = [ResultColumn(name, SqlType(Kind.DECIMAL)) for name in ("a", "a", "a_2")]
+    row = (Decimal("0.12345678901234567890123"), Decimal("1E+3"), float("nan"))
+    parsed = json.loads("".join(json_lines(columns, [row])), parse_float=Decimal)
+    assert parsed == [{"a": row[0], "a_3": 1000, "a_2": "NaN"}]
