@@ -1,0 +1,6 @@
+"""`python -m sqlparity`."""
+
+from sqlparity._cli.main import main
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,58 @@
+"""`sqlparity check`."""
+
+from __future__ import annotations
+
+from collections import Counter
+from contextlib import closing
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from sqlparity._cli.common import remark
+from sqlparity._core.results import ExitStatus
+from sqlparity._core.targets import Target
+from sqlparity._report.values import printable
+
+_WORST_FIRST = (ExitStatus.BAD_INPUT, ExitStatus.FAILED, ExitStatus.NOT_RUN, ExitStatus.PASSED)
+
+
+def check(
+    paths: Annotated[
+        list[Path] | None,
+        typer.Argument(
+            metavar="[PATH]...",
+            help="Suite folders or SQL files. By default this folder if it has queries/, else the "
+            "bundled games.",
+            show_default=False,
+        ),
+    ] = None,
+    to: Annotated[
+        list[Target] | None, typer.Option(help="A target. Repeatable; by default all three.")
+    ] = None,
+    vendor: Annotated[
+        bool,
+        typer.Option(
+            "--vendor",
+            help="Also ask Microsoft's and Oracle's parsers, which are downloaded on first use.",
+        ),
+    ] = False,
+) -> None:
+    """List refusals, assumptions and broken dialect rules, with no database."""
+    from sqlparity._runner.findings import Finding, Inspector, Severity
+    from sqlparity._runner.inspection import inspect_paths
+    from sqlparity._runner.library import Library
+    from sqlparity._runner.planning import default_paths
+
+    findings: dict[Finding, None] = {}
+    with closing(Library()) as library:
+        inspector = Inspector(library, list(dict.fromkeys(to or Target)), vendor)
+        for finding in inspect_paths(default_paths(paths or ()), inspector):
+            if finding not in findings:
+                findings[finding] = None
+                print(printable(str(finding)))
+    counts = Counter(finding.severity for finding in findings)
+    totals = ", ".join(f"{counts[s]} {s}{'' if counts[s] == 1 else 's'}" for s in Severity)
+    remark(f"{totals}; no query was run")
+    statuses = (finding.status for finding in findings)
+    raise typer.Exit(min(statuses, key=_WORST_FIRST.index, default=ExitStatus.PASSED))

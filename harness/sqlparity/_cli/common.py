@@ -1,0 +1,101 @@
+"""Options and habits that several commands share."""
+
+from __future__ import annotations
+
+import os
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from sqlparity._report.values import printable
+
+if TYPE_CHECKING:
+    from rich.console import Console
+
+INTERRUPTED = 130
+
+ENGINE_HELP = (
+    "TARGET, TARGET=container, TARGET=container:IMAGE or TARGET=URL. A bare postgres is a private "
+    "local server; a bare tsql or oracle is the simulator."
+)
+
+Paths = Annotated[
+    list[Path] | None,
+    typer.Argument(
+        metavar="[PATH]...",
+        help="Suite folders or sqllogictest files. By default this folder if it has queries/, "
+        "else the bundled games.",
+        show_default=False,
+    ),
+]
+Engines = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--engine", metavar="SPEC", help=f"{ENGINE_HELP} Repeatable; by default all three."
+    ),
+]
+Pattern = Annotated[
+    str | None,
+    typer.Option(
+        "-k",
+        metavar="PATTERN",
+        help="Only what matches: part of TOPIC/NAME[CASE], with * and ?, or several such terms "
+        "joined by and, or and not.",
+    ),
+]
+Timeout = Annotated[
+    float | None,
+    typer.Option(
+        min=0.001,
+        metavar="SECONDS",
+        help="The deadline of each query and reference: 120 by default, and ten times as long "
+        "in a slow case.",
+    ),
+]
+AcceptEula = Annotated[
+    bool,
+    typer.Option(
+        "--accept-mssql-eula", help="Accept Microsoft's licence, which its container requires."
+    ),
+]
+
+
+def emit(text: str) -> None:
+    """Print what may be saved to a file, as UTF-8 whatever the locale."""
+    sys.stdout.flush()
+    sys.stdout.buffer.write(text.encode())
+    sys.stdout.buffer.flush()
+
+
+def complain(problem: object) -> None:
+    """Print an error on standard error."""
+    print(printable(f"error: {problem}"), file=sys.stderr)
+
+
+def remark(text: object) -> None:
+    """Print something beside the output, on standard error."""
+    print(printable(str(text)), file=sys.stderr)
+
+
+def console(stderr: bool = False) -> Console:
+    """Return a console that has no colour under `NO_COLOR`, and wraps nothing in a pipe."""
+    from rich.console import Console
+
+    stream = sys.stderr if stderr else sys.stdout
+    return Console(
+        stderr=stderr,
+        color_system=None if os.environ.get("NO_COLOR") else "auto",
+        width=None if stream.isatty() else 10_000,
+        markup=False,
+        emoji=False,
+        highlight=False,
+    )
+
+
+def usable_cores() -> int:
+    """Count the cores that this process may run on."""
+    if hasattr(os, "sched_getaffinity"):
+        return len(os.sched_getaffinity(0))
+    return os.cpu_count() or 1

@@ -1,0 +1,83 @@
+"""The `sqlparity` command: its subcommands, and how errors and signals end it."""
+
+from __future__ import annotations
+
+import io
+import signal
+import sys
+from typing import Annotated
+
+import typer
+
+from sqlparity._cli import check, init, merge, query, run, transpile
+from sqlparity._cli.common import INTERRUPTED, complain
+from sqlparity._core.errors import CannotRunError, EngineError, RefusalError, SqlParityError
+from sqlparity._core.results import ExitStatus
+
+app = typer.Typer(
+    name="sqlparity",
+    no_args_is_help=True,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+app.command()(run.run)
+app.command()(query.query)
+app.command()(transpile.transpile)
+app.command()(check.check)
+app.command()(init.init)
+app.command()(merge.merge)
+
+
+def _print_version(wanted: bool) -> None:
+    if wanted:
+        from importlib.metadata import version
+
+        print(f"sqlparity {version('sqlparity')}")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    version: Annotated[
+        bool,
+        typer.Option(
+            "--version", callback=_print_version, is_eager=True, help="Print the version."
+        ),
+    ] = False,
+) -> None:
+    """Write a query once; check that PostgreSQL, SQL Server and Oracle give the same rows.
+
+    Exit status: 0 all passed; 1 a result differed, failed or was refused; 2 bad usage or a bad
+    suite; 3 nothing failed, but something asked for could not run.
+    """
+
+
+def main() -> None:
+    """Run the command line."""
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")
+    # Being told to stop unwinds like Ctrl-C, so that servers and scratch spaces are removed.
+    for name in ("SIGINT", "SIGTERM", "SIGHUP"):
+        number = getattr(signal, name, None)
+        if number and (name != "SIGHUP" or signal.getsignal(number) != signal.SIG_IGN):
+            signal.signal(number, signal.default_int_handler)
+    try:
+        app(prog_name="sqlparity")
+    except SqlParityError as error:
+        complain(error)
+        sys.exit(_exit_status(error))
+    except OSError as error:
+        complain(f"{error.filename}: {error.strerror}" if error.filename else error)
+        sys.exit(ExitStatus.BAD_INPUT)
+    except KeyboardInterrupt:
+        sys.exit(INTERRUPTED)
+
+
+def _exit_status(error: SqlParityError) -> ExitStatus:
+    if isinstance(error, CannotRunError):
+        return ExitStatus.NOT_RUN
+    if isinstance(error, RefusalError | EngineError):
+        return ExitStatus.FAILED
+    return ExitStatus.BAD_INPUT

@@ -1,0 +1,75 @@
+"""Hands a finished report to the terminal, to files and to GitHub Actions."""
+
+from __future__ import annotations
+
+import os
+import secrets
+from contextlib import ExitStack
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from sqlparity._cli.common import console
+from sqlparity._core.errors import Location, UsageError
+from sqlparity._core.files import write_atomically
+from sqlparity._core.results import Report
+
+JsonFile = Annotated[Path | None, typer.Option(metavar="FILE", help="Write a JSON report.")]
+JunitFile = Annotated[Path | None, typer.Option(metavar="FILE", help="Write JUnit XML.")]
+HtmlFile = Annotated[
+    Path | None, typer.Option(metavar="FILE", help="Write one self-contained HTML page.")
+]
+
+
+@dataclass(frozen=True)
+class Files:
+    """Where to write each kind of report."""
+
+    json: Path | None
+    junit: Path | None
+    html: Path | None
+
+
+def deliver(report: Report, files: Files) -> None:
+    """Write every report asked for, even if one of them cannot be written."""
+    with ExitStack() as stack:
+        stack.callback(_print, report)
+        if files.json:
+            from sqlparity._report.json_report import json_report
+
+            stack.callback(_write, files.json, json_report(report))
+        if files.junit:
+            from sqlparity._report.junit import junit_report
+
+            stack.callback(_write, files.junit, junit_report(report))
+        if files.html:
+            from sqlparity._report.html import html_report
+
+            stack.callback(_write, files.html, html_report(report))
+
+
+def _write(path: Path, text: str) -> None:
+    try:
+        write_atomically(path, text)
+    except OSError as error:
+        raise UsageError(f"cannot be written: {error.strerror}", Location(str(path))) from None
+
+
+def _print(report: Report) -> None:
+    from sqlparity._report.terminal import print_report
+
+    if os.environ.get("GITHUB_ACTIONS") != "true":
+        print_report(report, console())
+        return
+    from sqlparity._report.github import step_summary, workflow_commands
+
+    # The runner would obey a line of users' text that looks like a workflow command.
+    resume = secrets.token_hex(16)
+    print(f"::stop-commands::{resume}")
+    print_report(report, console())
+    print(f"::{resume}::", *workflow_commands(report), sep="\n")
+    if summary := os.environ.get("GITHUB_STEP_SUMMARY"):
+        with open(summary, "a", encoding="utf-8") as file:
+            file.write(step_summary(report))

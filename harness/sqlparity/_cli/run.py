@@ -1,0 +1,75 @@
+"""`sqlparity run`."""
+
+from __future__ import annotations
+
+import re
+from typing import Annotated
+
+import typer
+
+from sqlparity._cli import common, reports
+from sqlparity._core.errors import UsageError
+
+
+def run(
+    paths: common.Paths = None,
+    pattern: common.Pattern = None,
+    engines: common.Engines = None,
+    json: reports.JsonFile = None,
+    junit: reports.JunitFile = None,
+    html: reports.HtmlFile = None,
+    slow: Annotated[bool, typer.Option("--slow", help="Include the cases marked slow.")] = False,
+    record: Annotated[
+        bool,
+        typer.Option(
+            "--record",
+            help="First write the expected files, from the reference or else PostgreSQL.",
+        ),
+    ] = False,
+    watch: Annotated[
+        bool, typer.Option("--watch", help="Stay, and run again whatever a saved file affects.")
+    ] = False,
+    shard: Annotated[
+        str | None, typer.Option(metavar="K/N", help="Run only part K of N, such as 2/4.")
+    ] = None,
+    jobs: Annotated[
+        int | None,
+        typer.Option(
+            "--jobs", "-j", min=1, metavar="N", help="Worker processes; by default one a core."
+        ),
+    ] = None,
+    timeout: common.Timeout = None,
+    accept_mssql_eula: common.AcceptEula = False,
+) -> None:
+    """Run every query on every case and target, and compare the rows."""
+    from sqlparity._cli.progress import progress
+    from sqlparity._runner.options import RunOptions
+    from sqlparity._runner.runs import run_paths
+
+    options = RunOptions(
+        engines=tuple(engines or ()),
+        pattern=pattern,
+        slow=slow,
+        shard=_parse_shard(shard) if shard else None,
+        jobs=jobs or common.usable_cores(),
+        timeout=timeout,
+        accept_mssql_eula=accept_mssql_eula,
+        record=record,
+        draw=html is not None,
+    )
+    files = reports.Files(json, junit, html)
+    if watch:
+        from sqlparity._cli.watching import watch_paths
+
+        watch_paths(paths or (), options, files)
+    with progress() as observer:
+        report = run_paths(paths or (), options, observer)
+    reports.deliver(report, files)
+    raise typer.Exit(common.INTERRUPTED if report.interrupted else report.exit_status)
+
+
+def _parse_shard(text: str) -> tuple[int, int]:
+    match = re.fullmatch(r"(\d{1,6})/(\d{1,6})", text)
+    if not match or not 1 <= int(match[1]) <= int(match[2]):
+        raise UsageError(f"--shard takes K/N with K from 1 to N, such as 2/4, not {text!r}")
+    return int(match[1]), int(match[2])

@@ -1,0 +1,127 @@
+"""`sqlparity transpile`."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from contextlib import closing
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from sqlparity._cli.common import complain, emit, remark
+from sqlparity._core.compiled import Compiled
+from sqlparity._core.errors import Location, RefusalError, SqlParityError, UsageError
+from sqlparity._core.files import write_atomically
+from sqlparity._core.results import ExitStatus
+from sqlparity._core.targets import Target
+
+if TYPE_CHECKING:
+    from sqlparity._runner.transpiling import Output
+
+
+def transpile(
+    path: Annotated[Path, typer.Argument(metavar="FILE", help="A SQL file, or a suite's folder.")],
+    to: Annotated[
+        list[Target] | None,
+        typer.Option(help="The target. With --out it is repeatable, and by default all three."),
+    ] = None,
+    schema: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE", help="The tables; by default the schema.sql beside FILE."),
+    ] = None,
+    out: Annotated[
+        Path | None,
+        typer.Option(metavar="DIR", help="Write DIR/TARGET/TOPIC/NAME.sql instead of printing."),
+    ] = None,
+    check: Annotated[
+        bool, typer.Option("--check", help="Write nothing, and fail if --out is stale.")
+    ] = False,
+    explain: Annotated[
+        bool, typer.Option("--explain", help="Say on standard error which rules fired, and why.")
+    ] = False,
+) -> None:
+    """Print a target's SQL for a file, or write it for a whole suite."""
+    from sqlparity._runner.library import Library
+    from sqlparity._runner.memo import attempt
+    from sqlparity._runner.planning import open_suite
+    from sqlparity._runner.sources import existing
+    from sqlparity._runner.transpiling import Output, file_text, transpile_file, transpile_suite
+
+    _check_usage(existing(path), to or [], schema and existing(schema), out, check)
+    targets = list(dict.fromkeys(to or Target))
+    with closing(Library()) as library:
+        if out is None:
+            compiled = transpile_file(library, path, targets[0], schema)
+            if explain:
+                _explain(path, compiled)
+            emit(file_text(compiled))
+            return
+        if path.is_dir():
+            suite = open_suite(path)
+            problems = list(suite.problems)
+            outputs = list(transpile_suite(library, suite, targets))
+        else:
+            problems = []
+            make = partial(transpile_file, library, path, schema=schema)
+            outputs = [Output(Path(t, path.name), t, attempt(partial(make, t))) for t in targets]
+    for problem in problems:
+        complain(problem)
+    statuses = [_deliver(output, out, check, explain) for output in outputs]
+    for orphan in _orphans(out, targets, outputs) if path.is_dir() else ():
+        complain(f"{orphan}: no query makes this file any more; delete it")
+        statuses.append(ExitStatus.FAILED if check else ExitStatus.PASSED)
+    status = ExitStatus.BAD_INPUT if problems else max(statuses, default=ExitStatus.PASSED)
+    made = sum(isinstance(output.outcome, Compiled) for output in outputs)
+    if not check:
+        remark(f"{made} files in {out}")
+    elif status is ExitStatus.PASSED:
+        remark(f"{made} files in {out} are up to date")
+    raise typer.Exit(status)
+
+
+def _check_usage(
+    path: Path, targets: Sequence[Target], schema: Path | None, out: Path | None, check: bool
+) -> None:
+    if out is None and (path.is_dir() or check):
+        raise UsageError("a suite, and --check, need an output folder: add --out DIR")
+    if out is None and len(targets) != 1:
+        raise UsageError("choose one target to print: --to postgres, --to tsql or --to oracle")
+    if path.is_dir() and schema:
+        raise UsageError("--schema is for one file; each topic of a suite has its own schema.sql")
+    if out and path.is_dir() and out.resolve().is_relative_to((path / "queries").resolve()):
+        raise UsageError("the output would be read as source", Location(str(out)))
+
+
+def _deliver(output: Output, folder: Path, check: bool, explain: bool) -> ExitStatus:
+    from sqlparity._runner.transpiling import file_text
+
+    if isinstance(output.outcome, SqlParityError):
+        complain(f"{output.outcome} [{output.target}]")
+        refused = isinstance(output.outcome, RefusalError)
+        return ExitStatus.FAILED if refused else ExitStatus.BAD_INPUT
+    file, content = folder / output.path, file_text(output.outcome).encode()
+    if explain:
+        _explain(file, output.outcome)
+    # Git on Windows may check the file out with other line ends.
+    if file.is_file() and content in (stored := file.read_bytes(), stored.replace(b"\r\n", b"\n")):
+        return ExitStatus.PASSED
+    if check:
+        complain(f"{file}: {'stale' if file.exists() else 'missing'}; run again without --check")
+        return ExitStatus.FAILED
+    write_atomically(file, content)
+    return ExitStatus.PASSED
+
+
+def _orphans(folder: Path, targets: Sequence[Target], outputs: Sequence[Output]) -> Iterator[Path]:
+    wanted = {folder / output.path for output in outputs}
+    for target in targets:
+        yield from sorted(set((folder / target).glob("*/*.sql")) - wanted)
+
+
+def _explain(file: Path, compiled: Compiled) -> None:
+    for rule in compiled.rules:
+        remark(f"{rule.location or file}: [{compiled.target}] {rule.name}: {rule.why}")
+    if not compiled.rules:
+        remark(f"{file}: [{compiled.target}] no rule fired")

@@ -1,0 +1,117 @@
+import json
+import shlex
+import subprocess
+from xml.etree import ElementTree
+
+import pytest
+
+from tests.support.suites import COMMAND, SHOP, cli, environment, results_in, write_files
+
+WRONG = {"queries/shop/listing.tsql.sql": "SELECT id, UPPER(name), price FROM items ORDER BY id"}
+
+
+def test_a_run_shows_its_grid_and_evidence_and_keeps_the_json_contract(tmp_path):
+    done = cli("run", "--json", "out/r.json", cwd=write_files(tmp_path, SHOP))
+    assert done.returncode == 0
+    lines = [line.split() for line in done.stdout.splitlines()]
+    assert ["shop/listing", *["pass", "1/1"] * 3] in lines
+    assert "postgres: 1 passed; executed on PostgreSQL" in done.stdout
+    assert "oracle: 1 passed; simulated by our model" in done.stdout
+    assert "\x1b" not in done.stdout
+    report = json.loads((tmp_path / "out/r.json").read_text())
+    first = report["results"][0]
+    assert report["version"] == 1
+    assert {"query", "case", "target", "evidence", "status", "message", "seconds"} <= set(first)
+    assert first["server_version"].startswith("PostgreSQL 1")
+
+
+def test_a_failure_shows_rows_sql_and_a_command_that_repeats_it(tmp_path):
+    suite = write_files(tmp_path / "my suite", SHOP | WRONG)
+    done = cli("run", suite.name, cwd=tmp_path)
+    assert done.returncode == 1
+    lines = [line.split() for line in done.stdout.splitlines()]
+    assert ["missing", "2", "'jam'", "0.50"] in lines and ["extra", "2", "'JAM'", "0.50"] in lines
+    assert "UPPER(name)" in done.stdout
+    command = shlex.split(done.stdout.split("Repeat it: sqlparity")[1].splitlines()[0])
+    assert cli(*command, "--json=r.json", cwd=tmp_path).returncode == 1
+    assert [(r["target"], r["status"]) for r in results_in(tmp_path / "r.json")] == [
+        ("tsql", "fail")
+    ]
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        (["-k", "nothing"], "nothing ran"),
+        (["--engine", "orcale"], "did you mean 'oracle'?"),
+        (["--engine", "tsql", "--engine", "tsql=container"], "choose one"),
+        (["--shard", "3/2"], "K from 1 to N"),
+        (["absent"], "absent: no such file"),
+    ],
+)
+def test_bad_usage(tmp_path, arguments, message):
+    done = cli("run", *arguments, cwd=write_files(tmp_path, SHOP))
+    assert done.returncode == 2
+    assert message in done.stderr
+
+
+def test_slow_cases_are_counted_as_left_out(tmp_path):
+    write_files(tmp_path, SHOP | {"fixtures/shop/huge/case.toml": "slow = true"})
+    done = cli("run", "--engine=postgres", cwd=tmp_path)
+    assert "1 passed in" in done.stdout and "1 slow case left out" in done.stdout
+    assert "2 passed in" in cli("run", "--engine=postgres", "--slow", cwd=tmp_path).stdout
+
+
+def test_shards_cover_a_run_once_and_merge_only_when_all_are_there(tmp_path):
+    queries = {f"queries/shop/q{n}.sql": f"SELECT {n}" for n in range(8)}
+    write_files(tmp_path, SHOP | WRONG | queries)
+    for k in (1, 2):
+        cli("run", "--engine=tsql", f"--shard={k}/2", f"--json={k}.json", cwd=tmp_path)
+        assert 0 < len(results_in(tmp_path / f"{k}.json")) < 9
+    merged = cli("merge", "1.json", "2.json", "--json=all.json", "--junit=all.xml", cwd=tmp_path)
+    assert merged.returncode == 1 and "'JAM'" in merged.stdout
+    assert len({result["query"] for result in results_in(tmp_path / "all.json")}) == 9
+    junit = ElementTree.parse(tmp_path / "all.xml").getroot()
+    assert (junit.get("tests"), junit.get("failures")) == ("9", "1")
+    partial = cli("merge", "1.json", cwd=tmp_path)
+    assert partial.returncode == 2 and "shard 2/2" in partial.stdout
+
+
+def test_github_actions_gets_annotations_and_a_summary(tmp_path):
+    write_files(tmp_path, SHOP | WRONG)
+    done = cli("run", cwd=tmp_path, GITHUB_ACTIONS="true", GITHUB_STEP_SUMMARY="summary.md")
+    stop, *_, resume, annotation = done.stdout.splitlines()
+    assert resume == f"::{stop.removeprefix('::stop-commands::')}::"
+    assert annotation.startswith("::error ") and "file=queries/shop/listing.tsql.sql" in annotation
+    assert "| pass 1/1 | **fail 1/1** | pass 1/1 |" in (tmp_path / "summary.md").read_text()
+
+
+def test_watch_runs_again_only_what_a_saved_file_affects(tmp_path):
+    write_files(tmp_path, SHOP | {"queries/shop/other.sql": "SELECT 1"})
+    command = [*COMMAND, "run", "--watch", "--engine=postgres", "--json=r.json"]
+    pipes = {"stdout": subprocess.DEVNULL, "stderr": subprocess.PIPE}
+    with subprocess.Popen(command, cwd=tmp_path, env=environment(), text=True, **pipes) as run:
+        try:
+            waits = (line for line in run.stderr if "Watching" in line)
+            next(waits)
+            assert len(results_in(tmp_path / "r.json")) == 2
+            write_files(tmp_path, {"queries/shop/other.sql": "SELECT 1 / 0"})
+            next(waits)
+            again = [(r["query"], r["status"]) for r in results_in(tmp_path / "r.json")]
+        finally:
+            run.terminate()
+    assert again == [("shop/other", "error")]
+
+
+def test_init_makes_a_passing_suite_and_overwrites_nothing(tmp_path):
+    assert cli("init", "new suite", cwd=tmp_path).returncode == 0
+    assert cli("run", "new suite", cwd=tmp_path).returncode == 0
+    schema = tmp_path / "new suite/queries/example/schema.sql"
+    schema.write_text("-- mine")
+    assert "kept" in cli("init", "new suite", cwd=tmp_path).stdout
+    assert schema.read_text() == "-- mine"
+
+
+def test_completion_offers_the_commands():
+    done = cli(_SQLPARITY_COMPLETE="complete_bash", COMP_WORDS="sqlparity tr", COMP_CWORD="1")
+    assert done.stdout.split() == ["transpile"]
