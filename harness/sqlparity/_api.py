@@ -1,0 +1,115 @@
+"""The public API. Its imports wait until it is used, because pytest loads it for every project."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from os import PathLike
+from pathlib import Path
+from typing import Literal, Protocol
+
+
+@dataclass(frozen=True)
+class Result:
+    """The verdict on one query, case, set of parameters and target, as in the JSON report."""
+
+    query: str
+    case: str
+    params: Mapping[str, object]
+    target: str
+    evidence: str | None
+    status: str
+    message: str
+    seconds: float
+
+
+@dataclass(frozen=True)
+class Report:
+    """A run's results, the faults found in the suite's files, and the command's exit status."""
+
+    results: tuple[Result, ...]
+    problems: tuple[str, ...]
+    exit_status: int
+
+    @property
+    def ok(self) -> bool:
+        """Whether everything that was asked for ran and passed."""
+        return self.exit_status == 0
+
+    def __bool__(self) -> bool:
+        # `assert sqlparity.run(...)` must be able to fail.
+        return self.ok
+
+
+class AssertParity(Protocol):
+    """The type of the pytest fixture `assert_parity`."""
+
+    def __call__(
+        self,
+        sql: str,
+        *,
+        schema: str = "",
+        params: Mapping[str, object] | None = None,
+        expected: Sequence[Sequence[object]] | None = None,
+    ) -> None:
+        """Fail the test unless every target gives `expected`, or else PostgreSQL's rows.
+
+        `schema` holds the `CREATE TABLE` and `INSERT` statements that `sql` reads.
+        """
+
+
+def transpile(
+    sql: str,
+    to: Literal["postgres", "tsql", "oracle"],
+    *,
+    schema: str = "",
+    tsql_collation: str | None = None,
+) -> str:
+    """Return SQL that gives the same rows on the target `to` as `sql` gives on PostgreSQL.
+
+    `schema` holds the `CREATE TABLE` statements that `sql` reads. Raises `RefusalError`, naming
+    the line and column, if there is no such SQL.
+    """
+    from sqlparity._compiler.api import analyse, compile_script, read_catalog
+    from sqlparity._core.errors import UsageError
+    from sqlparity._core.targets import Target
+    from sqlparity._suite.scripts import parse_script
+
+    if to not in tuple(Target):
+        raise UsageError(f"unknown target {to!r}; choose from {', '.join(Target)}")
+    catalog = read_catalog(parse_script(schema, "<schema>"), tsql_collation)
+    return compile_script(analyse(parse_script(sql, "<sql>"), catalog), Target(to)).text
+
+
+def run(
+    *paths: str | PathLike[str],
+    engines: Sequence[str] = (),
+    pattern: str | None = None,
+    slow: bool = False,
+) -> Report:
+    """Do what `sqlparity run` does, in this process, and print nothing.
+
+    `engines` are values of `--engine`, and `pattern` that of `-k`. Raises `SqlParityError` for a
+    bad argument; whatever is wrong with a query or a server is in the report.
+    """
+    from sqlparity._runner.options import RunOptions
+    from sqlparity._runner.runs import run_paths
+
+    specs = (engines,) if isinstance(engines, str) else tuple(engines)
+    report = run_paths(list(map(Path, paths)), RunOptions(specs, pattern, slow))
+    if report.interrupted:
+        raise KeyboardInterrupt
+    results = tuple(
+        Result(
+            query=result.query,
+            case=result.case,
+            params=result.params,
+            target=result.target.value,
+            evidence=result.evidence.value if result.evidence else None,
+            status=result.status.value,
+            message=result.message,
+            seconds=result.seconds,
+        )
+        for result in report.results
+    )
+    return Report(results, tuple(map(str, report.problems)), int(report.exit_status))

@@ -1,0 +1,97 @@
+"""What pytest calls. Nothing else is imported until a suite or the fixture is met."""
+
+from __future__ import annotations
+
+import os
+import tempfile
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import pytest
+
+if TYPE_CHECKING:
+    from sqlparity._api import AssertParity
+    from sqlparity._pytest_plugin.runtime import Runtime
+
+FIXTURE = "assert_parity"
+
+_RUNTIME: pytest.StashKey[Runtime] = pytest.StashKey()
+_EXCHANGE = pytest.StashKey[str]()
+_EXCHANGE_INPUT = "sqlparity_exchange"
+
+
+def pytest_addoption(parser: pytest.Parser) -> None:
+    group = parser.getgroup("sqlparity")
+    group.addoption(
+        "--sqlparity-engine",
+        action="append",
+        default=[],
+        metavar="SPEC",
+        help="As `sqlparity run --engine`. Repeatable; by default postgres, tsql and oracle.",
+    )
+    group.addoption("--sqlparity-slow", action="store_true", help="Include the cases marked slow.")
+
+
+def pytest_collect_file(file_path: Path, parent: pytest.Collector) -> pytest.Collector | None:
+    if file_path.suffix.lower() != ".sql" or file_path.parent.parent.name != "queries":
+        return None
+    from sqlparity._pytest_plugin.collection import collect_query
+
+    return collect_query(file_path, parent, _runtime(parent.config))
+
+
+@pytest.hookimpl(trylast=True)
+def pytest_collection_modifyitems(config: pytest.Config, items: list[pytest.Item]) -> None:
+    if any(FIXTURE in getattr(item, "fixturenames", ()) for item in items):
+        _runtime(config).announce(config.rootpath)
+    if _RUNTIME in config.stash:
+        from sqlparity._pytest_plugin.collection import arrange
+
+        arrange(items, config, _runtime(config))
+
+
+@pytest.hookimpl(optionalhook=True)
+def pytest_configure_node(node: Any) -> None:
+    # Only a name: a worker makes the folder if it collects something that needs servers.
+    name = os.path.join(tempfile.gettempdir(), f"sqlparity-xdist-{os.urandom(12).hex()}")
+    node.workerinput[_EXCHANGE_INPUT] = node.config.stash.setdefault(_EXCHANGE, name)
+
+
+@pytest.hookimpl(optionalhook=True)
+def pytest_xdist_node_collection_finished(node: Any) -> None:
+    if os.path.isdir(node.config.stash[_EXCHANGE]):
+        _runtime(node.config).serve_workers()
+
+
+def pytest_terminal_summary(terminalreporter: pytest.TerminalReporter) -> None:
+    lines = {
+        value
+        for reports in terminalreporter.stats.values()
+        for report in reports
+        for name, value in getattr(report, "user_properties", ())
+        if name == "sqlparity_evidence"
+    }
+    if lines:
+        terminalreporter.section("sqlparity")
+        for line in sorted(lines):
+            terminalreporter.write_line(line)
+
+
+@pytest.fixture
+def assert_parity(request: pytest.FixtureRequest) -> AssertParity:
+    """Assert that a SQL string gives the same rows on every target."""
+    from sqlparity._pytest_plugin.parity import ParityAssertion
+
+    return ParityAssertion(request.node, _runtime(request.config))
+
+
+def _runtime(config: pytest.Config) -> Runtime:
+    if _RUNTIME not in config.stash:
+        from sqlparity._pytest_plugin.runtime import Runtime
+
+        exchange = getattr(config, "workerinput", {}).get(_EXCHANGE_INPUT)
+        runtime = config.stash[_RUNTIME] = Runtime(
+            config, exchange or config.stash.get(_EXCHANGE, None)
+        )
+        config.add_cleanup(runtime.close)
+    return config.stash[_RUNTIME]

@@ -1,0 +1,39 @@
+"""Turns verdicts into pytest's outcomes."""
+
+from __future__ import annotations
+
+import warnings
+from collections.abc import Sequence
+
+import pytest
+
+from sqlparity._core.results import Result, Status
+from sqlparity._report.failures import failure_text, headline
+from sqlparity._report.summary import describe_server
+from sqlparity._report.values import printable
+from sqlparity._runner.workspace import Workspace
+
+
+def record_evidence(item: pytest.Item, workspace: Workspace, result: Result) -> None:
+    """Note what ran a result, for the terminal summary and for JUnit."""
+    server = workspace.benches[result.target].info
+    if result.status is Status.NOT_RUN:
+        line = f"not run: {result.message}"
+    elif server and result.evidence:
+        line = describe_server(server)
+    else:
+        return
+    item.user_properties.append(("sqlparity_evidence", printable(f"{result.target}: {line}")))
+
+
+def conclude(results: Sequence[Result]) -> None:
+    """End the test. What did not run fails, because a skip would leave the build green."""
+    __tracebackhide__ = True
+    if failed := [result for result in results if result.status not in (Status.PASS, Status.KNOWN)]:
+        texts = (f"{r.status.upper()} {headline(r)}\n{failure_text(r)}" for r in failed)
+        pytest.fail("\n\n".join(texts), pytrace=False)
+    for result in results:
+        if result.status is Status.KNOWN:
+            pytest.xfail(printable(result.message))
+        for warning in result.warnings:
+            warnings.warn(printable(f"{headline(result)}: {warning}"), stacklevel=1)
