@@ -192,12 +192,12 @@ class ViewDef:
 
 @dataclass(frozen=True)
 class TypeDef:
-    """A domain or an enum. `checks` are unbound predicates on a column named `value`."""
+    """A domain or an enum. Each check is its place, and the pieces of its text around `VALUE`."""
 
     base: exp.Expr
     nullable: bool = True
     default: Formula | None = None
-    checks: tuple[exp.Expr, ...] = ()
+    checks: tuple[tuple[Location, tuple[str, ...]], ...] = ()
     labels: tuple[str, ...] = ()
 
 

@@ -37,8 +37,8 @@ class Names:
     def __contains__(self, name: str) -> bool:
         return name.casefold() in self._taken
 
-    def copy(self) -> Names:
-        return Names(self._taken)
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._taken)
 
     def fresh(self, stem: str) -> str:
         """Take `stem`, or the first of `stem_2`, `stem_3`... that is free."""

@@ -1,0 +1,1 @@
+"""What can be said of the answer to a query before it runs."""

@@ -1,0 +1,1 @@
+"""Reads CREATE, ALTER, DROP and TRUNCATE into changes of the catalog."""

@@ -1,0 +1,117 @@
+"""The allow-list: each kind of node that source may hold, with the arguments that it may have."""
+
+from __future__ import annotations
+
+from sqlglot import exp
+
+_QUERY = "with_ order limit offset"
+_BINARY = "this expression"
+
+_PORTABLE: dict[str, str] = {
+    # Queries
+    "Select": f"expressions distinct from_ joins where group having windows {_QUERY}",
+    "Union Intersect Except": f"{_BINARY} distinct {_QUERY}",
+    "Subquery": f"this alias joins {_QUERY}",
+    "Values": "expressions alias joins order limit offset",
+    "With": "expressions recursive",
+    "CTE": "this alias materialized",
+    "Table": "this alias joins only",
+    "TableAlias": "this columns",
+    "Lateral": "this alias",
+    "Join": "this on using side kind method",
+    "From Where Having": "this",
+    "Distinct": "expressions on",
+    "Group Rollup Cube GroupingSets Tuple": "expressions",
+    "Order": "this expressions",
+    "Ordered": "this desc nulls_first",
+    "Limit Offset": "expression",
+    "Fetch": "direction count limit_options",
+    "LimitOptions": "rows with_ties",
+    "Window": "this partition_by order spec alias over",
+    "WindowSpec": "kind start start_side end end_side exclude",
+    "Alias": "this alias",
+    # Statements
+    "Insert": "this expression with_ conflict default",
+    "OnConflict": "action conflict_keys constraint expressions where index_predicate",
+    "Update": "this expressions from_ where with_",
+    "Delete": "this using where with_",
+    "Schema": "this expressions",
+    # Values
+    "Identifier": "this quoted",
+    "Column": "this table",
+    "Literal": "this is_string",
+    "Star Null CurrentDate": "",
+    "Boolean Placeholder Var Paren Not Neg Pos BitwiseNot Exists Any All": "this",
+    "CurrentTimestamp Localtimestamp DataTypeParam": "this",
+    "Anonymous": "this expressions",
+    "Grouping": "expressions",
+    "Extract": f"{_BINARY} zero_based_dow uses_session_timezone",
+    "And Or EQ NEQ LT LTE GT GTE NullSafeEQ NullSafeNEQ Add Sub Mul Pow": _BINARY,
+    "BitwiseAnd BitwiseOr BitwiseXor BitwiseLeftShift BitwiseRightShift": _BINARY,
+    "Escape Collate Filter WithinGroup IntervalSpan": _BINARY,
+    "Div Mod DPipe": f"{_BINARY} typed safe",
+    "Is Like ILike": f"{_BINARY} negate",
+    "Between": "this low high symmetric",
+    "In": "this expressions query",
+    "Case": "this ifs default",
+    "If": "this true",
+    "Cast": "this to",
+    "DataType": "this expressions nested values kind nullable",
+    "Interval": "this unit fraction_in_string",
+    "AtTimeZone": "this zone",
+}
+
+# Harmless in PostgreSQL, and with no counterpart elsewhere.
+_POSTGRES_ONLY: dict[str, str] = {
+    "Array Bracket Slice Unnest ArrayOverlaps ArrayContainsAll ArrayContainedBy": "an array",
+    "RegexpLike RegexpILike SimilarTo": "a regular expression",
+    "JSONExtract JSONExtractScalar JSONBExtract JSONBExtractScalar JSONBContains": "JSON",
+    "JSONBContainsTopKey JSONBContainsAnyTopKeys JSONBContainsAllTopKeys JSON": "JSON",
+    "JSONBDeleteAtPath JSONBPathExists JSONPath JSONPathRoot JSONPathKey JSONPathSubscript": "JSON",
+    "BitString HexString": "a bit string",
+    "CurrentTime Localtime": "the time of day",
+    "Overlaps": "OVERLAPS",
+    "MatchAgainst": "text search",
+    "Kwarg": "a named argument",
+    "Variadic": "VARIADIC",
+    "Returning": "RETURNING",
+    "Lock": "a locking clause",
+    "RecursiveWithSearch": "SEARCH or CYCLE",
+}
+_POSTGRES_ONLY_ARGUMENTS = {
+    "ordinality": "WITH ORDINALITY",
+    "returning": "RETURNING",
+    "locks": "a locking clause",
+}
+
+_ARGUMENTS = {
+    name: frozenset(arguments.split())
+    for names, arguments in _PORTABLE.items()
+    for name in names.split()
+}
+_FEATURES = {name: feature for names, feature in _POSTGRES_ONLY.items() for name in names.split()}
+_JOIN_WORDS = {"kind": ("INNER", "OUTER", "CROSS"), "method": ("NATURAL",)}
+
+
+def postgres_only_feature(node: exp.Expr) -> str | None:
+    """Name what only PostgreSQL has about this node, if anything."""
+    if feature := _FEATURES.get(type(node).__name__):
+        return feature
+    present = (key for key in node.args if key in _POSTGRES_ONLY_ARGUMENTS and node.args[key])
+    return _POSTGRES_ONLY_ARGUMENTS.get(next(present, ""))
+
+
+def unknown_part(node: exp.Expr) -> str | None:
+    """Name the node's class or argument if it is on neither list."""
+    name = type(node).__name__
+    if name in _FEATURES:
+        return None
+    if name not in _ARGUMENTS:
+        return name
+    allowed = _ARGUMENTS[name]
+    for key, value in node.args.items():
+        if value and key not in allowed and key not in _POSTGRES_ONLY_ARGUMENTS:
+            return key
+        if value and name == "Join" and key in _JOIN_WORDS and value not in _JOIN_WORDS[key]:
+            return str(value)
+    return None

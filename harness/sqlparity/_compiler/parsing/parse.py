@@ -1,0 +1,149 @@
+"""Runs sqlglot's parser between our checks of what goes in and what comes out."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+
+from sqlglot import exp
+from sqlglot.errors import ParseError
+from sqlglot.tokens import Token, TokenType
+
+from sqlparity._compiler.annotations import location, placed_at, refusal
+from sqlparity._compiler.parsing.allowed import unknown_part
+from sqlparity._compiler.parsing.limits import MAX_DEPTH
+from sqlparity._compiler.parsing.normalise import normalise
+from sqlparity._compiler.parsing.source import POSTGRES, Source
+from sqlparity._compiler.parsing.strictness import check_grammar
+from sqlparity._compiler.typing.calls import protect_calls, restore_calls
+from sqlparity._core.errors import InvalidSqlError, RefusalError
+
+_HINTS = {
+    "db": ("a schema other than public is outside the scratch space", "drop the prefix"),
+    "Parameter": ("a numbered parameter is not supported", "write :name and declare it"),
+    "Into": ("SELECT INTO is not supported", "write CREATE TABLE ... AS SELECT"),
+    "ObjectIdentifier": ("the system catalogs are outside the scratch space", "remove the cast"),
+    "Dot": ("a field of a row value is not supported", "select the column from its table"),
+    "Qualify": ("QUALIFY is not PostgreSQL", "filter in an outer query"),
+}
+_HINTS |= {"catalog": _HINTS["db"], "into": _HINTS["Into"], "qualify": _HINTS["Qualify"]}
+
+
+def parse_statement(source: Source, tokens: Sequence[Token]) -> exp.Expr:
+    """Parse a query, INSERT, UPDATE or DELETE."""
+    return _parse(source, tokens, None)
+
+
+def parse_query(source: Source, tokens: Sequence[Token]) -> exp.Expr:
+    """Parse a query."""
+    tree = parse_statement(source, tokens)
+    if not isinstance(tree, exp.Query | exp.Values):
+        raise source.syntax_error(tokens[0], "expected a query")
+    return tree
+
+
+def parse_value(source: Source, tokens: Sequence[Token]) -> exp.Expr:
+    """Parse an expression."""
+    return _parse(source, tokens, exp.Condition)
+
+
+def parse_type(source: Source, tokens: Sequence[Token]) -> exp.Expr:
+    """Parse the name of a type."""
+    start, end = tokens[0].start, tokens[-1].end
+    null, colons = (
+        Token(kind, text, tokens[0].line, tokens[0].col, start, end)
+        for kind, text in ((TokenType.NULL, "NULL"), (TokenType.DCOLON, "::"))
+    )
+    cast = parse_value(source, [null, colons, *tokens])
+    if not isinstance(cast, exp.Cast):
+        raise source.syntax_error(tokens[-1])
+    return placed_at(cast.to.pop(), source.place(tokens[0]))
+
+
+def _parse(source: Source, tokens: Sequence[Token], into: type[exp.Expr] | None) -> exp.Expr:
+    if not tokens:
+        raise InvalidSqlError("syntax error: an expression is missing", source.location)
+    check_grammar(source, tokens)
+    _respell_numbers(source, tokens)
+    tree = restore_calls(_run_parser(source, protect_calls(list(tokens)), into))
+    _place(tree, source, tokens)
+    tree = normalise(tree)
+    _check_nodes(tree, source)
+    return tree
+
+
+def _run_parser(source: Source, tokens: list[Token], into: type[exp.Expr] | None) -> exp.Expr:
+    parser = POSTGRES.parser()
+    text = source.text
+    try:
+        trees = parser.parse_into(into, tokens, text) if into else parser.parse(tokens, text)
+    except ParseError as error:
+        raise _located(error, source, tokens) from error
+    except (ArithmeticError, AssertionError, AttributeError, LookupError, TypeError, ValueError):
+        # sqlglot trips over some malformed input instead of reporting it.
+        raise source.syntax_error(tokens[0], "the statement is malformed") from None
+    if len(trees) != 1 or trees[0] is None:
+        raise source.syntax_error(tokens[-1], "expected one statement")
+    return trees[0]
+
+
+def _located(error: ParseError, source: Source, tokens: list[Token]) -> RefusalError:
+    detail = error.errors[0] if error.errors else {}
+    description = str(detail.get("description"))
+    if "recursion" in description:
+        return _too_deep(source)
+    place = (detail.get("line"), detail.get("col"))
+    token = next((token for token in tokens if (token.line, token.col) == place), tokens[-1])
+    expected = re.match(r"Expect(?:ed|ing) ([\w ()]+?)(?: but got.*|\.)?$", description)
+    return source.syntax_error(token, f"expected {expected[1]}" if expected else "")
+
+
+def _respell_numbers(source: Source, tokens: Sequence[Token]) -> None:
+    """PostgreSQL 14 reads neither `1_000` nor `0xFF`."""
+    for token in tokens:
+        if token.token_type in (TokenType.NUMBER, TokenType.HEX_STRING, TokenType.BIT_STRING):
+            written = source.text[token.start : token.end + 1]
+            if re.fullmatch(r"0[xX][\da-fA-F_]+|0[bB][01_]+", written):
+                token.token_type = TokenType.NUMBER
+                token.text = str(int(written.replace("_", ""), 0))
+            if token.token_type is TokenType.NUMBER and token.text != written:
+                source.replace([token], token.text)
+
+
+def _place(tree: exp.Expr, source: Source, tokens: Sequence[Token]) -> None:
+    """Complete the places that the parser noted, and add those of parameters."""
+    colons = {
+        name.text: colon
+        for colon, name in zip(tokens[-2::-1], tokens[::-1], strict=False)
+        if colon.token_type is TokenType.COLON
+    }
+    for node in tree.walk():
+        if node.meta_get("line"):
+            node.meta["path"] = source.location.path
+        elif isinstance(node, exp.Placeholder) and node.name in colons:
+            placed_at(node, source.place(colons[node.name]))
+
+
+def _check_nodes(tree: exp.Expr, source: Source) -> None:
+    stack = [(tree, 0)]
+    while stack:
+        node, depth = stack.pop()
+        if depth > MAX_DEPTH:
+            raise _too_deep(source)
+        if part := unknown_part(node):
+            raise _unsupported(node, part)
+        stack.extend((child, depth + 1) for child in node.iter_expressions())
+
+
+def _too_deep(source: Source) -> RefusalError:
+    message = f"the statement is more than {MAX_DEPTH:,} operators deep; split it into steps"
+    return RefusalError(message, source.location)
+
+
+def _unsupported(node: exp.Expr, part: str) -> RefusalError:
+    culprit = node.args.get(part)
+    place = culprit if isinstance(culprit, exp.Expr) and location(culprit) else node
+    if part in _HINTS:
+        return refusal(place, *_HINTS[part])
+    words = re.sub(r"(?<=[a-z])(?=[A-Z])|_", " ", part).strip().upper()
+    return refusal(place, f"{words} is not supported here", "write it in plain PostgreSQL SQL")

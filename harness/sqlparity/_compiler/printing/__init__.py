@@ -1,0 +1,1 @@
+"""From rewritten trees to text."""

@@ -1,0 +1,1 @@
+"""Statements other than SELECT, as SQL Server and Oracle need them."""
