@@ -14,6 +14,9 @@ from sqlparity._compiler.typing import calls
 from sqlparity._core.types import Kind
 
 
+_LONGEST_CHAIN = 64
+
+
 def number(value: int) -> exp.Expr:
     return exp.Literal.number(value)
 
@@ -48,7 +51,11 @@ def all_of(conditions: Iterable[exp.Expr]) -> exp.Expr:
 
 
 def any_of(conditions: Iterable[exp.Expr]) -> exp.Expr:
-    return reduce(lambda left, right: exp.Or(this=left, expression=right), conditions)
+    terms = list(conditions)
+    if len(terms) > _LONGEST_CHAIN:
+        # Halves keep the tree shallow.
+        terms = [any_of(terms[: len(terms) // 2]), any_of(terms[len(terms) // 2 :])]
+    return reduce(lambda left, right: exp.Or(this=left, expression=right), terms)
 
 
 def copies(nodes: Iterable[exp.Expr]) -> list[exp.Expr]:

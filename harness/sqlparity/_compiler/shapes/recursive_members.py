@@ -120,6 +120,8 @@ def simplify_member(cte: exp.CTE, context: Context) -> exp.Expr | None:
         name = context.fresh(f"{source.alias}_rows")
         build.add_cte(member, name, source.this)
         source.replace(in_place_of(source, build.cte_reference(name, source.alias)))
+    if member.args.get("with_") and cte.parent:
+        cte.parent.set("expressions", [*member.args["with_"].pop().expressions, cte], cte.index)
     outer = [join for join in member.args.get("joins") or [] if join.side == "LEFT"]
     applied = [join for join in outer if not isinstance(join.this, exp.Paren)]
     for join in applied:

@@ -44,7 +44,7 @@ def progression(series: Series, context: Context) -> Progression:
     if series.type.is_integer:
         return _integers(series)
     if series.type.is_number:
-        steps = exp.Div(this=_minus(series.stop, series.start), expression=series.step.copy())
+        steps = _over(_minus(series.stop, series.start), series.step)
         count = _plus(build.cast(steps, Kind.INT), 1)
         return Progression(count, _at_position(series), series.step.copy())
     return _moments(series, context)
@@ -65,8 +65,12 @@ def _times(value: exp.Expr, factor: int) -> exp.Expr:
     return value if factor == 1 else exp.Mul(this=value, expression=build.number(factor))
 
 
+def _over(value: exp.Expr, divisor: exp.Expr) -> exp.Expr:
+    return exp.Div(this=value, expression=divisor.copy(), typed=True)
+
+
 def _divided(value: exp.Expr, divisor: int) -> exp.Expr:
-    return value if divisor == 1 else exp.Div(this=value, expression=build.number(divisor))
+    return value if divisor == 1 else _over(value, build.number(divisor))
 
 
 def _at_position(series: Series, position: exp.Expr | None = None) -> exp.Expr:
@@ -88,7 +92,7 @@ def _integers(series: Series) -> Progression:
     else:
         span = _minus(build.cast(series.stop.copy(), Kind.BIGINT), series.start)
         beyond = exp.Add(this=span, expression=series.step.copy())
-        count = exp.Div(this=beyond, expression=series.step.copy())
+        count = _over(beyond, series.step)
 
     is_wide = series.type.kind is Kind.BIGINT
     wide = build.cast(series.position.copy(), Kind.BIGINT)

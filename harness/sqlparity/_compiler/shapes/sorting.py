@@ -88,6 +88,9 @@ def drop_inner_order(order: exp.Order, context: Context) -> exp.Expr | None:
     query = order.parent
     if not isinstance(query, exp.Query) or query.parent is None or is_limited(query):
         return None
+    if isinstance(query.parent, exp.Insert):
+        # Here the order decides which row gets which generated key.
+        return None
     query.set("order", None)
     return order
 
