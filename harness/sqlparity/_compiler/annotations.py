@@ -32,7 +32,8 @@ class Facts:
     `volatile` is true if evaluating the expression again may give another value.
 
     A computed numeric has `digits`, or is `floating` if no fixed scale can hold it. Computed text
-    has at most `longest` characters, and `may_be_empty` even if no stored text is.
+    has at most `longest` characters, and `may_be_empty` or `may_end_in_space` even if no stored
+    text does.
     `labels` are those of its enum type, in their order.
     """
 
@@ -46,6 +47,7 @@ class Facts:
     floating: bool = False
     longest: int | None = None
     may_be_empty: bool = False
+    may_end_in_space: bool = False
     labels: tuple[str, ...] = ()
 
     def __deepcopy__(self, memo: dict[int, Any]) -> Self:

@@ -33,7 +33,10 @@ def with_bounds(name: str, given: Sequence[exp.Expr], known: Facts) -> Facts:
     """Add what the function's own nature says of its result."""
     if known.type.is_text:
         return replace(
-            known, longest=_longest(name, given), may_be_empty=_may_be_empty(name, given)
+            known,
+            longest=_longest(name, given),
+            may_be_empty=_may_be_empty(name, given),
+            may_end_in_space=_may_end_in_space(name, given),
         )
     if known.type.is_float:
         return replace(known, inexact=name not in (*_TO_WHOLE, "date_part"))
@@ -48,7 +51,7 @@ def _numeric(name: str, given: Sequence[exp.Expr], known: Facts) -> Facts:
     if name in _TO_WHOLE:
         places = integer_of(given[1]) if name != "div" and given[1:] else 0
         if places is None:
-            return replace(known, digits=replace(first, fixed=False))
+            return replace(known, digits=replace(fit_sum(first, first).result, fixed=False))
         scale = min(max(places, 0), MEAN.scale)
         whole = MAX_DIGITS if known.floating or name == "div" else first.whole + 1
         digits = Digits(min(whole, MAX_DIGITS - scale), scale, fixed=scale >= places)
@@ -114,6 +117,14 @@ def _may_be_empty(name: str, given: Sequence[exp.Expr]) -> bool:
         "string_agg": True,
     }
     return first.may_be_empty or not (name in _SAME_LENGTH or keeps_something.get(name))
+
+
+def _may_end_in_space(name: str, given: Sequence[exp.Expr]) -> bool:
+    if name in ("lower", "upper", "initcap", "repeat", "string_agg"):
+        return facts(given[0]).may_end_in_space
+    if name in ("btrim", "rtrim"):
+        return bool(given[1:]) and " " not in (text_of(given[1]) or "")
+    return name not in ("md5", "to_hex")
 
 
 def _replaces_all(given: Sequence[exp.Expr]) -> bool:

@@ -128,9 +128,12 @@ def cast_facts(operand: exp.Expr, wanted: SqlType) -> Facts:
     known = computed(wanted, [given])
     if wanted.is_text:
         from_padded = given.type.kind is Kind.CHAR and wanted.kind is Kind.TEXT
-        may_be_empty = (given.may_be_empty or from_padded) and wanted.kind is Kind.TEXT
+        is_blank = given.may_be_empty or (from_padded and given.may_end_in_space)
+        may_be_empty = is_blank and wanted.kind is Kind.TEXT
         longest = wanted.length if wanted.kind is Kind.CHAR else longest_text(given)
-        return replace(known, longest=longest, may_be_empty=may_be_empty)
+        is_cut = given.type.is_text and wanted.length is not None
+        spaced = is_cut or (given.may_end_in_space and not from_padded)
+        return replace(known, longest=longest, may_be_empty=may_be_empty, may_end_in_space=spaced)
     if wanted.kind is not Kind.DECIMAL:
         return known
     if wanted.precision is not None:

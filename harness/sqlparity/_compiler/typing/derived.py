@@ -50,6 +50,7 @@ def one_of(result: SqlType, alternatives: Sequence[Facts]) -> Facts:
             known,
             longest=None if None in lengths else max(length or 0 for length in lengths),
             may_be_empty=any(each.may_be_empty for each in alternatives),
+            may_end_in_space=any(each.may_end_in_space for each in alternatives),
         )
     return known
 
@@ -65,6 +66,16 @@ def longest_text(value: Facts) -> int | None:
         return _PRINTED_LENGTHS.get(value.type.kind)
     bounds = [bound for bound in (value.longest, value.type.length) if bound is not None]
     return min(bounds, default=None)
+
+
+def ends_in_space(parts: Sequence[Facts]) -> bool:
+    """Tell whether values may end in a space when joined, though no stored text does."""
+    for part in reversed(parts):
+        if part.may_end_in_space:
+            return True
+        if not part.may_be_empty and not part.columns and not part.parameters:
+            return False
+    return False
 
 
 def total_length(parts: Sequence[Facts]) -> int | None:

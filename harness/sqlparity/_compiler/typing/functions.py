@@ -13,7 +13,6 @@ from sqlparity._compiler.annotations import (
     facts,
     has_facts,
     invalid,
-    refusal,
     type_of,
 )
 from sqlparity._compiler.typing.bounds import with_bounds
@@ -29,7 +28,6 @@ from sqlparity._compiler.typing.datatypes import DOUBLE
 from sqlparity._compiler.typing.derived import computed, one_of
 from sqlparity._compiler.typing.overloads import choose
 from sqlparity._compiler.typing.signatures import SIGNATURES, VOLATILE, WINDOW_FUNCTIONS
-from sqlparity._core.errors import did_you_mean
 from sqlparity._core.types import Kind, SqlType
 
 CHOICES = ("coalesce", "greatest", "least")
@@ -49,7 +47,7 @@ def function(node: exp.Anonymous) -> Facts:
     """Describe a call, and convert its arguments to what the function takes."""
     name, given = node.name, arguments(node)
     if not all(map(has_facts, given)):
-        return _by_name_only(node)
+        return Facts(SqlType(Kind.INTERVAL) if name == "make_interval" else UNKNOWN)
     if name in CHOICES and given:
         return replace(unify(given), nullable=all(facts(each).nullable for each in given))
     if name == "nullif" and len(given) == 2:
@@ -68,7 +66,10 @@ def function(node: exp.Anonymous) -> Facts:
 
 def apply_signature(node: exp.Expr, name: str, given: Sequence[exp.Expr]) -> Facts:
     """Describe the result of a function for these arguments, as if it were strict."""
-    _check_known(node, name)
+    if name in (*CHOICES, "nullif"):
+        raise invalid(node, f"{name} has the wrong number of arguments")
+    if name not in SIGNATURES:
+        return Facts(UNKNOWN)
     kinds = tuple(type_of(each).kind for each in given)
     overload = choose(SIGNATURES[name], kinds)
     if overload is None:
@@ -94,20 +95,6 @@ def within_group(node: exp.WithinGroup) -> Facts:
     if name == "percentile_cont" and type_of(key).is_number:
         return replace(computed(DOUBLE, [facts(key)]), nullable=True, inexact=True)
     return facts(node.this) if name in WINDOW_FUNCTIONS else Facts(type_of(key))
-
-
-def _check_known(node: exp.Expr, name: str) -> None:
-    if name in (*CHOICES, "nullif"):
-        raise invalid(node, f"{name} has the wrong number of arguments")
-    if name not in SIGNATURES:
-        hint = did_you_mean(name, [*SIGNATURES, *CHOICES, "nullif"])
-        reason = f"the function {name}() is not one that sqlparity knows"
-        raise refusal(node, reason, f"use the built-ins listed in docs/constructs.md{hint}")
-
-
-def _by_name_only(node: exp.Anonymous) -> Facts:
-    _check_known(node, node.name)
-    return Facts(SqlType(Kind.INTERVAL) if node.name == "make_interval" else UNKNOWN)
 
 
 def _nullif(node: exp.Anonymous) -> Facts:

@@ -69,7 +69,13 @@ def _literal(node: exp.Expr) -> Facts:
     number = number_of(node)
     if number is not None:
         return operators.number_literal(node, number)
-    return Facts(UNKNOWN, nullable=False, longest=len(node.name), may_be_empty=not node.name)
+    return Facts(
+        UNKNOWN,
+        nullable=False,
+        longest=len(node.name),
+        may_be_empty=not node.name,
+        may_end_in_space=node.name.endswith(" "),
+    )
 
 
 def _cast(node: exp.Cast) -> Facts:

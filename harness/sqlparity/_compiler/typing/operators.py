@@ -11,7 +11,7 @@ from sqlparity._compiler.annotations import UNKNOWN, Digits, Facts, facts, inval
 from sqlparity._compiler.typing.coercion import coerce, common_type, is_untyped
 from sqlparity._compiler.typing.constants import number_of
 from sqlparity._compiler.typing.datatypes import BIGINT, DOUBLE, INT, NUMERIC, TEXT
-from sqlparity._compiler.typing.derived import computed, total_length
+from sqlparity._compiler.typing.derived import computed, ends_in_space, total_length
 from sqlparity._compiler.typing.digits import (
     Fit,
     digits_of,
@@ -138,8 +138,12 @@ def concatenation(node: exp.Expr) -> Facts:
     if len(types) == 2 and not any(each.is_text for each in types):
         raise _no_operator(node)
     parts = [facts(coerce(operand, TEXT)) for operand in operands]
-    may_be_empty = all(part.may_be_empty for part in parts)
-    return replace(computed(TEXT, parts), longest=total_length(parts), may_be_empty=may_be_empty)
+    return replace(
+        computed(TEXT, parts),
+        longest=total_length(parts),
+        may_be_empty=all(part.may_be_empty for part in parts),
+        may_end_in_space=ends_in_space(parts),
+    )
 
 
 def _date_arithmetic(node: exp.Expr) -> Facts:

@@ -1,7 +1,4 @@
-"""The functions that source SQL may call, and the operators on dates.
-
-This is the allow-list: each is a PostgreSQL built-in that reads nothing but its arguments and the
-clock, and changes nothing. Whether another target can run it is for the lowering to say.
+"""What PostgreSQL's functions, and its operators on dates, take and give.
 
 An overload is written `parameter parameter > result`, and overloads are separated by `|`.
 `any` takes a value of any type and `any...` the remaining ones. The result `same` is the first
@@ -96,10 +93,6 @@ FUNCTIONS = _table(
         " jsonb_array_length": "any any... > int4",
         "array_to_string json_typeof jsonb_typeof json_extract_path_text"
         " jsonb_extract_path_text": "any any... > text",
-        "array_append array_prepend array_cat array_remove string_to_array regexp_match"
-        " regexp_matches regexp_split_to_array regexp_split_to_table string_to_table unnest"
-        " to_json to_jsonb row_to_json json_build_object jsonb_build_object json_build_array"
-        " jsonb_build_array json_extract_path jsonb_extract_path pg_typeof row": "any... > other",
         "generate_series": "int4 int4 > int4 | int4 int4 int4 > int4"
         " | int8 int8 > int8 | int8 int8 int8 > int8"
         " | numeric numeric > numeric | numeric numeric numeric > numeric"

@@ -1,0 +1,74 @@
+"""The rules that lower values, in order, for each target."""
+
+from __future__ import annotations
+
+from sqlparity._compiler.rules import Rule
+from sqlparity._compiler.scalars import (
+    aggregates,
+    bits,
+    booleans,
+    casts,
+    collation,
+    conditionals,
+    date_formats,
+    dates,
+    intervals,
+    literals,
+    marks,
+    numbers,
+    patterns,
+    rounding,
+    synonyms,
+    text_oracle,
+    text_tsql,
+)
+from sqlparity._compiler.scalars.values import ValueLowering
+from sqlparity._core.targets import Target
+
+# Where two families lower one construct, the one with the narrower condition comes first.
+_FAMILIES = (
+    literals.family,
+    intervals.family,
+    dates.family,
+    date_formats.family,
+    text_tsql.family,
+    text_oracle.family,
+    patterns.family,
+    conditionals.family,
+    booleans.family,
+    casts.family,
+    numbers.family,
+    rounding.family,
+    bits.family,
+    aggregates.family,
+    collation.family,
+)
+_RESPELLING = (
+    synonyms.respell,
+    intervals.respell,
+    synonyms.ascii_case,
+    synonyms.ilike,
+    patterns.note_escape,
+)
+
+
+def _lowering(target: Target) -> Rule:
+    return Rule("values", "", (), ValueLowering(_FAMILIES, target))
+
+
+RULES: dict[Target, tuple[Rule, ...]] = {
+    Target.POSTGRES: (),
+    Target.TSQL: (
+        *_RESPELLING,
+        marks.mark_trailing_spaces,
+        synonyms.aggregate_filter,
+        collation.force_binary,
+        _lowering(Target.TSQL),
+    ),
+    Target.ORACLE: (
+        *_RESPELLING,
+        marks.mark_empty_text,
+        synonyms.aggregate_filter,
+        _lowering(Target.ORACLE),
+    ),
+}
