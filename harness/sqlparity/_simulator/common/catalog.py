@@ -14,7 +14,7 @@ T = TypeVar("T")
 class Column(Generic[T]):
     """A column: `name` is the dialect's, `sql` is PostgreSQL's.
 
-    A `generated` column cannot be written to.
+    A `generated` column cannot be written to; an `identity` is one that counts up.
     """
 
     name: str
@@ -22,6 +22,7 @@ class Column(Generic[T]):
     sql: str
     nullable: bool = True
     generated: bool = False
+    identity: bool = False
 
 
 @dataclass(frozen=True)

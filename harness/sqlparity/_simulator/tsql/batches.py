@@ -1,0 +1,68 @@
+"""Cutting a batch into statements, between which T-SQL needs no semicolon."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from sqlglot.tokens import Token
+
+from sqlparity._simulator.common.tokens import tokenize, word
+from sqlparity._simulator.tsql.errors import reject
+from sqlparity._simulator.tsql.vocabulary import LEXICON, words
+
+_LONGEST_NAME = 128
+_VERBS = words("SELECT INSERT UPDATE DELETE MERGE")
+_STARTERS = _VERBS | words("CREATE ALTER DROP TRUNCATE DECLARE SET")
+# After one of these, a statement cannot have ended.
+_UNFINISHED = words("UNION ALL EXCEPT INTERSECT AS THEN ON OR , . =")
+
+
+def statements(text: str) -> list[list[Token]]:
+    """Return the tokens of each statement."""
+    found: list[list[Token]] = [[]]
+    outer: list[str] = []
+    depth = 0
+    for token in _without_default_schema(tokenize(text, LEXICON)):
+        current = word(token)
+        if token.token_type.name in ("VAR", "IDENTIFIER") and len(token.text) > _LONGEST_NAME:
+            raise reject(103, f"a name is longer than {_LONGEST_NAME} characters", token)
+        if depth == 0 and (current == ";" or _starts_anew(current, outer)):
+            found.append([])
+            outer = []
+        if depth == 0 and current == ";":
+            continue
+        found[-1].append(token)
+        depth += (current == "(") - (current == ")")
+        if depth == 0:
+            outer.append(current)
+    return [tokens for tokens in found if tokens]
+
+
+def _starts_anew(current: str, outer: Sequence[str]) -> bool:
+    """Tell whether a word ends the statement whose words outside parentheses are `outer`."""
+    if current not in _STARTERS or not outer:
+        return False
+    if outer[0] == "SET":
+        return outer[-1] != "="
+    if outer[-1] in _UNFINISHED:
+        return False
+    verbs = [seen for seen in outer if seen in _VERBS or seen == "VALUES"]
+    if current == "SET":
+        awaits_set = verbs[-1:] == ["UPDATE"] and "SET" not in outer
+        return not awaits_set and outer[-1] not in ("UPDATE", "DELETE")
+    if current in ("ALTER", "DROP"):
+        return not (outer[0] == "ALTER" and len(outer) == 3)
+    return not (outer[0] == "WITH" and not verbs) and not (
+        current == "SELECT" and verbs == ["INSERT"]
+    )
+
+
+def _without_default_schema(tokens: Sequence[Token]) -> list[Token]:
+    kept: list[Token] = []
+    for token in tokens:
+        is_schema = bool(kept) and kept[-1].text.lower() == "dbo"
+        if word(token) == "." and is_schema and (len(kept) < 2 or word(kept[-2]) != "."):
+            kept.pop()
+        else:
+            kept.append(token)
+    return kept

@@ -1,0 +1,81 @@
+"""Values on their way in from the harness and out to it, as the pymssql adapter carries them."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from decimal import Decimal
+
+from sqlparity._core.errors import NotModelledError
+from sqlparity._core.sessions import Bind
+from sqlparity._core.types import Kind, SqlType
+from sqlparity._simulator.tsql import types
+from sqlparity._simulator.tsql.characters import as_units
+from sqlparity._simulator.tsql.types import MAX, MAX_PRECISION, Family, Type, Value
+
+_LONGEST_NVARCHAR = 4000
+_PLAIN = {
+    Kind.SMALLINT: types.SMALLINT,
+    Kind.INT: types.INT,
+    Kind.BIGINT: types.BIGINT,
+    Kind.REAL: types.REAL,
+    Kind.DOUBLE: types.FLOAT,
+    Kind.DATE: types.DATE,
+    Kind.TIME: Type("time", scale=6),
+    Kind.TIMESTAMP: Type("datetime2", scale=6),
+    Kind.UUID: types.GUID,
+    Kind.BYTEA: Type("varbinary", MAX),
+}
+
+
+def declared(bind: Bind) -> Bind:
+    """Give a bind the length or digits with which the adapter declares it as a variable."""
+    source = bind.type
+    if source.is_text:
+        length = max(source.length or _LONGEST_NVARCHAR, len(as_units(str(bind.value or ""))))
+        if length > _LONGEST_NVARCHAR:
+            return replace(bind, type=SqlType(Kind.TEXT))
+        return replace(bind, type=SqlType(source.kind if source.length else Kind.TEXT, length))
+    if source.kind is Kind.DECIMAL and (source.precision or MAX) > MAX_PRECISION:
+        whole, _, fraction = f"{Decimal(str(bind.value or 0)).copy_abs():f}".partition(".")
+        scale = len(fraction.rstrip("0"))
+        precision = max(len(whole.lstrip("0")) + scale, 1)
+        return replace(bind, type=SqlType(Kind.DECIMAL, precision=precision, scale=scale))
+    return bind
+
+
+def received(sql: str, source: SqlType) -> Value:
+    """Return a PostgreSQL value of a source type as SQL Server receives it."""
+    if source.is_text:
+        text = Value(f"tsql.to_units({sql}::text)", Type("nvarchar", source.length or MAX))
+        if source.kind is Kind.CHAR and source.length:
+            return Value(f"rpad({text.sql}, {source.length})", Type("nchar", source.length))
+        return text
+    if source.is_float:
+        return Value(f"tsql.finite({sql})", _PLAIN[source.kind])
+    match source.kind:
+        case Kind.BOOLEAN:
+            return Value(f"{sql}::integer::smallint", types.BIT)
+        case Kind.DECIMAL:
+            precision = min(source.precision or MAX_PRECISION, MAX_PRECISION)
+            return Value(f"tsql.finite({sql})", Type("decimal", precision, source.scale or 0))
+        case Kind.TIMESTAMPTZ:
+            return Value(f"({sql} AT TIME ZONE 'UTC')", _PLAIN[Kind.TIMESTAMP])
+    if source.kind not in _PLAIN:
+        raise NotModelledError(f"a value of type {source}")
+    return Value(sql, _PLAIN[source.kind])
+
+
+def presented(value: Value) -> str:
+    """Return SQL for which psycopg gives the Python value that pymssql would."""
+    if value.type.is_unicode:
+        return f"tsql.from_units({value.sql})"
+    if value.type.name == "datetimeoffset":
+        return f"({value.sql} AT TIME ZONE 'UTC')"
+    match value.type.family:
+        case Family.BIT:
+            return f"({value.sql} <> 0)"
+        case Family.DECIMAL | Family.MONEY:
+            return f"round({value.sql}, {value.type.scale})"
+        case Family.FLOAT:
+            return f"{value.sql}::float8"
+    return value.sql

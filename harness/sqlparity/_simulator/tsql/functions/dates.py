@@ -1,0 +1,206 @@
+"""Date and time functions, with `DATEFIRST` 7, English names and the time zone UTC."""
+
+from __future__ import annotations
+
+from sqlparity._simulator.common.syntax import not_modelled
+from sqlparity._simulator.tsql.conversions import implicitly, settled
+from sqlparity._simulator.tsql.errors import reject
+from sqlparity._simulator.tsql.functions.calls import Call, Function
+from sqlparity._simulator.tsql.functions.formats import format_value
+from sqlparity._simulator.tsql.types import (
+    BIGINT,
+    DATE,
+    DATETIME,
+    DATETIME2,
+    INT,
+    INTEGER_RANGES,
+    Family,
+    Type,
+    Value,
+)
+
+_SPELLINGS = {
+    "year": "yy yyyy",
+    "quarter": "qq q",
+    "month": "mm m",
+    "dayofyear": "dy y",
+    "day": "dd d",
+    "week": "wk ww",
+    "weekday": "dw w",
+    "hour": "hh",
+    "minute": "mi n",
+    "second": "ss s",
+    "millisecond": "ms",
+    "microsecond": "mcs",
+    "nanosecond": "ns",
+    "iso_week": "isowk isoww",
+    "tzoffset": "tz",
+}
+_PARTS = {
+    spelling: part for part, short in _SPELLINGS.items() for spelling in (part, *short.split())
+}
+_MICROSECONDS = {
+    "hour": 3_600_000_000,
+    "minute": 60_000_000,
+    "second": 1_000_000,
+    "millisecond": 1000,
+    "microsecond": 1,
+}
+_MONTHS = {"year": 12, "quarter": 3, "month": 1}
+_DAYS = {"week": 7, "day": 1, "dayofyear": 1, "weekday": 1}
+_EXTRACTS = {
+    **{part: f"extract({part} FROM {{}})" for part in (*_MONTHS, "day", "hour", "minute")},
+    "dayofyear": "extract(doy FROM {})",
+    "weekday": "(extract(dow FROM {}) + 1)",
+    "week": "tsql.week({})",
+    "iso_week": "extract(week FROM {})",
+    "second": "floor(extract(second FROM {}))",
+    "millisecond": "floor(extract(milliseconds FROM {}) % 1000)",
+    "microsecond": "(extract(microseconds FROM {}) % 1000000)",
+    "nanosecond": "(extract(microseconds FROM {}) % 1000000 * 1000)",
+}
+_NAMES = {"month": "FMMonth", "weekday": "FMDay"}
+_CLOCKS = {
+    "GETDATE": DATETIME,
+    "GETUTCDATE": DATETIME,
+    "SYSDATETIME": DATETIME2,
+    "SYSUTCDATETIME": DATETIME2,
+    "SYSDATETIMEOFFSET": Type("datetimeoffset", scale=7),
+}
+
+
+def _part(call: Call) -> str:
+    spelling = call.keyword(0)
+    if spelling not in _PARTS:
+        raise reject(155, f"'{spelling}' is not a date part", call.node)
+    if _PARTS[spelling] == "tzoffset":
+        raise not_modelled("the date part tzoffset", call.node)
+    return _PARTS[spelling]
+
+
+def _moment(call: Call, index: int, text_as: Type = DATETIME2) -> Value:
+    value = call.value(index)
+    if value.type.family is Family.TEMPORAL:
+        return value
+    return implicitly(value, text_as if value.type.is_text else DATETIME, call.node)
+
+
+def _timestamp(moment: Value) -> str:
+    if moment.type.name == "time":
+        return f"(date '1900-01-01' + {moment.sql})"
+    return f"{moment.sql}::timestamp"
+
+
+def _check_part(call: Call, part: str, moment: Type) -> None:
+    is_of_time = part in _MICROSECONDS or part == "nanosecond"
+    if moment.name == ("date" if is_of_time else "time"):
+        raise _unsupported(call, part, moment)
+
+
+def _unsupported(call: Call, part: str, moment: Type) -> Exception:
+    return reject(9810, f"{call.name} does not take the part {part} of {moment.name}", call.node)
+
+
+def _datepart(call: Call) -> Value:
+    part, index = (_part(call), 1) if call.has(1) else (call.name.lower(), 0)
+    moment = _moment(call, index)
+    _check_part(call, part, moment.type)
+    number = f"{_EXTRACTS[part].format(_timestamp(moment))}::integer"
+    if call.name != "DATENAME":
+        return Value(number, INT)
+    name = (
+        f"to_char({_timestamp(moment)}, '{_NAMES[part]}')" if part in _NAMES else f"{number}::text"
+    )
+    return Value(name, Type("nvarchar", 30))
+
+
+def _dateadd(call: Call) -> Value:
+    part, moment = _part(call), _moment(call, 2, DATETIME)
+    if call.value(1).type.is_text:
+        raise call.wrong_type(1)
+    _check_part(call, part, moment.type)
+    is_too_fine = moment.type.counts_days and part in ("microsecond", "nanosecond")
+    if is_too_fine or part == "iso_week":
+        raise _unsupported(call, part, moment.type)
+    if part == "nanosecond":
+        raise not_modelled("adding nanoseconds", call.node)
+    if part in _MONTHS:
+        step = f"{_MONTHS[part]} months"
+    else:
+        step = f"{_DAYS[part]} days" if part in _DAYS else f"{_MICROSECONDS[part]} microseconds"
+    if moment.type.name == "time":
+        total = f"(date '1900-01-01' + ({moment.sql} + {call.integer(1)} * interval '{step}'))"
+    else:
+        total = f"tsql.dateadd({_timestamp(moment)}, {call.integer(1)}, interval '{step}')"
+    return Value(settled(total, moment.type, 517), moment.type)
+
+
+def _datediff(call: Call) -> Value:
+    part = _part(call)
+    if part == "iso_week":
+        raise reject(9806, f"{call.name} does not take the part {part}", call.node)
+    start, end = (_boundaries(part, _timestamp(_moment(call, index))) for index in (1, 2))
+    result = INT if call.name == "DATEDIFF" else BIGINT
+    low, high = INTEGER_RANGES[result.name]
+    count = f"({end} - {start})"
+    if part not in _MONTHS and part not in _DAYS:
+        count = f"tsql.within({count}, {low}, {high}, 535, false)"
+    return Value(f"{count}::{result.storage}", result)
+
+
+def _boundaries(part: str, moment: str) -> str:
+    """Count the boundaries of a part from a fixed start, which was a Sunday, up to a moment."""
+    if part in _MONTHS:
+        return f"(tsql.months({moment}) / {_MONTHS[part]})"
+    if part in _DAYS:
+        return f"(({moment}::date - date '0001-12-31 BC') / {_DAYS[part]})"
+    microseconds = f"(extract(epoch FROM {moment}) * 1000000)"
+    if part == "nanosecond":
+        return f"({microseconds} * 1000)"
+    return f"div({microseconds} + 62135596800000000, {_MICROSECONDS[part]})"
+
+
+def _eomonth(call: Call) -> Value:
+    if call.value(0).type.is_number or call.value(0).type.name == "time":
+        raise call.wrong_type(0)
+    months = call.integer(1) if call.has(1) else "0"
+    month = f"tsql.dateadd({_timestamp(_moment(call, 0))}, {months}, interval '1 month')"
+    last = f"(date_trunc('month', {month}) + interval '1 month - 1 day')"
+    return Value(settled(last, DATE, 517), DATE)
+
+
+def _from_parts(call: Call) -> Value:
+    name = call.name.removesuffix("FROMPARTS").lower()
+    count = len(call.arguments)
+    result = DATE if name == "date" else DATETIME
+    if name in ("time", "datetime2"):
+        count -= 1
+        if call.value(count).literal is None or not 0 <= call.constant(count) <= 7:
+            raise reject(10760, "the precision must be a constant from 0 to 7", call.node)
+        result = Type(name, scale=call.constant(count))
+    parts = [call.integer(index) for index in range(count)]
+    parts = ["1900", "1", "1", *parts] if name == "time" else [*parts, "0", "0", "0", "0"][:7]
+    moment = f"tsql.from_parts({', '.join(parts)}, {result.scale})"
+    return Value(settled(moment, result, 289), result)
+
+
+def _clock(call: Call) -> Value:
+    result = _CLOCKS[call.name]
+    return Value(settled("(statement_timestamp() AT TIME ZONE 'UTC')", result, 242), result)
+
+
+FUNCTIONS = {
+    **dict.fromkeys(("YEAR", "MONTH", "DAY"), Function(_datepart, 1)),
+    **dict.fromkeys(_CLOCKS, Function(_clock, 0)),
+    "DATEPART": Function(_datepart, 2),
+    "DATENAME": Function(_datepart, 2),
+    "DATEADD": Function(_dateadd, 3),
+    "DATEDIFF": Function(_datediff, 3),
+    "DATEDIFF_BIG": Function(_datediff, 3),
+    "EOMONTH": Function(_eomonth, 1, 2),
+    "DATEFROMPARTS": Function(_from_parts, 3),
+    "TIMEFROMPARTS": Function(_from_parts, 5),
+    "DATETIMEFROMPARTS": Function(_from_parts, 7),
+    "DATETIME2FROMPARTS": Function(_from_parts, 8),
+    "FORMAT": Function(format_value, 2, 3),
+}

@@ -1,0 +1,122 @@
+"""Mathematical functions, each typed as its own page of the reference says."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+from sqlparity._simulator.common.syntax import not_modelled
+from sqlparity._simulator.tsql.conversions import implicitly
+from sqlparity._simulator.tsql.functions.calls import Call, Function
+from sqlparity._simulator.tsql.types import (
+    FLOAT,
+    INT,
+    MAX_PRECISION,
+    Family,
+    Type,
+    Value,
+)
+
+_OF_A_FLOAT = {
+    "SQRT": "sqrt({})",
+    "EXP": "tsql.exp({})",
+    "LOG10": "log({})",
+    "SIN": "sin({})",
+    "COS": "cos({})",
+    "TAN": "tan({})",
+    "COT": "cot(tsql.nonzero({}))",
+    "ASIN": "asin(tsql.unit({}))",
+    "ACOS": "acos(tsql.unit({}))",
+    "ATAN": "atan({})",
+    "SQUARE": "power({}, 2)",
+}
+
+
+def _promoted(call: Call) -> Value:
+    """Return the first argument in the type that these functions keep."""
+    value = call.value(0)
+    if value.type.family in (Family.DECIMAL, Family.MONEY) or value.type.name == "bigint":
+        return value
+    is_small = value.type.family in (Family.INTEGER, Family.NULL)
+    return implicitly(value, INT if is_small else FLOAT, call.node)
+
+
+def _widest(number: Type) -> Type:
+    return replace(number, size=MAX_PRECISION) if number.family is Family.DECIMAL else number
+
+
+def _abs(call: Call) -> Value:
+    value = _promoted(call)
+    return Value(f"abs({value.sql})", value.type)
+
+
+def _sign(call: Call) -> Value:
+    value = _promoted(call)
+    if value.type.family is Family.DECIMAL and value.type.size == value.type.scale:
+        raise not_modelled("SIGN of a decimal without whole digits", call.node)
+    return Value(f"sign({value.sql})::{value.type.storage}", value.type)
+
+
+def _to_whole(call: Call) -> Value:
+    value = _promoted(call)
+    if value.type.family is Family.INTEGER:
+        return value
+    result = replace(value.type, scale=0) if value.type.family is Family.DECIMAL else value.type
+    return Value(f"{call.name.lower()}({value.sql})", result)
+
+
+def _round(call: Call) -> Value:
+    value, digits = _promoted(call), call.integer(1)
+    cuts = f"{call.integer(2)} <> 0" if call.has(2) else "false"
+    exact = f"tsql.exact({value.sql})" if value.type == FLOAT else f"{value.sql}::numeric"
+    storage = value.type.storage
+    if value.type.family is Family.DECIMAL:
+        storage = f"numeric({value.type.size}, {value.type.scale})"
+    return Value(f"tsql.round({exact}, {digits}, {cuts})::{storage}", value.type)
+
+
+def _power(call: Call) -> Value:
+    base = _promoted(call)
+    result = Value(f"tsql.power({base.sql}::float8, {call.real(1)})", FLOAT)
+    return implicitly(result, _widest(base.type), call.node)
+
+
+def _angle(call: Call) -> Value:
+    value = _promoted(call)
+    target = value.type
+    if target.family is Family.DECIMAL:
+        target = replace(target, size=MAX_PRECISION, scale=18)
+    return implicitly(Value(f"{call.name.lower()}({value.sql}::float8)", FLOAT), target, call.node)
+
+
+def _log(call: Call) -> Value:
+    if call.has(1):
+        return Value(f"(ln({call.real(0)}) / tsql.nonzero(ln({call.real(1)})))", FLOAT)
+    return Value(f"ln({call.real(0)})", FLOAT)
+
+
+def _of_a_float(call: Call) -> Value:
+    return Value(_OF_A_FLOAT[call.name].format(call.real(0)), FLOAT)
+
+
+def _rand(call: Call) -> Value:
+    if call.has(0):
+        raise not_modelled("RAND with a seed", call.node)
+    # It is drawn once for a statement, not once for each row.
+    return Value("(SELECT random())", FLOAT)
+
+
+FUNCTIONS = {
+    **dict.fromkeys(_OF_A_FLOAT, Function(_of_a_float, 1)),
+    "ABS": Function(_abs, 1),
+    "SIGN": Function(_sign, 1),
+    "CEILING": Function(_to_whole, 1),
+    "FLOOR": Function(_to_whole, 1),
+    "ROUND": Function(_round, 2, 3),
+    "POWER": Function(_power, 2),
+    "DEGREES": Function(_angle, 1),
+    "RADIANS": Function(_angle, 1),
+    "LOG": Function(_log, 1, 2),
+    "ATN2": Function(lambda call: Value(f"tsql.atn2({call.real(0)}, {call.real(1)})", FLOAT), 2),
+    "PI": Function(lambda _: Value("pi()", FLOAT), 0),
+    "RAND": Function(_rand, 0, 1),
+}

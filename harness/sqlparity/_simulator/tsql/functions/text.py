@@ -1,0 +1,260 @@
+"""String functions, each as its own page of the reference describes it."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from sqlparity._simulator.common.syntax import not_modelled
+from sqlparity._simulator.tsql import styles
+from sqlparity._simulator.tsql.collations import resolved
+from sqlparity._simulator.tsql.conversions import implicitly
+from sqlparity._simulator.tsql.functions.calls import Call, Function
+from sqlparity._simulator.tsql.types import (
+    BIGINT,
+    INT,
+    MAX,
+    PAGE_BYTES,
+    Family,
+    Type,
+    Value,
+    common_type,
+)
+
+_ONE_FOR_ONE = {
+    "UPPER": "tsql.upper",
+    "LOWER": "tsql.lower",
+    "LTRIM": "ltrim",
+    "RTRIM": "rtrim",
+    "REVERSE": "reverse",
+}
+_FIXED_BYTES = {
+    "bit": 1,
+    "tinyint": 1,
+    "smallint": 2,
+    "int": 4,
+    "bigint": 8,
+    "money": 8,
+    "real": 4,
+    "float": 8,
+    "date": 3,
+    "smalldatetime": 4,
+    "datetime": 8,
+    "uniqueidentifier": 16,
+    "null": 4,
+}
+_DIGESTS = {"MD5": "decode(md5({}), 'hex')", "SHA2_256": "sha256({})", "SHA2_512": "sha512({})"}
+
+
+def _count(sql: str, subject: Type) -> Value:
+    result = BIGINT if subject.size == MAX else INT
+    return Value(f"{sql}::{result.storage}", result)
+
+
+def _compared(operands: Sequence[Value], call: Call) -> Type:
+    """Return the type in which a function compares its string arguments."""
+    collation = resolved((operand.type.collation for operand in operands), call.node)
+    return replace(common_type(operands, call.node), collation=collation)
+
+
+def _capped(sql: str, text: Type, size: int) -> Value:
+    """Type a result of up to `size` characters, which is cut short unless `text` is `MAX`."""
+    if text.size == MAX:
+        return Value(sql, text.varying())
+    result = text.varying(min(size, text.longest))
+    return Value(f"left({sql}, {result.size})" if size > result.size else sql, result)
+
+
+def _at_most(call: Call, index: int, text: Type) -> Type:
+    """Return the type of a piece whose length is argument `index`."""
+    length = call.value(index)
+    if length.literal is None or length.type != INT or text.size == MAX:
+        return text.varying()
+    return text.varying(max(min(int(length.literal), text.size), 1))
+
+
+def _one_for_one(call: Call) -> Value:
+    text = call.text(0)
+    return Value(f"{_ONE_FOR_ONE[call.name]}({text.sql})", text.type.varying())
+
+
+def _len(call: Call) -> Value:
+    text = call.text(0)
+    return _count(f"length(rtrim({text.sql}))", text.type)
+
+
+def _datalength(call: Call) -> Value:
+    value = call.value(0)
+    if value.type.family in (Family.TEXT, Family.BINARY):
+        return _count(f"(length({value.sql}) * {1 + value.type.is_unicode})", value.type)
+    if value.type.name not in _FIXED_BYTES:
+        raise not_modelled(f"DATALENGTH of {value.type.name}", call.node)
+    width = _FIXED_BYTES[value.type.name]
+    return Value(f"CASE WHEN {value.sql} IS NOT NULL THEN {width} END", INT)
+
+
+def _substring(call: Call) -> Value:
+    for index in (1, 2):
+        if call.value(index).type.family not in (Family.INTEGER, Family.DECIMAL, Family.NULL):
+            raise call.wrong_type(index)
+    subject = call.value(0)
+    if subject.type.family is Family.BINARY:
+        result = replace(subject.type, name="varbinary")
+    else:
+        subject = call.strict_text(0)
+        result = _at_most(call, 2, subject.type)
+    length = f"tsql.length_argument({call.position(2)}, {_negative_length(call, 2)})"
+    return Value(f"substr({subject.sql}, tsql.clamped({call.position(1)}), {length})", result)
+
+
+def _negative_length(call: Call, index: int) -> int:
+    """A constant is rejected when the statement is compiled, under another number."""
+    return 537 if call.value(index).literal is None and call.name != "RIGHT" else 536
+
+
+def _end(call: Call) -> Value:
+    text = call.text(0)
+    length = f"tsql.length_argument({call.position(1)}, {_negative_length(call, 1)})"
+    return Value(f"{call.name.lower()}({text.sql}, {length})", _at_most(call, 1, text.type))
+
+
+def _charindex(call: Call) -> Value:
+    sought, subject = call.strict_text(0), call.text(1)
+    fold = _compared([sought, subject], call).collation.folded
+    start = f", tsql.clamped({call.position(2)})" if call.has(2) else ""
+    return _count(f"tsql.charindex({fold(sought.sql)}, {fold(subject.sql)}{start})", subject.type)
+
+
+def _patindex(call: Call) -> Value:
+    pattern, subject = call.strict_text(0), call.strict_text(1)
+    text = _compared([pattern, subject], call)
+    fold, mode = text.collation.folded, text.collation.mode
+    arguments = f"{fold(pattern.sql)}, {fold(subject.sql)}, {mode}, {not text.is_unicode}"
+    return _count(f"tsql.patindex({arguments})", subject.type)
+
+
+def _replace(call: Call) -> Value:
+    operands = [call.text(index) for index in range(3)]
+    text = _compared(operands, call)
+    arguments = ", ".join(operand.sql for operand in operands)
+    sql = f"tsql.replace({arguments}, {text.collation.mode})"
+    if text.collation.is_binary:
+        sql = f"replace({arguments})"
+    if operands[0].type.size == MAX:
+        return Value(sql, text.varying())
+    result = text.varying(text.longest)
+    may_grow = operands[0].type.size * operands[2].type.size > result.size
+    return Value(f"left({sql}, {result.size})" if may_grow else sql, result)
+
+
+def _translate(call: Call) -> Value:
+    operands = [call.strict_text(index) for index in range(3)]
+    text = _compared(operands, call)
+    sql = f"tsql.translate({', '.join(operand.sql for operand in operands)}, {text.collation.mode})"
+    return Value(sql, text.varying(MAX if operands[0].type.size == MAX else text.longest))
+
+
+def _trim(call: Call) -> Value:
+    if not call.has(1):
+        text = call.strict_text(0)
+        return Value(f"btrim({text.sql})", text.type.varying())
+    characters, subject = call.strict_text(0), call.strict_text(1)
+    if characters.type.size == MAX:
+        raise call.wrong_type(0)
+    collation = _compared([characters, subject], call).collation
+    sql = f"btrim({subject.sql}, tsql.variants({characters.sql}, {collation.mode}))"
+    return Value(sql, replace(subject.type, collation=collation).varying())
+
+
+def _replicate(call: Call) -> Value:
+    text, times = call.text(0), call.value(1)
+    if text.type.size == MAX:
+        return Value(f"tsql.replicate({text.sql}, {call.position(1)}, {MAX})", text.type)
+    size = text.type.longest
+    if times.literal is not None and times.type == INT:
+        size = max(min(size, text.type.size * int(times.literal)), 1)
+    sql = f"tsql.replicate({text.sql}, {call.position(1)}, {text.type.longest})"
+    return Value(sql, text.type.varying(size))
+
+
+def _space(call: Call) -> Value:
+    spaces = Type("varchar", PAGE_BYTES)
+    return Value(
+        f"tsql.replicate(' ', {call.position(0)}, {PAGE_BYTES})", _at_most(call, 0, spaces)
+    )
+
+
+def _stuff(call: Call) -> Value:
+    subject, insertion = call.text(0), call.text(3)
+    sql = f"tsql.stuff({subject.sql}, {call.position(1)}, {call.position(2)}, {insertion.sql})"
+    text = _compared([subject, insertion], call)
+    return _capped(sql, text, subject.type.size + insertion.type.size)
+
+
+def _concat(call: Call) -> Value:
+    parts = [call.text(index) for index in range(len(call.arguments))]
+    size = sum(part.type.size for part in parts)
+    pieces = [f"COALESCE({part.sql}, '')" for part in parts]
+    sql = f"({' || '.join(pieces)})"
+    if call.name == "CONCAT_WS":
+        size += parts[0].type.size * (len(parts) - 3)
+        sql = f"concat_ws({pieces[0]}, {', '.join(part.sql for part in parts[1:])})"
+    return _capped(sql, common_type(parts, call.node), size)
+
+
+def _ascii(call: Call) -> Value:
+    text = implicitly(call.text(0), Type("varchar", 1), call.node)
+    return Value(f"tsql.ascii({text.sql})", INT)
+
+
+def _quotename(call: Call) -> Value:
+    text = call.text(0)
+    quote = call.text(1).sql if call.has(1) else "'['"
+    result = Type("nvarchar", 258, collation=text.type.collation)
+    return Value(f"tsql.quotename({text.sql}, {quote})", result)
+
+
+def _str(call: Call) -> Value:
+    length = call.constant(1) if call.has(1) else 10
+    decimals = call.constant(2) if call.has(2) else 0
+    if not 0 < length <= PAGE_BYTES or not 0 <= decimals < 16:
+        raise not_modelled("STR with these sizes", call.node)
+    sql = f"tsql.str(tsql.exact({call.real(0)}), {length}, {decimals})"
+    return Value(sql, Type("varchar", length))
+
+
+def _hashbytes(call: Call) -> Value:
+    digest, data = _DIGESTS.get((call.value(0).literal or "").upper()), call.value(1)
+    if digest is None:
+        raise not_modelled("this algorithm of HASHBYTES", call.node)
+    if data.type.family not in (Family.TEXT, Family.BINARY):
+        raise call.wrong_type(1)
+    sql = styles.text_as_bytes(data, None, call.node) if data.type.is_text else data.sql
+    return Value(digest.format(sql), Type("varbinary", PAGE_BYTES))
+
+
+FUNCTIONS = {
+    **dict.fromkeys(_ONE_FOR_ONE, Function(_one_for_one, 1)),
+    "LEN": Function(_len, 1),
+    "DATALENGTH": Function(_datalength, 1),
+    "SUBSTRING": Function(_substring, 3),
+    "LEFT": Function(_end, 2),
+    "RIGHT": Function(_end, 2),
+    "CHARINDEX": Function(_charindex, 2, 3),
+    "PATINDEX": Function(_patindex, 2),
+    "REPLACE": Function(_replace, 3),
+    "TRANSLATE": Function(_translate, 3),
+    "TRIM": Function(_trim, 1, 2),
+    "REPLICATE": Function(_replicate, 2),
+    "SPACE": Function(_space, 1),
+    "STUFF": Function(_stuff, 4),
+    "CONCAT": Function(_concat, 2, 254),
+    "CONCAT_WS": Function(_concat, 3, 254),
+    "ASCII": Function(_ascii, 1),
+    "UNICODE": Function(lambda call: Value(f"tsql.unicode({call.text(0).sql})", INT), 1),
+    "CHAR": Function(lambda call: Value(f"tsql.to_char({call.integer(0)})", Type("char", 1)), 1),
+    "NCHAR": Function(lambda call: Value(f"tsql.to_nchar({call.integer(0)})", Type("nchar", 1)), 1),
+    "QUOTENAME": Function(_quotename, 1, 2),
+    "STR": Function(_str, 1, 3),
+    "HASHBYTES": Function(_hashbytes, 2),
+}

@@ -1,0 +1,128 @@
+"""Ranking and analytic functions, and the limits that "OVER clause" sets."""
+
+from __future__ import annotations
+
+from sqlglot import exp
+
+from sqlparity._simulator.common import expressions, grouping
+from sqlparity._simulator.common.syntax import Node, not_modelled, unwrapped
+from sqlparity._simulator.tsql.conversions import implicitly
+from sqlparity._simulator.tsql.errors import reject
+from sqlparity._simulator.tsql.functions.calls import Call
+from sqlparity._simulator.tsql.types import BIGINT, FLOAT, INT, Family, Value
+
+_ARITIES = {
+    **dict.fromkeys(("ROW_NUMBER", "RANK", "DENSE_RANK", "PERCENT_RANK", "CUME_DIST"), (0, 0)),
+    **dict.fromkeys(("NTILE", "FIRST_VALUE", "LAST_VALUE"), (1, 1)),
+    **dict.fromkeys(("PERCENTILE_CONT", "PERCENTILE_DISC"), (1, 1)),
+    **dict.fromkeys(("LAG", "LEAD"), (1, 3)),
+}
+NAMES = frozenset(_ARITIES)
+_TAKE_A_FRAME = ("FIRST_VALUE", "LAST_VALUE")
+_VOLATILE = ("NEWID", "RAND", "GETDATE", "SYSDATETIME")
+
+
+def is_constant(node: Node) -> bool:
+    """Tell whether an expression is made of constants alone."""
+    return not any(
+        isinstance(part, exp.Column | exp.Query | exp.Star | exp.Window)
+        or (isinstance(part, exp.Anonymous) and part.name.upper() in _VOLATILE)
+        or (isinstance(part, exp.Anonymous) and part.name.upper().startswith(("COUNT", "SUM")))
+        for part in node.walk()
+    )
+
+
+def check_sort_keys(order: Node) -> None:
+    """Reject a constant in the order of a window or an aggregate."""
+    for item in order.expressions:
+        if is_constant(item.this):
+            number = 5308 if unwrapped(item.this).is_int else 5309
+            raise reject(number, "a window or an aggregate cannot be ordered by a constant", item)
+
+
+def over(call: Call, window: exp.Window) -> str:
+    """Check and translate an `OVER` clause."""
+    inside = window.walk(prune=lambda part: isinstance(part, exp.Query))
+    if any(isinstance(part, exp.Window) and part is not window for part in inside):
+        raise reject(4109, "a window function cannot contain another", call.node)
+    if window.args.get("alias"):
+        raise reject(102, "incorrect syntax: named windows need SQL Server 2022", window)
+    order, frame = window.args.get("order"), window.args.get("spec")
+    if order:
+        check_sort_keys(order)
+    if frame and not order:
+        raise reject(10756, "ROWS and RANGE need ORDER BY", window)
+    if frame:
+        _check_frame(frame)
+    return grouping.window(window, call.scope)
+
+
+def _check_frame(frame: Node) -> None:
+    distances = [frame.args.get(edge) for edge in ("start", "end")]
+    for distance in distances:
+        if isinstance(distance, exp.Expr):
+            if not isinstance(distance, exp.Literal) or not distance.is_int:
+                raise reject(102, "incorrect syntax: a frame's edge is a whole number", distance)
+            if frame.text("kind").upper() == "RANGE":
+                raise reject(4194, "RANGE takes only UNBOUNDED and CURRENT ROW", distance)
+    start, end = (frame.text(side).upper() for side in ("start_side", "end_side"))
+    if (start == "FOLLOWING" and end != start) or (not start and end == "PRECEDING"):
+        raise reject(4193, "the frame ends before it starts", frame)
+
+
+def analytic(call: Call, order: Node | None, window: exp.Window | None) -> Value:
+    """Translate a function that exists only over a window."""
+    if window is None:
+        raise reject(10753, f"{call.name} needs OVER", call.node)
+    fewest, most = _ARITIES[call.name]
+    if not fewest <= len(call.arguments) <= most:
+        number = 4114 if fewest == most else 10755
+        raise reject(number, f"{call.name} has the wrong number of arguments", call.node)
+    if window.args.get("spec") and call.name not in _TAKE_A_FRAME:
+        raise reject(10752, f"{call.name} takes no frame", call.node)
+    if call.name.startswith("PERCENTILE"):
+        return _percentile(call, order, window)
+    if order:
+        raise reject(10757, f"{call.name} takes no WITHIN GROUP", call.node)
+    clause = over(call, window)
+    if not window.args.get("order"):
+        raise reject(4112, f"{call.name} needs ORDER BY in its window", call.node)
+    name = call.name.lower()
+    if not call.arguments:
+        return Value(
+            f"{name}() {clause}", FLOAT if name in ("percent_rank", "cume_dist") else BIGINT
+        )
+    if name == "ntile":
+        if grouping.column_owners(call.node, call.scope).count(call.scope):
+            raise reject(4195, "NTILE cannot use a column of its own query", call.node)
+        return Value(f"ntile({call.integer(0)}) {clause}::bigint", BIGINT)
+    value = call.value(0)
+    value = implicitly(value, INT, call.node) if value.type.family is Family.NULL else value
+    arguments = [value.sql]
+    if call.has(1):
+        arguments.append(f"tsql.length_argument({call.position(1)}, 8730)")
+    if call.has(2):
+        arguments.append(call.as_type(2, value.type))
+    return Value(f"{name}({', '.join(arguments)}) {clause}", value.type)
+
+
+def _percentile(call: Call, order: Node | None, window: exp.Window) -> Value:
+    if order is None:
+        raise reject(10754, f"{call.name} needs WITHIN GROUP", call.node)
+    if window.args.get("order"):
+        raise reject(10758, f"{call.name} takes no ORDER BY in its window", call.node)
+    if len(order.expressions) != 1:
+        raise reject(10751, f"{call.name} is ordered by exactly one expression", call.node)
+    if grouping.column_owners(call.node, call.scope):
+        raise reject(8726, f"the fraction of {call.name} must be a constant", call.node)
+    key = order.expressions[0]
+    value = expressions.value(key.this, call.scope)
+    if call.name == "PERCENTILE_CONT":
+        if not value.type.is_number:
+            raise reject(402, f"{call.name} does not take {value.type.name}", call.node)
+        value = implicitly(value, FLOAT, call.node)
+    elif value.type.family in (Family.TEXT, Family.GUID):
+        raise not_modelled(f"{call.name} of {value.type.name}", call.node)
+    values = f"array_agg({value.sql}) {over(call, window)}"
+    arguments = f"{values}, {call.real(0)}, {bool(key.args.get('desc'))}"
+    return Value(f"tsql.{call.name.lower()}({arguments})", value.type)

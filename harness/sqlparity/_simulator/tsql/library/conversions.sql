@@ -1,0 +1,77 @@
+-- Between text, numbers and binary data. A lenient conversion is that of TRY_CAST.
+
+CREATE FUNCTION tsql.not_a(type_name text, x text) RETURNS text
+IMMUTABLE PARALLEL SAFE LANGUAGE sql AS $$
+SELECT '''' || left(x, 100) || ''' cannot be converted to ' || type_name $$;
+
+CREATE FUNCTION tsql.text_to_integer(x text, type_name text, low numeric, high numeric, lenient boolean)
+RETURNS numeric IMMUTABLE PARALLEL SAFE LANGUAGE sql AS $$
+SELECT CASE WHEN x ~ '^ *[+-]?[0-9]+ *$' THEN tsql.within(x::numeric, low, high,
+        CASE type_name WHEN 'bigint' THEN 8115 WHEN 'int' THEN 248 ELSE 244 END, lenient)
+    WHEN x ~ '^ *[+-]? *$' THEN 0
+    WHEN x ~ '^\s*[+-]?\s*[0-9]*\s*$' THEN tsql.fail(0, 'a number with odd spacing: ' || x, 0.0)
+    WHEN x IS NOT NULL THEN tsql.refuse(lenient, CASE type_name WHEN 'bigint' THEN 8114 ELSE 245 END,
+        tsql.not_a(type_name, x), 0.0) END $$;
+
+CREATE FUNCTION tsql.text_to_bit(x text, lenient boolean) RETURNS smallint
+IMMUTABLE PARALLEL SAFE LANGUAGE sql AS $$
+SELECT CASE WHEN lower(btrim(x)) = 'true' THEN 1 WHEN lower(btrim(x)) = 'false' THEN 0
+    ELSE (tsql.text_to_integer(x, 'bit', '-Infinity', 'Infinity', lenient) <> 0)::integer END::smallint $$;
+
+CREATE FUNCTION tsql.text_to_decimal(x text, lenient boolean) RETURNS numeric
+IMMUTABLE PARALLEL SAFE LANGUAGE sql AS $$
+SELECT CASE WHEN x ~ '^ *[+-]?([0-9]+\.?[0-9]*|\.[0-9]+) *$' THEN x::numeric
+    WHEN x IS NOT NULL THEN tsql.refuse(lenient, 8114, tsql.not_a('numeric', x), 0.0) END $$;
+
+CREATE FUNCTION tsql.text_to_money(x text, lenient boolean) RETURNS numeric
+IMMUTABLE PARALLEL SAFE LANGUAGE sql AS $$
+SELECT CASE WHEN x ~ '^ *[+-]?\$?[0-9][0-9,]*\.?[0-9]* *$' THEN translate(x, '$,', '')::numeric
+    WHEN x ~ '[A-Za-z]' THEN tsql.refuse(lenient, 235, tsql.not_a('money', x), 0.0)
+    WHEN x IS NOT NULL THEN tsql.fail(0, 'reading as money: ' || x, 0.0) END $$;
+
+CREATE FUNCTION tsql.text_to_float(x text, lenient boolean) RETURNS float8
+IMMUTABLE PARALLEL SAFE LANGUAGE sql AS $$
+SELECT CASE WHEN x ~* '^ *[+-]?([0-9]+\.?[0-9]*|\.[0-9]+)([ed][+-]?[0-9]{1,3})? *$'
+        THEN tsql.within(translate(x, 'dD', 'ee')::numeric, -1.7976931348623157e308, 1.7976931348623157e308, 8115, lenient)
+    WHEN btrim(x) = '' THEN 0
+    WHEN x IS NOT NULL THEN tsql.refuse(lenient, 8114, tsql.not_a('float', x), 0.0) END::float8 $$;
+
+CREATE FUNCTION tsql.text_to_guid(x text, lenient boolean) RETURNS uuid
+IMMUTABLE PARALLEL SAFE LANGUAGE sql AS $$
+SELECT CASE WHEN x ~* '^\{?[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}' THEN left(ltrim(x, '{'), 36)::uuid
+    WHEN x IS NOT NULL THEN tsql.refuse(lenient, 8169, tsql.not_a('uniqueidentifier', x), NULL::uuid) END $$;
+
+CREATE FUNCTION tsql.starred(x text, size integer) RETURNS text
+IMMUTABLE PARALLEL SAFE LANGUAGE sql AS $$
+SELECT CASE WHEN length(x) > size THEN '*' ELSE x END $$;
+
+CREATE FUNCTION tsql.whole_text(x text, size integer, number integer, lenient boolean) RETURNS text
+IMMUTABLE PARALLEL SAFE LANGUAGE sql AS $$
+SELECT CASE WHEN length(x) > size
+    THEN tsql.refuse(lenient, number, 'the result is longer than ' || size::text || ' characters', x)
+    ELSE x END $$;
+
+CREATE FUNCTION tsql.scientific(x float8, digits integer) RETURNS text
+IMMUTABLE PARALLEL SAFE LANGUAGE sql AS $$
+SELECT regexp_replace(btrim(to_char(x, '9.' || repeat('9', digits - 1) || 'EEEE')), '(?<=[+-])(?=\d\d$)', '0') $$;
+
+-- Six digits, with an exponent where C's %g would use one.
+CREATE FUNCTION tsql.float_to_text(x float8) RETURNS text IMMUTABLE PARALLEL SAFE LANGUAGE sql AS $$
+SELECT CASE WHEN split_part(written, 'e', 2)::integer BETWEEN -4 AND 5
+    THEN trim_scale(written::numeric)::text ELSE regexp_replace(written, '\.?0*e', 'e') END
+FROM tsql.scientific(x, 6) written $$;
+
+CREATE FUNCTION tsql.hex_to_binary(x text, prefix text) RETURNS bytea
+IMMUTABLE PARALLEL SAFE LANGUAGE sql AS $$
+SELECT CASE WHEN x !~* ('^' || prefix || '([0-9a-f]{2})*$')
+    THEN tsql.fail(8114, tsql.not_a('varbinary', x), ''::bytea)
+    ELSE decode(substr(x, length(prefix) + 1), 'hex') END $$;
+
+CREATE FUNCTION tsql.integer_to_binary(x bigint, width integer, size integer) RETURNS bytea
+IMMUTABLE PARALLEL SAFE LANGUAGE sql AS $$
+SELECT decode(right(repeat('00', size) || right(lpad(to_hex(x), 16, '0'), 2 * width), 2 * size), 'hex') $$;
+
+CREATE FUNCTION tsql.binary_to_integer(x bytea, width integer) RETURNS bigint
+IMMUTABLE PARALLEL SAFE LANGUAGE sql AS $$
+SELECT CASE width WHEN 1 THEN bits & 255 ELSE bits << (64 - 8 * width) >> (64 - 8 * width) END
+FROM CAST(('x' || right(repeat('0', 16) || encode(x, 'hex'), 16))::bit(64) AS bigint) bits $$;

@@ -1,0 +1,178 @@
+"""What SQL Server demands of a query beyond its grammar, and how it limits rows."""
+
+from __future__ import annotations
+
+from collections import Counter
+
+from sqlglot import exp
+
+from sqlparity._simulator.common import expressions
+from sqlparity._simulator.common.scopes import Source
+from sqlparity._simulator.common.set_operations import branches
+from sqlparity._simulator.common.syntax import Node, not_modelled, only, unwrapped
+from sqlparity._simulator.tsql.conversions import implicitly
+from sqlparity._simulator.tsql.errors import reject
+from sqlparity._simulator.tsql.functions.aggregates import is_aggregate
+from sqlparity._simulator.tsql.functions.windows import is_constant
+from sqlparity._simulator.tsql.types import BIGINT, Family, Scope, Type
+from sqlparity._simulator.tsql.values import is_variable
+
+_GROUPING_SETS = (exp.Rollup, exp.Cube, exp.GroupingSets, exp.Tuple)
+
+
+def check_query(node: Node, scope: Scope) -> None:
+    """Bring T-SQL's own spellings into the usual form, and reject what breaks its rules."""
+    if isinstance(node, exp.SetOperation):
+        _return_top_to_its_select(node)
+    if node.args.get("with_") and node.parent is not None:
+        raise reject(156, "incorrect syntax: WITH may only begin a statement", node.args["with_"])
+    if isinstance(node, exp.Select):
+        _read_assigned_aliases(node)
+        _check_ordered_aggregates(node)
+        if group := node.args.get("group"):
+            _read_with_rollup(group)
+            _check_group_keys(group)
+    if node.args.get("order"):
+        _check_order(node)
+
+
+def _return_top_to_its_select(node: exp.SetOperation) -> None:
+    """The parser gives the last select's `TOP` to the whole set operation."""
+    if isinstance(top := node.args.get("limit"), exp.Limit):
+        last = branches(node)[-1][1]
+        while isinstance(last, exp.Subquery):
+            last = branches(last.this)[-1][1]
+        last.set("limit", top.pop())
+
+
+def _read_assigned_aliases(select: exp.Select) -> None:
+    """Turn `name = value` into `value AS name`."""
+    for item in list(select.expressions):
+        if not isinstance(item, exp.EQ):
+            continue
+        name = item.this
+        if is_variable(name):
+            raise not_modelled("assigning a variable in SELECT", item)
+        if (isinstance(name, exp.Column) and not name.table) or name.is_string:
+            alias = exp.to_identifier(name.name, quoted=True) if name.is_string else name.this
+            item.replace(exp.Alias(this=item.expression, alias=alias))
+
+
+def _read_with_rollup(group: exp.Group) -> None:
+    for part, kind in (("rollup", exp.Rollup), ("cube", exp.Cube)):
+        if group.args.get(part):
+            group.set("expressions", [kind(expressions=group.expressions)])
+            group.set(part, None)
+
+
+def _check_group_keys(node: Node) -> None:
+    for key in map(unwrapped, node.expressions):
+        if isinstance(key, _GROUPING_SETS):
+            if isinstance(node, exp.Group) and isinstance(key, exp.Tuple) and key.expressions:
+                raise reject(102, "incorrect syntax: GROUP BY takes no list in parentheses", key)
+            _check_group_keys(key)
+        elif any(isinstance(part, exp.Query) or is_aggregate(part) for part in key.walk()):
+            raise reject(144, "GROUP BY cannot contain an aggregate or a subquery", key)
+        elif all(map(is_variable, key.find_all(exp.Column))):
+            raise reject(164, "a GROUP BY expression must contain a column", key)
+
+
+def _check_ordered_aggregates(select: exp.Select) -> None:
+    orders = [
+        [key.sql().lower() for key in part.expression.expressions]
+        for item in select.expressions
+        for part in item.walk(prune=lambda part: isinstance(part, exp.Query))
+        if isinstance(part, exp.WithinGroup) and not isinstance(part.parent, exp.Window)
+    ]
+    longest = max(orders, key=len, default=[])
+    if any(order != longest[: len(order)] for order in orders):
+        raise reject(8711, "the ordered aggregates of one query must agree in their order", select)
+
+
+def _check_order(node: Node) -> None:
+    order = node.args["order"]
+    if _is_branch_of_statement(node):
+        raise reject(156, "incorrect syntax: ORDER BY inside a set operation", order)
+    if node.parent is not None and not (node.args.get("limit") or node.args.get("offset")):
+        raise reject(1033, "ORDER BY in a subquery, CTE or view needs TOP or OFFSET", order)
+    keys = [unwrapped(item.this) for item in order.expressions]
+    for key in keys:
+        if is_constant(key) and not (isinstance(key, exp.Literal) and key.is_int):
+            raise reject(408, "a sort key cannot be a constant", key)
+        if is_variable(key):
+            raise reject(1008, "a sort key cannot be a variable", key)
+    names = Counter(_sorted_column(key, node) for key in keys)
+    if any(name and count > 1 for name, count in names.items()):
+        raise reject(169, "a column appears twice in ORDER BY", order)
+
+
+def _sorted_column(key: Node, query: Node) -> str:
+    """Return the name of the column that a sort key stands for, if it is a bare one."""
+    if isinstance(key, exp.Literal) and key.is_int and isinstance(query, exp.Select):
+        items = query.expressions[int(key.name) - 1 : int(key.name)]
+        return items[0].alias_or_name.lower() if items and not query.is_star else key.name
+    return key.sql().lower() if isinstance(key, exp.Column) else ""
+
+
+def _is_branch_of_statement(node: Node) -> bool:
+    is_branch = False
+    while isinstance(node.parent, exp.Subquery | exp.SetOperation):
+        node = node.parent
+        is_branch = is_branch or isinstance(node, exp.SetOperation)
+    return is_branch and node.parent is None
+
+
+def check_source(source: Source[Type], node: Node, scope: Scope) -> None:
+    """Reject a table without a name of its own, or with a column that has none."""
+    if not source.key:
+        raise reject(102, "incorrect syntax: a derived table needs an alias", node)
+    if not isinstance(node, exp.CTE) and any(other.key == source.key for other in scope.sources):
+        raise reject(1011 if node.alias else 1013, f"two tables are called '{source.key}'", node)
+    check_column_names(source.key, [column.name for column in source.relation.columns], node)
+
+
+def check_column_names(table: str, names: list[str], node: Node) -> None:
+    """Reject a derived table whose columns cannot be told apart."""
+    if "" in names:
+        raise reject(8155, f"column {names.index('') + 1} of '{table}' has no name", node)
+    if len({name.lower() for name in names}) < len(names):
+        raise reject(8156, f"'{table}' has two columns of one name", node)
+
+
+def row_limit(node: Node, scope: Scope) -> str:
+    """Translate `TOP`, or `OFFSET` and `FETCH`."""
+    limit, offset = node.args.get("limit"), node.args.get("offset")
+    if isinstance(limit, exp.Limit):
+        if offset:
+            raise reject(10741, "TOP cannot be used with OFFSET", limit)
+        return _top(limit, node, scope)
+    if not offset:
+        return ""
+    only(offset, "expression")
+    sql = f"OFFSET {_count(offset.expression, 0, 10742, scope)}"
+    return f"{sql} LIMIT {_count(limit.args['count'], 1, 10744, scope)}" if limit else sql
+
+
+def _top(top: exp.Limit, query: Node, scope: Scope) -> str:
+    only(top, "expression", "limit_options")
+    options = top.args.get("limit_options")
+    if options and options.args.get("percent"):
+        if unwrapped(top.expression).name == "100":
+            return ""
+        raise not_modelled("TOP with PERCENT", top)
+    count = _count(top.expression, 0, 127, scope)
+    if not options or not options.args.get("with_ties"):
+        return f"LIMIT {count}"
+    if not query.args.get("order"):
+        raise reject(1062, "WITH TIES needs ORDER BY", top)
+    return f"FETCH FIRST ({count}) ROWS WITH TIES"
+
+
+def _count(node: Node, least: int, number: int, scope: Scope) -> str:
+    count = expressions.value(node, scope.inner())
+    is_whole = count.type.family in (Family.INTEGER, Family.DECIMAL) and not count.type.scale
+    if not is_whole:
+        raise reject(10743 if number == 10742 else 1060, "a row count must be an integer", node)
+    if count.literal is not None and int(count.literal.rstrip(".")) < least:
+        raise reject(number, f"this row count must be at least {least}", node)
+    return f"tsql.row_count({implicitly(count, BIGINT, node).sql}, {least}, {number})"

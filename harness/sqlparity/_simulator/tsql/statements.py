@@ -1,0 +1,185 @@
+"""A batch, statement by statement."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+
+from sqlglot import exp
+from sqlglot.tokens import Token
+
+from sqlparity._core.errors import NotModelledError
+from sqlparity._simulator.common import expressions, queries
+from sqlparity._simulator.common.catalog import Catalog, Relation, storage_name
+from sqlparity._simulator.common.model import Action
+from sqlparity._simulator.common.scopes import Clause, Context
+from sqlparity._simulator.common.set_operations import branches
+from sqlparity._simulator.common.syntax import Node, only
+from sqlparity._simulator.common.tokens import Cursor, place_of, word
+from sqlparity._simulator.tsql import batches, changes, definitions
+from sqlparity._simulator.tsql.collations import Label
+from sqlparity._simulator.tsql.conversions import implicitly
+from sqlparity._simulator.tsql.driver import presented
+from sqlparity._simulator.tsql.errors import reject
+from sqlparity._simulator.tsql.reading import read
+from sqlparity._simulator.tsql.recursion import DEFAULT_CAP
+from sqlparity._simulator.tsql.rules import TsqlRules
+from sqlparity._simulator.tsql.table_bodies import read_type, take_integer
+from sqlparity._simulator.tsql.types import Scope, Type, Value
+from sqlparity._simulator.tsql.vocabulary import LEXICON, words
+
+_LARGEST_CAP = 32767
+_ROW_STATEMENTS = words("SELECT WITH ( INSERT UPDATE DELETE MERGE")
+# Settings that either hold already or change no answer.
+_HARMLESS_ON = words("""
+    NOCOUNT XACT_ABORT ANSI_NULLS ANSI_PADDING ANSI_WARNINGS ARITHABORT CONCAT_NULL_YIELDS_NULL
+    QUOTED_IDENTIFIER
+""")
+_HARMLESS_HINTS = words("RECOMPILE MAXDOP FORCE OPTIMIZE FAST")
+
+
+def translate_batch(
+    text: str, binds: Mapping[str, Value], catalog: Catalog[Type]
+) -> list[Action[Type]]:
+    """Translate each statement against the catalog and variables that those before it leave."""
+    variables, actions = dict(binds), []
+    for tokens in batches.statements(text):
+        tokens, cap = _without_options(tokens)
+        scope = Scope(Context(TsqlRules(cap), catalog, variables))
+        for action in _statement(tokens, scope, variables):
+            actions.append(action)
+            catalog = action.catalog or catalog
+    return actions
+
+
+def _statement(
+    tokens: Sequence[Token], scope: Scope, variables: dict[str, Value]
+) -> Iterator[Action[Type]]:
+    cursor = Cursor(tokens, LEXICON)
+    if cursor.peek() in _ROW_STATEMENTS:
+        yield _row_statement(read(_with_plain_verb(tokens)), scope)
+    elif cursor.peek() in ("CREATE", "ALTER", "DROP", "TRUNCATE"):
+        yield definitions.define(cursor, scope)
+    elif cursor.accept("DECLARE"):
+        yield from _declare(cursor, scope, variables)
+    elif cursor.accept("SET"):
+        yield from _set(cursor, scope)
+    elif cursor.peek() == "VALUES":
+        raise cursor.unexpected()
+    else:
+        raise NotModelledError(f"the statement {cursor.token.text}", place_of(cursor.token))
+
+
+def _without_options(tokens: Sequence[Token]) -> tuple[Sequence[Token], int]:
+    """Take off a closing `OPTION` clause, and return the recursion cap that it leaves."""
+    cursor = Cursor(tokens, LEXICON)
+    body, cap = cursor.until("OPTION"), DEFAULT_CAP
+    if not body or word(body[0]) not in _ROW_STATEMENTS or not cursor.accept("OPTION"):
+        return tokens, cap
+    for hint in cursor.items():
+        if hint.accept("MAXRECURSION"):
+            cap = take_integer(hint)
+            if not 0 <= cap <= _LARGEST_CAP:
+                raise reject(310, f"MAXRECURSION is from 0 to {_LARGEST_CAP}", hint.token)
+            hint.expect_end()
+        elif hint.peek() not in _HARMLESS_HINTS:
+            raise NotModelledError(f"the query hint {hint.peek()}", place_of(hint.token))
+    cursor.expect_end()
+    return body, cap
+
+
+def _with_plain_verb(tokens: Sequence[Token]) -> Sequence[Token]:
+    """Drop the optional `FROM` of `DELETE FROM`, so that any other `FROM` is a list of tables."""
+    spellings = [word(token) for token in tokens]
+    for index, pair in enumerate(zip(spellings, spellings[1:], strict=False)):
+        if pair[0] in ("INSERT", "UPDATE", "DELETE", "MERGE") and pair[1] == "TOP":
+            raise NotModelledError(" ".join(pair), place_of(tokens[index]))
+        if pair == ("DELETE", "FROM"):
+            return [*tokens[: index + 1], *tokens[index + 2 :]]
+    return tokens
+
+
+def _row_statement(node: Node, scope: Scope) -> Action[Type]:
+    if isinstance(node, exp.Insert | exp.Update | exp.Delete | exp.Merge):
+        return Action(changes.change(node, scope))
+    if not isinstance(node, exp.Query):
+        raise reject(102, "incorrect syntax: this is not a statement", node)
+    if into := branches(node)[0][1].args.get("into"):
+        return _select_into(into.pop(), node, scope)
+    rows = queries.query(node, scope)
+    if any(column.type.collation.label is Label.NO_COLLATION for column in rows.columns):
+        raise reject(451, "a column has no collation, because two of its own conflict", node)
+    cells = ", ".join(presented(Value(column.sql, column.type)) for column in rows.columns)
+    names = tuple(column.name for column in rows.columns)
+    return Action(f"SELECT {cells} FROM ({rows.sql}) q", columns=names)
+
+
+def _select_into(into: Node, query: Node, scope: Scope) -> Action[Type]:
+    only(into, "this")
+    only(into.this, "this")
+    key = scope.key_of(into.this.this)
+    definitions.check_is_new(key, scope, into)
+    rows = queries.query(query, scope)
+    kept = definitions.kept_columns(rows, (), (1038, 2705), scope, into)
+    columns = tuple(replace(column, sql=storage_name(column.name.lower())) for column in kept)
+    cells = ", ".join(
+        f"{old.sql}::{new.type.storage} AS {new.sql}"
+        for old, new in zip(kept, columns, strict=True)
+    )
+    table = Relation(key, storage_name(key), columns, is_table=True)
+    sql = f"CREATE TABLE {table.sql} AS SELECT {cells} FROM ({rows.sql}) q"
+    return Action(sql, scope.context.catalog.with_relation(table))
+
+
+def _declare(cursor: Cursor, scope: Scope, variables: dict[str, Value]) -> Iterator[Action[Type]]:
+    """A variable is kept in a setting of the PostgreSQL session, where '' stands for NULL."""
+    while True:
+        name = cursor.take()
+        key = name.text.lower()
+        if not key.startswith("@"):
+            raise NotModelledError("a cursor", place_of(name))
+        if key in variables:
+            raise reject(134, f"the variable {name.text} is declared twice", name)
+        cursor.accept("AS")
+        value_type = read_type(cursor)
+        initial = _assigned(cursor, value_type, scope) if cursor.accept("=") else "NULL"
+        yield _store(key, initial)
+        stored = f"substr(NULLIF(current_setting({_setting(key)}), ''), 2)"
+        variables[key] = Value(f"(SELECT {stored}::{value_type.storage})", value_type)
+        if not cursor.accept(","):
+            cursor.expect_end()
+            return
+
+
+def _set(cursor: Cursor, scope: Scope) -> Iterator[Action[Type]]:
+    name = cursor.take()
+    key = name.text.lower()
+    if not key.startswith("@"):
+        if word(name) not in _HARMLESS_ON or not cursor.accept("ON"):
+            raise NotModelledError(f"SET {word(name)}", place_of(name))
+    elif (variable := scope.context.binds.get(key)) is None:
+        raise reject(137, f"the variable {name.text} is not declared", name)
+    elif _setting(key) not in variable.sql:
+        raise NotModelledError("assigning to a parameter", place_of(name))
+    else:
+        cursor.expect("=")
+        yield _store(key, _assigned(cursor, variable.type, scope))
+    cursor.expect_end()
+
+
+def _assigned(cursor: Cursor, target: Type, scope: Scope) -> str:
+    """Unlike a column, a variable cuts text short without complaint."""
+    tokens = cursor.until(",")
+    if not tokens:
+        raise cursor.unexpected()
+    node = read(tokens)
+    with scope.reading(Clause.SET):
+        return implicitly(expressions.value(node, scope), target, node).sql
+
+
+def _setting(key: str) -> str:
+    return f"'tsql.{storage_name(key)}'"
+
+
+def _store(key: str, sql: str) -> Action[Type]:
+    return Action(f"SELECT set_config({_setting(key)}, COALESCE('=' || {sql}::text, ''), false)")
