@@ -10,7 +10,7 @@ LARGEST_SIDE = 60
 def draw(name: str, rows: list[Any]) -> dict[str, list[list[str]]] | None:
     worlds: dict[str, set[tuple[int, int]]] = defaultdict(set)
     for row in rows:
-        if name in BY_GAME:
+        if name in BY_GAME and row[-1] is not None:
             worlds[f"game {row[0]}"].add(row[-2:])
         elif name == "pattern_cells":
             worlds[row[0]].add(row[-2:])

@@ -1,5 +1,5 @@
 -- Start a game for a user with a pattern placed at (:x, :y), and return its cells.
--- An unknown pattern starts no game, and returns no rows.
+-- A pattern without cells gives one row, with no x or y. An unknown one starts no game.
 -- param owner VARCHAR(100)
 -- param pattern TEXT
 -- param x INT = 1
@@ -21,5 +21,5 @@ WHERE pattern = :pattern;
 SELECT games.game, games.owner, cells.x, cells.y
 FROM started
 JOIN games ON games.game = started.game
-JOIN cells ON cells.game = started.game
+LEFT JOIN cells ON cells.game = started.game
 ORDER BY cells.y, cells.x;

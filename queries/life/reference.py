@@ -76,14 +76,17 @@ def new_game(cells: Cells, games: Games, owner: str) -> Games:
 def game_from_pattern(
     cells: Cells,
     games: Games,
+    patterns: list[tuple[str]],
     pattern_cells: PatternCells,
     owner: str,
     pattern: str,
     x: int,
     y: int,
-) -> list[tuple[int, str, int, int]]:
+) -> list[tuple[int, str, int | None, int | None]]:
+    if (pattern,) not in patterns:
+        return []
     game = _free_number(cells, games)
-    return [(game, owner, *cell) for cell in place(pattern_cells, pattern, x, y)]
+    return [(game, owner, *cell) for cell in place(pattern_cells, pattern, x, y) or [(None, None)]]
 
 
 def next_generation(cells: Cells, games: Games, game: int) -> list[tuple[int | None, int, int]]:

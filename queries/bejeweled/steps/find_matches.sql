@@ -17,12 +17,14 @@ SELECT token.row, token.col, token.value, d.direction, other.row, other.col,
        token.id, other.id, a.id, b.id
 FROM tokens AS token
 CROSS JOIN directions AS d
-JOIN tokens AS other ON other.row = token.row + d.down AND other.col = token.col + d.across
+JOIN tokens AS other
+  ON other.row = token.row + d.down AND other.col = token.col + d.across
+ AND other.value <> token.value
 CROSS JOIN partners AS p
-JOIN tokens AS a ON a.row = other.row + p.a_down AND a.col = other.col + p.a_across
-JOIN tokens AS b ON b.row = other.row + p.b_down AND b.col = other.col + p.b_across
-WHERE other.value <> token.value
-  AND a.value = token.value
-  AND b.value = token.value
-  -- The token has left its old cell, so it cannot be its own partner.
-  AND token.id NOT IN (a.id, b.id);
+-- The token has left its old cell, so it cannot be its own partner.
+JOIN tokens AS a
+  ON a.row = other.row + p.a_down AND a.col = other.col + p.a_across
+ AND a.value = token.value AND a.id <> token.id
+JOIN tokens AS b
+  ON b.row = other.row + p.b_down AND b.col = other.col + p.b_across
+ AND b.value = token.value AND b.id <> token.id;

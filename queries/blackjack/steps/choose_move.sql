@@ -1,7 +1,7 @@
 -- Decide the next move of the first hand that is not finished. `seq` is that of the action used.
 INSERT INTO turn (hand, player, seq, move)
 WITH state AS (
-    SELECT h.hand, h.player, h.was_split, h.finished, t.cards, t.total, t.soft, t.is_pair,
+    SELECT h.hand, h.player, h.was_split, h.finished, t.cards, t.total, t.soft,
            t.cards = 2 AND t.total = 21 AND NOT h.was_split AS is_natural
     FROM hands AS h
     JOIN totals AS t ON t.hand = h.hand
@@ -15,7 +15,10 @@ overview AS (
 ),
 -- The rules often leave no choice. Where they do, `move` is NULL.
 forced AS (
-    SELECT s.hand, s.player, s.cards, s.is_pair,
+    SELECT s.hand, s.player, s.cards,
+           -- A soft hand's total includes 10 for its ace.
+           s.cards = 2 AND s.total - CASE WHEN s.soft THEN 10 ELSE 0 END = 2 * ranks.points
+               AS is_pair,
            CASE
                WHEN s.cards = 1 THEN 'hit'
                WHEN s.total >= 21 OR o.dealer_natural THEN 'stand'
@@ -29,6 +32,7 @@ forced AS (
     JOIN overview AS o ON o.next_hand = s.hand
     JOIN held AS first_card
       ON first_card.seq = (SELECT MIN(seq) FROM held WHERE held.hand = s.hand)
+    JOIN ranks ON ranks.rank = first_card.rank
 )
 SELECT f.hand, f.player, said.seq,
        CASE

@@ -6,9 +6,8 @@ CREATE TEMPORARY TABLE held (
 );
 
 CREATE TEMPORARY TABLE totals (
-    hand    INT PRIMARY KEY,
-    cards   INT NOT NULL,
-    total   INT NOT NULL,
-    soft    BOOLEAN NOT NULL,
-    is_pair BOOLEAN NOT NULL
+    hand  INT PRIMARY KEY,
+    cards INT NOT NULL,
+    total INT NOT NULL,
+    soft  BOOLEAN NOT NULL
 );

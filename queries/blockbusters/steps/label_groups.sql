@@ -42,7 +42,6 @@ FROM (
     FROM links
     JOIN labels AS one ON one.id = links.one
     JOIN labels AS other ON other.id = links.other
-    WHERE one.label <> other.label
     GROUP BY GREATEST(one.label, other.label)
 ) AS merges
 WHERE labels.label = merges.old_label;
