@@ -4,9 +4,9 @@ import shutil
 
 import pytest
 from playwright.sync_api import sync_playwright
-from tests.support.availability import unavailable
 
 from sqlparity._report.html import html_report
+from tests.support.availability import unavailable
 
 
 @pytest.fixture

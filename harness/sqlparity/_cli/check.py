@@ -9,7 +9,7 @@ from typing import Annotated
 
 import typer
 
-from sqlparity._cli.common import remark
+from sqlparity._cli.common import DEFAULT_SUITE_HELP, remark
 from sqlparity._core.results import ExitStatus
 from sqlparity._core.targets import Target
 from sqlparity._report.values import printable
@@ -22,8 +22,7 @@ def check(
         list[Path] | None,
         typer.Argument(
             metavar="[PATH]...",
-            help="Suite folders or SQL files. By default this folder if it has queries/, else the "
-            "bundled games.",
+            help=f"Suite folders or SQL files. {DEFAULT_SUITE_HELP}",
             show_default=False,
         ),
     ] = None,

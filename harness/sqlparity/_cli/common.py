@@ -21,13 +21,27 @@ ENGINE_HELP = (
     "local server; a bare tsql or oracle is the simulator."
 )
 
+DEFAULT_SUITE_HELP = "By default this folder if it has queries/, else the bundled games."
+
 Paths = Annotated[
     list[Path] | None,
     typer.Argument(
         metavar="[PATH]...",
-        help="Suite folders or sqllogictest files. By default this folder if it has queries/, "
-        "else the bundled games.",
+        help=f"Suite folders or sqllogictest files. {DEFAULT_SUITE_HELP}",
         show_default=False,
+    ),
+]
+Suites = Annotated[
+    list[Path] | None,
+    typer.Argument(
+        metavar="[PATH]...", help=f"Suite folders. {DEFAULT_SUITE_HELP}", show_default=False
+    ),
+]
+Slow = Annotated[bool, typer.Option("--slow", help="Include the cases marked slow.")]
+Jobs = Annotated[
+    int | None,
+    typer.Option(
+        "--jobs", "-j", min=1, metavar="N", help="Worker processes; by default one a core."
     ),
 ]
 Engines = Annotated[
@@ -50,8 +64,8 @@ Timeout = Annotated[
     typer.Option(
         min=0.001,
         metavar="SECONDS",
-        help="The deadline of each query and reference: 120 by default, and ten times as long "
-        "in a slow case.",
+        help="The deadline of each query and reference: by default 120 (20 for fuzz), and ten "
+        "times as long in a slow case.",
     ),
 ]
 AcceptEula = Annotated[

@@ -18,7 +18,7 @@ def run(
     json: reports.JsonFile = None,
     junit: reports.JunitFile = None,
     html: reports.HtmlFile = None,
-    slow: Annotated[bool, typer.Option("--slow", help="Include the cases marked slow.")] = False,
+    slow: common.Slow = False,
     record: Annotated[
         bool,
         typer.Option(
@@ -32,12 +32,7 @@ def run(
     shard: Annotated[
         str | None, typer.Option(metavar="K/N", help="Run only part K of N, such as 2/4.")
     ] = None,
-    jobs: Annotated[
-        int | None,
-        typer.Option(
-            "--jobs", "-j", min=1, metavar="N", help="Worker processes; by default one a core."
-        ),
-    ] = None,
+    jobs: common.Jobs = None,
     timeout: common.Timeout = None,
     accept_mssql_eula: common.AcceptEula = False,
 ) -> None:

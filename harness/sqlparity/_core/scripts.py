@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, replace
 
 from sqlparity._core.errors import Location
 from sqlparity._core.types import SqlType, Value
@@ -68,3 +68,19 @@ def statements_of(steps: Iterable[Step]) -> Iterator[Statement]:
         if step.condition:
             yield step.condition
         yield from statements_of(step.body)
+
+
+def map_statements(
+    steps: Iterable[Step], change: Callable[[Statement], Statement]
+) -> tuple[Step, ...]:
+    """Return the same steps with each statement changed, loop conditions included."""
+    return tuple(
+        change(step)
+        if isinstance(step, Statement)
+        else replace(
+            step,
+            condition=step.condition and change(step.condition),
+            body=map_statements(step.body, change),
+        )
+        for step in steps
+    )

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
-from sqlparity._core.errors import CannotRunError, ConnectionLostError, SqlParityError
+from sqlparity._core.errors import CannotRunError, ConnectionLostError, EngineError, SqlParityError
 from sqlparity._core.sessions import Limits, ServerInfo, Session
 from sqlparity._runner.datasets import Dataset
 from sqlparity._runner.sites import Site
@@ -28,16 +28,23 @@ class Bench:
         session = self.connect()
         try:
             if self._holds is not dataset:
-                self._holds = None
-                if not self._empty:
-                    session.reset()
-                self._empty = False
-                dataset.load_into(session, limits)
+                self._load(session, dataset, limits, writes)
             self._holds = None if writes else dataset
             yield session
         except ConnectionLostError:
             self.close()
             raise
+
+    def _load(self, session: Session, dataset: Dataset, limits: Limits, writes: bool) -> None:
+        earlier, self._holds = self._holds, None
+        if earlier and not writes and dataset.can_replace(earlier):
+            # Tables that refer to each other cannot be emptied one at a time.
+            with suppress(EngineError):
+                return dataset.replace_in(session, earlier, limits)
+        if not self._empty:
+            session.reset()
+        self._empty = False
+        return dataset.load_into(session, limits)
 
     def close(self) -> None:
         """Remove the scratch space."""

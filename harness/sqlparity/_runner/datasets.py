@@ -12,6 +12,8 @@ from sqlparity._runner.programs import Program, SchemaProgram
 from sqlparity._runner.steps import run_steps
 from sqlparity._suite.model import TableRows
 
+_MOST_ROWS_DELETED = 1000
+
 
 class Dataset:
     """Rows from files (parents first), then those of `data.sql`."""
@@ -26,10 +28,37 @@ class Dataset:
         self.inserts = inserts
         self._tables = {given.table: given for given in tables}
 
+    def under(self, schema: SchemaProgram) -> Dataset:
+        """Return the same rows for a variant of the schema."""
+        return Dataset(schema, list(self._tables.values()), self.inserts)
+
     def load_into(self, session: Session, limits: Limits) -> None:
         """Create and fill the tables in an empty scratch space."""
+        run_steps(session, self.schema.compiled(session.info.target), limits)
+        self._fill(session, limits)
+
+    def can_replace(self, earlier: Dataset) -> bool:
+        """Say whether deleting the rows of `earlier` is as good as starting afresh."""
+        # Rows that SQL made, or that took defaults, may have moved an identity column on.
+        tables = self.schema.outline.tables
+        is_small = sum(len(given.rows) for given in earlier._tables.values()) <= _MOST_ROWS_DELETED
+        return (
+            is_small
+            and earlier.schema is self.schema
+            and all(
+                dataset._has_whole_rows(table) for dataset in (self, earlier) for table in tables
+            )
+        )
+
+    def replace_in(self, session: Session, earlier: Dataset, limits: Limits) -> None:
+        """Swap the rows of `earlier` for these, which is quicker than making the tables again."""
+        for given in reversed(earlier._tables.values()):
+            table = self.schema.destination(given.table, given.columns, session.info.target).table
+            session.execute(f"DELETE FROM {table}", limits=limits)
+        self._fill(session, limits)
+
+    def _fill(self, session: Session, limits: Limits) -> None:
         target = session.info.target
-        run_steps(session, self.schema.compiled(target), limits)
         for given in self._tables.values():
             if not given.rows:
                 continue
@@ -45,7 +74,7 @@ class Dataset:
 
     def written_rows(self, table: Table) -> Sequence[Row] | None:
         """Return a table's whole rows, or `None` if it takes a database to work them out."""
-        if self.inserts or self.schema.outline.inserts_rows:
+        if not self._has_whole_rows(table):
             return None
         given = self._tables.get(table.name)
         if given is None:
@@ -53,7 +82,11 @@ class Dataset:
         names = tuple(column.name for column in table.columns)
         if given.columns == names:
             return given.rows
-        if len(given.columns) < len(names):
-            return None
         order = [given.columns.index(name) for name in names]
         return [tuple(row[i] for i in order) for row in given.rows]
+
+    def _has_whole_rows(self, table: Table) -> bool:
+        if self.inserts or self.schema.outline.inserts_rows:
+            return False
+        given = self._tables.get(table.name)
+        return given is None or len(given.columns) == len(table.columns)

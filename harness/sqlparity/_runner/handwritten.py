@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
 
 from sqlparity._core.compiled import Compiled
 from sqlparity._core.errors import Location, SuiteError
-from sqlparity._core.scripts import Script, Statement, Step, statements_of
+from sqlparity._core.scripts import Script, Statement, map_statements, statements_of
 from sqlparity._core.targets import Target
 from sqlparity._engines.confinement import check_confined
 from sqlparity._lexing import tokens
@@ -36,7 +36,8 @@ def read_handwritten(path: Path, target: Target, source: Script) -> Compiled:
         check_confined(statement, target)
     # Oracle takes no reserved word, such as `size`, as the name of a bind.
     bind_names = {name: f"p_{name}" if target is Target.ORACLE else name for name in names}
-    return Compiled(target, _bound_steps(script.steps, target, bind_names), text, bind_names)
+    steps = map_statements(script.steps, lambda statement: _bound(statement, target, bind_names))
+    return Compiled(target, steps, text, bind_names)
 
 
 def may_write(compiled: Compiled) -> bool:
@@ -48,21 +49,6 @@ def may_write(compiled: Compiled) -> bool:
         if words[:1] not in (["select"], ["with"]) or _WRITING_WORDS.intersection(words):
             return True
     return False
-
-
-def _bound_steps(
-    steps: Sequence[Step], target: Target, bind_names: Mapping[str, str]
-) -> tuple[Step, ...]:
-    return tuple(
-        _bound(step, target, bind_names)
-        if isinstance(step, Statement)
-        else replace(
-            step,
-            body=_bound_steps(step.body, target, bind_names),
-            condition=step.condition and _bound(step.condition, target, bind_names),
-        )
-        for step in steps
-    )
 
 
 def _bound(statement: Statement, target: Target, bind_names: Mapping[str, str]) -> Statement:

@@ -79,10 +79,7 @@ def plan_run(paths: Sequence[Path], options: RunOptions, saved: Collection[Path]
                 path, wanted, options.jobs, settings_for(path).tsql_collation
             )
             continue
-        suite = open_suite(path)
-        plan.problems += suite.problems
-        plan.notes += suite.notes
-        checks = [check for check in _checks(suite, options, plan) if wanted(check.label)]
+        checks = [c for c in selected_checks(open_suite(path), options, plan) if wanted(c.label)]
         if saved:
             checks = [check for check in checks if any(map(check.depends_on, saved_here))]
         plan.jobs += _case_jobs(checks, options.jobs)
@@ -91,12 +88,15 @@ def plan_run(paths: Sequence[Path], options: RunOptions, saved: Collection[Path]
     return plan
 
 
-def _checks(suite: Suite, options: RunOptions, plan: Plan) -> Iterator[Check]:
+def selected_checks(suite: Suite, options: RunOptions, plan: Plan) -> Iterator[Check]:
+    """Yield the checks that `-k` and `--slow` select, and note the rest in the plan."""
+    plan.problems += suite.problems
+    plan.notes += suite.notes
     matches = label_matcher(options.pattern)
     for topic in suite.topics:
-        checks = list(checks_of(suite, topic))
+        checks = [check for check in checks_of(suite, topic) if matches(check.label)]
         too_slow = {c.case.name for c in checks if c.case.slow and not options.slow}
-        plan.left_out += len({c.case.name for c in checks if matches(c.label)} & too_slow)
+        plan.left_out += len(too_slow)
         yield from (check for check in checks if check.case.name not in too_slow)
 
 

@@ -76,7 +76,7 @@ def fetch(check: Check, options: RunOptions) -> Answer:
         closing(Workspace(sites, options)) as workspace,
     ):
         trial = check.trial(workspace)
-        _ = trial.declared_shape
+        trial.prepare(spec.target)
         result = trial.rows_on(spec.target)
         columns = trial.shape.columns
         if len(result.columns) != len(columns):

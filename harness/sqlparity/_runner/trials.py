@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from sqlparity._compare.rows import compare_rows
-from sqlparity._core.compiled import Compiled
+from sqlparity._core.compiled import Assumption, Compiled
 from sqlparity._core.errors import EngineError, InvalidSqlError, Location, SqlParityError
 from sqlparity._core.results import Difference
 from sqlparity._core.scripts import Statement, Step
@@ -19,7 +19,7 @@ from sqlparity._core.types import Kind, Row, Value
 from sqlparity._runner.benches import Bench
 from sqlparity._runner.datasets import Dataset
 from sqlparity._runner.handwritten import may_write, read_handwritten
-from sqlparity._runner.memo import Memo
+from sqlparity._runner.memo import Memo, attempt
 from sqlparity._runner.programs import Program, SchemaProgram
 from sqlparity._runner.steps import run_steps
 from sqlparity._runner.workspace import Workspace
@@ -94,13 +94,24 @@ class Trial:
             return program.compiled(target)
         return self._memo.get(target, lambda: read_handwritten(path, target, program.script))
 
+    def prepare(self, target: Target) -> Compiled:
+        """Return the same, having first raised any refusal that needs no server."""
+        _ = self.declared_shape
+        self.dataset.schema.compiled(target)
+        return self.compiled(target)
+
+    def assumptions(self, target: Target) -> tuple[Assumption, ...]:
+        """Return what the target asks of the data, which holds for hand-written SQL as well."""
+        compiled = attempt(lambda: self.subject.program.compiled(target))
+        return compiled.assumptions if isinstance(compiled, Compiled) else ()
+
     def rows_on(self, target: Target) -> ResultSet:
         """Run the query on a target."""
         bench, compiled = self.workspace.benches[target], self.compiled(target)
         if target in self.subject.handwritten:
             return self._run(bench, compiled, may_write(compiled))
         if bench is self.workspace.source:
-            return self._as_written()
+            return self.as_written()
         return self._run(bench, compiled, self.subject.program.outline.writes)
 
     def run_on_source(self, steps: tuple[Step, ...]) -> ResultSet:
@@ -154,13 +165,14 @@ class Trial:
             raise EngineError("the last statement returned no result", location)
         return result
 
-    def _as_written(self) -> ResultSet:
+    def as_written(self) -> ResultSet:
+        """Run the source on PostgreSQL."""
         steps = self.subject.program.compiled(Target.POSTGRES).steps
         return self._memo.get("as written", lambda: self.run_on_source(steps))
 
     def _source_result(self) -> ResultSet:
         try:
-            return self._as_written()
+            return self.as_written()
         except EngineError as error:
             raise _source_raised(error) from None
 

@@ -9,7 +9,7 @@ from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
-from sqlparity._core.compiled import Assumption, Compiled
+from sqlparity._core.compiled import Assumption
 from sqlparity._core.errors import (
     CannotRunError,
     EngineError,
@@ -30,12 +30,12 @@ def judge(trial: Trial, blank: Result) -> Result:
     started = time.perf_counter()
     try:
         try:
-            compiled = _compile(trial, blank)
+            compiled = trial.prepare(blank.target)
         except RefusalError as refusal:
             result = _allowing_known(trial, from_error(blank, refusal))
         else:
             blank = replace(blank, emitted_sql=compiled.text, rules=compiled.rules)
-            result = _allowing_known(trial, _run_and_compare(trial, blank, compiled))
+            result = _allowing_known(trial, _run_and_compare(trial, blank))
     except Exception as error:
         result = from_error(blank, error)
     return replace(result, seconds=time.perf_counter() - started)
@@ -66,13 +66,7 @@ def describe_fault(error: Exception) -> str:
     )
 
 
-def _compile(trial: Trial, blank: Result) -> Compiled:
-    _ = trial.declared_shape
-    trial.dataset.schema.compiled(blank.target)
-    return trial.compiled(blank.target)
-
-
-def _run_and_compare(trial: Trial, blank: Result, compiled: Compiled) -> Result:
+def _run_and_compare(trial: Trial, blank: Result) -> Result:
     bench = trial.workspace.benches[blank.target]
     ran = replace(blank, evidence=bench.connect().info.evidence)
     if trial.subject.name in trial.case.raises:
@@ -87,12 +81,14 @@ def _run_and_compare(trial: Trial, blank: Result, compiled: Compiled) -> Result:
     try:
         rows = trial.rows_on(blank.target).rows
     except EngineError as error:
-        assumptions = compiled.assumptions + _loading_assumptions(trial, compiled)
+        assumptions = (
+            trial.assumptions(ran.target) + trial.dataset.schema.compiled(ran.target).assumptions
+        )
         return _naming_assumptions(trial, from_error(ran, error), assumptions, expectation.rows)
     ran = replace(ran, row_count=len(rows))
     if difference := trial.difference(expectation.rows, rows):
-        return _differing(trial, ran, compiled, difference)
-    return _agreeing(trial, ran, compiled)
+        return _differing(trial, ran, difference)
+    return _agreeing(trial, ran)
 
 
 def _expecting_error(trial: Trial, ran: Result) -> Result:
@@ -111,16 +107,12 @@ def _expecting_error(trial: Trial, ran: Result) -> Result:
     return replace(ran, status=Status.FAIL, message="the case expects an error, but got rows")
 
 
-def _loading_assumptions(trial: Trial, compiled: Compiled) -> tuple[Assumption, ...]:
-    return trial.dataset.schema.compiled(compiled.target).assumptions
-
-
-def _differing(trial: Trial, ran: Result, compiled: Compiled, difference: Difference) -> Result:
+def _differing(trial: Trial, ran: Result, difference: Difference) -> Result:
     message = f"{difference.summary} from {ran.expected_from}"
     for warning in trial.subject.program.outline.warnings:
         message += f"; the query has several right answers, which may be the cause: {warning}"
     result = replace(ran, status=Status.FAIL, message=message, difference=difference)
-    return _naming_assumptions(trial, result, compiled.assumptions, trial.expectation.rows)
+    return _naming_assumptions(trial, result, trial.assumptions(ran.target), trial.expectation.rows)
 
 
 def _naming_assumptions(
@@ -134,11 +126,13 @@ def _naming_assumptions(
     return replace(result, message=message, broken_assumptions=tuple(a.name for a in broken))
 
 
-def _agreeing(trial: Trial, ran: Result, compiled: Compiled) -> Result:
+def _agreeing(trial: Trial, ran: Result) -> Result:
     broken: list[Assumption] = []
     # Without PostgreSQL some data cannot be looked at, which costs a warning, not the verdict.
     with suppress(CannotRunError):
-        broken = broken_assumptions(trial, compiled.assumptions, trial.expectation.rows, False)
+        broken = broken_assumptions(
+            trial, trial.assumptions(ran.target), trial.expectation.rows, False
+        )
     warnings = tuple(f"the rows agree, but {_breach(assumption)}" for assumption in broken)
     remarks = [f"warning: {warning}" for warning in warnings]
     if ran.expected_from == FROM_SOURCE:

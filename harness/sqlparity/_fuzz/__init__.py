@@ -1,0 +1,1 @@
+"""Looks for differences on generated rows and parameters."""

@@ -1,0 +1,202 @@
+"""Hypothesis strategies for a query's tables and parameters."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from hypothesis import strategies as st
+
+from sqlparity._core.errors import Location, did_you_mean
+from sqlparity._core.scripts import Parameter, Script, statements_of
+from sqlparity._core.tables import Column, ForeignKey, Table
+from sqlparity._core.types import Row, Value
+from sqlparity._fuzz.constants import Mentions, mentions_in
+from sqlparity._fuzz.pools import Pool, pool_for
+from sqlparity._runner.topic_modules import TopicCodeError, import_topic_module, located
+from sqlparity._suite.fixtures import parents_first
+from sqlparity._suite.model import ParameterSet, TableRows
+from sqlparity._suite.parameters import resolve
+
+# Keeps those of some columns' rows that pass the given CHECK predicates.
+RowFilter = Callable[[Sequence[Column], Sequence[str], Sequence[Row]], list[Row]]
+
+_MOST_ROWS = 6
+_SLOTS = 120
+_VIEW = re.compile(r'\bview\s+(?:\w+\.)?"?(\w+)', re.IGNORECASE)
+
+
+@dataclass(frozen=True)
+class Input:
+    """Whole rows for some tables, parents first, and a value for every parameter."""
+
+    tables: tuple[TableRows, ...]
+    params: Mapping[str, Value]
+
+
+def topic_inputs(
+    path: Path, query: str, tables: Sequence[Table], parameters: Sequence[Parameter]
+) -> st.SearchStrategy[Input] | None:
+    """Return what a topic's `generate.py` offers for a query."""
+    module = import_topic_module(path)
+    try:
+        strategy = module.cases(query)
+    except Exception as error:
+        raise located(error, path, "cases") from None
+    names = [table.name for table in tables]
+
+    def as_input(drawn: tuple[Mapping[str, Sequence[Row]], Mapping[str, object]]) -> Input:
+        rows, params = drawn
+        for name in rows.keys() - names:
+            raise TopicCodeError(
+                f"no table '{name}'{did_you_mean(name, names)}", Location(str(path))
+            )
+        filled = (_whole(t, rows[t.name]) for t in parents_first(tables) if rows.get(t.name))
+        return Input(tuple(filled), resolve(parameters, ParameterSet(params, Location(str(path)))))
+
+    return None if strategy is None else strategy.map(as_input)
+
+
+def schema_inputs(
+    script: Script, schema: Script | None, tables: Sequence[Table], passing: RowFilter
+) -> st.SearchStrategy[Input]:
+    """Draw from the schema and the query's constants, for the tables that the query can reach."""
+    mentions = mentions_in(_reachable_sql(script, schema))
+    makers = [_TableMaker(t, mentions, passing) for t in _needed_tables(tables, mentions)]
+    pools = {p.name: pool_for(p.type, mentions) for p in script.parameters}
+
+    @st.composite
+    def inputs(draw: st.DrawFn) -> Input:
+        # Awkward text is kept out of most inputs, where it would hide every other fault.
+        awkward = draw(st.sampled_from([False, False, False, True]))
+        drawn: dict[str, TableRows] = {}
+        for maker in makers:
+            drawn[maker.table.name] = maker.draw(draw, drawn, awkward)
+        params = {p.name: draw(_parameter_values(p, pools[p.name])) for p in script.parameters}
+        return Input(tuple(rows for rows in drawn.values() if rows.rows), params)
+
+    return inputs()
+
+
+def _whole(table: Table, rows: Sequence[Row]) -> TableRows:
+    return TableRows(
+        table.name, tuple(column.name for column in table.columns), list(map(tuple, rows))
+    )
+
+
+def _reachable_sql(script: Script, schema: Script | None) -> list[str]:
+    texts = [statement.text for statement in statements_of(script.steps)]
+    for statement in reversed(list(statements_of(schema.steps if schema else ()))):
+        view = _VIEW.search(statement.text)
+        if view and view[1].lower() in mentions_in(texts).words:
+            texts.append(statement.text)
+    return texts
+
+
+def _needed_tables(tables: Sequence[Table], mentions: Mentions) -> list[Table]:
+    needed = {table.name for table in tables if table.name.lower() in mentions.words}
+    for table in reversed(parents_first(tables)):
+        if table.name in needed:
+            needed.update(key.parent for key in table.foreign_keys)
+    return [table for table in parents_first(tables) if table.name in needed]
+
+
+def _parameter_values(parameter: Parameter, pool: Pool) -> st.SearchStrategy[Value]:
+    # No limits: a parameter is often a count of rows or rounds.
+    own = [] if parameter.required or parameter.default_from else [parameter.default]
+    return _weighted((own, 2), (pool.common, 4), (pool.constants, 3), (pool.edges, 3))
+
+
+def _weighted(*groups: tuple[Sequence[Value], int]) -> st.SearchStrategy[Value]:
+    """Give each group its share of the draws, and shrink towards the first value of the first."""
+    slots = [
+        value
+        for values, share in groups
+        for value in values
+        for _ in range(max(1, _SLOTS * share // len(values)))
+    ]
+    choices = list(dict.fromkeys(slots)) + slots
+    return st.sampled_from(choices or [None])
+
+
+class _TableMaker:
+    def __init__(self, table: Table, query: Mentions, passing: RowFilter) -> None:
+        self.table = table
+        self._passing = passing
+        self._names = [column.name for column in table.columns]
+        self._keys = [key for key in (table.primary_key, *table.unique_keys) if key]
+        pools = [self._pool(column, query) for column in table.columns]
+        self._rows = {
+            awkward: st.tuples(
+                *(_column_values(*pair, awkward) for pair in zip(table.columns, pools, strict=True))
+            )
+            for awkward in (False, True)
+        }
+        self._row_checks = [check for check in table.checks if len(self._columns_in(check)) != 1]
+
+    def draw(self, draw: st.DrawFn, earlier: Mapping[str, TableRows], awkward: bool) -> TableRows:
+        links = st.tuples(*[st.integers(0, _MOST_ROWS)] * len(self.table.foreign_keys))
+        rows: list[Row] = []
+        for values, picks in draw(
+            st.lists(st.tuples(self._rows[awkward], links), max_size=_MOST_ROWS)
+        ):
+            row = dict(zip(self._names, values, strict=True))
+            parents = {**earlier, self.table.name: _whole(self.table, rows)}
+            for key, pick in zip(self.table.foreign_keys, picks, strict=True):
+                row.update(_link(key, row, parents.get(key.parent), pick))
+            if self._is_allowed(row, rows):
+                rows.append(tuple(row.values()))
+        return _whole(self.table, rows)
+
+    def _is_allowed(self, row: Mapping[str, Value], rows: Sequence[Row]) -> bool:
+        if any(row[column.name] is None and not column.nullable for column in self.table.columns):
+            return False
+        for key in self._keys:
+            own = [row[name] for name in key]
+            places = [self._names.index(name) for name in key]
+            if None not in own and any([other[i] for i in places] == own for other in rows):
+                return False
+        return bool(self._passing(self.table.columns, self._row_checks, [tuple(row.values())]))
+
+    def _columns_in(self, check: str) -> list[Column]:
+        words = mentions_in([check]).words
+        return [column for column in self.table.columns if column.name.lower() in words]
+
+    def _pool(self, column: Column, query: Mentions) -> Pool:
+        checks = [check for check in self.table.checks if self._columns_in(check) == [column]]
+        pool = pool_for(column.type, query)
+        common = [*pool.common, *pool_for(column.type, mentions_in(checks)).constants]
+        if (column.name,) in self._keys:
+            common += pool.edges[:_MOST_ROWS]
+
+        def allowed(values: Sequence[Value]) -> list[Value]:
+            return [row[0] for row in self._passing([column], checks, [(v,) for v in values])]
+
+        return Pool(*map(allowed, (common, pool.constants, pool.edges, pool.limits, pool.awkward)))
+
+
+def _column_values(column: Column, pool: Pool, awkward: bool) -> st.SearchStrategy[Value]:
+    return _weighted(
+        (pool.common, 7),
+        ([None] if column.nullable else [], 4),
+        (pool.constants, 4),
+        (pool.edges, 5),
+        (pool.limits, 1),
+        (pool.awkward if awkward else [], 8),
+    )
+
+
+def _link(
+    key: ForeignKey, row: Mapping[str, Value], parent: TableRows | None, pick: int
+) -> dict[str, Value]:
+    """Point a row at one of its parent's rows, unless it was drawn with a NULL there."""
+    if any(row[name] is None for name in key.columns):
+        return {}
+    if parent is None or not parent.rows:
+        return dict.fromkeys(key.columns)
+    chosen = dict(zip(parent.columns, parent.rows[pick % len(parent.rows)], strict=True))
+    return {
+        own: chosen[theirs] for own, theirs in zip(key.columns, key.parent_columns, strict=True)
+    }

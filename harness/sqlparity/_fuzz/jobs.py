@@ -1,0 +1,176 @@
+"""Fuzzing one query, as a job that ends in one result for each target."""
+
+from __future__ import annotations
+
+import shlex
+import time
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+from pathlib import Path
+
+from hypothesis import strategies as st
+
+from sqlparity._core.errors import EngineError, Note, UsageError
+from sqlparity._core.results import Result, Status
+from sqlparity._core.sessions import Bind
+from sqlparity._core.tables import Column
+from sqlparity._core.targets import Target
+from sqlparity._core.types import Row
+from sqlparity._fuzz.inputs import Input, schema_inputs, topic_inputs
+from sqlparity._fuzz.outcomes import Experiment, Kind
+from sqlparity._fuzz.search import Findings, Search
+from sqlparity._runner.checks import Check
+from sqlparity._runner.compile_cache import digest
+from sqlparity._runner.jobs import repeat_command
+from sqlparity._runner.options import RunOptions
+from sqlparity._runner.planning import Plan, open_suite
+from sqlparity._runner.programs import SchemaProgram
+from sqlparity._runner.selection import label_matcher
+from sqlparity._runner.topic_modules import located
+from sqlparity._runner.trials import Subject
+from sqlparity._runner.verdicts import from_error
+from sqlparity._runner.workspace import Workspace
+from sqlparity._suite.model import Case
+from sqlparity._suite.writing import write_case
+
+_CASE = Case("generated")
+
+
+def plan_fuzzing(paths: Sequence[Path], options: RunOptions, examples: int, seed: int) -> Plan:
+    """Make a job of each selected query."""
+    plan, matches = Plan(), label_matcher(options.pattern)
+    for suite in map(open_suite, paths):
+        plan.problems += suite.problems
+        checks = (
+            Check(suite.root, suite.settings.tsql_collation, topic, query, _CASE)
+            for topic in suite.topics
+            for query in topic.queries
+        )
+        plan.jobs += [FuzzJob(check, examples, seed) for check in checks if matches(check.label)]
+    if not plan.jobs:
+        raise UsageError("nothing ran: no query was selected")
+    return plan
+
+
+@dataclass(frozen=True)
+class FuzzJob:
+    """A check whose case is yet to be found."""
+
+    check: Check
+    examples: int
+    seed: int
+
+    def blanks(self, targets: Sequence[Target]) -> list[Result]:
+        check = self.check
+        budget = [f"--seed={self.seed}", f"--examples={self.examples}"]
+        command = shlex.join(["sqlparity", "fuzz", str(check.root), "-k", check.label, *budget])
+        return [replace(check.blank(target), repeat_command=command) for target in targets]
+
+    def run(self, workspace: Workspace) -> Iterator[Result]:
+        started = time.perf_counter()
+        blanks = {blank.target: blank for blank in self.blanks(list(workspace.benches))}
+        try:
+            results = self._search(workspace, blanks)
+        except Exception as error:
+            results = [from_error(blank, error) for blank in blanks.values()]
+        seconds = (time.perf_counter() - started) / len(results)
+        yield from (replace(result, seconds=seconds) for result in results)
+
+    def _search(self, workspace: Workspace, blanks: dict[Target, Result]) -> list[Result]:
+        trial = self.check.trial(workspace)
+        results: dict[Target, Result] = {}
+        for target, blank in blanks.items():
+            try:
+                trial.prepare(target)
+                workspace.benches[target].connect()
+            except Exception as error:
+                results[target] = from_error(blank, error)
+        subject, schema = trial.subject, trial.dataset.schema
+        search = Search(
+            partial(Experiment, workspace, subject, schema),
+            {target: blank for target, blank in blanks.items() if target not in results},
+        )
+        if search.findings:
+            self._drive(search, self._inputs(workspace, subject, schema))
+        results |= {t: self._verdict(blanks[t], found) for t, found in search.findings.items()}
+        workspace.notes += [
+            Note(f"{self.check.query.id} on {target}: {results[target].message}")
+            for target, found in search.findings.items()
+            if results[target].status is Status.PASS and len(found.counts) > 1
+        ]
+        return [results[target] for target in blanks]
+
+    def _drive(self, search: Search, inputs: st.SearchStrategy[Input]) -> None:
+        try:
+            search.run(inputs, self.examples, self.seed)
+        except Exception as error:
+            generator = self.check.topic.generator
+            fault = generator and located(error, generator, "the generator")
+            raise fault if fault and fault.location and fault.location.line else error from None
+
+    def _inputs(
+        self, workspace: Workspace, subject: Subject, schema: SchemaProgram
+    ) -> st.SearchStrategy[Input]:
+        script, tables = subject.program.script, schema.outline.tables
+        generator = self.check.topic.generator
+        if generator:
+            own = topic_inputs(generator, subject.name, tables, script.parameters)
+            if own is not None:
+                return own
+        return schema_inputs(script, schema.script, tables, partial(_passing, workspace))
+
+    def _verdict(self, blank: Result, found: Findings) -> Result:
+        warnings = tuple(
+            f'some generated data breaks the assumption "{name}", and the rows then differ'
+            for name in found.broken_assumptions
+        )
+        if found.smallest:
+            return replace(self._saved(*found.smallest), warnings=warnings)
+        counts = ", ".join(f"{found.counts[kind]} {kind}" for kind in Kind if found.counts[kind])
+        message = f"of the generated inputs, {counts}"
+        if Kind.AGREES in found.first and Kind.NOT_RUN not in found.first:
+            passed = found.first[Kind.AGREES]
+            blank = replace(blank, evidence=passed.evidence, expected_from=passed.expected_from)
+            return replace(blank, status=Status.PASS, message=message, warnings=warnings)
+        example = found.first.get(Kind.NOT_RUN) or next(iter(found.first.values()))
+        return replace(blank, message=f"{message}: {example.message}", warnings=warnings)
+
+    def _saved(self, drawn: Input, result: Result) -> Result:
+        check = self.check
+        name = f"fuzz-{check.query.name}-{digest(drawn).hex()[:6]}"
+        folder = check.root / "fixtures" / check.topic.name / name
+        if not folder.exists():
+            comment = f"Found by `sqlparity fuzz --seed {self.seed}`, first on {result.target}."
+            folder = write_case(folder, drawn.tables, [check.query.name], [drawn.params], comment)
+        rows = sum(len(given.rows) for given in drawn.tables)
+        return replace(
+            result,
+            case=folder.name,
+            message=f"{result.message}; saved with {rows} row{'' if rows == 1 else 's'} in {folder}",
+            repeat_command=repeat_command(check.root, f"{check.query.id}[{folder.name}]"),
+        )
+
+
+def _passing(
+    workspace: Workspace, columns: Sequence[Column], checks: Sequence[str], rows: Sequence[Row]
+) -> list[Row]:
+    """Keep the rows that PostgreSQL finds to satisfy CHECK predicates."""
+    if not checks:
+        return list(rows)
+    names = ['"' + column.name.replace('"', '""') + '"' for column in columns]
+    values = ", ".join(f":v{n} AS {name}" for n, name in enumerate(names))
+    holds = " AND ".join(f"({check}\n) IS NOT FALSE" for check in checks)
+    session = workspace.source.connect()
+
+    def passes(row: Row) -> bool:
+        binds = [Bind(f"v{n}", column.type, row[n]) for n, column in enumerate(columns)]
+        try:
+            found = session.execute(
+                f"SELECT 1 FROM (SELECT {values}) AS candidate WHERE {holds}", binds
+            )
+        except EngineError:
+            return False
+        return bool(found and found.rows)
+
+    return list(filter(passes, rows))

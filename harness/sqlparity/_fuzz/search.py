@@ -1,0 +1,105 @@
+"""Drives Hypothesis: look for a difference, then shrink it without changing its kind."""
+
+from __future__ import annotations
+
+import time
+from collections import Counter
+from collections.abc import Callable, Mapping
+from contextlib import suppress
+from dataclasses import dataclass, field
+
+from hypothesis import HealthCheck, Phase, Verbosity, given, seed, settings
+from hypothesis.errors import Flaky
+from hypothesis.strategies import SearchStrategy
+
+from sqlparity._core.results import Result
+from sqlparity._core.targets import Target
+from sqlparity._fuzz.inputs import Input
+from sqlparity._fuzz.outcomes import Experiment, Kind, Outcome
+
+_SECONDS_TO_SHRINK = 60
+
+
+@dataclass
+class Findings:
+    """What the inputs showed on one target."""
+
+    counts: Counter[Kind] = field(default_factory=Counter)
+    first: dict[Kind, Result] = field(default_factory=dict)
+    broken_assumptions: dict[str, None] = field(default_factory=dict)
+    smallest: tuple[Input, Result] | None = None
+
+
+class _DiffersError(Exception):
+    pass
+
+
+class Search:
+    """Tries the same inputs on every target that has not yet differed."""
+
+    def __init__(
+        self, prepare: Callable[[Input], Experiment], blanks: Mapping[Target, Result]
+    ) -> None:
+        self._prepare = prepare
+        self._blanks = blanks
+        self._outcomes: dict[tuple[str, Target], Outcome] = {}
+        self._shrinking: Result | None = None
+        self._deadline = 0.0
+        self.findings = {target: Findings() for target in blanks}
+
+    def run(self, inputs: SearchStrategy[Input], examples: int, seed_value: int) -> None:
+        """Spend the budget, starting over for the other targets after each difference."""
+
+        @seed(seed_value)
+        @settings(
+            max_examples=examples,
+            database=None,
+            deadline=None,
+            derandomize=False,
+            phases=(Phase.generate, Phase.shrink),
+            report_multiple_bugs=False,
+            suppress_health_check=list(HealthCheck),
+            verbosity=Verbosity.quiet,
+        )
+        @given(inputs)
+        def no_target_differs(drawn: Input) -> None:
+            if self._differs(drawn):
+                raise _DiffersError
+
+        while self._open_targets():
+            self._shrinking = None
+            with suppress(_DiffersError, Flaky):
+                no_target_differs()
+            if self._shrinking is None:
+                return
+
+    def _open_targets(self) -> list[Target]:
+        return [target for target, found in self.findings.items() if found.smallest is None]
+
+    def _differs(self, drawn: Input) -> bool:
+        experiment, key = self._prepare(drawn), repr(drawn)
+        for target in [self._shrinking.target] if self._shrinking else self._open_targets():
+            if (key, target) not in self._outcomes:
+                if self._shrinking and time.monotonic() > self._deadline:
+                    return False
+                self._outcomes[key, target] = experiment.outcome(self._blanks[target])
+                self._count(self._outcomes[key, target])
+            outcome = self._outcomes[key, target]
+            if outcome.kind is Kind.DIFFERS and self._is_the_one_being_shrunk(outcome.result):
+                self.findings[target].smallest = (drawn, outcome.result)
+                return True
+        return False
+
+    def _is_the_one_being_shrunk(self, result: Result) -> bool:
+        if self._shrinking is None:
+            self._shrinking, self._deadline = result, time.monotonic() + _SECONDS_TO_SHRINK
+        return result.status is self._shrinking.status
+
+    def _count(self, outcome: Outcome) -> None:
+        if self._shrinking:
+            return
+        found = self.findings[outcome.result.target]
+        found.counts[outcome.kind] += 1
+        found.first.setdefault(outcome.kind, outcome.result)
+        if outcome.kind is Kind.BREAKS_ASSUMPTION:
+            found.broken_assumptions.update(dict.fromkeys(outcome.result.broken_assumptions))
