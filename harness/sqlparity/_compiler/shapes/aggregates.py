@@ -182,7 +182,8 @@ def group_before_subqueries(select: exp.Select, context: Context) -> exp.Expr | 
 
 @rule("subquery-in-aggregate", "a subquery may not stand in this aggregate or key", exp.Select)
 def compute_before_grouping(select: exp.Select, context: Context) -> exp.Expr | None:
-    keys = [key for key in scopes.group_keys(select) if scopes.has_subquery(key)]
+    computed = [key for key in scopes.group_keys(select) if not isinstance(key, exp.Column)]
+    keys = [key for key in computed if scopes.has_subquery(key) or _is_in_subquery(key, select)]
     values = []
     if context.target is Target.TSQL:
         tables = scopes.source_names(select)
@@ -197,6 +198,11 @@ def compute_before_grouping(select: exp.Select, context: Context) -> exp.Expr | 
         return None
     layers.below_groups(select, context, values, keys)
     return select
+
+
+def _is_in_subquery(key: exp.Expr, select: exp.Select) -> bool:
+    uses = (node for clause in scopes.result_nodes(select) for node in clause.walk() if node == key)
+    return any(use.parent_select is not select for use in uses)
 
 
 @rule("subquery-in-aggregate", "a subquery may not stand in this aggregate or key", exp.Select)

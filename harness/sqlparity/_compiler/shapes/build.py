@@ -13,7 +13,6 @@ from sqlparity._compiler.trees import identifier
 from sqlparity._compiler.typing import calls
 from sqlparity._core.types import Kind
 
-
 _LONGEST_CHAIN = 64
 
 

@@ -8,7 +8,7 @@ _LOGIC = exp.Connector | exp.Not | exp.Paren
 
 
 def _logic_above(node: exp.Expr) -> list[exp.Expr]:
-    above = []
+    above: list[exp.Expr] = []
     while isinstance(node.parent, _LOGIC):
         node = node.parent
         above.append(node)

@@ -22,7 +22,7 @@ _ON_NO_ROWS = {"count": 0, "regr_count": 0, "grouping": 1}
 
 def has_grouping_sets(select: exp.Expr) -> bool:
     group = select.args.get("group")
-    return bool(group) and any(isinstance(each, _MULTIPLE_SETS) for each in group.expressions)
+    return group is not None and any(isinstance(each, _MULTIPLE_SETS) for each in group.expressions)
 
 
 @rule("plain-group-keys", "a group key may not be repeated or parenthesised", exp.Select)

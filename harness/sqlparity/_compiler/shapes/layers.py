@@ -13,7 +13,7 @@ from sqlparity._compiler.rules import Context
 from sqlparity._compiler.shapes import build, scopes
 from sqlparity._compiler.shapes.scopes import GROUP_CLAUSES, ROW_CLAUSES
 from sqlparity._compiler.shapes.sharing import is_volatile
-from sqlparity._compiler.trees import Names, branches, derived
+from sqlparity._compiler.trees import Names, derived, outputs
 from sqlparity._compiler.typing.calls import call_name
 
 
@@ -55,17 +55,17 @@ def _stem(value: exp.Expr) -> str:
 
 def columns_of(query: exp.Expr, alias: str) -> list[exp.Expr]:
     """Read each output of a query from outside."""
-    return [build.column(alias, each.alias, each) for each in branches(query)[0].expressions]
+    return [build.column(alias, each.alias, each) for each in outputs(query)]
 
 
 def select_all(query: exp.Expr, alias: str) -> exp.Select:
     """Make a SELECT of the rows of a query, with the same outputs."""
-    outputs = []
-    for inner in branches(query)[0].expressions:
+    passed = []
+    for inner in outputs(query):
         outer = build.output(build.column(alias, inner.alias, inner), inner.alias)
         outer.meta.update({**inner.meta, **outer.meta})
-        outputs.append(outer)
-    select = build.select_from(derived(query, alias), outputs)
+        passed.append(outer)
+    select = build.select_from(derived(query, alias), passed)
     build.move_clauses(query, select, ["with_"])
     return select
 

@@ -58,7 +58,7 @@ def _fields(row: exp.Expr, context: Context) -> list[exp.Expr]:
     return list(row.expressions)
 
 
-def in_as_exists(node: exp.In, context: Context) -> exp.Expr:
+def in_as_exists(node: exp.Expr, context: Context) -> exp.Expr:
     """Write `x IN (query)` as if `x` were a row."""
     return annotate(_compare_with_query(node, [node.this], node.args["query"].this, context))
 

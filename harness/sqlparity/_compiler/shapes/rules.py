@@ -87,7 +87,6 @@ _LATE = (
     (recursive_members.check_lowered_member, _TSQL),
     (windows.add_missing_order, _BOTH),
     (limits.order_for_offset, _TSQL),
-    (sorting.sort_sets_by_position, _ORACLE),
     (series.spell_counter, _BOTH),
     (sources.select_each_row, _ORACLE),
     (sources.skip_idle_layer, _ORACLE),

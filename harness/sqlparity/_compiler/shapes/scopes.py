@@ -7,7 +7,7 @@ from collections.abc import Collection, Iterable, Iterator
 from sqlglot import exp
 
 from sqlparity._compiler.shapes.sharing import is_borrowing, is_volatile
-from sqlparity._compiler.trees import identifier
+from sqlparity._compiler.trees import identifier, outputs
 from sqlparity._compiler.typing.calls import call_name, is_aggregate
 
 ROW_CLAUSES = ("from_", "joins", "where")
@@ -160,7 +160,7 @@ def names_output(node: exp.Expr) -> bool:
 def key_value(query: exp.Expr, key: exp.Expr) -> exp.Expr:
     """Return the expression that a key of ORDER BY or DISTINCT ON stands for."""
     if names_output(key) and isinstance(query, exp.Select):
-        return next(each.unalias() for each in query.expressions if each.alias == key.name)
+        return next(each.unalias() for each in outputs(query) if each.alias == key.name)
     return key
 
 

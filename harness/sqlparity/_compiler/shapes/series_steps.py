@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from sqlglot import exp
 
 from sqlparity._compiler.rules import Context
+from sqlparity._compiler.scalars.durations import SECOND, Duration
+from sqlparity._compiler.scalars.intervals import constant_duration
 from sqlparity._compiler.shapes import build
 from sqlparity._compiler.typing.calls import call_name
 from sqlparity._compiler.typing.constants import integer_of, number_of, text_of
@@ -123,7 +125,16 @@ def _moments(series: Series, context: Context) -> Progression:
 
 
 def _length_of(step: exp.Expr, context: Context) -> tuple[int, int]:
-    context.refuse(step, "TODO", "")
+    """Return a step as months or as seconds; the other is 0."""
+    duration = constant_duration(step) or Duration()
+    seconds, fraction = divmod(replace(duration, months=0).span, SECOND)
+    if fraction or bool(duration.months) == bool(seconds):
+        context.refuse(
+            step,
+            "the step of a series of times must be a constant number of months or of seconds",
+            "generate integers, and add that multiple of an interval",
+        )
+    return duration.months, seconds
 
 
 def _field(name: str, moment: exp.Expr) -> exp.Expr:

@@ -8,7 +8,6 @@ from sqlparity._compiler.annotations import has_facts, is_nullable
 from sqlparity._compiler.rules import Context, rule
 from sqlparity._compiler.shapes import build, layers, scopes
 from sqlparity._compiler.shapes.sharing import is_volatile, size_of
-from sqlparity._compiler.trees import branches
 from sqlparity._compiler.typing.calls import call_name
 from sqlparity._core.targets import Target
 
@@ -162,12 +161,3 @@ def expand_output_names(select: exp.Select, context: Context) -> exp.Expr | None
 def _is_repeatable(value: exp.Expr) -> bool:
     is_short = size_of(value) <= _READABLE_KEY_NODES
     return is_short and not scopes.has_subquery(value) and not is_volatile(value)
-
-
-@rule("", "", exp.SetOperation)
-def sort_sets_by_position(query: exp.SetOperation, context: Context) -> exp.Expr | None:
-    """Oracle finds a name in ORDER BY only if the operands agree on it."""
-    for key in scopes.sort_keys(query):
-        outputs = [[each.alias for each in select.expressions] for select in branches(query)]
-        key.set("this", build.number(outputs[0].index(key.this.name) + 1))
-    return None
