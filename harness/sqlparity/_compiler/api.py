@@ -1,0 +1,48 @@
+"""The compiler's only entry. It needs no database.
+
+A statement is parsed (`parsing`), bound (`binding`, `definitions`) and typed (`typing`) once. For
+each target it is then rewritten (`statements`, `shapes`, `scalars`) and printed (`printing`).
+"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from sqlparity._compiler.analysis import Analysis, Schema, analyse, read_catalog
+from sqlparity._compiler.catalog import Catalog
+from sqlparity._compiler.emission import compile_script
+from sqlparity._compiler.printing.names import column_names, table_name
+from sqlparity._compiler.statements.storage import is_held
+from sqlparity._core.compiled import Compiled
+from sqlparity._core.sessions import Destination
+from sqlparity._core.targets import Target
+
+__all__ = [
+    "Analysis",
+    "Catalog",
+    "analyse",
+    "compile_schema",
+    "compile_script",
+    "destination",
+    "read_catalog",
+]
+
+
+def compile_schema(catalog: Catalog, target: Target) -> Compiled:
+    """Compile the schema that `read_catalog` read, or raise `RefusalError`."""
+    if not isinstance(catalog, Schema) or catalog.origin is None:
+        raise TypeError("compile_schema takes a catalog from read_catalog")
+    return compile_script(catalog.origin, target)
+
+
+def destination(catalog: Catalog, table: str, columns: Sequence[str], target: Target) -> Destination:
+    """Say where rows of these columns go. Columns that the target lacks or computes are skipped."""
+    definition = catalog.table(table, None)
+    given = [definition.column(name, None) for name in columns]
+    kept = [i for i, column in enumerate(given) if is_held(column, target) and not column.generated]
+    return Destination(
+        table_name(definition, target),
+        tuple(column_names(definition, (columns[index] for index in kept), target)),
+        tuple(given[index].type for index in kept),
+        None if len(kept) == len(given) else tuple(kept),
+    )
