@@ -158,7 +158,9 @@ def _can_do_without(source: Source, error: RefusalError) -> bool:
     words = [word_of(token) for token in source.tokens]
     is_elsewhere = "outside the scratch space" in error.message or "cannot be used" in error.message
     adds_constraint = words[0] == "ALTER" and ("CONSTRAINT" in words or "OWNER" in words)
-    return words[0] == "CREATE" or (words[0] in ("ALTER", "DROP") and is_elsewhere) or adds_constraint
+    return (
+        words[0] == "CREATE" or (words[0] in ("ALTER", "DROP") and is_elsewhere) or adds_constraint
+    )
 
 
 def _passed_over(analysis: Analysis) -> list[Note]:

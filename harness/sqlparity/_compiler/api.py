@@ -35,11 +35,13 @@ def compile_schema(catalog: Catalog, target: Target) -> Compiled:
     return compile_script(catalog.origin, target)
 
 
-def destination(catalog: Catalog, table: str, columns: Sequence[str], target: Target) -> Destination:
-    """Say where rows of these columns go. Columns that the target lacks or computes are skipped."""
+def destination(
+    catalog: Catalog, table: str, columns: Sequence[str], target: Target
+) -> Destination:
+    """Say where rows of these columns go. Columns that the target lacks are skipped."""
     definition = catalog.table(table, None)
     given = [definition.column(name, None) for name in columns]
-    kept = [i for i, column in enumerate(given) if is_held(column, target) and not column.generated]
+    kept = [i for i, column in enumerate(given) if is_held(column, target)]
     return Destination(
         table_name(definition, target),
         tuple(column_names(definition, (columns[index] for index in kept), target)),

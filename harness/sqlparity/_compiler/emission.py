@@ -149,4 +149,6 @@ class _Emitter:
         for table in action.unsure:
             # The loop may create it further down.
             later = (t for t in self._analysis.tables.values() if t.name == table.name)
-            yield from self._writer(table if table.columns else next(later, table), catalog).drop_if_present()
+            yield from self._writer(
+                table if table.columns else next(later, table), catalog
+            ).drop_if_present()

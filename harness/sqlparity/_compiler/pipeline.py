@@ -10,7 +10,6 @@ from sqlglot import exp
 from sqlparity._compiler.catalog import Bound, Catalog
 from sqlparity._compiler.printing.printer import print_tree
 from sqlparity._compiler.rules import Context, Rule, apply_rules
-from sqlparity._compiler.scalars import assumptions
 from sqlparity._compiler.scalars import rules as scalars
 from sqlparity._compiler.shapes import rules as shapes
 from sqlparity._compiler.statements import enums
@@ -69,7 +68,6 @@ class Translator:
             # What refuses a view refuses its readers, and they assume what it assumes.
             self._rewritten(view.bound, catalog)
         trees = [bound.tree.copy()]
-        assumptions.assume(trees[0], context)
         for rule in statements.RULES[self.target]:
             trees = [part for tree in trees for part in _apply_to_root(rule, tree, context)]
         return [apply_rules(tree, TREE_RULES[self.target], context) for tree in trees]
@@ -86,4 +84,8 @@ def _apply_to_root(rule: Rule, tree: exp.Expr, context: Context) -> list[exp.Exp
     if not isinstance(tree, rule.on):
         return [tree]
     result = apply_rules(tree, [replace(rule, on=())], context)
-    return [part.pop() for part in list(result.expressions)] if isinstance(result, exp.Block) else [result]
+    return (
+        [part.pop() for part in list(result.expressions)]
+        if isinstance(result, exp.Block)
+        else [result]
+    )

@@ -30,11 +30,15 @@ class Bind:
 
 @dataclass(frozen=True)
 class Destination:
-    """A table and columns to load, spelt and quoted as the target's SQL would have them."""
+    """A table and columns to load, spelt and quoted as the target's SQL would have them.
+
+    Where the target lacks some of the columns asked for, `positions` are those of the rest.
+    """
 
     table: str
     columns: tuple[str, ...]
     types: tuple[SqlType, ...]
+    positions: tuple[int, ...] | None = None
 
 
 @dataclass(frozen=True)

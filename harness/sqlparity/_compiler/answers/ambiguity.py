@@ -14,10 +14,18 @@ from sqlparity._compiler.typing.calls import arguments, call_name, sort_keys
 from sqlparity._compiler.typing.signatures import VOLATILE
 from sqlparity._core.errors import Note
 
-_CLOCKS = (exp.CurrentDate, exp.CurrentTime, exp.CurrentTimestamp, exp.Localtime, exp.Localtimestamp)
+_CLOCKS = (
+    exp.CurrentDate,
+    exp.CurrentTime,
+    exp.CurrentTimestamp,
+    exp.Localtime,
+    exp.Localtimestamp,
+)
 _CLOCK_CALLS = frozenset({"now", "statement_timestamp", "transaction_timestamp"})
 _COLLECTORS = frozenset({"string_agg", "array_agg", "json_agg", "jsonb_agg"})
-_BY_POSITION = frozenset("row_number ntile lag lead first_value last_value nth_value".split())
+_BY_POSITION = frozenset(
+    ["row_number", "ntile", "lag", "lead", "first_value", "last_value", "nth_value"]
+)
 _ADD_A_KEY = "add a unique key to its ORDER BY"
 
 
@@ -42,7 +50,10 @@ def _reasons(node: exp.Expr, dependencies: Dependencies) -> Iterator[tuple[exp.E
     elif name in _COLLECTORS and not _collects_in_order(node, dependencies):
         yield node, f"{name} may take its values in any order; give it an ORDER BY without ties"
     elif isinstance(node, exp.Window) and _depends_on_ties(node, dependencies):
-        yield node, f"{call_name(node.this) or 'a window'} may take tied rows in any order; {_ADD_A_KEY}"
+        yield (
+            node,
+            f"{call_name(node.this) or 'a window'} may take tied rows in any order; {_ADD_A_KEY}",
+        )
     elif isinstance(node, exp.Update) and node.args.get("from_"):
         if not dependencies.decide(node, [], (each.expression for each in node.expressions)):
             yield node, "a row that matches several rows of FROM takes any one; join on a key"

@@ -24,7 +24,9 @@ class Dependencies:
         self._answers: dict[tuple[int, frozenset[str]], bool] = {}
         self._depth = 0
 
-    def decide(self, level: exp.Expr, given: Iterable[exp.Expr], wanted: Iterable[exp.Expr]) -> bool:
+    def decide(
+        self, level: exp.Expr, given: Iterable[exp.Expr], wanted: Iterable[exp.Expr]
+    ) -> bool:
         """Tell whether rows of a SELECT or UPDATE that agree on `given` agree on `wanted`."""
         known = _Known(level, given)
         conditions = list(_equalities(level))

@@ -39,7 +39,9 @@ def shape_of(query: exp.Expr, source: Source) -> ResultShape:
 
 def _keyed_sql(source: Source, width: int, keys: list[int | None]) -> str | None:
     """Add the sort keys to the source's own text, as columns after the others."""
-    selects = [(d, -i) for i, (t, d) in enumerate(with_depths(source.tokens)) if word_of(t) == "SELECT"]
+    selects = [
+        (d, -i) for i, (t, d) in enumerate(with_depths(source.tokens)) if word_of(t) == "SELECT"
+    ]
     if not selects:
         return None
     depth, negated = min(selects)

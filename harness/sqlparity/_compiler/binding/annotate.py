@@ -20,7 +20,19 @@ _STRUCTURE = (
 )
 _HOLDS_TABLES = (exp.From, exp.Join, exp.Lateral, exp.CTE, exp.SetOperation, exp.Any, exp.All)
 _KEEP_AN_ARGUMENT = frozenset(
-    "coalesce nullif min max greatest least lag lead first_value last_value nth_value".split()
+    [
+        "coalesce",
+        "nullif",
+        "min",
+        "max",
+        "greatest",
+        "least",
+        "lag",
+        "lead",
+        "first_value",
+        "last_value",
+        "nth_value",
+    ]
 )
 
 

@@ -57,9 +57,9 @@ def _check_aggregates(clauses: list[exp.Expr], scope: Scope) -> bool:
     for clause in clauses:
         for call in filter(is_grouped_aggregate, own_nodes(clause)):
             if is_outer_aggregate(_whole_call(call), scope):
-                scope.binder.postgres_only(
-                    call, "an aggregate of an outer query's columns", "compute it in that query"
-                )
+                if not _is_in_grouped_query(call):
+                    feature = "an aggregate of an outer query's columns"
+                    scope.binder.postgres_only(call, feature, "compute it in that query")
                 continue
             found = True
             for inner in own_nodes(call):
@@ -68,6 +68,11 @@ def _check_aggregates(clauses: list[exp.Expr], scope: Scope) -> bool:
                 ):
                     raise invalid(inner, "an aggregate cannot hold another, or a window function")
     return found
+
+
+def _is_in_grouped_query(call: exp.Expr) -> bool:
+    around = call.parent_select and call.parent_select.parent_select
+    return bool(around and (around.args.get("group") or around.args.get("having")))
 
 
 def _whole_call(call: exp.Expr) -> exp.Expr:
@@ -86,7 +91,9 @@ def _is_grouping(node: exp.Expr) -> bool:
     return isinstance(node, exp.Grouping) or call_name(node) == "grouping"
 
 
-def _ungrouped(node: exp.Expr, select: exp.Select, keys: set[exp.Expr], aliases: set[str]) -> list[exp.Column]:
+def _ungrouped(
+    node: exp.Expr, select: exp.Select, keys: set[exp.Expr], aliases: set[str]
+) -> list[exp.Column]:
     """List the columns of this level that are read outside keys and aggregates."""
     if node in keys:
         return []
@@ -96,7 +103,9 @@ def _ungrouped(node: exp.Expr, select: exp.Select, keys: set[exp.Expr], aliases:
         tables = {column.table for column in node.find_all(exp.Column)}
         if tables <= aliases or node.parent_select is select:
             return []
-    return [c for child in node.iter_expressions() for c in _ungrouped(child, select, keys, aliases)]
+    return [
+        c for child in node.iter_expressions() for c in _ungrouped(child, select, keys, aliases)
+    ]
 
 
 def _follows_from_key(column: exp.Column, group: exp.Expr, scope: Scope) -> bool:

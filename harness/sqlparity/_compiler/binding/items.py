@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 
 from sqlglot import exp
 
@@ -19,11 +19,10 @@ from sqlparity._compiler.annotations import (
 from sqlparity._compiler.binding.annotate import annotate
 from sqlparity._compiler.binding.labels import label
 from sqlparity._compiler.binding.scopes import Cte, Field, Item, Scope
-from sqlparity._compiler.binding.values import bind_condition, bind_row_value
+from sqlparity._compiler.binding.values import bind_row_value
 from sqlparity._compiler.catalog import TableDef, ViewDef
 from sqlparity._compiler.trees import Names, column_of, derived, identifier, named, outputs
 from sqlparity._compiler.typing.coercion import unify
-
 from sqlparity._compiler.typing.datatypes import BIGINT
 
 Columns = list[tuple[str, str, Facts]]
@@ -68,7 +67,9 @@ def relabel(names: Sequence[str], labels: Sequence[str], node: exp.Expr) -> list
     return [*labels, *names[len(labels) :]]
 
 
-def values_table(rows: list[exp.Expr], alias: str, columns: Sequence[tuple[str, Facts]]) -> exp.Values:
+def values_table(
+    rows: list[exp.Expr], alias: str, columns: Sequence[tuple[str, Facts]]
+) -> exp.Values:
     """Make an item of FROM out of bound rows."""
     names = [identifier(name) for name, _ in columns]
     values = exp.Values(

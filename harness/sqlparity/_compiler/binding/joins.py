@@ -8,22 +8,17 @@ from dataclasses import dataclass, field, replace
 from sqlglot import exp
 
 from sqlparity._compiler.annotations import (
-    UNKNOWN,
-    Facts,
     facts,
     invalid,
-    location,
-    placed_at,
     type_of,
 )
 from sqlparity._compiler.binding.annotate import annotate
 from sqlparity._compiler.binding.items import bind_item, relabel, select_from
-from sqlparity._compiler.binding.labels import label
-from sqlparity._compiler.binding.scopes import Cte, Field, Item, Scope
-from sqlparity._compiler.binding.values import bind_condition, bind_row_value
-from sqlparity._compiler.catalog import TableDef, ViewDef
-from sqlparity._compiler.trees import Names, column_of, derived, identifier, named, outputs
+from sqlparity._compiler.binding.scopes import Field, Item, Scope
+from sqlparity._compiler.binding.values import bind_condition
+from sqlparity._compiler.trees import derived
 from sqlparity._compiler.typing.coercion import unify
+
 
 @dataclass
 class Joined:
@@ -155,6 +150,9 @@ def _merged(pair: list[exp.Expr], side: str | None) -> exp.Expr:
 
 
 def _operand(node: exp.Expr, scope: Scope, left: Joined | None) -> Joined:
+    if isinstance(node, exp.Table) and isinstance(node.this, exp.Values):
+        node.this.set("joins", node.args.get("joins"))
+        node = node.this
     if joins := node.args.pop("joins", None):
         return _list(node, joins, scope, left)
     if isinstance(node, exp.Subquery) and _holds_join(node):
@@ -180,5 +178,3 @@ def _aliased_join(node: exp.Subquery, joined: Joined) -> Joined:
         hidden = [replace(item, name="") for item in joined.items]
         joined.items = [Item(node.alias, "", joined.fields), *hidden]
     return joined
-
-

@@ -178,7 +178,9 @@ def _bind_recursive(written: exp.Expr, cte: Cte, scope: Scope, labels: Sequence[
             return written
 
 
-def _widened(assumed: list[tuple[str, str, Facts]], query: exp.Expr) -> list[tuple[str, str, Facts]]:
+def _widened(
+    assumed: list[tuple[str, str, Facts]], query: exp.Expr
+) -> list[tuple[str, str, Facts]]:
     columns = []
     for (outer, inner, before), projection in zip(assumed, outputs(query), strict=True):
         after = facts(projection)

@@ -18,8 +18,8 @@ from sqlparity._compiler.binding.scopes import Scope
 from sqlparity._compiler.catalog import Catalog, TypeDef
 from sqlparity._compiler.trees import outputs, own_nodes
 from sqlparity._compiler.typing.coercion import assign
-from sqlparity._core.errors import did_you_mean
 from sqlparity._compiler.typing.datatypes import BOOLEAN
+from sqlparity._core.errors import did_you_mean
 
 QUERIES = (exp.Select, exp.SetOperation, exp.Subquery, exp.Values)
 
@@ -145,7 +145,9 @@ def _query(node: exp.Expr, scope: Scope) -> exp.Expr:
 
 def _select_nothing(query: exp.Expr) -> None:
     """`EXISTS (SELECT * ...)` reads no column."""
-    if not isinstance(query, exp.Select) or any(map(query.args.get, ("distinct", "group", "order"))):
+    if not isinstance(query, exp.Select) or any(
+        map(query.args.get, ("distinct", "group", "order"))
+    ):
         return
     if all(isinstance(projection, exp.Star) for projection in query.expressions):
         query.set("expressions", [exp.Literal.number(1)])

@@ -66,7 +66,9 @@ def written_table(statement: exp.Expr) -> TableDef:
 def _check_triggers(table: TableDef, event: str, node: exp.Expr) -> None:
     if event in table.triggers:
         reason = f"a trigger or rule acts on {event} of '{table.name}', and those are not run"
-        raise refusal(node, reason, "remove it from the schema, and write its effect as a statement")
+        raise refusal(
+            node, reason, "remove it from the schema, and write its effect as a statement"
+        )
 
 
 def _bind_change(statement: exp.Expr, table: TableDef, target: Item, scope: Scope) -> Scope:
@@ -325,7 +327,9 @@ def _clash(key: Key, target: Item, proposed: Item, scope: Scope, node: exp.Expr)
         if stored.name not in key.columns:
             continue
         is_counted = new.definition and new.definition.counter
-        if is_counted or (isinstance(new.value, exp.Null) and not new.definition and key.nulls_distinct):
+        if is_counted or (
+            isinstance(new.value, exp.Null) and not new.definition and key.nulls_distinct
+        ):
             return None
         comparison = exp.EQ if key.nulls_distinct else exp.NullSafeEQ
         equal = comparison(this=scope.read(stored, node), expression=scope.read(new, node))

@@ -8,7 +8,7 @@ from dataclasses import replace
 from sqlglot import exp
 from sqlglot.tokens import Token, TokenType
 
-from sqlparity._compiler.annotations import UNKNOWN, invalid
+from sqlparity._compiler.annotations import UNKNOWN
 from sqlparity._compiler.binding.bind import bind_check, bind_column_value
 from sqlparity._compiler.binding.values import resolve_type
 from sqlparity._compiler.catalog import ColumnDef, Counter, Formula, TableDef, TypeDef

@@ -22,13 +22,58 @@ _TEMPORARY = tuple(
 )
 # What a dump or a migration has around its tables.
 _SURROUNDINGS = frozenset(
-    "SET RESET SELECT COMMENT GRANT REVOKE SECURITY BEGIN START COMMIT END ANALYZE VACUUM REFRESH "
-    "CREATE ALTER DROP \\".split()
+    [
+        "SET",
+        "RESET",
+        "SELECT",
+        "COMMENT",
+        "GRANT",
+        "REVOKE",
+        "SECURITY",
+        "BEGIN",
+        "START",
+        "COMMIT",
+        "END",
+        "ANALYZE",
+        "VACUUM",
+        "REFRESH",
+        "CREATE",
+        "ALTER",
+        "DROP",
+        "\\",
+    ]
 )
 _OTHER_STATEMENTS = _SURROUNDINGS | frozenset(
-    "ABORT CALL CHECKPOINT CLOSE CLUSTER COPY DEALLOCATE DECLARE DISCARD DO EXECUTE EXPLAIN FETCH "
-    "IMPORT LISTEN LOAD LOCK MERGE MOVE NOTIFY PREPARE REASSIGN REINDEX RELEASE ROLLBACK SAVEPOINT "
-    "SHOW UNLISTEN".split()
+    [
+        "ABORT",
+        "CALL",
+        "CHECKPOINT",
+        "CLOSE",
+        "CLUSTER",
+        "COPY",
+        "DEALLOCATE",
+        "DECLARE",
+        "DISCARD",
+        "DO",
+        "EXECUTE",
+        "EXPLAIN",
+        "FETCH",
+        "IMPORT",
+        "LISTEN",
+        "LOAD",
+        "LOCK",
+        "MERGE",
+        "MOVE",
+        "NOTIFY",
+        "PREPARE",
+        "REASSIGN",
+        "REINDEX",
+        "RELEASE",
+        "ROLLBACK",
+        "SAVEPOINT",
+        "SHOW",
+        "UNLISTEN",
+    ]
 )
 _INSTEAD = {
     "MERGE": "PostgreSQL 14 lacks it, so write INSERT ... ON CONFLICT or UPDATE ... FROM",
@@ -50,7 +95,9 @@ def read_statement(reader: Reader, source: Source) -> Action:
     what = " ".join(map(word_of, source.tokens[: 2 if first in _SUPPORTED[-4:] else 1]))
     if reader.is_schema and first in _SURROUNDINGS:
         return PassOver(what)
-    instead = _INSTEAD.get(first, "a query may use SELECT, INSERT, UPDATE, DELETE, tables and views")
+    instead = _INSTEAD.get(
+        first, "a query may use SELECT, INSERT, UPDATE, DELETE, tables and views"
+    )
     raise RefusalError(f"{what} is not supported; {instead}", source.location)
 
 

@@ -8,10 +8,9 @@ from dataclasses import replace
 from sqlglot import exp
 from sqlglot.tokens import Token
 
-from sqlparity._compiler.annotations import facts
+from sqlparity._compiler.annotations import UNKNOWN
 from sqlparity._compiler.binding.bind import bind_column_value, bind_statement
 from sqlparity._compiler.binding.items import column_name, columns_of, stored_table
-from sqlparity._compiler.annotations import UNKNOWN
 from sqlparity._compiler.catalog import ColumnDef, Index, TableDef
 from sqlparity._compiler.definitions import formulas
 from sqlparity._compiler.definitions.actions import (
@@ -88,7 +87,9 @@ def _table_with_columns(reader: Reader, cursor: Cursor, table: TableDef) -> Crea
     if cursor.take("AS"):
         return _table_of_query(reader, cursor, table, tuple(each.name() for each in elements))
     if cursor.word == "ON":
-        raise cursor.refusal("each statement commits, so ON COMMIT would lose the rows", "remove it")
+        raise cursor.refusal(
+            "each statement commits, so ON COMMIT would lose the rows", "remove it"
+        )
     if cursor.word in ("INHERITS", "PARTITION", "OF"):
         raise cursor.refusal("tables that share rows are not supported", "use one plain table")
     cursor.finish()
@@ -180,7 +181,9 @@ def _alter_column(reader: Reader, cursor: Cursor, builder: TableBuilder, column:
 
 
 def _unsupported_change(cursor: Cursor) -> RefusalError:
-    return cursor.refusal("this ALTER TABLE is not supported", "create the table as it should end up")
+    return cursor.refusal(
+        "this ALTER TABLE is not supported", "create the table as it should end up"
+    )
 
 
 def create_index(reader: Reader, cursor: Cursor, unique: bool) -> Action:
@@ -211,7 +214,9 @@ def create_index(reader: Reader, cursor: Cursor, unique: bool) -> Action:
         columns.append("")
     cursor.finish()
     name = name or Names(taken).fresh("_".join([table.name, *filter(None, columns), "idx"]))
-    index = Index(name, tuple(columns) if all(columns) else (), unique, nulls != "NULLS NOT DISTINCT")
+    index = Index(
+        name, tuple(columns) if all(columns) else (), unique, nulls != "NULLS NOT DISTINCT"
+    )
     reader.put(replace(table, indexes=(*table.indexes, index)))
     return CreateIndex(table, index)
 

@@ -138,7 +138,9 @@ def _array_as_list(node: exp.Expr) -> exp.Expr:
         array, item_type = array.this, array.to.expressions[0]
     if not isinstance(array, exp.Array) or not array.expressions:
         return node
-    if any(isinstance(item, exp.Array | exp.Select | exp.SetOperation) for item in array.expressions):
+    if any(
+        isinstance(item, exp.Array | exp.Select | exp.SetOperation) for item in array.expressions
+    ):
         return node
     items = [
         exp.Cast(this=item, to=item_type.copy()) if item_type else item

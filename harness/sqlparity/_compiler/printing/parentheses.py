@@ -52,7 +52,9 @@ def _strength(node: exp.Expr) -> int | None:
 
 
 def _is_assignment(node: exp.Expr | None) -> bool:
-    return node is not None and isinstance(node.parent, exp.Update) and node.arg_key == "expressions"
+    return (
+        node is not None and isinstance(node.parent, exp.Update) and node.arg_key == "expressions"
+    )
 
 
 def _is_compound_operand(node: exp.Expr, parent: exp.SetOperation) -> bool:

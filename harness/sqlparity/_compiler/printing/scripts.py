@@ -46,7 +46,9 @@ def _assumption(assumption: Assumption) -> list[str]:
 
 
 def _declaration(parameter: Parameter, bind_names: Mapping[str, str]) -> str:
-    line = f"-- param {bind_names.get(parameter.name, parameter.name)} {str(parameter.type).upper()}"
+    line = (
+        f"-- param {bind_names.get(parameter.name, parameter.name)} {str(parameter.type).upper()}"
+    )
     if other := parameter.default_from:
         return f"{line} = :{bind_names.get(other, other)}"
     return line if parameter.required else f"{line} = {_literal(parameter.default)}"
@@ -80,15 +82,13 @@ def _repeat(step: Repeat, target: Target, bind_names: Mapping[str, str]) -> str:
 def _on_one_line(text: str, target: Target) -> str:
     parts, end = [], 0
     for token in tokens(text, target):
-        if token.kind != "comment":
-            parts.append((" " if token.start > end else "") + token.text)
-            end = token.start + len(token.text)
+        parts.append((" " if token.start > end else "") + token.text)
+        end = token.start + len(token.text)
     return "".join(parts).strip()
 
 
 def _terminated(text: str, target: Target) -> str:
-    found = list(tokens(text, target))
-    words = [token.text.upper() for token in found if token.kind != "comment"]
+    words = [token.text.upper() for token in tokens(text, target)]
     if not words:
         return text
     if target is Target.ORACLE and words[0] == "BEGIN":

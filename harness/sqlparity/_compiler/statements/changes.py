@@ -73,9 +73,15 @@ def update_as_merge(update: exp.Update, context: Context) -> exp.Expr | None:
     changed = {each.this.name for each in update.expressions}
     keys = _row_keys(table, update.this.alias, changed, context)
     names = Names()
-    key_columns = [named(key, names.fresh(key.name.lower().replace("rowid", "row_id"))) for key in keys]
-    new_values = [named(e.expression, names.fresh(f"new_{e.this.name}")) for e in update.expressions]
-    changes = _select([*key_columns, *new_values], [update.this, *([clause.this] if clause else [])])
+    key_columns = [
+        named(key, names.fresh(key.name.lower().replace("rowid", "row_id"))) for key in keys
+    ]
+    new_values = [
+        named(e.expression, names.fresh(f"new_{e.this.name}")) for e in update.expressions
+    ]
+    changes = _select(
+        [*key_columns, *new_values], [update.this, *([clause.this] if clause else [])]
+    )
     changes.set("where", update.args.get("where"))
     changes.set("with_", update.args.get("with_"))
     if clause:
@@ -128,7 +134,11 @@ def _cross_joined(first: exp.Expr) -> list[exp.Expr]:
 def _row_keys(table: TableDef, alias: str, changed: set[str], context: Context) -> list[exp.Expr]:
     """Return values that single out a row, and that the statement leaves alone."""
     key = table.primary_key
-    if key and changed.isdisjoint(key) and all(is_held(table.by_name[n], context.target) for n in key):
+    if (
+        key
+        and changed.isdisjoint(key)
+        and all(is_held(table.by_name[n], context.target) for n in key)
+    ):
         return [each.value for each in table_item(table, alias, alias).fields if each.name in key]
     return [_row_id(alias)]
 

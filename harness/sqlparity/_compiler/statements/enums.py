@@ -36,12 +36,16 @@ def compare_positions(node: exp.Expr, context: Context) -> exp.Expr | None:
 
 def _labels(node: exp.Expr) -> tuple[str, ...]:
     parts = node.expressions if isinstance(node, exp.Tuple) else [node]
-    return next((facts(part).labels for part in parts if has_facts(part) and facts(part).labels), ())
+    return next(
+        (facts(part).labels for part in parts if has_facts(part) and facts(part).labels), ()
+    )
 
 
 def _spelt_out(operand: exp.Expr, node: exp.Expr, context: Context) -> exp.Expr:
     query = node.parent.parent if isinstance(node, exp.Ordered) and node.parent else None
-    if isinstance(query, exp.SetOperation | exp.WithinGroup) or (query and query.args.get("distinct")):
+    if isinstance(query, exp.SetOperation | exp.WithinGroup) or (
+        query and query.args.get("distinct")
+    ):
         _refuse(node, context)
     if query and isinstance(operand, exp.Column) and not operand.table:
         value: exp.Expr = next(e.this for e in query.expressions if e.alias == operand.name)
@@ -51,4 +55,6 @@ def _spelt_out(operand: exp.Expr, node: exp.Expr, context: Context) -> exp.Expr:
 
 def _refuse(node: exp.Expr, context: Context) -> None:
     reason = f"{context.product} holds an enum as text, and cannot put it in order here"
-    context.refuse(node, reason, "sort in an outer query, or compare a CASE that numbers the labels")
+    context.refuse(
+        node, reason, "sort in an outer query, or compare a CASE that numbers the labels"
+    )

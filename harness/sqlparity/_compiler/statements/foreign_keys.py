@@ -69,7 +69,9 @@ def lost_action(
         for child, reference in _references_to(catalog, name):
             on_update = columns is not None
             action = reference.on_update if on_update else reference.on_delete
-            if not action or (columns is not None and columns.isdisjoint(reference.key.parent_columns)):
+            if not action or (
+                columns is not None and columns.isdisjoint(reference.key.parent_columns)
+            ):
                 continue
             if not kept_actions(catalog, child, reference, target)[on_update]:
                 return f"ON {'UPDATE' if on_update else 'DELETE'} {action} in '{child.name}'"

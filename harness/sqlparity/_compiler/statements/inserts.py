@@ -4,12 +4,10 @@ from __future__ import annotations
 
 from sqlglot import exp
 
-from sqlparity._compiler.annotations import facts
 from sqlparity._compiler.binding.items import column_name, select_from, values_table
 from sqlparity._compiler.binding.writes import written_table
 from sqlparity._compiler.rules import Context, rule
 from sqlparity._compiler.statements.storage import counter_is_identity, is_held, require_held
-from sqlparity._compiler.trees import outputs
 from sqlparity._compiler.typing.coercion import unify
 from sqlparity._core.compiled import Assumption
 from sqlparity._core.targets import Target

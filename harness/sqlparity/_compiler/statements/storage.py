@@ -58,13 +58,17 @@ def stored_type(table: TableDef, column: ColumnDef, catalog: Catalog, target: Ta
             wanted = parent.by_name[key.parent_columns[key.columns.index(column.name)]]
             if wanted.type.kind is Kind.TEXT and wanted is not column:
                 others = replace(catalog, relations={**catalog.relations, table.name: _bare(table)})
-                return stored_type(_bare(table) if parent is table else parent, wanted, others, target)
+                return stored_type(
+                    _bare(table) if parent is table else parent, wanted, others, target
+                )
     keys = [key.columns for key in table.unique_keys if column.name in key.columns]
     lengths = [_key_length(table, columns, column, target) for columns in keys]
     return replace(column.type, length=min(filter(None, lengths), default=column.type.length))
 
 
-def fits_in_index(table: TableDef, columns: tuple[str, ...], catalog: Catalog, target: Target) -> bool:
+def fits_in_index(
+    table: TableDef, columns: tuple[str, ...], catalog: Catalog, target: Target
+) -> bool:
     """Tell whether the columns, as they are stored, are small enough for an index."""
     types = [stored_type(table, table.by_name[name], catalog, target) for name in columns]
     if target is Target.TSQL:

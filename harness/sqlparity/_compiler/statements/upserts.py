@@ -46,7 +46,9 @@ def spell_out_conflict(insert: exp.Insert, context: Context) -> exp.Expr | None:
     if not conflict.args["conflict_keys"]:
         return insert
     assume_same_numbers(insert, context, has_gaps=True)
-    is_one_row = isinstance(insert.expression, exp.Values) and len(insert.expression.expressions) == 1
+    is_one_row = (
+        isinstance(insert.expression, exp.Values) and len(insert.expression.expressions) == 1
+    )
     proposed = _as_stored(as_query(insert, context), insert, context)
     if not conflict.expressions:
         proposed = proposed if is_one_row else _first_of_each_key(proposed, conflict, context)
@@ -69,7 +71,9 @@ def _as_stored(query: exp.Expr, insert: exp.Expr, context: Context) -> exp.Expr:
     rounded = [
         index
         for index, (column, wanted) in enumerate(zip(outputs(query), types, strict=True))
-        if wanted.kind is not Kind.TEXT and wanted.precision is not None and type_of(column) != wanted
+        if wanted.kind is not Kind.TEXT
+        and wanted.precision is not None
+        and type_of(column) != wanted
     ]
     if rounded and (not isinstance(query, exp.Select) or query.args.get("distinct")):
         query = select_outputs(query, context.fresh("unrounded"))
