@@ -3,7 +3,7 @@
 import random
 from collections import Counter
 
-from queries.bejeweled import reference
+from queries.bejeweled import draw, reference
 
 CLASSIC = (
     "852868991 386493696 289343749 194579956 762979968 529658689 442595869 599377626 232796629"
@@ -60,3 +60,9 @@ def test_a_cascade_loses_no_token_and_leaves_no_run():
             assert r == 5 or (r + 1, c) in board
             assert not value == board.get((r, c + 1)) == board.get((r, c + 2))
             assert not value == board.get((r + 1, c)) == board.get((r + 2, c))
+
+
+def test_moves_are_drawn_as_arrows():
+    moves = [(1, 2, 7, "down", 2, 2), (1, 2, 7, "left", 1, 1)]
+    assert draw.draw("directed_moves", moves) == {"directed_moves": [["", "7↓←"]]}
+    assert draw.draw("bejeweled", [(1, 4, None, 5)]) == {"bejeweled": [["4", "", "5"]]}

@@ -6,7 +6,7 @@ from itertools import combinations_with_replacement, product
 
 import pytest
 
-from queries.blackjack import reference
+from queries.blackjack import draw, reference
 
 WORTH = {"A": (1, 11)} | {str(n): (n,) for n in range(2, 10)} | dict.fromkeys("TJQK", (10,))
 
@@ -41,4 +41,12 @@ def test_a_split_plays_the_first_hand_out_before_the_second():
     assert reference.play_round(shoe, [(1, Decimal(10))], actions, False) == [
         (1, 1, "8 3 T", 21, "T 7", 17, 20, "win", 20),
         (1, 2, "8 9", 17, "T 7", 17, 10, "push", 0),
+    ]
+
+
+def test_a_round_is_drawn_with_the_dealer_first():
+    rows = reference.play_round(list(enumerate("A9K8")), [(4, Decimal(2))], [], False)
+    assert list(draw.draw("play_round", rows).items()) == [
+        ("dealer", [["9", "8"]]),
+        ("player 4, hand 1: blackjack", [["A", "K"]]),
     ]

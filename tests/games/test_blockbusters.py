@@ -5,7 +5,7 @@ from itertools import product
 
 import pytest
 
-from queries.blockbusters import reference
+from queries.blockbusters import draw, reference
 
 
 def random_tiles(seed, height, width, owners):
@@ -46,3 +46,8 @@ def test_a_player_has_finished_when_one_group_touches_both_sides():
         groups = reference.groups(tiles, "V", "square")
         top, bottom = ({grp for row, _, grp in groups if row == side} for side in (1, 5))
         assert reference.is_completed(tiles, "V", 5, "square") == bool(top & bottom)
+
+
+def test_tiles_are_drawn_in_their_places():
+    assert draw.draw("tiles", [(1, 2, "V"), (2, 1, "H")]) == {"tiles": [["", "V"], ["H", ""]]}
+    assert draw.draw("is_completed", [(True,)]) is None

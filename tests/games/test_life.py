@@ -3,7 +3,7 @@
 import csv
 from pathlib import Path
 
-from queries.life import reference
+from queries.life import draw, reference
 
 PATTERNS = Path(__file__).parents[2] / "fixtures/life/zoo/pattern_cells.csv"
 
@@ -50,3 +50,10 @@ def test_births_and_deaths_make_the_next_generation():
     cells = start("gosper gun")
     kept = set(cells) - set(reference.deaths(cells))
     assert kept | set(reference.births(cells)) == set(evolve(cells, 1))
+
+
+def test_each_game_is_drawn_in_its_own_box():
+    assert draw.draw("evolve", [(1, -1, 5), (1, 1, 5), (2, 0, 0)]) == {
+        "game 1, from (-1, 5)": [["●", "", "●"]],
+        "game 2, from (0, 0)": [["●"]],
+    }

@@ -6,7 +6,7 @@ from itertools import combinations, pairwise, product
 
 import pytest
 
-from queries.poker import reference
+from queries.poker import draw, reference
 
 DECK = list(product("23456789TJQKA", "cdhs"))
 
@@ -56,3 +56,8 @@ def test_a_showdown_pays_out_the_whole_pot():
         shares = [share for _, _, share in reference.showdown(seed, 9)]
         assert len(shares) == 9
         assert sum(shares) == pytest.approx(1)
+
+
+def test_cards_are_drawn_with_their_suits():
+    assert draw.draw("cards", [(7, "A", "s"), (7, "2", "h")]) == {"hands": [["7", "2♥", "A♠"]]}
+    assert [len(line) for line in draw.draw("shuffle", reference.shuffle(1))["deck"]] == [13] * 4

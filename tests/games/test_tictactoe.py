@@ -4,7 +4,7 @@ from collections import Counter
 
 import pytest
 
-from queries.tictactoe import reference
+from queries.tictactoe import draw, reference
 
 
 def test_there_are_255168_games():
@@ -34,3 +34,8 @@ def test_a_mirror_image_has_the_same_result():
 )
 def test_forced_win(board, result):
     assert reference.forced_win(board) == result
+
+
+def test_a_board_is_drawn_in_three_rows():
+    drawn = draw.draw("positions", [("-------OX", "X3")])
+    assert drawn == {"-------OX: X3": [["", "", ""], ["", "", ""], ["", "O", "X"]]}
