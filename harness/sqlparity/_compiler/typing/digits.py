@@ -12,10 +12,11 @@ from dataclasses import dataclass, replace
 from decimal import Decimal
 
 from sqlparity._compiler.annotations import Digits, Facts
+from sqlparity._compiler.breaches import BARE_DECIMALS, BARE_WHOLE_DIGITS
 from sqlparity._core.types import Kind
 
 MAX_DIGITS = 38
-BARE = Digits(26, 12, fixed=False)
+BARE = Digits(BARE_WHOLE_DIGITS, BARE_DECIMALS, fixed=False)
 MEAN = Digits(20, 18, fixed=False)
 
 _INTEGERS = {Kind.SMALLINT: Digits(5, 0), Kind.INT: Digits(10, 0), Kind.BIGINT: Digits(19, 0)}

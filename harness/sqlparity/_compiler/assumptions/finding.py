@@ -1,0 +1,80 @@
+"""Finds the assumptions of a statement, on its source tree before any rewrite."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from sqlglot import exp
+
+from sqlparity._compiler import breaches as names
+from sqlparity._compiler.annotations import facts
+from sqlparity._compiler.assumptions import dates, numbers, oracle_text, tsql_text
+from sqlparity._compiler.assumptions.reliance import STATEMENTS, Reliance
+from sqlparity._compiler.rules import Context
+from sqlparity._compiler.typing.constants import text_of
+from sqlparity._compiler.typing.datatypes import NUMERIC
+from sqlparity._core.compiled import Assumption
+from sqlparity._core.tables import Column, Table
+from sqlparity._core.targets import Target
+from sqlparity._core.types import Kind
+
+_TEXT = {Target.TSQL: tsql_text.reliances, Target.ORACLE: oracle_text.reliances}
+_LONGEST_CHARACTER = 4
+
+
+def reliances(tree: exp.Expr, target: Target) -> Iterator[Reliance]:
+    """Yield each place where a bound statement relies on an assumption."""
+    for node in tree.walk(bfs=False) if target in _TEXT else ():
+        yield from _TEXT[target](node)
+        yield from numbers.reliances(node, target)
+        yield from dates.reliances(node, target)
+
+
+def assume(tree: exp.Expr, context: Context) -> None:
+    """Record the assumptions of a bound statement."""
+    for each in reliances(tree, context.target):
+        if each.name == names.BINARY_COLLATION and context.catalog.tsql_collation:
+            continue
+        known, constant = facts(each.value), text_of(each.value)
+        is_first = each.name not in context.assumptions
+        context.assume(
+            Assumption(
+                each.name,
+                STATEMENTS[each.name],
+                context.locate(each.value) if is_first else context.location,
+                columns=known.columns if each.stored else frozenset(),
+                parameters=known.parameters if each.stored else frozenset(),
+                broken_by_source=names.breaks(each.name, constant) and _is_certain(each.value),
+                computed=each.breach is not None,
+            )
+        )
+
+
+def _is_certain(constant: exp.Expr) -> bool:
+    """Tell whether a constant is used whatever the data."""
+    return isinstance(constant.parent, exp.Tuple | exp.Alias | exp.Predicate)
+
+
+def assume_storable(table: Table, context: Context) -> None:
+    """Record what must be true of a table's rows for the target to store them."""
+    keyed = {name for key in (table.primary_key, *table.unique_keys) for name in key}
+    for column in table.columns:
+        for name in _storage_needs(column, column.name in keyed, context.target):
+            place = frozenset({(table.name, column.name)})
+            context.assume(Assumption(name, STATEMENTS[name], context.location, columns=place))
+
+
+def _storage_needs(column: Column, is_key: bool, target: Target) -> Iterator[str]:
+    is_text, length = column.type.kind is Kind.TEXT, column.type.length
+    if target is Target.TSQL:
+        if is_text and is_key:
+            yield names.TRAILING_SPACES
+        if column.type.is_text and length:
+            yield names.SURROGATE_PAIRS
+        if column.type == NUMERIC:
+            yield names.PRECISION
+    elif target is Target.ORACLE:
+        if column.type.is_text and (is_key or not column.nullable):
+            yield names.EMPTY_STRING
+        if is_text and (length is None or length * _LONGEST_CHARACTER > names.LONGEST_ORACLE_TEXT):
+            yield names.TEXT_LENGTH

@@ -1,0 +1,98 @@
+"""The names of the assumptions, and which stored values break each. Nothing here needs sqlglot."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from datetime import date
+from decimal import Decimal
+
+from sqlparity._core.compiled import Assumption
+from sqlparity._core.tables import Table
+from sqlparity._core.types import Kind, Row, Value
+
+EMPTY_STRING = "empty string"
+TRAILING_SPACES = "trailing spaces"
+BINARY_COLLATION = "binary collation"
+SURROGATE_PAIRS = "surrogate pairs"
+CONTROL_CHARACTERS = "control characters"
+ASCII_TEXT = "ASCII text"
+TEXT_LENGTH = "text length"
+PRECISION = "precision"
+SIGNIFICANT_DIGITS = "significant digits"
+TRAILING_ZEROS = "trailing zeros"
+ROUNDING = "rounding"
+DATE_TEXT = "date text"
+CALENDAR = "calendar"
+
+BARE_WHOLE_DIGITS = 26
+BARE_DECIMALS = 12
+LONGEST_ORACLE_TEXT = 4000
+FIRST_GREGORIAN_YEAR = 1583
+
+_ORACLE_DIGITS = 38
+_CONTROL = re.compile(r"[\x00-\x1f]")
+
+
+def _significant(number: Decimal) -> str:
+    return "".join(map(str, number.as_tuple().digits)).strip("0")
+
+
+def _overflows_bare_numeric(number: Decimal) -> bool:
+    decimals = len(_significant(number)) - number.adjusted() - 1
+    return bool(number) and (number.adjusted() >= BARE_WHOLE_DIGITS or decimals > BARE_DECIMALS)
+
+
+_TEXT_TESTS: dict[str, Callable[[str], bool]] = {
+    EMPTY_STRING: lambda text: not text,
+    TRAILING_SPACES: lambda text: text.endswith(" "),
+    SURROGATE_PAIRS: lambda text: max(text, default="") > "\uffff",
+    CONTROL_CHARACTERS: lambda text: bool(_CONTROL.search(text)),
+    ASCII_TEXT: lambda text: not text.isascii(),
+    TEXT_LENGTH: lambda text: len(text.encode()) > LONGEST_ORACLE_TEXT,
+}
+_NUMBER_TESTS: dict[str, Callable[[Decimal], bool]] = {
+    PRECISION: _overflows_bare_numeric,
+    SIGNIFICANT_DIGITS: lambda number: len(_significant(number)) > _ORACLE_DIGITS,
+}
+
+
+def breaks(name: str, value: Value) -> bool:
+    """Tell whether a value, stored or constant, breaks the assumption of this name."""
+    if isinstance(value, str) and name in _TEXT_TESTS:
+        return _TEXT_TESTS[name](value)
+    if isinstance(value, Decimal) and name in _NUMBER_TESTS:
+        return not value.is_finite() or _NUMBER_TESTS[name](value)
+    return isinstance(value, date) and name == CALENDAR and value.year < FIRST_GREGORIAN_YEAR
+
+
+def broken_by_data(
+    assumption: Assumption,
+    tables: Mapping[str, tuple[Table, Sequence[Row]]],
+    params: Mapping[str, Value],
+    expected_rows: Sequence[Row],
+) -> bool:
+    """Tell whether the tables, the parameters or the right answer break an assumption."""
+    name = assumption.name
+    # Oracle cannot return these, however they were made.
+    answers = expected_rows if name in (EMPTY_STRING, TEXT_LENGTH) else ()
+    return (
+        assumption.broken_by_source
+        or any(breaks(name, params.get(parameter)) for parameter in assumption.parameters)
+        or any(breaks(name, value) for value in _stored(assumption, tables))
+        or any(breaks(name, value) for row in answers for value in row)
+    )
+
+
+def _stored(
+    assumption: Assumption, tables: Mapping[str, tuple[Table, Sequence[Row]]]
+) -> Iterator[Value]:
+    for name, (table, rows) in tables.items():
+        for position, column in enumerate(table.columns):
+            if (name, column.name) not in assumption.columns or column.type.precision is not None:
+                continue
+            for row in rows:
+                value = row[position]
+                # The padding of a char is no part of its value.
+                is_padded = column.type.kind is Kind.CHAR and isinstance(value, str)
+                yield str(value).rstrip(" ") if is_padded else value
