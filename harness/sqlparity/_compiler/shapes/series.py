@@ -72,8 +72,7 @@ def count_series(call: exp.Anonymous, context: Context) -> exp.Expr | None:
     listed = _listed(call, table) if context.target is Target.TSQL else None
     source = listed or _lateral(_counted(call, name, context), table.alias)
     table.replace(in_place_of(table, source))
-    context.fired("generate-series", _WHY, call)
-    return None
+    return call
 
 
 def _listed(call: exp.Anonymous, table: exp.Table) -> exp.Expr | None:

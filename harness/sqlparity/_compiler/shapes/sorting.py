@@ -126,7 +126,7 @@ def needs_null_key(key: exp.Ordered) -> bool:
 @rule("null-order", "SQL Server sorts NULL lowest, and has no NULLS FIRST or LAST", exp.Order)
 def spell_null_order(order: exp.Order, context: Context) -> exp.Expr | None:
     parent = order.parent
-    skips_nulls = isinstance(parent, exp.WithinGroup) and "percentile" in call_name(parent.this)
+    skips_nulls = isinstance(parent, exp.WithinGroup) and "PERCENTILE" in call_name(parent.this)
     keys = []
     for key in order.expressions:
         if needs_null_key(key) and not skips_nulls:
