@@ -55,15 +55,15 @@ def test_inputs_that_prove_nothing_are_counted_apart_and_nothing_is_saved(tmp_pa
 
 def test_a_seed_repeats_its_run_and_saves_a_case_once(tmp_path):
     files = {
-        "queries/shop/listing.sql": "-- param least INT\nSELECT id FROM items WHERE shelf >= :least",
-        "queries/shop/listing.tsql.sql": "SELECT id FROM items WHERE shelf > :least",
-        "fixtures/shop/few/case.toml": "params = [{ least = 0 }]",
+        "queries/shop/listing.sql": "-- param low INT\nSELECT id FROM items WHERE shelf >= :low",
+        "queries/shop/listing.tsql.sql": "SELECT id FROM items WHERE shelf > :low",
+        "fixtures/shop/few/case.toml": "params = [{ low = 0 }]",
     }
     write_files(tmp_path, SHOP | files)
     (first,), (second,) = (fuzz(tmp_path, "--engine=tsql", "--seed=7")[1] for _ in range(2))
     assert (first["case"], first["params"]) == (second["case"], second["params"])
     (saved,) = tmp_path.glob("fixtures/shop/fuzz-*")
-    assert rows_in(saved) == 1 and "least" in (saved / "case.toml").read_text()
+    assert rows_in(saved) == 1 and "low" in (saved / "case.toml").read_text()
 
 
 def test_a_topics_generator_and_reference_are_used(tmp_path):

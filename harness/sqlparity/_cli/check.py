@@ -12,6 +12,7 @@ import typer
 from sqlparity._cli.common import DEFAULT_SUITE_HELP, remark
 from sqlparity._core.results import ExitStatus
 from sqlparity._core.targets import Target
+from sqlparity._core.words import counted
 from sqlparity._report.values import printable
 
 _WORST_FIRST = (ExitStatus.BAD_INPUT, ExitStatus.FAILED, ExitStatus.NOT_RUN, ExitStatus.PASSED)
@@ -51,7 +52,7 @@ def check(
                 findings[finding] = None
                 print(printable(str(finding)))
     counts = Counter(finding.severity for finding in findings)
-    totals = ", ".join(f"{counts[s]} {s}{'' if counts[s] == 1 else 's'}" for s in Severity)
+    totals = ", ".join(counted(counts[severity], severity) for severity in Severity)
     remark(f"{totals}; no query was run")
     statuses = (finding.status for finding in findings)
     raise typer.Exit(min(statuses, key=_WORST_FIRST.index, default=ExitStatus.PASSED))

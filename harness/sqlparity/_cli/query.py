@@ -14,6 +14,7 @@ from sqlparity._cli import common
 from sqlparity._core.errors import SqlParityError, UsageError
 from sqlparity._core.scripts import Parameter, statements_of
 from sqlparity._core.targets import Target
+from sqlparity._core.words import counted
 from sqlparity._report.summary import describe_server
 from sqlparity._report.values import literal, printable
 
@@ -104,8 +105,7 @@ def _print_answer(answer: Answer, form: Format) -> None:
         common.emit("".join(f"{line}\n" for line in lines))
     for note in answer.notes:
         common.remark(f"note: {note}")
-    count = len(answer.rows)
-    common.remark(f"{count:,} row{'' if count == 1 else 's'}, {describe_server(answer.server)}")
+    common.remark(f"{counted(len(answer.rows), 'row')}, {describe_server(answer.server)}")
 
 
 def _listing(topic: Topic) -> Iterator[str]:

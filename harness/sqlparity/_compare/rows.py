@@ -11,6 +11,7 @@ from sqlparity._compare.values import is_close, normaliser
 from sqlparity._core.results import Difference
 from sqlparity._core.shapes import ResultColumn, ResultShape
 from sqlparity._core.types import Row
+from sqlparity._core.words import counted
 
 ROWS_SHOWN = 10
 # How far from its sorted place a row's inexact partner is looked for, which bounds the work.
@@ -42,7 +43,8 @@ def compare_rows(
     matcher = _Matcher(shape.columns, tolerance)
     missing, extra = matcher.leftovers(expected, actual)
     if missing or extra:
-        summary = f"{_rows(len(missing))} missing, {len(extra)} extra, of {len(expected)} expected"
+        summary = f"{counted(len(missing), 'row')} missing, {len(extra):,} extra"
+        summary += f", of {len(expected):,} expected"
         shown = (tuple(missing[:ROWS_SHOWN]), tuple(extra[:ROWS_SHOWN]))
         return Difference(summary, names, *shown, len(missing), len(extra))
 
@@ -59,10 +61,6 @@ def normalise_rows(rows: Sequence[Row], columns: Sequence[ResultColumn]) -> list
         return list(rows)
     by_column = zip(columns, zip(*rows, strict=True), strict=True)
     return list(zip(*(map(normaliser(c.type), values) for c, values in by_column), strict=True))
-
-
-def _rows(count: int) -> str:
-    return f"{count} row{'' if count == 1 else 's'}"
 
 
 def _same_raw_multiset(expected: Sequence[Row], actual: Sequence[Row]) -> bool:

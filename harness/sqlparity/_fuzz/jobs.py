@@ -17,6 +17,7 @@ from sqlparity._core.sessions import Bind
 from sqlparity._core.tables import Column
 from sqlparity._core.targets import Target
 from sqlparity._core.types import Row
+from sqlparity._core.words import counted
 from sqlparity._fuzz.inputs import Input, schema_inputs, topic_inputs
 from sqlparity._fuzz.outcomes import Experiment, Kind
 from sqlparity._fuzz.search import Findings, Search
@@ -147,7 +148,7 @@ class FuzzJob:
         return replace(
             result,
             case=folder.name,
-            message=f"{result.message}; saved with {rows} row{'' if rows == 1 else 's'} in {folder}",
+            message=f"{result.message}; shrunk to {counted(rows, 'row')} in {folder}",
             repeat_command=repeat_command(check.root, f"{check.query.id}[{folder.name}]"),
         )
 

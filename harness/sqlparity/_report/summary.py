@@ -8,6 +8,7 @@ from collections.abc import Iterable, Sequence
 from sqlparity._core.results import Report, Result, Status
 from sqlparity._core.sessions import ServerInfo
 from sqlparity._core.targets import Evidence, Target
+from sqlparity._core.words import counted
 
 WORST_FIRST = (Status.FAIL, Status.ERROR, Status.REFUSED, Status.NOT_RUN, Status.KNOWN, Status.PASS)
 
@@ -45,8 +46,7 @@ def verdict_line(report: Report) -> str:
     """Sum up a run in one line."""
     line = f"{tally(report.results)} in {report.seconds:.1f} s"
     if report.left_out:
-        cases = "case" if report.left_out == 1 else "cases"
-        line += f"; {report.left_out} slow {cases} left out (--slow runs them)"
+        line += f"; {counted(report.left_out, 'slow case')} left out (--slow runs them)"
     return line + ("; the suite has errors" if report.problems else "")
 
 
