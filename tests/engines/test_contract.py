@@ -47,7 +47,11 @@ TYPED_VALUES = [
     (0.1 + 0.2, SqlType(Kind.DOUBLE), ("FLOAT", "FLOAT", "BINARY_DOUBLE")),
     (1e-100, SqlType(Kind.DOUBLE), ("FLOAT", "FLOAT", "BINARY_DOUBLE")),
     (date(1, 2, 3), SqlType(Kind.DATE), ("DATE",) * 3),
-    (INSTANT.replace(tzinfo=None), SqlType(Kind.TIMESTAMP), ("TIMESTAMP", "DATETIME2(6)", "TIMESTAMP")),
+    (
+        INSTANT.replace(tzinfo=None),
+        SqlType(Kind.TIMESTAMP),
+        ("TIMESTAMP", "DATETIME2(6)", "TIMESTAMP"),
+    ),
     (INSTANT, SqlType(Kind.TIMESTAMPTZ), ("TIMESTAMPTZ", "DATETIME2(6)", "TIMESTAMP")),
     (UUID(int=2**100 + 5), SqlType(Kind.UUID), ("UUID", "UNIQUEIDENTIFIER", "VARCHAR2(36)")),
     (b"ab\x00\xff", SqlType(Kind.BYTEA), ("BYTEA", "VARBINARY(10)", "RAW(10)")),
@@ -110,7 +114,9 @@ def as_source(value, source_type):
 @pytest.mark.parametrize("target", Target)
 def test_a_given_server_answers(target):
     if not URLS[target]:
-        pytest.skip(f"no contract test ran on a given server: set SQLPARITY_TEST_{target.upper()}_URL")
+        pytest.skip(
+            f"no contract test ran on a given server: set SQLPARITY_TEST_{target.upper()}_URL"
+        )
     with Servers() as servers:
         endpoint = servers.endpoint(parse_spec(f"{target}={URLS[target]}"))
         with closing(connect(endpoint)) as session:
@@ -225,6 +231,8 @@ def test_an_endless_query_stops_at_its_deadline(session):
 
 
 def test_an_endless_loop_stops_at_its_deadline(session):
+    if session.info.product == "Babelfish":
+        pytest.skip("Babelfish cannot stop a loop that runs no query, not even with KILL")
     loop = pick(
         session,
         "DO $$ BEGIN LOOP END LOOP; END $$",

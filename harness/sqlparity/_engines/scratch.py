@@ -15,7 +15,7 @@ from sqlparity._core.types import Row
 
 # 29 characters, within Oracle's oldest limit.
 _SCRATCH_NAME = re.compile(r"sqlparity_(?P<run_id>[0-9a-f]{8})_[0-9a-f]{10}")
-_BUSY_SECONDS = 15
+_BUSY_SECONDS = 5
 
 
 class Link(Protocol):
@@ -103,11 +103,18 @@ class ScratchSession:
         self._cleanup.close()
 
 
-def sweep(host: Host, finished_run_id: str | None = None) -> None:
-    """Drop the scratch spaces that nobody claims, and all those of a finished run."""
+def sweep(host: Host) -> None:
+    """Drop the scratch spaces that nobody claims."""
+    for name in host.names():
+        if _SCRATCH_NAME.fullmatch(name) and not host.is_claimed(name):
+            _drop_if_possible(host, name)
+
+
+def drop_spaces_of(host: Host, run_id: str) -> None:
+    """Drop what is left of a finished run, even if the server has not yet seen a worker die."""
     for name in host.names():
         match = _SCRATCH_NAME.fullmatch(name)
-        if match and (match["run_id"] == finished_run_id or not host.is_claimed(name)):
+        if match and match["run_id"] == run_id:
             _drop_if_possible(host, name)
 
 

@@ -13,7 +13,7 @@ from sqlparity._core.errors import CannotRunError, EngineError, SqlParityError
 from sqlparity._core.targets import Target
 from sqlparity._engines.connect import open_host
 from sqlparity._engines.endpoints import Endpoint
-from sqlparity._engines.scratch import sweep
+from sqlparity._engines.scratch import drop_spaces_of, sweep
 from sqlparity._engines.signals import exit_on_sigterm
 from sqlparity._engines.specs import EngineSpec
 
@@ -104,4 +104,4 @@ class Servers:
             yield endpoint
         finally:
             with suppress(SqlParityError), closing(open_host(endpoint)) as host:
-                sweep(host, self._run_id)
+                drop_spaces_of(host, self._run_id)

@@ -12,7 +12,7 @@ from testcontainers.core.config import testcontainers_config
 from testcontainers.core.container import DockerContainer, Reaper
 from testcontainers.core.docker_client import DockerClient
 
-from sqlparity._core.errors import CannotRunError, SqlParityError, UsageError
+from sqlparity._core.errors import CannotRunError, SqlParityError
 from sqlparity._core.targets import Target
 from sqlparity._engines.containers import labels
 from sqlparity._engines.containers.readiness import wait_until_ready
@@ -48,8 +48,6 @@ def container_server(
 
 def keep_up(spec: EngineSpec, accept_mssql_eula: bool = False) -> Endpoint:
     """Start a container that later runs will find and use, unless there is one already."""
-    if spec.image is None:
-        raise UsageError(f"only a container can be kept up; write {spec.target}=container")
     with _docker(_licence_hint(spec, accept_mssql_eula)) as docker, ExitStack() as on_failure:
         running = _kept(docker, spec, exact=True)
         if running is None:

@@ -108,10 +108,10 @@ class PostgresHost:
         return True
 
     def _require_locale_c(self) -> None:
-        [(collation, ctype, encoding, provider)] = self._link.rows(_LOCALE)
+        collation, ctype, encoding, provider = map(str, self._link.rows(_LOCALE)[0])
         if {collation, ctype} <= {"C", "POSIX"} and (encoding, provider) == ("UTF8", "c"):
             return
-        locale = f"{collation}" if provider == "c" else "from ICU or the built-in provider"
+        locale = collation if provider == "c" else "from ICU or the built-in provider"
         raise CannotRunError(
             f"the database at {self._endpoint} has locale {locale} and encoding {encoding}, but "
             "source SQL is defined under locale C and UTF8; grant the login CREATEDB, or name a "

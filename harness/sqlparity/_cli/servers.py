@@ -1,0 +1,49 @@
+"""`sqlparity up` and `sqlparity down`: containers that stay between runs."""
+
+from __future__ import annotations
+
+from typing import Annotated
+
+import typer
+
+from sqlparity._cli.common import AcceptEula, complain, remark
+from sqlparity._core.errors import CannotRunError, UsageError
+from sqlparity._core.results import ExitStatus
+
+
+def up(
+    engines: Annotated[
+        list[str],
+        typer.Option(
+            "--engine",
+            metavar="SPEC",
+            help="TARGET=container or TARGET=container:IMAGE. Repeatable.",
+        ),
+    ],
+    accept_mssql_eula: AcceptEula = False,
+) -> None:
+    """Start containers and leave them running, so that later runs need not wait for them."""
+    from sqlparity._engines.containers.lifecycle import keep_up
+    from sqlparity._engines.specs import parse_spec
+
+    specs = [parse_spec(engine) for engine in engines]
+    for spec in specs:
+        if spec.image is None:
+            raise UsageError(f"only a container can be kept up; write {spec.target}=container")
+    status = ExitStatus.PASSED
+    for spec in specs:
+        remark(f"starting {spec}")
+        try:
+            print(f"{spec} is up at {keep_up(spec, accept_mssql_eula)}")
+        except CannotRunError as error:
+            complain(error)
+            status = ExitStatus.NOT_RUN
+    raise typer.Exit(status)
+
+
+def down() -> None:
+    """Remove the containers that `sqlparity up` started."""
+    from sqlparity._engines.containers.lifecycle import take_down
+
+    removed = [f"removed {spec}" for spec in take_down()]
+    print("\n".join(removed) or "no containers were up")
