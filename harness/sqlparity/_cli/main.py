@@ -9,7 +9,7 @@ from typing import Annotated
 
 import typer
 
-from sqlparity._cli import check, fuzz, init, merge, mutate, query, run, transpile
+from sqlparity._cli import check, fuzz, init, merge, mutate, query, run, servers, transpile
 from sqlparity._cli.common import INTERRUPTED, complain
 from sqlparity._core.errors import CannotRunError, EngineError, RefusalError, SqlParityError
 from sqlparity._core.results import ExitStatus
@@ -29,6 +29,8 @@ app.command()(fuzz.fuzz)
 app.command()(mutate.mutate)
 app.command()(init.init)
 app.command()(merge.merge)
+app.command()(servers.up)
+app.command()(servers.down)
 
 
 def _print_version(wanted: bool) -> None:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import threading
 from collections.abc import Callable
 from concurrent.futures import Future, wait
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from sqlparity._core.sessions import Limits
 from sqlparity._engines.limits import timed_out
@@ -14,7 +14,7 @@ _T = TypeVar("_T")
 
 
 def call_with_deadline(
-    work: Callable[[], _T], limits: Limits, stop: Callable[[Future[_T]], None]
+    work: Callable[[], _T], limits: Limits, stop: Callable[[Future[Any]], None]
 ) -> _T:
     """Run `work` on a thread. If we give up waiting, `stop` must bring that work to an end."""
     outcome: Future[_T] = Future()

@@ -6,6 +6,7 @@ import os
 import shutil
 import signal
 import tempfile
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -72,4 +73,7 @@ def _stop_processes_in(inner: Path) -> None:
         # The number may have passed to another process since.
         if str(inner / "data") in server.cmdline():
             server.send_signal(STOP_SIGNAL)
-            server.wait(STOP_SECONDS)
+            # Not wait(): in a container with no init, an orphan stays a zombie for ever.
+            deadline = time.monotonic() + STOP_SECONDS
+            while server.status() != psutil.STATUS_ZOMBIE and time.monotonic() < deadline:
+                time.sleep(0.01)
