@@ -9,6 +9,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from sqlparity._compiler.analysis import Analysis, Schema, analyse, read_catalog
+from sqlparity._compiler.assumptions.witness import witness
 from sqlparity._compiler.catalog import Catalog
 from sqlparity._compiler.emission import compile_script
 from sqlparity._compiler.printing.names import column_names, table_name
@@ -25,6 +26,7 @@ __all__ = [
     "compile_script",
     "destination",
     "read_catalog",
+    "witness",
 ]
 
 

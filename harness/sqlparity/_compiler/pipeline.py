@@ -7,6 +7,7 @@ from dataclasses import dataclass, field, replace
 
 from sqlglot import exp
 
+from sqlparity._compiler.assumptions.finding import assume
 from sqlparity._compiler.catalog import Bound, Catalog
 from sqlparity._compiler.printing.printer import print_tree
 from sqlparity._compiler.rules import Context, Rule, apply_rules
@@ -67,6 +68,7 @@ class Translator:
         for view in bound.views:
             # What refuses a view refuses its readers, and they assume what it assumes.
             self._rewritten(view.bound, catalog)
+        assume(bound.tree, context)
         trees = [bound.tree.copy()]
         for rule in statements.RULES[self.target]:
             trees = [part for tree in trees for part in _apply_to_root(rule, tree, context)]

@@ -11,7 +11,7 @@ from sqlparity._compiler.analysis import Analysed, Analysis
 from sqlparity._compiler.annotations import type_of
 from sqlparity._compiler.assumptions.finding import reliances
 from sqlparity._compiler.catalog import Bound
-from sqlparity._compiler.printing.postgres import postgres_sql
+from sqlparity._compiler.printing.printer import print_tree
 from sqlparity._compiler.scalars.grouping import group_keys, occurrences
 from sqlparity._compiler.scalars.source import wrap
 from sqlparity._compiler.typing.calls import call
@@ -52,7 +52,7 @@ def _watching(statement: Analysed, name: str, watchers: dict[str, str]) -> str |
         if each.name == name and each.breach
     ]
     places = [(each, breach, _alike(each.value)) for each, breach in watched]
-    done = set()
+    done: set[tuple[int, str]] = set()
     for each, breach, nodes in places:
         watcher = watchers.setdefault(breach, f"sqlparity_watch_{len(watchers)}")
         other = each.other.copy() if each.other else None
@@ -60,7 +60,7 @@ def _watching(statement: Analysed, name: str, watchers: dict[str, str]) -> str |
             if (id(node), breach) not in done:
                 done.add((id(node), breach))
                 _watch(node, watcher, other)
-    return postgres_sql(tree) if watched else None
+    return print_tree(tree, Target.POSTGRES) if watched else None
 
 
 def _alike(value: exp.Expr) -> list[exp.Expr]:
