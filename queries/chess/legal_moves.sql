@@ -1,0 +1,11 @@
+-- Every legal move of each position, in UCI form.
+-- include create_move_tables
+
+INSERT INTO states SELECT * FROM starting_states;
+
+-- include find_moves
+
+SELECT s.id, c.move
+FROM states AS s
+JOIN candidates AS c ON c.node = s.node
+ORDER BY s.id, c.move;

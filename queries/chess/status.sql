@@ -1,0 +1,12 @@
+-- For each position, the first that applies of: checkmate, stalemate, insufficient material,
+-- fifty moves, check, ongoing.
+-- include create_move_tables
+
+INSERT INTO states SELECT * FROM starting_states;
+
+-- include judge
+
+SELECT s.id, v.status
+FROM states AS s
+JOIN verdicts AS v ON v.node = s.node
+ORDER BY s.id;

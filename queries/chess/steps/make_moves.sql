@@ -1,0 +1,30 @@
+-- Make the moves of the clock's turn, adding the states that they lead to, and advance the clock.
+-- Legality is not checked here, but a move that is no route of the piece it names leads nowhere.
+INSERT INTO states (node, id, board, side, rights, en_passant, halfmoves, fullmove)
+SELECT t.node,
+       s.id,
+       -- Lift the piece, remove its victim, and put it down.
+       OVERLAY(
+           OVERLAY(
+               OVERLAY(s.board PLACING '.' FROM r.origin)
+               PLACING '.'
+               FROM CASE WHEN r.needs_prey AND r.target = s.en_passant THEN r.passed ELSE r.target END
+           )
+           PLACING r.patch FROM r.patch_at
+       ),
+       CASE s.side WHEN 'w' THEN 'b' ELSE 'w' END,
+       -- A right lasts until a move names the home of its king or its rook.
+       (SELECT COALESCE(SUM(c.flag & s.rights), 0)
+        FROM castlings AS c
+        WHERE STRPOS(r.move, c.king_from) = 0 AND STRPOS(r.move, c.rook_from) = 0),
+       r.skipped,
+       CASE WHEN r.piece IN ('P', 'p') OR SUBSTR(s.board, r.target, 1) <> '.' THEN 0
+            ELSE s.halfmoves + 1
+       END,
+       CASE s.side WHEN 'b' THEN s.fullmove + 1 ELSE s.fullmove END
+FROM turns AS t
+JOIN states AS s ON s.node = t.parent
+JOIN routes AS r ON r.move = t.move AND r.piece = SUBSTR(s.board, r.origin, 1)
+WHERE t.turn = (SELECT turn FROM clock);
+
+UPDATE clock SET turn = turn + 1;
