@@ -62,7 +62,7 @@ class _SqlServer:
         for column, sql, source in zip(columns, staging.columns, staging.types, strict=True):
             value = received(sql, source)
             if value.type.family in (Family.TEXT, Family.DECIMAL):
-                # Nothing declares a loaded value's size, so each must be checked against its column.
+                # A loaded value has no declared size, so each is checked against its column.
                 value = replace(value, type=replace(value.type, size=MAX))
             row.append((column, assign(value, column, name)))
         insert = changes.insert_row(table, row, f"FROM {staging.table}")

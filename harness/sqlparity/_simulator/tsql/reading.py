@@ -159,8 +159,8 @@ class _Respeller:
         before, current, following = self._before(), word(token), cursor.peek()
         if token.token_type is TokenType.STRING:
             is_alias = bool(self._out) and self._out[-1].token_type in _VALUE_ENDS
-            after_top = [word(seen) for seen in self._out[-4:-1]]
-            return TokenType.IDENTIFIER if is_alias and "TOP" not in after_top else None
+            follows_top = before == "TIES" or "TOP" in map(word, self._out[-4:-1])
+            return TokenType.IDENTIFIER if is_alias and not follows_top else None
         if current in _RESERVED_FUNCTIONS and following == "(":
             return TokenType.VAR
         if current in ("ROLLUP", "CUBE") and (following == "(" or before == "WITH"):

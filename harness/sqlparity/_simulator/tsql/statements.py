@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
+from itertools import pairwise
 
 from sqlglot import exp
 from sqlglot.tokens import Token
@@ -91,7 +92,7 @@ def _without_options(tokens: Sequence[Token]) -> tuple[Sequence[Token], int]:
 def _with_plain_verb(tokens: Sequence[Token]) -> Sequence[Token]:
     """Drop the optional `FROM` of `DELETE FROM`, so that any other `FROM` is a list of tables."""
     spellings = [word(token) for token in tokens]
-    for index, pair in enumerate(zip(spellings, spellings[1:], strict=False)):
+    for index, pair in enumerate(pairwise(spellings)):
         if pair[0] in ("INSERT", "UPDATE", "DELETE", "MERGE") and pair[1] == "TOP":
             raise NotModelledError(" ".join(pair), place_of(tokens[index]))
         if pair == ("DELETE", "FROM"):
