@@ -17,7 +17,7 @@ from sqlparity._simulator.common.syntax import Node, not_modelled, only, unwrapp
 T = TypeVar("T")
 
 _AROUND_ANY_QUERY = ("with_", "order", "limit", "offset")
-_CLAUSES = ("expressions", "distinct", "from_", "joins", "where", "group", "having")
+_CLAUSES = ("expressions", "distinct", "from_", "joins", "where", "connect", "group", "having")
 
 
 @dataclass(frozen=True)

@@ -29,3 +29,6 @@ CREATE DOMAIN ora.exact_whole AS numeric CHECK (
 CREATE DOMAIN ora.gregorian AS timestamp CHECK (
     CASE WHEN VALUE < '1582-10-15' THEN ora.unknown('the Julian calendar') IS NULL
         WHEN VALUE >= '10000-01-01' THEN ora.fail(1841) IS NULL END);
+
+CREATE DOMAIN ora.national_concatenation AS text
+    CHECK (CASE WHEN length(VALUE) > 2000 THEN ora.fail(1489) IS NULL END);

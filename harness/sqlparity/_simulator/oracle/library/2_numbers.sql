@@ -214,3 +214,28 @@ BEGIN
         ELSE CASE WHEN n < 0 THEN '-' ELSE '' END || shown END;
     RETURN CASE WHEN tight THEN btrim(shown) ELSE lpad(shown, width) END;
 END $$;
+
+CREATE FUNCTION ora.format_hexadecimal(n numeric, picture text, tight boolean) RETURNS text
+LANGUAGE plpgsql STABLE STRICT PARALLEL SAFE AS $$
+DECLARE
+    digits text := to_hex(n::bigint);
+BEGIN
+    IF n < 0 THEN
+        RETURN ora.unknown('a negative number in hexadecimal');
+    ELSIF length(digits) > length(picture) THEN
+        RETURN repeat('#', length(picture) + 1);
+    ELSIF picture LIKE '0%' THEN
+        digits := lpad(digits, length(picture), '0');
+    END IF;
+    RETURN CASE WHEN tight THEN digits ELSE lpad(digits, length(picture) + 1) END;
+END $$;
+
+CREATE FUNCTION ora.sine_or_cosine(n float8) RETURNS float8 LANGUAGE sql STABLE PARALLEL SAFE
+RETURN ora.in_range(n, abs(n) <= 1);
+
+CREATE FUNCTION ora.atan2(y float8, x float8) RETURNS float8 LANGUAGE sql STABLE PARALLEL SAFE
+RETURN CASE WHEN y = 0 AND x = 0 THEN ora.unknown('ATAN2 of two zeros')::float8
+    ELSE atan2(y, x) END;
+
+CREATE FUNCTION ora.not_negative(n numeric) RETURNS numeric LANGUAGE sql IMMUTABLE PARALLEL SAFE
+RETURN CASE WHEN n < 0 THEN 0 ELSE n END;

@@ -150,3 +150,11 @@ RETURNS integer LANGUAGE sql STABLE STRICT PARALLEL SAFE
 RETURN coalesce(start - occurrence + nullif(ora.instr(
     regexp_replace(substr(t, ora.in_range(start, start > 0)), pattern, U&'\FFFF' || '\&', 'g'),
     U&'\FFFF', 1, occurrence), 0), 0);
+
+CREATE FUNCTION ora.fit_column(t text, characters integer, bytes integer) RETURNS text
+LANGUAGE sql STABLE PARALLEL SAFE
+RETURN CASE WHEN octet_length(t) > bytes OR length(t) > characters THEN ora.fail(12899) ELSE t END;
+
+CREATE FUNCTION ora.fit_column(t bytea, characters integer, bytes integer) RETURNS bytea
+LANGUAGE sql STABLE PARALLEL SAFE
+RETURN CASE WHEN length(t) > bytes THEN ora.fail(12899)::bytea ELSE t END;

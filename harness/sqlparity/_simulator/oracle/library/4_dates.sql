@@ -182,3 +182,7 @@ BEGIN
     END IF;
     RETURN midnight + ora.seconds_interval(3600 * hour + seconds);
 END $$;
+
+CREATE FUNCTION ora.fit_days(i interval, digits integer) RETURNS interval
+LANGUAGE sql STABLE PARALLEL SAFE
+RETURN CASE WHEN abs(extract(day FROM i)) >= 10 ^ digits THEN ora.fail(1873)::interval ELSE i END;

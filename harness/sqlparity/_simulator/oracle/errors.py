@@ -1,0 +1,207 @@
+"""Oracle's errors, under the page of its manuals that gives each rule.
+
+`sqlrf` is the SQL Language Reference and `errmg` is Database Error Messages, both at
+https://docs.oracle.com/en/database/oracle/oracle-database/. The probes give whole addresses.
+"""
+
+from __future__ import annotations
+
+from sqlglot.tokens import Token
+
+from sqlparity._core.errors import EngineError, NotModelledError, SqlParityError
+from sqlparity._simulator.common.syntax import Node, locate
+from sqlparity._simulator.common.tokens import place_of
+
+_MESSAGES = {
+    # errmg/ORA-00910.html
+    900: "invalid SQL statement",
+    901: "invalid CREATE command",
+    902: "invalid datatype",
+    903: "invalid table name",
+    904: "invalid identifier",
+    905: "missing keyword",
+    906: "missing left parenthesis",
+    907: "missing right parenthesis",
+    908: "missing NULL keyword",
+    909: "invalid number of arguments",
+    910: "specified length too long for its datatype",
+    911: "invalid character",
+    913: "too many values",
+    918: "column ambiguously defined",
+    920: "invalid relational operator",
+    922: "missing or invalid option",
+    923: "FROM keyword not found where expected",
+    926: "missing VALUES keyword",
+    928: "missing SELECT keyword",
+    932: "inconsistent datatypes",
+    933: "SQL command not properly ended",
+    934: "group function is not allowed here",
+    936: "missing expression",
+    937: "not a single-group group function",
+    938: "not enough arguments for function",
+    939: "too many arguments for function",
+    942: "table or view does not exist",
+    947: "not enough values",
+    # sqlrf/Database-Object-Names-and-Qualifiers.html, sqlrf/Oracle-SQL-Reserved-Words.html
+    955: "name is already used by an existing object",
+    957: "duplicate column name",
+    972: "identifier is too long",
+    1745: "invalid host/bind variable name",
+    1747: "invalid user.table.column, table.column, or column specification",
+    # sqlrf/Literals.html, sqlrf/Placeholder-Expressions.html
+    1008: "not all variables bound",
+    1027: "bind variables not allowed for data definition operations",
+    1704: "string literal too long",
+    1756: "quoted string not properly terminated",
+    1867: "the interval is invalid",
+    1873: "the leading precision of the interval is too small",
+    30089: "missing or invalid <datetime field>",
+    # sqlrf/Data-Types.html, sqlrf/Data-Type-Comparison-Rules.html, sqlrf/CAST.html
+    975: "date + date not allowed",
+    1426: "numeric overflow",
+    1438: "value larger than specified precision allowed for this column",
+    1722: "invalid number",
+    1723: "zero-length columns are not allowed",
+    1727: "numeric precision specifier is out of range (1 to 38)",
+    1839: "date not valid for month specified",
+    12704: "character set mismatch",
+    12899: "value too large for column",
+    25137: "Data value out of range",
+    30081: "invalid data type for datetime/interval arithmetic",
+    # sqlrf/Arithmetic-Operators.html, sqlrf/LISTAGG.html, and the page of each function
+    1428: "argument is out of range",
+    1476: "divisor is equal to zero",
+    1489: "result of string concatenation is too long",
+    1760: "illegal argument for function",
+    1846: "not a valid day of the week",
+    1899: "bad precision specifier",
+    30001: "trim set should have only one character",
+    30076: "invalid extract field for extract source",
+    30186: "'\\' must be followed by four hexdecimal characters or another '\\'",
+    # sqlrf/Format-Models.html
+    1810: "format code appears twice",
+    1818: "'HH24' precludes use of meridian indicator",
+    1820: "format code cannot appear in date input format",
+    1821: "date format not recognized",
+    1830: "date format picture ends before converting entire input string",
+    1840: "input value not long enough for date format",
+    1841: "(full) year must be between -4713 and +9999, and not be 0",
+    1843: "not a valid month",
+    1847: "day of month must be between 1 and last day of month",
+    1848: "day of year must be between 1 and 365 (366 for leap year)",
+    1849: "hour must be between 1 and 12",
+    1850: "hour must be between 0 and 23",
+    1851: "minutes must be between 0 and 59",
+    1852: "seconds must be between 0 and 59",
+    1855: "AM/A.M. or PM/P.M. required",
+    1858: "a non-numeric character was found where a numeric was expected",
+    1861: "literal does not match format string",
+    # sqlrf/Comparison-Conditions.html, sqlrf/IN-Condition.html,
+    # sqlrf/Pattern-matching-Conditions.html, sqlrf/Scalar-Subquery-Expressions.html
+    1424: "missing or illegal character following the escape character",
+    1425: "escape character must be character string of length 1",
+    1427: "single-row subquery returns more than one row",
+    1795: "maximum number of expressions in a list is 1000",
+    1796: "this operator cannot be used with lists",
+    22818: "subquery expressions not allowed here",
+    # sqlrf/Aggregate-Functions.html, sqlrf/Analytic-Functions.html
+    935: "group function is nested too deeply",
+    978: "nested group function without GROUP BY",
+    979: "not a GROUP BY expression",
+    30482: "DISTINCT option not allowed for this function",
+    30483: "window functions are not allowed here",
+    30484: "missing window specification for this function",
+    30485: "missing ORDER BY expression in the window specification",
+    30486: "invalid window aggregation group in the window specification",
+    30487: "ORDER BY not allowed here",
+    30497: "Argument should be a constant or a function of expressions in GROUP BY",
+    # sqlrf/SELECT.html, sqlrf/The-UNION-ALL-INTERSECT-MINUS-Operators.html
+    960: "ambiguous column naming in select list",
+    1785: "ORDER BY item must be the number of a SELECT-list expression",
+    1789: "query block has incorrect number of result columns",
+    1790: "expression must have same datatype as corresponding expression",
+    1791: "not a SELECTed expression",
+    25154: "column part of USING clause cannot have qualifier",
+    56902: "expect aggregate function inside pivot operation",
+    # sqlrf/SELECT.html, "Recursive Subquery Factoring"
+    32033: "unsupported column aliasing",
+    32034: "unsupported use of WITH clause",
+    32038: "number of WITH clause column names does not match number of elements in select list",
+    32039: "recursive WITH clause must have column alias list",
+    32040: "recursive WITH clause must use a UNION ALL operation",
+    32041: "UNION ALL operation in recursive WITH clause must have only two branches",
+    32042: "recursive WITH clause must reference itself directly in one of the UNION ALL branches",
+    32043: "recursive WITH clause needs an initialization branch",
+    32044: "cycle detected while executing recursive WITH query",
+    32049: "duplicate name found in column alias list for WITH clause",
+    32480: "SEARCH and CYCLE clauses can only be specified for recursive WITH clause elements",
+    32486: "unsupported operation in recursive branch of recursive WITH clause",
+    32487: "unsupported join in recursive WITH query",
+    32490: "recursive query name referenced more than once in recursive branch",
+    # sqlrf/Joins.html, sqlrf/Hierarchical-Queries.html
+    1416: "two tables cannot be outer-joined to each other",
+    1436: "CONNECT BY loop in user data",
+    1468: "a predicate may reference only one outer-joined table",
+    1719: "outer join operator (+) not allowed in operand of OR or IN",
+    1788: "CONNECT BY clause required in this query block",
+    25156: "old style outer join (+) cannot be used with ANSI joins",
+    # sqlrf/constraint.html
+    1: "unique constraint violated",
+    1400: "cannot insert NULL",
+    1407: "cannot update to NULL",
+    2251: "subquery not allowed here",
+    2256: "number of referencing columns must match referenced columns",
+    2260: "table can have only one primary key",
+    2261: "such unique or primary key already exists in the table",
+    2264: "name already used by an existing constraint",
+    2267: "column type incompatible with referenced column type",
+    2268: "referenced table does not have a primary key",
+    2270: "no matching unique or primary key for this column-list",
+    2290: "check constraint violated",
+    2291: "integrity constraint violated - parent key not found",
+    2292: "integrity constraint violated - child record found",
+    2329: "column of datatype LOB cannot be unique or a primary key",
+    2436: "date or system variable wrongly specified in CHECK constraint",
+    2438: "Column check constraint cannot reference other columns",
+    # sqlrf/CREATE-TABLE.html, sqlrf/CREATE-VIEW.html, sqlrf/CREATE-INDEX.html,
+    # sqlrf/DROP-TABLE.html, sqlrf/TRUNCATE-TABLE.html, sqlrf/MERGE.html
+    969: "missing ON keyword",
+    998: "must name this expression with a column alias",
+    1408: "such column list already indexed",
+    1418: "specified index does not exist",
+    1730: "invalid number of column names specified",
+    1767: "UPDATE ... SET expression must be a subquery",
+    2449: "unique/primary keys in table referenced by foreign keys",
+    30926: "unable to get a stable set of rows in the source tables",
+    32795: "cannot insert into a generated always identity column",
+    32796: "cannot update a generated always identity column",
+    38104: "Columns referenced in the ON Clause cannot be updated",
+    54013: "INSERT operation disallowed on virtual columns",
+    54017: "UPDATE operation disallowed on virtual columns",
+}
+
+_BY_SQLSTATE = {"21000": 1427, "22012": 1476, "23502": 1400, "23505": 1, "23514": 2290, "23P01": 1}
+_RAISED_BY_THE_LIBRARY = "P0001"
+_NOT_MODELLED = "not modelled: "
+
+
+def ora(number: int, place: Node | Token | None = None, detail: str = "") -> EngineError:
+    """Make the error that Oracle raises."""
+    location = place_of(place) if isinstance(place, Token) else locate(place)
+    message = _MESSAGES[number] + (f": {detail}" if detail else "")
+    return EngineError(message, location, f"ORA-{number:05}")
+
+
+def explain(error: EngineError) -> SqlParityError:
+    """Return Oracle's counterpart of a PostgreSQL error, where it is known to have one."""
+    if error.code == _RAISED_BY_THE_LIBRARY:
+        if error.message.startswith(_NOT_MODELLED):
+            return NotModelledError(error.message.removeprefix(_NOT_MODELLED))
+        return ora(int(error.message.removeprefix("ORA-")))
+    if error.code == "23503":
+        return ora(2291 if error.message.startswith("insert or update") else 2292)
+    if error.message == "numeric field overflow":
+        return ora(1438)
+    if error.code in _BY_SQLSTATE:
+        return ora(_BY_SQLSTATE[error.code])
+    return NotModelledError(f"what Oracle does where PostgreSQL raises {error}")

@@ -1,0 +1,129 @@
+"""The rows that a select reads, `ROWNUM` (sqlrf/ROWNUM-Pseudocolumn.html), and row limits."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from sqlglot import exp
+
+from sqlparity._simulator.common import expressions, grouping, sources
+from sqlparity._simulator.common.scopes import Clause
+from sqlparity._simulator.common.syntax import Node, not_modelled, unwrapped
+from sqlparity._simulator.oracle import hierarchy, joins, types
+from sqlparity._simulator.oracle.conversions import convert
+from sqlparity._simulator.oracle.errors import ora
+from sqlparity._simulator.oracle.parsing import SIBLING_ORDER, call_name
+from sqlparity._simulator.oracle.pseudocolumns import PSEUDOCOLUMN, calls_of, conjuncts, flatten
+from sqlparity._simulator.oracle.types import Scope, Value
+
+# Rows are taken while the condition holds for the next number, so each bounds their count.
+_MOST_ROWS = {
+    "<=": "floor({0})",
+    "<": "ceil({0}) - 1",
+    "=": "({0} = 1)::integer",
+    ">": "({0} < 1)::integer * 9e18",
+    ">=": "({0} <= 1)::integer * 9e18",
+}
+_MIRRORED = {"<": ">", "<=": ">=", ">": "<", ">=": "<="}
+
+
+def rows(select: exp.Select, scope: Scope) -> str:
+    """Add a select's sources to `scope`, and return its `FROM` and `WHERE`."""
+    if not select.args.get("from_"):
+        raise ora(923, select)
+    where = select.args.get("where")
+    conditions = conjuncts(where.this) if where else []
+    numbers = calls_of(select, ("#ROWNUM",))
+    outer = [condition for condition in conditions if joins.marks_in(condition)]
+    counting = [c for c in conditions if numbers and calls_of(c, ("#ROWNUM",))]
+    plain = [c for c in conditions if not any(c is other for other in (*outer, *counting))]
+    if outer:
+        listed = joins.outer_joined(select, outer, scope)
+    else:
+        first, others = select.args["from_"].this, select.args.get("joins") or ()
+        listed = sources.from_items(first, others, scope, joins.join_by_name)
+    _check_stars(select, scope)
+    if select.args.get("connect"):
+        listed = hierarchy.connect(select, listed, scope)
+    elif SIBLING_ORDER in select.meta:
+        raise ora(1788, select)
+    with scope.reading(Clause.WHERE):
+        tests = " AND ".join(expressions.predicate(condition, scope) for condition in plain)
+    sql = f"FROM {listed} WHERE {tests}" if tests else f"FROM {listed}"
+    return _numbered(sql, numbers, counting, scope) if numbers else sql
+
+
+def _check_stars(select: exp.Select, scope: Scope) -> None:
+    if not any(item.is_star for item in select.expressions):
+        return
+    for source in scope.sources:
+        names = [column.name for column in source.relation.columns if column.name]
+        if len(set(names)) < len(names) and not isinstance(select.parent, exp.Exists):
+            raise ora(918, select)
+
+
+def _numbered(sql: str, numbers: Sequence[Node], counting: Sequence[Node], scope: Scope) -> str:
+    bounds = [bound for condition in counting for bound in _bounds(condition, scope)]
+    limit = f"LIMIT least({', '.join(bounds)})" if bounds else ""
+    alias = scope.context.new_alias()
+    cells = flatten(scope, alias)
+    for call in calls_of(numbers[0].parent_select or numbers[0], hierarchy.CALLS):
+        if PSEUDOCOLUMN in call.meta:
+            name, known = f"h{len(cells)}", call.meta[PSEUDOCOLUMN]
+            cells.append(f"{known.sql} AS {name}")
+            call.meta[PSEUDOCOLUMN] = Value(f"{alias}.{name}", known.type)
+    for call in numbers:
+        call.meta[PSEUDOCOLUMN] = Value(f"{alias}.number", types.COUNT)
+    cells.append("(row_number() OVER ())::numeric AS number")
+    return f"FROM (SELECT {', '.join(cells)} {sql} {limit}) {alias}"
+
+
+def _bounds(condition: Node, scope: Scope) -> list[str]:
+    """Return the most rows that each comparison in a condition on `ROWNUM` lets through."""
+    subject, operator = condition.args.get("this"), expressions.COMPARISONS.get(type(condition), "")
+    comparisons = [(operator, condition.args.get("expression"))]
+    if isinstance(condition, exp.Between):
+        comparisons = [(">=", condition.args["low"]), ("<=", condition.args["high"])]
+    elif call_name(condition.args.get("expression")) == "#ROWNUM":
+        subject, comparisons = condition.expression, [(_MIRRORED.get(operator, operator), subject)]
+    bounds = []
+    for operator, other in comparisons:
+        is_bare = isinstance(subject, exp.Expr) and call_name(unwrapped(subject)) == "#ROWNUM"
+        if not is_bare or operator not in _MOST_ROWS or other is None:
+            raise not_modelled("this condition on ROWNUM", condition)
+        if scope in grouping.column_owners(other, scope):
+            raise not_modelled("comparing ROWNUM with a column", condition)
+        most = _MOST_ROWS[operator].format(_number(other, scope.beside()))
+        bounds.append(f"greatest({most}, 0)")
+    return bounds
+
+
+def _number(node: Node, scope: Scope) -> str:
+    return convert(expressions.value(node, scope), types.NUMBER, node).sql
+
+
+def row_limit(node: Node, scope: Scope) -> str:
+    """Translate `OFFSET` and `FETCH`, for which NULL means no rows (sqlrf/SELECT.html)."""
+    limit = node.args.get("limit")
+    if not limit:
+        return ""
+    _check_distinct_names(node, scope)
+    offset, count, ending = limit.expression.expressions
+    skipped = f"coalesce(ora.not_negative(trunc({_number(offset, scope.inner())})), 9e18)"
+    sql = "" if isinstance(offset, exp.Literal) and offset.name == "0" else f"OFFSET {skipped}"
+    if ending.name == "ALL":
+        return sql or "OFFSET 0"
+    has_ties = ending.name == "TIES" and node.args.get("order")
+    taken = f"greatest(trunc({_number(count, scope.inner())}), 0)"
+    return f"{sql} FETCH FIRST ({taken}) ROWS {'WITH TIES' if has_ties else 'ONLY'}"
+
+
+def _check_distinct_names(node: Node, scope: Scope) -> None:
+    items = [unwrapped(item) for item in node.expressions] if isinstance(node, exp.Select) else []
+    names = [
+        scope.key_of(item.args.get("alias") or item.this)
+        for item in items
+        if isinstance(item, exp.Alias | exp.Column) and not item.is_star
+    ]
+    if len(set(names)) < len(names):
+        raise ora(918, node, "FETCH and OFFSET need distinct column names")
