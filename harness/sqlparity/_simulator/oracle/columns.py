@@ -133,4 +133,6 @@ def _default(change: TableChange, definition: Definition, column: StoredColumn) 
     sequence = storage_name(f"{change.table.sql} identity")
     change.statements.append(f"DROP SEQUENCE IF EXISTS {sequence}")
     change.statements.append(f"CREATE SEQUENCE {sequence} {definition.identity}")
-    return conversions.stored(Value(f"nextval('{sequence}')::numeric", WHOLE), column.type, definition.name)
+    return conversions.stored(
+        Value(f"nextval('{sequence}')::numeric", WHOLE), column.type, definition.name
+    )

@@ -108,7 +108,9 @@ def _equal_rows(row: Sequence[Value], other: Node, scope: Scope) -> str:
         raise ora(920, other)
     pairs = zip(row, _values(other.expressions, scope), strict=True)
     equality = exp.EQ()
-    return "(" + " AND ".join(expressions.compare(a, "=", b, equality, scope) for a, b in pairs) + ")"
+    return (
+        "(" + " AND ".join(expressions.compare(a, "=", b, equality, scope) for a, b in pairs) + ")"
+    )
 
 
 def _against_subquery(row: Sequence[Value], operator: str, node: Node, scope: Scope) -> str:

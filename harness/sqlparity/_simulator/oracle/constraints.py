@@ -182,7 +182,9 @@ class TableChange:
     def _forbid_nulls(self, columns: Sequence[Column]) -> None:
         names = [column.sql for column in columns]
         self._alter(", ".join(f"ALTER {name} SET NOT NULL" for name in names))
-        columns = [replace(c, nullable=c.nullable and c.sql not in names) for c in self.table.columns]
+        columns = [
+            replace(c, nullable=c.nullable and c.sql not in names) for c in self.table.columns
+        ]
         self.table = replace(self.table, columns=tuple(columns))
 
     def _add_key(self, constraint: Constraint) -> None:

@@ -247,7 +247,9 @@ def _drop_index(key: str, token: Token, catalog: Catalog) -> Outcome:
         raise ora(1418, token, key)
     table, keys = found
     label, kept = index_label(table, keys), tuple(i for i in table.indexed if i[0] != key)
-    sql = f"ALTER TABLE {table.sql} DROP CONSTRAINT IF EXISTS {label}; DROP INDEX IF EXISTS {label}_i"
+    sql = (
+        f"ALTER TABLE {table.sql} DROP CONSTRAINT IF EXISTS {label}; DROP INDEX IF EXISTS {label}_i"
+    )
     return sql, catalog.with_relation(replace(table, indexed=kept))
 
 

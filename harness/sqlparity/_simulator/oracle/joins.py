@@ -26,7 +26,9 @@ def join_by_name(join: exp.Join, right_sql: str, visible: Scope, scope: Scope) -
     names = [scope.key_of(name) for name in join.args.get("using") or ()]
     if join.method:
         on_the_right = {column.name for column in right.relation.columns}
-        names = [c.name for source in left for c in source.relation.columns if c.name in on_the_right]
+        names = [
+            c.name for source in left for c in source.relation.columns if c.name in on_the_right
+        ]
     tests, cells, columns = [], [], []
     for number, name in enumerate(names, 1):
         pair = [_only_column(side, name, join) for side in (left, [right])]

@@ -20,7 +20,14 @@ _TIMESTAMP = re.compile(
     r" *(\d{1,4})-(\d{1,2})-(\d{1,2}) +(\d{1,2}):(\d{1,2}):(\d{1,2})(?:\.(\d{1,9}))? *(.*)"
 )
 # The range of each part of a datetime, and the error for leaving it.
-_RANGES = ((1, 9999, 1841), (1, 12, 1843), (1, 31, 1847), (0, 23, 1850), (0, 59, 1851), (0, 59, 1852))
+_RANGES = (
+    (1, 9999, 1841),
+    (1, 12, 1843),
+    (1, 31, 1847),
+    (0, 23, 1850),
+    (0, 59, 1851),
+    (0, 59, 1852),
+)
 _FIELDS = re.compile(r"(\w+)(?:\((\d)(?:,\d)?\))?(?: TO (\w+)(?:\(\d\))?)?")
 # For each field of an interval: its size, the mark before it, and its limit unless it leads.
 _MONTH_FIELDS = {"YEAR": (12, "", 0), "MONTH": (1, "-", 12)}

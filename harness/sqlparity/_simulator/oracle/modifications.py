@@ -56,7 +56,9 @@ def columns_to_write(table: Relation, names: Sequence[Node], scope: Scope) -> li
     return changes.target_columns(replace(table, columns=writable), names, scope)
 
 
-def _refuse_generated(table: Relation, written: Sequence[Column], node: Node, is_update: bool) -> None:
+def _refuse_generated(
+    table: Relation, written: Sequence[Column], node: Node, is_update: bool
+) -> None:
     names = {column.name for column in written}
     for column in table.columns:
         if column.generated and column.name in names:
@@ -94,7 +96,9 @@ def insert(cursor: Cursor, scope: Scope) -> list[str]:
         return [_insert_into_several(cursor, scope)]
     cursor.expect("INTO")
     table = _target(cursor, scope).relation
-    columns = columns_to_write(table, [] if cursor.peek(1) in _QUERY_STARTS else take_names(cursor), scope)
+    columns = columns_to_write(
+        table, [] if cursor.peek(1) in _QUERY_STARTS else take_names(cursor), scope
+    )
     if cursor.accept("VALUES"):
         sql = changes.insert_row(table, _values(cursor, table, columns, scope))
     elif cursor.peek() in _QUERY_STARTS:
@@ -169,7 +173,10 @@ def _settings(cursor: Cursor, target: Source, scope: Scope, *stops: str) -> _Row
             cells += _new_values(node, len(listed), scope)
     table, columns = target.relation, columns_to_write(target.relation, names, scope)
     _refuse_generated(table, columns, names[0], is_update=True)
-    return [(c, _updated(table, c, cell, names[0], scope)) for c, cell in zip(columns, cells, strict=True)]
+    return [
+        (c, _updated(table, c, cell, names[0], scope))
+        for c, cell in zip(columns, cells, strict=True)
+    ]
 
 
 def _set_column(cursor: Cursor, target: Source, scope: Scope) -> Node:
@@ -235,7 +242,9 @@ def merge(cursor: Cursor, scope: Scope) -> list[str]:
     while not steps or cursor.peek() == "WHEN":
         if "update" not in steps and cursor.accept("WHEN", "MATCHED", "THEN", "UPDATE"):
             row = _merged_settings(cursor, target, link, scope)
-            pairs = f"FROM {given}, {stored_rows} WHERE {on} AND {_condition(cursor, scope, *_NEXT)}"
+            pairs = (
+                f"FROM {given}, {stored_rows} WHERE {on} AND {_condition(cursor, scope, *_NEXT)}"
+            )
             checks.append(
                 f"SELECT ora.fail(30926) {pairs} GROUP BY {target.alias}.ctid HAVING count(*) > 1"
             )
@@ -265,6 +274,8 @@ def _merged_settings(cursor: Cursor, target: Source, link: Node, scope: Scope) -
 
 def _merged_values(cursor: Cursor, target: Source, scope: Scope) -> _Row:
     listed = cursor.items() if cursor.peek() == "(" else []
-    columns = columns_to_write(target.relation, [_set_column(i, target, scope) for i in listed], scope)
+    columns = columns_to_write(
+        target.relation, [_set_column(i, target, scope) for i in listed], scope
+    )
     cursor.expect("VALUES")
     return _values(cursor, target.relation, columns, scope)

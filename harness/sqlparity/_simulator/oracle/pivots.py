@@ -52,7 +52,9 @@ def _pivot(pivot: exp.Pivot, source: Source, scope: Scope) -> tuple[_Cells, str]
         constant = choice.this if isinstance(choice, exp.Alias) else choice
         if not isinstance(constant, exp.Literal):
             raise not_modelled("a pivot value that is not a literal", choice)
-        test = expressions.compare(subject, "=", expressions.value(constant, scope), exp.EQ(), scope)
+        test = expressions.compare(
+            subject, "=", expressions.value(constant, scope), exp.EQ(), scope
+        )
         heading = _alias(choice, scope) or constant.sql()
         for measure in pivot.expressions:
             name = "_".join(filter(None, (heading, _alias(measure, scope))))
@@ -65,7 +67,9 @@ def _alias(node: Node, scope: Scope) -> str:
 
 
 def _measure(node: Node, test: str, scope: Scope) -> Value:
-    if not aggregates.is_aggregate(call_name(node.this if isinstance(node, exp.WithinGroup) else node)):
+    if not aggregates.is_aggregate(
+        call_name(node.this if isinstance(node, exp.WithinGroup) else node)
+    ):
         raise ora(56902, node)
 
     def gather(function: str, arguments: str, order: str) -> str:

@@ -170,7 +170,9 @@ class _Recursion:
             raise not_modelled("* in a recursive member", member)
         for column in hidden:
             member.append("expressions", exp.column(column.name, quoted=True))
-        rows = f"(SELECT * FROM {self._name} WHERE NOT is_cycle)" if self._marks_cycles else self._name
+        rows = (
+            f"(SELECT * FROM {self._name} WHERE NOT is_cycle)" if self._marks_cycles else self._name
+        )
         key = scope.key_of(self._parts.reference.this)
         scope.common_tables[key] = Relation(key, rows, (*self._columns, *hidden))
         return queries.query(member, scope)

@@ -62,7 +62,8 @@ def _search(call: Call, flags_index: int, start_index: int | None = None) -> _Se
 def _has_one_reading(pattern: str) -> bool:
     pieces = [(p.lastgroup, p[0]) for p in _PIECE.finditer(_SAFE_ALTERNATIVE.sub("()", pattern))]
     repeats = [
-        (before, text) for (_, before), (kind, text) in zip(pieces, pieces[1:], strict=False)
+        (before, text)
+        for (_, before), (kind, text) in zip(pieces, pieces[1:], strict=False)
         if kind == "repeat"
     ]
     laziness = {len(text) > 1 and text.endswith("?") for _, text in repeats}

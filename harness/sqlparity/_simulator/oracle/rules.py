@@ -139,7 +139,9 @@ class OracleRules:
             return pivots.pivoted(node, scope)
         if isinstance(node, exp.Table) and isinstance(node.this, exp.Anonymous):
             expressions.value(node.this, scope)
-        is_in_sys = isinstance(node, exp.Table) and (node.db + "." + node.name).upper() == "SYS.DUAL"
+        is_in_sys = (
+            isinstance(node, exp.Table) and (node.db + "." + node.name).upper() == "SYS.DUAL"
+        )
         if is_in_sys:
             node.set("db", None)
         return None
