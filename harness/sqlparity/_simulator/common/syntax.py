@@ -22,7 +22,11 @@ _NEUTRAL = Dialect()
 
 
 def parse(
-    tokens: Sequence[Token], lexicon: Lexicon, soft_keywords: Collection[str], binding: Precedence
+    tokens: Sequence[Token],
+    lexicon: Lexicon,
+    soft_keywords: Collection[str],
+    binding: Precedence,
+    dialect: Dialect = _NEUTRAL,
 ) -> Node:
     """Parse one statement or expression.
 
@@ -31,7 +35,7 @@ def parse(
     """
     disguised = [_disguised(token, soft_keywords) for token in tokens]
     try:
-        trees = _NEUTRAL.parser().parse(disguised, "")
+        trees = dialect.parser().parse(disguised, "")
     except ParseError as error:
         place = error.errors[0] if error.errors else {}
         found = (t for t in tokens if (t.line, t.col) == (place.get("line"), place.get("col")))

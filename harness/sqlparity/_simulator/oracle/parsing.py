@@ -7,6 +7,7 @@ from dataclasses import replace
 from functools import partial
 
 from sqlglot import exp
+from sqlglot.dialects.dialect import Dialect
 from sqlglot.tokens import Token, TokenType
 
 from sqlparity._simulator.common import syntax
@@ -28,6 +29,11 @@ _SOFT_KEYWORDS = frozenset(
 ) | {"CURRENT", "NOCYCLE", "INCLUDE", "EXCLUDE"}
 # sqlrf/About-SQL-Operators.html: concatenation ranks with addition.
 _BINDING: syntax.Precedence = {exp.Mul: 2, exp.Div: 2, exp.Add: 1, exp.Sub: 1, exp.DPipe: 1}
+# sqlglot's neutral dialect, with two of Oracle's habits set on an instance of our own.
+_DIALECT = Dialect()
+vars(_DIALECT).update(
+    NULL_ORDERING="nulls_are_large", INTERSECT_BINDS_TIGHTER_THAN_UNION_AND_EXCEPT=False
+)
 
 
 def parse(tokens: Sequence[Token]) -> Node:
@@ -38,10 +44,20 @@ def parse(tokens: Sequence[Token]) -> Node:
     plain = respelt(tokens)
     check_grammar(plain)
     lexicon = replace(LEXICON, unexpected=partial(syntax_error, plain))
-    tree = syntax.parse(plain, lexicon, _SOFT_KEYWORDS, _BINDING)
+    tree = syntax.parse(_start_with_split(plain), lexicon, _SOFT_KEYWORDS, _BINDING, _DIALECT)
     if any(token.text.startswith(_SET_ASIDE) for token in plain):
         _set_aside(tree)
     return tree
+
+
+def _start_with_split(tokens: Sequence[Token]) -> list[Token]:
+    split = []
+    for token in tokens:
+        if token.token_type is TokenType.START_WITH:
+            split.append(token_like(token, TokenType.BEGIN, "START"))
+            token = token_like(token, TokenType.WITH, "WITH")
+        split.append(token)
+    return split
 
 
 def parse_table(tokens: Sequence[Token]) -> Node:

@@ -16,13 +16,23 @@ from sqlparity._simulator.oracle.errors import ora
 from sqlparity._simulator.oracle.parsing import call_name
 from sqlparity._simulator.oracle.types import Query, Scope, Source, Value
 
+# The last two are the parser's own guess at the names of the new columns.
+_PARTS = (
+    "expressions",
+    "fields",
+    "unpivot",
+    "include_nulls",
+    "alias",
+    "columns",
+    "pivot_column_naming",
+)
 _Cells = list[tuple[str, Value]]
 
 
 def pivoted(node: Node, scope: Scope) -> tuple[str, Query]:
     """Return the alias and rows of a table or subquery that has a pivot clause."""
     pivot, *more = node.args["pivots"]
-    only(pivot, "expressions", "fields", "unpivot", "include_nulls", "alias", "columns")
+    only(pivot, *_PARTS)
     if more or len(pivot.fields) != 1 or isinstance(pivot.fields[0].this, exp.Tuple):
         raise not_modelled("several pivot clauses, or a pivot for several columns", pivot)
     plain = node.copy()

@@ -118,6 +118,13 @@ def _keyword(token: Token, cursor: Cursor, out: Tokens) -> bool:
     return is_keyword
 
 
+def _join(token: Token, cursor: Cursor, out: Tokens) -> bool:
+    """Name the kind of a bare `JOIN`, which the parser would not tell from a comma."""
+    if _last(out) not in ("INNER", "OUTER", "CROSS", "LEFT", "RIGHT", "FULL", *_BEFORE_AN_OPERAND):
+        out.append(token_like(token, TokenType.INNER, "INNER"))
+    return _keyword(token, cursor, out)
+
+
 def _infix_keyword(token: Token, cursor: Cursor, out: Tokens) -> bool:
     follows_an_operand = _last(out) not in _BEFORE_AN_OPERAND or _last(out, 2) == "OVER"
     return follows_an_operand and _keyword(token, cursor, out)
@@ -336,15 +343,6 @@ def _search_or_cycle(token: Token, cursor: Cursor, out: Tokens) -> bool:
     return True
 
 
-def _nulls_position(token: Token, cursor: Cursor, out: Tokens) -> bool:
-    """Give the opposite place, as the parser takes NULL to be small where Oracle has it large."""
-    if cursor.peek() not in ("FIRST", "LAST"):
-        return False
-    opposite = "LAST" if word(cursor.take()) == "FIRST" else "FIRST"
-    out += [token, token_like(token, TokenType.VAR, opposite)]
-    return True
-
-
 def _order_siblings(token: Token, cursor: Cursor, out: Tokens) -> bool:
     out += [token_like(token, TokenType.ORDER_BY, "ORDER BY"), *_call(token, "#SIBLINGS")]
     out.append(token_like(token, TokenType.COMMA, ","))
@@ -358,13 +356,15 @@ def _newer_or_foreign(token: Token, cursor: Cursor, out: Tokens) -> bool:
         raise ora(905, token, "WITH takes no RECURSIVE")
     if text == "EXCEPT" and following in ("SELECT", "ALL", "DISTINCT", "("):
         raise ora(933, token, "19c has MINUS, not EXCEPT")
+    if text == "OVER" and _last(out) == ")" and following not in ("(", *_NEVER_AFTER_A_KEYWORD):
+        raise ora(906, token, "19c has no named windows")
     if text == "FILTER" and (following, cursor.peek(1)) == ("(", "WHERE"):
         raise ora(923, token, "19c has no FILTER")
     return False
 
 
 _FORMS: dict[str, Callable[[Token, Cursor, Tokens], bool]] = {
-    **dict.fromkeys(("CASE", "WHEN", "END", "JOIN"), _keyword),
+    **dict.fromkeys(("CASE", "WHEN", "END"), _keyword),
     **dict.fromkeys(("ESCAPE", "RANGE"), _infix_keyword),
     **dict.fromkeys(("ANY", "SOME", "ALL"), _some),
     **dict.fromkeys(_NILADIC, _niladic),
@@ -373,15 +373,15 @@ _FORMS: dict[str, Callable[[Token, Cursor, Tokens], bool]] = {
     **dict.fromkeys(("IGNORE", "RESPECT"), _null_treatment),
     **dict.fromkeys(("OFFSET", "FETCH"), _row_limit),
     **dict.fromkeys(("SEARCH", "CYCLE"), _search_or_cycle),
-    **dict.fromkeys(("RECURSIVE", "EXCEPT", "FILTER"), _newer_or_foreign),
+    **dict.fromkeys(("RECURSIVE", "EXCEPT", "FILTER", "OVER"), _newer_or_foreign),
     ":": _bind,
     ".": _package_member,
     "ROWID": _rowid,
     "CAST": _cast,
     "EXTRACT": _extract,
     "TRIM": _trim,
+    "JOIN": _join,
     "KEEP": _keep,
     "ORDER SIBLINGS BY": _order_siblings,
-    "NULLS": _nulls_position,
     "ON": _on_overflow_error,
 }

@@ -111,10 +111,9 @@ class OracleRules:
         return conversions.refuse_lob(value, node)
 
     def sort_item(self, value: Value, node: exp.Ordered) -> str:
-        """The tree holds the opposite place of NULL; see `respelling`."""
         only(node, "this", "desc", "nulls_first")
         direction = "DESC" if node.args.get("desc") else "ASC"
-        nulls = "LAST" if node.args.get("nulls_first") else "FIRST"
+        nulls = "FIRST" if node.args.get("nulls_first") else "LAST"
         return f"{conversions.refuse_lob(value, node)} {direction} NULLS {nulls}"
 
     def check_query(self, node: Node, scope: Scope) -> None:

@@ -92,6 +92,11 @@ def _chr(call: Call) -> Value:
     return Value(sql, Type(Kind.VARCHAR2, 1, in_characters=True))
 
 
+def _nchr(call: Call) -> Value:
+    result = Type(Kind.VARCHAR2, 1, in_characters=True, national=True)
+    return Value(f"ora.nchr({call.integer(0)})", result)
+
+
 def _asciistr(call: Call) -> Value:
     text = as_text(call.arguments[0], call.node)
     return Value(f"ora.asciistr({text.sql})::ora.short_text::text", types.VARCHAR2)
@@ -140,6 +145,7 @@ FUNCTIONS = {
     "INSTR": Function(2, 4, _instr),
     "LENGTH": Function(1, 1, _length),
     "LENGTHB": Function(1, 1, _length_in_bytes),
+    "NCHR": Function(1, 1, _nchr),
     "RAWTOHEX": Function(1, 1, _rawtohex),
     "REPLACE": Function(2, 3, _replace),
     "STANDARD_HASH": Function(1, 2, _standard_hash),

@@ -11,6 +11,20 @@ BEGIN
     RAISE 'not modelled: %', what;
 END $$;
 
+-- To estimate a condition, the planner does evaluate STABLE calls whose arguments are constants.
+-- So a function that may be inlined passes the culprit along, which is constant only if it is bad.
+CREATE FUNCTION ora.fail(code integer, culprit anyelement) RETURNS text
+LANGUAGE plpgsql STABLE PARALLEL SAFE AS $$
+BEGIN
+    RETURN ora.fail(code);
+END $$;
+
+CREATE FUNCTION ora.unknown(what text, culprit anyelement) RETURNS text
+LANGUAGE plpgsql STABLE PARALLEL SAFE AS $$
+BEGIN
+    RETURN ora.unknown(what);
+END $$;
+
 -- A cast to one of these domains checks a value without computing it twice.
 CREATE DOMAIN ora.concatenation AS text
     CHECK (CASE WHEN octet_length(VALUE) > 4000 THEN ora.fail(1489) IS NULL END);

@@ -77,7 +77,7 @@ END $$;
 -- Gives `n` back if it is `allowed` as the argument of a function.
 CREATE FUNCTION ora.in_range(n anyelement, allowed boolean) RETURNS anyelement
 LANGUAGE sql STABLE PARALLEL SAFE
-AS 'SELECT CASE WHEN allowed IS NOT FALSE THEN n WHEN ora.fail(1428) IS NULL THEN n END';
+AS 'SELECT CASE WHEN allowed IS NOT FALSE THEN n WHEN ora.fail(1428, allowed) IS NULL THEN n END';
 
 CREATE FUNCTION ora.sqrt(n numeric) RETURNS numeric LANGUAGE sql STABLE PARALLEL SAFE
 RETURN ora.fit(sqrt(ora.widen(ora.in_range(n, n >= 0))));
@@ -125,11 +125,11 @@ RETURN CASE WHEN abs(n - trunc(n)) = 0.5 THEN trunc(n) + sign(n) ELSE round(n) E
 CREATE FUNCTION ora.to_number(n float8) RETURNS numeric LANGUAGE sql STABLE STRICT PARALLEL SAFE
 RETURN CASE WHEN abs(n) < 'Infinity'
     THEN ora.fit(trim_scale(to_char(n, '9.9999999999999999EEEE')::numeric))
-    ELSE ora.unknown('an infinity or NaN as a NUMBER')::numeric END;
+    ELSE ora.unknown('an infinity or NaN as a NUMBER', n)::numeric END;
 
 CREATE FUNCTION ora.to_number(n float4) RETURNS numeric LANGUAGE sql STABLE STRICT PARALLEL SAFE
 RETURN CASE WHEN abs(n) < 'Infinity' THEN trim_scale(to_char(n::float8, '9.99999999EEEE')::numeric)
-    ELSE ora.unknown('an infinity or NaN as a NUMBER')::numeric END;
+    ELSE ora.unknown('an infinity or NaN as a NUMBER', n)::numeric END;
 
 CREATE FUNCTION ora.is_number(t text) RETURNS boolean LANGUAGE sql IMMUTABLE PARALLEL SAFE
 RETURN t ~ '^ *[+-]?([0-9]+\.?[0-9]*|\.[0-9]+)([eE][+-]?[0-9]+)? *$';
@@ -159,7 +159,7 @@ END $$;
 
 CREATE FUNCTION ora.to_double(t text) RETURNS float8 LANGUAGE sql STABLE PARALLEL SAFE
 RETURN (CASE WHEN ora.is_number(t) OR t ~* '^ *([+-]?inf(inity)?|nan) *$' THEN t
-    WHEN t IS NOT NULL THEN ora.fail(1722) END)::float8;
+    WHEN t IS NOT NULL THEN ora.fail(1722, t) END)::float8;
 
 -- No zero before the point, and none after the last digit.
 CREATE FUNCTION ora.number_text(n numeric, width integer) RETURNS text
@@ -234,7 +234,7 @@ CREATE FUNCTION ora.sine_or_cosine(n float8) RETURNS float8 LANGUAGE sql STABLE 
 RETURN ora.in_range(n, abs(n) <= 1);
 
 CREATE FUNCTION ora.atan2(y float8, x float8) RETURNS float8 LANGUAGE sql STABLE PARALLEL SAFE
-RETURN CASE WHEN y = 0 AND x = 0 THEN ora.unknown('ATAN2 of two zeros')::float8
+RETURN CASE WHEN y = 0 AND x = 0 THEN ora.unknown('ATAN2 of two zeros', y + x)::float8
     ELSE atan2(y, x) END;
 
 CREATE FUNCTION ora.not_negative(n numeric) RETURNS numeric LANGUAGE sql IMMUTABLE PARALLEL SAFE

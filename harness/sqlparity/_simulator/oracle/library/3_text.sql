@@ -30,13 +30,13 @@ END $$;
 -- LPAD and RPAD count columns on a screen, of which an East Asian character takes two.
 CREATE FUNCTION ora.narrow(t text) RETURNS text LANGUAGE sql STABLE PARALLEL SAFE
 RETURN CASE WHEN octet_length(t) > length(t) AND t ~ '[^\u0001-\u02ff\u0370-\u0482\u20ac]'
-    THEN ora.unknown('padding text with characters that may be wide') ELSE t END;
+    THEN ora.unknown('padding text with characters that may be wide', t) ELSE t END;
 
 -- Under locale C, PostgreSQL changes the case of ASCII only.
 CREATE FUNCTION ora.recase(t text, letters text, others text) RETURNS text
 LANGUAGE sql STABLE PARALLEL SAFE
 RETURN CASE WHEN t ~ '{irregular_letters}'
-    THEN ora.unknown('changing the case of a letter with no simple counterpart')
+    THEN ora.unknown('changing the case of a letter with no simple counterpart', t)
     ELSE translate(t, letters, others) END;
 
 CREATE FUNCTION ora.upper_beyond_ascii(t text) RETURNS text
@@ -58,16 +58,16 @@ CREATE FUNCTION ora.lower(t text) RETURNS text LANGUAGE sql IMMUTABLE PARALLEL S
 RETURN CASE WHEN octet_length(t) = length(t) THEN lower(t) ELSE ora.lower_beyond_ascii(t) END;
 
 CREATE FUNCTION ora.initcap(t text) RETURNS text LANGUAGE sql STABLE PARALLEL SAFE
-RETURN CASE WHEN octet_length(t) > length(t) THEN ora.unknown('INITCAP beyond ASCII')
+RETURN CASE WHEN octet_length(t) > length(t) THEN ora.unknown('INITCAP beyond ASCII', t)
     ELSE initcap(t) END;
 
 -- REVERSE is undocumented, and turns bytes round rather than characters.
 CREATE FUNCTION ora.reverse(t text) RETURNS text LANGUAGE sql STABLE PARALLEL SAFE
-RETURN CASE WHEN octet_length(t) > length(t) THEN ora.unknown('REVERSE beyond ASCII')
+RETURN CASE WHEN octet_length(t) > length(t) THEN ora.unknown('REVERSE beyond ASCII', t)
     ELSE reverse(t) END;
 
 CREATE FUNCTION ora.trim_character(t text) RETURNS text LANGUAGE sql STABLE PARALLEL SAFE
-RETURN CASE WHEN length(t) > 1 THEN ora.fail(30001) ELSE t END;
+RETURN CASE WHEN length(t) > 1 THEN ora.fail(30001, t) ELSE t END;
 
 -- ASCII and CHR read a character's UTF-8 bytes as one number.
 CREATE FUNCTION ora.ascii(t text) RETURNS bigint LANGUAGE sql STABLE PARALLEL SAFE
@@ -76,7 +76,7 @@ RETURN CASE WHEN ascii(t) < 128 THEN ascii(t)
 
 CREATE FUNCTION ora.chr(n bigint) RETURNS text LANGUAGE sql STABLE PARALLEL SAFE
 RETURN CASE WHEN n BETWEEN 1 AND 127 THEN chr(nullif(n % 128, 0)::integer)
-    WHEN n < 0 THEN ora.fail(1426)
+    WHEN n < 0 THEN ora.fail(1426, n)
     ELSE convert_from(decode(to_hex(n), 'hex'), 'UTF8') END;
 
 CREATE FUNCTION ora.asciistr(t text) RETURNS text LANGUAGE sql STABLE STRICT PARALLEL SAFE
@@ -90,16 +90,19 @@ RETURN (
         ascii(letter) AS code);
 
 CREATE FUNCTION ora.unistr(t text) RETURNS text LANGUAGE sql STABLE PARALLEL SAFE
-RETURN CASE WHEN t !~ '^([^\\]|\\\\|\\[0-9A-Fa-f]{4})*$' THEN ora.fail(30186) ELSE unistr(t) END;
+RETURN CASE WHEN t !~ '^([^\\]|\\\\|\\[0-9A-Fa-f]{4})*$' THEN ora.fail(30186, t) ELSE unistr(t) END;
 
 -- National text is UTF-16, where a character beyond the first plane counts as two.
 CREATE FUNCTION ora.national(t text) RETURNS text LANGUAGE sql STABLE PARALLEL SAFE
 RETURN CASE WHEN octet_length(t) > length(t) AND t ~ '[\U00010000-\U0010FFFF]'
-    THEN ora.unknown('supplementary characters in national text') ELSE t END;
+    THEN ora.unknown('supplementary characters in national text', t) ELSE t END;
+
+CREATE FUNCTION ora.nchr(n integer) RETURNS text LANGUAGE sql STABLE PARALLEL SAFE
+RETURN ora.national(chr(n));
 
 CREATE FUNCTION ora.left_bytes(t text, size integer) RETURNS text LANGUAGE sql STABLE PARALLEL SAFE
 RETURN CASE WHEN octet_length(t) <= size THEN t
-    WHEN octet_length(left(t, size)) > size THEN ora.unknown('cutting multibyte text by bytes')
+    WHEN octet_length(left(t, size)) > size THEN ora.unknown('cutting multibyte text by bytes', t)
     ELSE left(t, size) END;
 
 CREATE FUNCTION ora.pad_bytes(t text, size integer) RETURNS text LANGUAGE sql IMMUTABLE PARALLEL SAFE
@@ -111,7 +114,7 @@ RETURN t || repeat(' ', size - length(t));
 
 CREATE FUNCTION ora.no_longer_than(t text, size integer) RETURNS text
 LANGUAGE sql STABLE PARALLEL SAFE
-RETURN CASE WHEN length(t) > size THEN ora.fail(25137) ELSE t END;
+RETURN CASE WHEN length(t) > size THEN ora.fail(25137, t) ELSE t END;
 
 -- Gives the pattern for PostgreSQL's LIKE, whose escape character is the backslash.
 CREATE FUNCTION ora.like_pattern(pattern text, mark text) RETURNS text
@@ -153,8 +156,8 @@ RETURN coalesce(start - occurrence + nullif(ora.instr(
 
 CREATE FUNCTION ora.fit_column(t text, characters integer, bytes integer) RETURNS text
 LANGUAGE sql STABLE PARALLEL SAFE
-RETURN CASE WHEN octet_length(t) > bytes OR length(t) > characters THEN ora.fail(12899) ELSE t END;
+RETURN CASE WHEN octet_length(t) > bytes OR length(t) > characters THEN ora.fail(12899, t) ELSE t END;
 
 CREATE FUNCTION ora.fit_column(t bytea, characters integer, bytes integer) RETURNS bytea
 LANGUAGE sql STABLE PARALLEL SAFE
-RETURN CASE WHEN length(t) > bytes THEN ora.fail(12899)::bytea ELSE t END;
+RETURN CASE WHEN length(t) > bytes THEN ora.fail(12899, t)::bytea ELSE t END;

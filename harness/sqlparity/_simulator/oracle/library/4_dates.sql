@@ -21,7 +21,7 @@ RETURN (CASE WHEN d = ora.last_day(d) THEN ora.last_day(d + make_interval(months
 -- Unlike ADD_MONTHS, an interval never moves the day to make it fit the month.
 CREATE FUNCTION ora.add_month_interval(d timestamp, months interval) RETURNS timestamp
 LANGUAGE sql STABLE PARALLEL SAFE
-RETURN CASE WHEN extract(day FROM d + months) <> extract(day FROM d) THEN ora.fail(1839)::timestamp
+RETURN CASE WHEN extract(day FROM d + months) <> extract(day FROM d) THEN ora.fail(1839, d + months)::timestamp
     ELSE (d::ora.gregorian + months)::ora.gregorian END;
 
 CREATE FUNCTION ora.months_between(a timestamp, b timestamp) RETURNS numeric
@@ -39,7 +39,7 @@ CREATE FUNCTION ora.next_day(d timestamp, day_name text) RETURNS timestamp
 LANGUAGE sql STABLE STRICT PARALLEL SAFE
 RETURN ora.add_days(d, 1 + mod(6 - extract(isodow FROM d) + coalesce(
     array_position('{MON,TUE,WED,THU,FRI,SAT,SUN}'::text[], upper(left(day_name, 3))),
-    ora.fail(1846)::integer), 7));
+    ora.fail(1846, day_name)::integer), 7));
 
 CREATE FUNCTION ora.trunc_date(d timestamp, unit text) RETURNS timestamp
 LANGUAGE sql STABLE PARALLEL SAFE
@@ -58,9 +58,9 @@ RETURN ora.trunc_date(d, unit)
 
 CREATE FUNCTION ora.seconds_interval(seconds numeric) RETURNS interval
 LANGUAGE sql STABLE PARALLEL SAFE
-RETURN CASE WHEN abs(seconds) >= 86400e9 THEN ora.fail(1873)::interval
+RETURN CASE WHEN abs(seconds) >= 86400e9 THEN ora.fail(1873, seconds)::interval
     WHEN round(seconds, 9) <> round(seconds, 6)
-        THEN ora.unknown('fractions of a microsecond')::interval
+        THEN ora.unknown('fractions of a microsecond', seconds)::interval
     ELSE make_interval(days => div(seconds, 86400)::integer, secs => mod(seconds, 86400)) END;
 
 CREATE FUNCTION ora.round_fraction(t timestamp, digits integer) RETURNS timestamp
@@ -108,7 +108,7 @@ END $$;
 CREATE FUNCTION ora.bounded(digits text, least_value integer, greatest_value integer, code integer)
 RETURNS integer LANGUAGE sql STABLE PARALLEL SAFE
 RETURN (CASE WHEN digits::integer BETWEEN least_value AND greatest_value THEN digits
-    ELSE ora.fail(code) END)::integer;
+    ELSE ora.fail(code, digits) END)::integer;
 
 -- `elements` holds format elements, '-' for punctuation, and quoted text with its opening quote.
 CREATE FUNCTION ora.parse_date(t text, elements text[]) RETURNS timestamp
@@ -185,4 +185,4 @@ END $$;
 
 CREATE FUNCTION ora.fit_days(i interval, digits integer) RETURNS interval
 LANGUAGE sql STABLE PARALLEL SAFE
-RETURN CASE WHEN abs(extract(day FROM i)) >= 10 ^ digits THEN ora.fail(1873)::interval ELSE i END;
+RETURN CASE WHEN abs(extract(day FROM i)) >= 10 ^ digits THEN ora.fail(1873, i)::interval ELSE i END;

@@ -14,4 +14,4 @@ RETURN CASE WHEN rtrim(a) = rtrim(b) THEN NULL ELSE a END;
 
 CREATE FUNCTION ora.not_null(new_value anyelement) RETURNS anyelement
 LANGUAGE sql STABLE PARALLEL SAFE
-AS 'SELECT CASE WHEN new_value IS NOT NULL THEN new_value WHEN ora.fail(1407) IS NULL THEN NULL END';
+AS 'SELECT CASE WHEN new_value IS NOT NULL THEN new_value WHEN ora.fail(1407, new_value) IS NULL THEN NULL END';

@@ -32,7 +32,7 @@ $$;
 
 CREATE FUNCTION ora.nth(items anyarray, n integer, from_the_end boolean) RETURNS anyelement
 LANGUAGE sql STABLE PARALLEL SAFE AS $$
-    SELECT items[CASE WHEN n < 1 THEN ora.unknown('IGNORE NULLS with this offset')::integer
+    SELECT items[CASE WHEN n < 1 THEN ora.unknown('IGNORE NULLS with this offset', n)::integer
         WHEN from_the_end THEN cardinality(items) + 1 - n ELSE n END]
 $$;
 
