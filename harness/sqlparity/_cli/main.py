@@ -9,7 +9,18 @@ from typing import Annotated
 
 import typer
 
-from sqlparity._cli import check, fuzz, init, merge, mutate, query, run, servers, transpile
+from sqlparity._cli import (
+    check,
+    conformance,
+    fuzz,
+    init,
+    merge,
+    mutate,
+    query,
+    run,
+    servers,
+    transpile,
+)
 from sqlparity._cli.common import INTERRUPTED, complain
 from sqlparity._core.errors import CannotRunError, EngineError, RefusalError, SqlParityError
 from sqlparity._core.results import ExitStatus
@@ -25,6 +36,7 @@ app.command()(run.run)
 app.command()(query.query)
 app.command()(transpile.transpile)
 app.command()(check.check)
+app.command()(conformance.conformance)
 app.command()(fuzz.fuzz)
 app.command()(mutate.mutate)
 app.command()(init.init)

@@ -1,0 +1,92 @@
+"""`sqlparity conformance`."""
+
+from __future__ import annotations
+
+from collections import Counter
+from contextlib import closing
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from sqlparity._cli import common
+from sqlparity._core.errors import CannotRunError, UsageError
+from sqlparity._core.results import ExitStatus
+from sqlparity._core.targets import Evidence, Target
+from sqlparity._report.values import printable
+
+if TYPE_CHECKING:
+    from sqlparity._conformance.audit import Finding
+    from sqlparity._core.sessions import ServerInfo
+    from sqlparity._runner.sites import Site
+
+_MODELLED = (Target.TSQL, Target.ORACLE)
+
+
+def conformance(
+    engines: Annotated[
+        list[str] | None,
+        typer.Option(
+            "--engine",
+            metavar="SPEC",
+            help="tsql or oracle, bare for the simulator or with =container, =container:IMAGE or "
+            "=URL for a server. Repeatable; by default both simulators.",
+        ),
+    ] = None,
+    accept_mssql_eula: common.AcceptEula = False,
+) -> None:
+    """List where a server, or the simulator, departs from the answers that the simulator models."""
+    from sqlparity._runner.options import RunOptions
+    from sqlparity._runner.sites import started_sites
+    from sqlparity._suite.settings import read_settings
+
+    settings = read_settings(Path.cwd())
+    specs = RunOptions(engines=tuple(engines or _MODELLED)).specs()
+    if any(spec.target not in _MODELLED for spec in specs):
+        raise UsageError("postgres has no model to audit; give --engine tsql=... or oracle=...")
+    with started_sites(specs, accept_mssql_eula or settings.accept_mssql_eula) as sites:
+        statuses = {_audit(site) for site in sites.targets.values()}
+    worst = (status for status in (ExitStatus.FAILED, ExitStatus.NOT_RUN) if status in statuses)
+    raise typer.Exit(next(worst, ExitStatus.PASSED))
+
+
+def _audit(site: Site) -> ExitStatus:
+    from sqlparity._conformance.audit import Verdict, audit
+    from sqlparity._conformance.reading import read_probes
+
+    try:
+        with closing(site.open()) as session:
+            _say(f"{site.target}: {_answerer(session.info)}")
+            findings = audit(session, read_probes(site.target))
+    except CannotRunError as error:
+        _say(f"{site.target}: not run: {error}")
+        return ExitStatus.NOT_RUN
+    for finding in findings:
+        if finding.verdict is not Verdict.AGREES:
+            _describe(finding)
+    counts = Counter(finding.verdict for finding in findings)
+    _say(
+        f"{site.target}: {len(findings)} probes: {counts[Verdict.AGREES]} agree, "
+        f"{counts[Verdict.DIFFERS]} differ, {counts[Verdict.EXPLAINED]} differ for a known reason, "
+        f"{counts[Verdict.NOT_RUN]} not run"
+    )
+    if counts[Verdict.DIFFERS]:
+        return ExitStatus.FAILED
+    return ExitStatus.NOT_RUN if counts[Verdict.NOT_RUN] or not findings else ExitStatus.PASSED
+
+
+def _answerer(server: ServerInfo) -> str:
+    if server.evidence is Evidence.SIMULATED:
+        return f"simulated by the {server.product}; no real server ran"
+    return f"executed on {server.product} ({' '.join(server.version.split())})"
+
+
+def _describe(finding: Finding) -> None:
+    probe = finding.probe
+    _say(f"  {finding.verdict}: {probe.id}: {finding.detail}")
+    for line in filter(None, (" ".join(probe.sql.split()), probe.source, probe.note)):
+        _say(f"      {line}")
+
+
+def _say(text: str) -> None:
+    common.emit(printable(text) + "\n")
