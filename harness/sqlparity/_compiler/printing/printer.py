@@ -68,6 +68,9 @@ class _Printer:
             node.set("alias", None)
         elif isinstance(node, exp.Not):
             return _negated_inside(node)
+        elif isinstance(node, exp.All) and isinstance(node.this, exp.Subquery):
+            # The generator adds parentheses of its own.
+            node.set("this", node.this.this)
         elif isinstance(node, exp.Div):
             node.set("typed", self._generator.dialect.TYPED_DIVISION)
         elif isinstance(node, exp.Ordered):
