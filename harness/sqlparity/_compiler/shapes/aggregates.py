@@ -29,16 +29,16 @@ def arguments(call: exp.Expr) -> Iterator[exp.Expr]:
             yield part
 
 
-def _named(select: exp.Select, *names: str) -> list[exp.Expr]:
+def named(select: exp.Select, *names: str) -> list[exp.Expr]:
     calls = scopes.aggregates_of(select)
     return [call for call in calls if call_name(scopes.bare_call(call)) in names]
 
 
-def _filter_of(call: exp.Expr) -> list[exp.Expr]:
+def filter_of(call: exp.Expr) -> list[exp.Expr]:
     return [call.expression.this] if isinstance(call, exp.Filter) else []
 
 
-def _refuse_unless_repeatable(
+def refuse_unless_repeatable(
     calls: Iterable[exp.Expr], select: exp.Select, context: Context
 ) -> None:
     for call in calls:
@@ -62,19 +62,19 @@ def filter_repeats(select: exp.Select, context: Context) -> exp.Expr | None:
     calls = [call for call in scopes.aggregates_of(select) if _lacks_distinct(call, context)]
     if not calls:
         return None
-    _refuse_unless_repeatable(calls, select, context)
+    refuse_unless_repeatable(calls, select, context)
     numberings = []
     for call in calls:
         distinct = _distinct_of(call)
         value = distinct.expressions[0]
         fields = value.expressions if isinstance(value, exp.Tuple) else [value]
-        partition = [*scopes.group_keys(select), *fields, *_filter_of(call)]
+        partition = [*scopes.group_keys(select), *fields, *filter_of(call)]
         numberings.append(build.over("row_number", partition))
         _drop_distinct(distinct)
     layer = layers.below_groups(select, context)
     for call, numbering in zip(calls, numberings, strict=True):
         is_first = exp.EQ(this=layer.expose(numbering, "copy_num"), expression=build.number(1))
-        condition = exp.Where(this=build.all_of([*_filter_of(call), is_first]))
+        condition = exp.Where(this=build.all_of([*filter_of(call), is_first]))
         call.replace(annotate(exp.Filter(this=scopes.bare_call(call).copy(), expression=condition)))
     return select
 
@@ -106,34 +106,14 @@ def _drop_distinct(distinct: exp.Expr) -> None:
         holder.set("expressions", [*values, *holder.expressions[1:]])
 
 
-@rule("percentile-as-window", "SQL Server's percentiles are only window functions", exp.Select)
-def window_percentiles(select: exp.Select, context: Context) -> exp.Expr | None:
-    calls = _named(select, "percentile_cont", "percentile_disc")
-    if not calls:
-        return None
-    _refuse_unless_repeatable(calls, select, context)
-    results = []
-    for call in calls:
-        ordered = call.this if isinstance(call, exp.Filter) else call
-        for condition in _filter_of(call):
-            key = ordered.expression.expressions[0]
-            key.set("this", annotate(build.case((condition, key.this))))
-        keys = build.copies(scopes.group_keys(select))
-        window = annotate(exp.Window(this=ordered.copy(), partition_by=keys, over="OVER"))
-        call.replace(annotate(build.call("max", window)))
-        results.append(window)
-    layers.below_groups(select, context, results)
-    return select
-
-
 @rule("one-string-order", "SQL Server's STRING_AGGs in one SELECT must sort alike", exp.Select)
 def separate_string_aggs(select: exp.Select, context: Context) -> exp.Expr | None:
     """Give each string_agg that sorts unlike the first a subquery over its group's rows."""
-    calls = _named(select, "string_agg")
+    calls = named(select, "string_agg")
     orders = [sort_keys(scopes.bare_call(call)) for call in calls]
     first = next(filter(None, orders), None)
     odd = [call for call, order in zip(calls, orders, strict=True) if order and order != first]
-    _refuse_unless_repeatable(calls if has_grouping_sets(select) else odd, select, context)
+    refuse_unless_repeatable(calls if has_grouping_sets(select) else odd, select, context)
     if not odd:
         return None
     layer = layers.below_groups(select, context, keys=scopes.group_keys(select))

@@ -16,6 +16,7 @@ from sqlparity._compiler.shapes import (
     grouping,
     hoisting,
     limits,
+    ordered_sets,
     recursion,
     recursive_members,
     rows,
@@ -57,7 +58,7 @@ _EARLY = (
     (grouping.name_computed_keys, _BOTH),
     (aggregates.separate_string_aggs, _TSQL),
     (aggregates.filter_repeats, _BOTH),
-    (aggregates.window_percentiles, _TSQL),
+    (ordered_sets.number_ordered_sets, _BOTH),
     (grouping.keep_grand_total, _BOTH),
     # Once more, for the sorts and windows that the rules above have made.
     (sorting.drop_inner_order, _BOTH),

@@ -154,20 +154,18 @@ def spell_counter(select: exp.Select, context: Context) -> exp.Expr | None:
     if source is None or call_name(source.this) != _COUNTER:
         return None
     count = source.this.expressions[0]
-    spell = _split_commas if context.target is Target.TSQL else _connect_levels
+    spell = _split_marks if context.target is Target.TSQL else _connect_levels
     select.expressions[0].set("this", spell(select, count, context))
     return select
 
 
-def _split_commas(select: exp.Select, count: exp.Expr, context: Context) -> exp.Expr:
-    """A text of n - 1 commas has n parts. With a negative count it is NULL, and has none."""
-    comma = exp.Literal.string(",")
-    gaps: exp.Expr = exp.Sub(this=count, expression=build.number(1))
-    if (constant := integer_of(count)) is not None:
-        gaps = build.number(constant - 1)
-    commas = build.call("REPLICATE", types.cast(comma, "VARCHAR(MAX)"), gaps)
-    parts = exp.Table(this=build.call("STRING_SPLIT", commas, comma.copy()))
+def _split_marks(select: exp.Select, count: exp.Expr, context: Context) -> exp.Expr:
+    """Split a text of `count` marks. With a negative count it is NULL, and has no parts."""
+    text = exp.Literal.string
+    marks = build.call("REPLICATE", types.cast(text("x,"), "VARCHAR(MAX)"), count)
+    parts = exp.Table(this=build.call("STRING_SPLIT", marks, text(",")))
     select.set("from_", exp.From(this=parts))
+    select.set("where", exp.Where(this=exp.EQ(this=exp.var("value"), expression=text("x"))))
     numbered = exp.Window(this=build.call("ROW_NUMBER"), order=no_order(context), over="OVER")
     return types.cast(numbered, "INT")
 
