@@ -28,5 +28,5 @@ scores AS (
 SELECT m.row, m.col, m.value, m.direction, m.to_row, m.to_col
 FROM matches AS m
 JOIN scores AS s ON s.token = m.token AND s.other = m.other
-ORDER BY s.cleared DESC, m.row, m.col, m.direction
+ORDER BY s.cleared DESC, m.row, m.col, m.direction, m.a, m.b
 LIMIT 1;

@@ -37,7 +37,8 @@ CREATE TEMPORARY TABLE waiting (
     id    INT PRIMARY KEY,
     col   INT NOT NULL,
     seq   INT NOT NULL,
-    value INT NOT NULL
+    value INT NOT NULL,
+    UNIQUE (col, seq)
 );
 
 INSERT INTO waiting (id, col, seq, value)
@@ -72,7 +73,8 @@ DELETE FROM waiting WHERE id IN (SELECT id FROM tokens);
 UPDATE tokens
 SET row = (SELECT MAX(row) FROM grid) + 1 - stacked.height
 FROM (
-    SELECT id, ROW_NUMBER() OVER (PARTITION BY col ORDER BY row DESC) AS height FROM tokens
+    SELECT id, ROW_NUMBER() OVER (PARTITION BY col ORDER BY row DESC, id) AS height
+    FROM tokens
 ) AS stacked
 WHERE stacked.id = tokens.id;
 

@@ -8,7 +8,8 @@
 CREATE TEMPORARY TABLE unsaid (
     player INT        NOT NULL,
     seq    INT        NOT NULL,
-    action VARCHAR(6) NOT NULL
+    action VARCHAR(6) NOT NULL,
+    PRIMARY KEY (player, seq)
 );
 
 INSERT INTO unsaid (player, seq, action)
@@ -16,7 +17,7 @@ SELECT player, seq, action FROM actions;
 
 -- The one move that is being made.
 CREATE TEMPORARY TABLE turn (
-    hand   INT NOT NULL,
+    hand   INT PRIMARY KEY,
     player INT,
     seq    INT,
     move   VARCHAR(6) NOT NULL
@@ -56,7 +57,7 @@ settled AS (
     WHERE p.player IS NOT NULL
 )
 SELECT s.player,
-       ROW_NUMBER() OVER (PARTITION BY s.player ORDER BY s.hand) AS hand,
+       RANK() OVER (PARTITION BY s.player ORDER BY s.hand) AS hand,
        s.cards, s.total, s.dealer_cards, s.dealer_total, s.stake, s.outcome,
        s.stake * payouts.odds AS payout
 FROM settled AS s

@@ -12,8 +12,9 @@ WITH RECURSIVE mixing (card, rounds, addend, sort_key) AS (
     FROM mixing
     WHERE rounds < 6
 )
-SELECT ROW_NUMBER() OVER (ORDER BY mixing.sort_key, mixing.card) AS position, ranks.rank
-FROM mixing
-JOIN ranks ON ranks.n = mixing.card % 13 + 1
-WHERE mixing.rounds = 6
+SELECT shuffled.position, ranks.rank
+FROM (
+    SELECT ROW_NUMBER() OVER (ORDER BY sort_key, card) AS position, card FROM mixing WHERE rounds = 6
+) AS shuffled
+JOIN ranks ON ranks.n = shuffled.card % 13 + 1
 ORDER BY position;

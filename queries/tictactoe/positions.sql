@@ -2,7 +2,7 @@
 -- The view `solution` holds the minimax; this spells its sets of cells out as boards.
 SELECT STRING_AGG(
            CASE WHEN s.x & c.mask <> 0 THEN 'X' WHEN s.o & c.mask <> 0 THEN 'O' ELSE '-' END,
-           '' ORDER BY c.cell
+           '' ORDER BY c.mask
        ) AS board,
        s.result
 FROM solution AS s

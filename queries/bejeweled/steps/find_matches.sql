@@ -9,7 +9,8 @@ CREATE TEMPORARY TABLE matches (
     token     INT        NOT NULL,
     other     INT        NOT NULL,
     a         INT        NOT NULL,
-    b         INT        NOT NULL
+    b         INT        NOT NULL,
+    PRIMARY KEY (row, col, direction, a, b)
 );
 
 INSERT INTO matches (row, col, value, direction, to_row, to_col, token, other, a, b)

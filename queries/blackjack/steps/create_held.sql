@@ -2,7 +2,8 @@
 CREATE TEMPORARY TABLE held (
     hand INT NOT NULL,
     seq  INT NOT NULL,
-    rank VARCHAR(1)
+    rank VARCHAR(1),
+    PRIMARY KEY (hand, seq)
 );
 
 CREATE TEMPORARY TABLE totals (
