@@ -4,17 +4,20 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from sqlglot.tokens import Token
+from sqlglot.tokens import Token, TokenType
 
-from sqlparity._simulator.common.tokens import tokenize, word
+from sqlparity._core.errors import NotModelledError
+from sqlparity._simulator.common.tokens import place_of, tokenize, word
 from sqlparity._simulator.tsql.errors import reject
 from sqlparity._simulator.tsql.vocabulary import LEXICON, words
 
 _LONGEST_NAME = 128
+_NAMES = (TokenType.VAR, TokenType.IDENTIFIER)
 _VERBS = words("SELECT INSERT UPDATE DELETE MERGE")
-_STARTERS = _VERBS | words("CREATE ALTER DROP TRUNCATE DECLARE SET")
+_STARTERS = _VERBS | words("CREATE ALTER DROP TRUNCATE DECLARE SET IF")
 # After one of these, a statement cannot have ended.
 _UNFINISHED = words("UNION ALL EXCEPT INTERSECT AS THEN ON OR , . =")
+_BEFORE_A_TABLE = words("INTO INSERT TABLE VIEW REFERENCES ON")
 
 
 def statements(text: str) -> list[list[Token]]:
@@ -24,7 +27,7 @@ def statements(text: str) -> list[list[Token]]:
     depth = 0
     for token in _without_default_schema(tokenize(text, LEXICON)):
         current = word(token)
-        if token.token_type.name in ("VAR", "IDENTIFIER") and len(token.text) > _LONGEST_NAME:
+        if len(token.text) > _LONGEST_NAME and token.token_type in _NAMES:
             raise reject(103, f"a name is longer than {_LONGEST_NAME} characters", token)
         if depth == 0 and (current == ";" or _starts_anew(current, outer)):
             found.append([])
@@ -42,6 +45,10 @@ def _starts_anew(current: str, outer: Sequence[str]) -> bool:
     """Tell whether a word ends the statement whose words outside parentheses are `outer`."""
     if current not in _STARTERS or not outer:
         return False
+    if current == "IF":
+        return outer[-1] not in ("TABLE", "VIEW", "INDEX", "SEQUENCE")
+    if outer[0] == "IF":
+        return "DROP" in outer
     if outer[0] == "SET":
         return outer[-1] != "="
     if outer[-1] in _UNFINISHED:
@@ -59,10 +66,13 @@ def _starts_anew(current: str, outer: Sequence[str]) -> bool:
 
 def _without_default_schema(tokens: Sequence[Token]) -> list[Token]:
     kept: list[Token] = []
-    for token in tokens:
-        is_schema = bool(kept) and kept[-1].text.lower() == "dbo"
-        if word(token) == "." and is_schema and (len(kept) < 2 or word(kept[-2]) != "."):
-            kept.pop()
-        else:
+    for index, token in enumerate(tokens):
+        is_schema = len(kept) > 1 and kept[-1].text.lower() == "dbo" and word(kept[-2]) != "."
+        if word(token) != "." or not is_schema:
             kept.append(token)
+            continue
+        kept.pop()
+        is_call = [word(following) for following in tokens[index + 2 : index + 3]] == ["("]
+        if is_call and word(kept[-1]) not in _BEFORE_A_TABLE:
+            raise NotModelledError("a user-defined function", place_of(token))
     return kept

@@ -110,10 +110,13 @@ class TableChange:
         indexes = (*self.table.indexes, name.text.lower())
         self.table = replace(self.table, indexes=indexes, unique_keys=keys_now)
 
-    def add_check(self, tokens: Sequence[Token]) -> None:
-        test = expressions.predicate(
-            read_row_expression(tokens), row_scope(self.table, self._scope)
-        )
+    def add_check(self, tokens: Sequence[Token], column: Token | None) -> None:
+        """Add a check, which may use only `column` if it is written as part of that."""
+        node, scope = read_row_expression(tokens), row_scope(self.table, self._scope)
+        test = expressions.predicate(node, scope)
+        used = {name.name.lower() for name in node.find_all(exp.Column) if scope.try_column(name)}
+        if column and used - {column.text.lower()}:
+            raise reject(8141, f"the check of '{column.text}' uses another column", column)
         self._alter(f"ADD CHECK ({test})")
 
     def add_reference(self, names: Sequence[Token], cursor: Cursor) -> None:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -42,6 +43,8 @@ _STALE_VIEW = "(SELECT tsql.fail(0, 'a view whose table was dropped', 0))"
 def define(cursor: Cursor, scope: Scope) -> Action[Type]:
     """Translate a statement that changes the schema."""
     start = cursor.token
+    if cursor.accept("IF"):
+        return _drop_if_present(cursor, scope)
     if cursor.accept("CREATE", "TABLE"):
         action = _create_table(cursor, scope)
     elif cursor.accept("CREATE", "VIEW"):
@@ -66,6 +69,25 @@ def define(cursor: Cursor, scope: Scope) -> Action[Type]:
         raise NotModelledError("options of storage", place_of(cursor.token))
     cursor.expect_end()
     return action
+
+
+def _drop_if_present(cursor: Cursor, scope: Scope) -> Action[Type]:
+    """Model the one use of `IF` that scripts commonly begin with."""
+    unknown = NotModelledError("IF, other than to drop a table that exists", place_of(cursor.token))
+    if not cursor.accept("OBJECT_ID"):
+        raise unknown
+    name, *kind = (token.text.lower() for token in cursor.parenthesised())
+    if kind not in ([], [",", "u"]) or not cursor.accept("IS", "NOT", "NULL"):
+        raise unknown
+    # A temporary table is found only through tempdb.
+    parts = re.fullmatch(r"tempdb\.(?:dbo)?\.(#\w+)|(?:dbo\.)?(\w+)", re.sub(r"[][]", "", name))
+    if not parts or (cursor.peek(), cursor.peek(1)) != ("DROP", "TABLE"):
+        raise unknown
+    return (
+        define(cursor, scope)
+        if scope.context.catalog.get(parts[1] or parts[2])
+        else Action(NOTHING)
+    )
 
 
 def _unknown_statement(cursor: Cursor, start: Token) -> Exception:

@@ -6,7 +6,7 @@ from collections import Counter
 
 from sqlglot import exp
 
-from sqlparity._simulator.common import expressions
+from sqlparity._simulator.common import expressions, grouping
 from sqlparity._simulator.common.scopes import Source
 from sqlparity._simulator.common.set_operations import branches
 from sqlparity._simulator.common.syntax import Node, not_modelled, only, unwrapped
@@ -32,6 +32,11 @@ def check_query(node: Node, scope: Scope) -> None:
         if group := node.args.get("group"):
             _read_with_rollup(group)
             _check_group_keys(group)
+            _drop_totals_of_nothing(node, group)
+        if node.args.get("into"):
+            raise reject(196, "INTO belongs in the first select of a statement", node.args["into"])
+        if node.args.get("with_") and not any(map(_reads_a_table, _clauses_of(node))):
+            raise reject(422, "a common table expression is defined but not used", node)
     if node.args.get("order"):
         _check_order(node)
 
@@ -52,7 +57,7 @@ def _read_assigned_aliases(select: exp.Select) -> None:
             continue
         name = item.this
         if is_variable(name):
-            raise not_modelled("assigning a variable in SELECT", item)
+            raise reject(141, "a select cannot both assign variables and return rows", item)
         if (isinstance(name, exp.Column) and not name.table) or name.is_string:
             alias = exp.to_identifier(name.name, quoted=True) if name.is_string else name.this
             item.replace(exp.Alias(this=item.expression, alias=alias))
@@ -65,16 +70,44 @@ def _read_with_rollup(group: exp.Group) -> None:
             group.set(part, None)
 
 
+def _clauses_of(select: exp.Select) -> list[Node]:
+    return [part for part in select.iter_expressions() if not isinstance(part, exp.With)]
+
+
+def _reads_a_table(clause: Node) -> bool:
+    return clause.find(exp.From) is not None
+
+
+def _drop_totals_of_nothing(select: exp.Select, group: exp.Group) -> None:
+    """With any `GROUP BY`, even `ROLLUP` or `()`, no rows make no groups."""
+    if any(isinstance(key, _GROUPING_SETS) for key in group.expressions):
+        count = exp.Anonymous(this="COUNT_BIG", expressions=[exp.Star()])
+        test: Node = exp.GT(this=count, expression=exp.Literal.number(0))
+        if having := select.args.get("having"):
+            test = exp.And(this=test, expression=exp.Paren(this=having.this))
+        select.set("having", exp.Having(this=test))
+
+
 def _check_group_keys(node: Node) -> None:
     for key in map(unwrapped, node.expressions):
         if isinstance(key, _GROUPING_SETS):
             if isinstance(node, exp.Group) and isinstance(key, exp.Tuple) and key.expressions:
                 raise reject(102, "incorrect syntax: GROUP BY takes no list in parentheses", key)
+            if isinstance(key, exp.GroupingSets) and not isinstance(node, exp.Group):
+                raise reject(102, "incorrect syntax: GROUPING SETS cannot be nested", key)
             _check_group_keys(key)
         elif any(isinstance(part, exp.Query) or is_aggregate(part) for part in key.walk()):
             raise reject(144, "GROUP BY cannot contain an aggregate or a subquery", key)
         elif all(map(is_variable, key.find_all(exp.Column))):
             raise reject(164, "a GROUP BY expression must contain a column", key)
+
+
+def check_keys_are_local(select: exp.Select, scope: Scope) -> None:
+    """Reject grouping by something that is the same for all of a subquery's rows."""
+    for key in select.args["group"].expressions if select.args.get("group") else ():
+        owners = grouping.column_owners(key, scope)
+        if owners and scope not in owners:
+            raise reject(164, "a GROUP BY expression must use a column of its own query", key)
 
 
 def _check_ordered_aggregates(select: exp.Select) -> None:
@@ -93,8 +126,11 @@ def _check_order(node: Node) -> None:
     order = node.args["order"]
     if _is_branch_of_statement(node):
         raise reject(156, "incorrect syntax: ORDER BY inside a set operation", order)
-    if node.parent is not None and not (node.args.get("limit") or node.args.get("offset")):
+    is_limited = node.args.get("offset") or branches(node)[-1][1].args.get("limit")
+    if node.parent is not None and not is_limited:
         raise reject(1033, "ORDER BY in a subquery, CTE or view needs TOP or OFFSET", order)
+    if node.parent is not None and isinstance(node, exp.SetOperation):
+        raise not_modelled("paging a set operation inside a subquery", order)
     keys = [unwrapped(item.this) for item in order.expressions]
     for key in keys:
         if is_constant(key) and not (isinstance(key, exp.Literal) and key.is_int):
@@ -128,11 +164,7 @@ def check_source(source: Source[Type], node: Node, scope: Scope) -> None:
         raise reject(102, "incorrect syntax: a derived table needs an alias", node)
     if not isinstance(node, exp.CTE) and any(other.key == source.key for other in scope.sources):
         raise reject(1011 if node.alias else 1013, f"two tables are called '{source.key}'", node)
-    check_column_names(source.key, [column.name for column in source.relation.columns], node)
-
-
-def check_column_names(table: str, names: list[str], node: Node) -> None:
-    """Reject a derived table whose columns cannot be told apart."""
+    table, names = source.key, [column.name for column in source.relation.columns]
     if "" in names:
         raise reject(8155, f"column {names.index('') + 1} of '{table}' has no name", node)
     if len({name.lower() for name in names}) < len(names):

@@ -125,6 +125,8 @@ def _is_in_expression(table: Node, member: Node) -> bool:
 def _forbidden(node: Node) -> tuple[int, str] | None:
     if isinstance(node, exp.Join) and node.side:
         return 462, "an outer join"
+    if isinstance(node, exp.Union) and node.args.get("distinct"):
+        return 466, "UNION"
     if is_aggregate(node):
         return 467, "an aggregate"
     if isinstance(node, exp.Pivot) and not node.args.get("unpivot"):

@@ -96,7 +96,9 @@ class TsqlRules:
         query_rules.check_source(source, node, scope)
 
     def rows(self, node: exp.Select, scope: Scope) -> str:
-        return queries.from_and_where(node, scope)
+        sql = queries.from_and_where(node, scope)
+        query_rules.check_keys_are_local(node, scope)
+        return sql
 
     def row_limit(self, node: Node, scope: Scope) -> str:
         return query_rules.row_limit(node, scope)

@@ -10,32 +10,26 @@ from sqlglot import exp
 from sqlglot.tokens import Token
 
 from sqlparity._core.errors import NotModelledError
-from sqlparity._simulator.common import expressions, queries
+from sqlparity._simulator.common import queries
 from sqlparity._simulator.common.catalog import Catalog, Relation, storage_name
 from sqlparity._simulator.common.model import Action
-from sqlparity._simulator.common.scopes import Clause, Context
+from sqlparity._simulator.common.scopes import Context
 from sqlparity._simulator.common.set_operations import branches
 from sqlparity._simulator.common.syntax import Node, only
 from sqlparity._simulator.common.tokens import Cursor, place_of, word
-from sqlparity._simulator.tsql import batches, changes, definitions
+from sqlparity._simulator.tsql import batches, changes, definitions, variables
 from sqlparity._simulator.tsql.collations import Label
-from sqlparity._simulator.tsql.conversions import implicitly
 from sqlparity._simulator.tsql.driver import presented
 from sqlparity._simulator.tsql.errors import reject
 from sqlparity._simulator.tsql.reading import read
 from sqlparity._simulator.tsql.recursion import DEFAULT_CAP
 from sqlparity._simulator.tsql.rules import TsqlRules
-from sqlparity._simulator.tsql.table_bodies import read_type, take_integer
+from sqlparity._simulator.tsql.table_bodies import take_integer
 from sqlparity._simulator.tsql.types import Scope, Type, Value
 from sqlparity._simulator.tsql.vocabulary import LEXICON, words
 
 _LARGEST_CAP = 32767
 _ROW_STATEMENTS = words("SELECT WITH ( INSERT UPDATE DELETE MERGE")
-# Settings that either hold already or change no answer.
-_HARMLESS_ON = words("""
-    NOCOUNT XACT_ABORT ANSI_NULLS ANSI_PADDING ANSI_WARNINGS ARITHABORT CONCAT_NULL_YIELDS_NULL
-    QUOTED_IDENTIFIER
-""")
 _HARMLESS_HINTS = words("RECOMPILE MAXDOP FORCE OPTIMIZE FAST")
 
 
@@ -43,28 +37,31 @@ def translate_batch(
     text: str, binds: Mapping[str, Value], catalog: Catalog[Type]
 ) -> list[Action[Type]]:
     """Translate each statement against the catalog and variables that those before it leave."""
-    variables, actions = dict(binds), []
-    for tokens in batches.statements(text):
+    declared, actions = dict(binds), []
+    statements = batches.statements(text)
+    for tokens in statements:
+        if "VIEW" in map(word, tokens[1:4]) and word(tokens[0]) == "CREATE" and statements[1:]:
+            raise reject(111, "CREATE VIEW must be alone in its batch", tokens[0])
         tokens, cap = _without_options(tokens)
-        scope = Scope(Context(TsqlRules(cap), catalog, variables))
-        for action in _statement(tokens, scope, variables):
+        scope = Scope(Context(TsqlRules(cap), catalog, declared))
+        for action in _statement(tokens, scope, declared):
             actions.append(action)
             catalog = action.catalog or catalog
     return actions
 
 
 def _statement(
-    tokens: Sequence[Token], scope: Scope, variables: dict[str, Value]
+    tokens: Sequence[Token], scope: Scope, declared: dict[str, Value]
 ) -> Iterator[Action[Type]]:
     cursor = Cursor(tokens, LEXICON)
     if cursor.peek() in _ROW_STATEMENTS:
         yield _row_statement(read(_with_plain_verb(tokens)), scope)
-    elif cursor.peek() in ("CREATE", "ALTER", "DROP", "TRUNCATE"):
+    elif cursor.peek() in ("CREATE", "ALTER", "DROP", "TRUNCATE", "IF"):
         yield definitions.define(cursor, scope)
     elif cursor.accept("DECLARE"):
-        yield from _declare(cursor, scope, variables)
+        yield from variables.declare(cursor, scope, declared)
     elif cursor.accept("SET"):
-        yield from _set(cursor, scope)
+        yield from variables.set_one(cursor, scope)
     elif cursor.peek() == "VALUES":
         raise cursor.unexpected()
     else:
@@ -105,6 +102,8 @@ def _row_statement(node: Node, scope: Scope) -> Action[Type]:
         return Action(changes.change(node, scope))
     if not isinstance(node, exp.Query):
         raise reject(102, "incorrect syntax: this is not a statement", node)
+    if variables.is_assignment(node):
+        return variables.select_into(node, scope)
     if into := branches(node)[0][1].args.get("into"):
         return _select_into(into.pop(), node, scope)
     rows = queries.query(node, scope)
@@ -130,57 +129,3 @@ def _select_into(into: Node, query: Node, scope: Scope) -> Action[Type]:
     table = Relation(key, storage_name(key), columns, is_table=True)
     sql = f"CREATE TABLE {table.sql} AS SELECT {cells} FROM ({rows.sql}) q"
     return Action(sql, scope.context.catalog.with_relation(table))
-
-
-def _declare(cursor: Cursor, scope: Scope, variables: dict[str, Value]) -> Iterator[Action[Type]]:
-    """A variable is kept in a setting of the PostgreSQL session, where '' stands for NULL."""
-    while True:
-        name = cursor.take()
-        key = name.text.lower()
-        if not key.startswith("@"):
-            raise NotModelledError("a cursor", place_of(name))
-        if key in variables:
-            raise reject(134, f"the variable {name.text} is declared twice", name)
-        cursor.accept("AS")
-        value_type = read_type(cursor)
-        initial = _assigned(cursor, value_type, scope) if cursor.accept("=") else "NULL"
-        yield _store(key, initial)
-        stored = f"substr(NULLIF(current_setting({_setting(key)}), ''), 2)"
-        variables[key] = Value(f"(SELECT {stored}::{value_type.storage})", value_type)
-        if not cursor.accept(","):
-            cursor.expect_end()
-            return
-
-
-def _set(cursor: Cursor, scope: Scope) -> Iterator[Action[Type]]:
-    name = cursor.take()
-    key = name.text.lower()
-    if not key.startswith("@"):
-        if word(name) not in _HARMLESS_ON or not cursor.accept("ON"):
-            raise NotModelledError(f"SET {word(name)}", place_of(name))
-    elif (variable := scope.context.binds.get(key)) is None:
-        raise reject(137, f"the variable {name.text} is not declared", name)
-    elif _setting(key) not in variable.sql:
-        raise NotModelledError("assigning to a parameter", place_of(name))
-    else:
-        cursor.expect("=")
-        yield _store(key, _assigned(cursor, variable.type, scope))
-    cursor.expect_end()
-
-
-def _assigned(cursor: Cursor, target: Type, scope: Scope) -> str:
-    """Unlike a column, a variable cuts text short without complaint."""
-    tokens = cursor.until(",")
-    if not tokens:
-        raise cursor.unexpected()
-    node = read(tokens)
-    with scope.reading(Clause.SET):
-        return implicitly(expressions.value(node, scope), target, node).sql
-
-
-def _setting(key: str) -> str:
-    return f"'tsql.{storage_name(key)}'"
-
-
-def _store(key: str, sql: str) -> Action[Type]:
-    return Action(f"SELECT set_config({_setting(key)}, COALESCE('=' || {sql}::text, ''), false)")

@@ -161,7 +161,7 @@ def _read_constraint(cursor: Cursor, column: Token | None, body: _Body) -> None:
         body.keys.append(lambda change: change.add_key(key, is_primary=is_primary))
     elif cursor.accept("CHECK"):
         test = cursor.parenthesised()
-        body.rules.append(lambda change: change.add_check(test))
+        body.rules.append(lambda change: change.add_check(test, column))
     elif cursor.accept("FOREIGN", "KEY") or cursor.peek() == "REFERENCES":
         own = names()
         cursor.expect("REFERENCES")
@@ -191,6 +191,8 @@ def _add_column(draft: _Draft, change: TableChange, scope: Scope, *, in_primary_
         raise reject(2705, f"the table has two columns called '{name}'", draft.name)
     if draft.identity and any(column.identity for column in table.columns):
         raise reject(2744, "a table can have only one identity column", draft.name)
+    if draft.identity and draft.allows_null:
+        raise reject(8147, "an identity column cannot allow NULL", draft.name)
     column_type, options = draft.type, draft.identity
     if column_type is None:
         formula = expressions.value(read_row_expression(draft.formula), row_scope(table, scope))

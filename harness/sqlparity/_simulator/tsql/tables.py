@@ -47,10 +47,11 @@ def _function(node: Node, scope: Scope) -> tuple[str, Query]:
     piece = replace(text.type, name="nvarchar") if separator.type.is_unicode else text.type
     sql = f"SELECT unnest(tsql.string_split({text.sql}, {separator.sql}, {mode})) AS c1"
     alias = node.args.get("alias")
+    if alias and alias.columns:
+        raise reject(317, "a table function takes no column aliases", alias)
     rows = Query(sql, (Column("value", piece.varying(), "c1"),))
-    return scope.key_of(alias.this) if alias else "string_split", sources.as_table(
-        rows, alias, scope
-    )
+    key = scope.key_of(alias.this) if alias else "string_split"
+    return key, sources.as_table(rows, None, scope)
 
 
 def _pivoted(node: Node, scope: Scope) -> tuple[str, Query]:
@@ -72,6 +73,8 @@ def _pivoted(node: Node, scope: Scope) -> tuple[str, Query]:
         raise reject(102, "incorrect syntax: the list after IN holds names", pivot)
     build = _unpivot if pivot.args.get("unpivot") else _pivot
     outputs, rows = build(pivot, names, source, inner)
+    if len({name.lower() for name, _ in outputs}) < len(outputs):
+        raise reject(265, "PIVOT or UNPIVOT makes a column whose name is taken", pivot)
     columns = tuple(Column(name, v.type, f"c{n}") for n, (name, v) in enumerate(outputs, 1))
     cells = ", ".join(f"{value.sql} AS c{n}" for n, (_, value) in enumerate(outputs, 1))
     sql = f"SELECT {cells} FROM {source.relation.sql} {source.alias}{rows}"
@@ -116,6 +119,8 @@ def _unpivot(
     cells = [expressions.value(name, scope) for name in names]
     if len({cell.type for cell in cells}) > 1:
         raise reject(8167, "the columns of UNPIVOT must be of exactly one type", pivot)
+    if len(set(cells)) < len(cells):
+        raise reject(277, "UNPIVOT names one column twice", pivot)
     stored = {source.value_of(column).sql: column.name for column in source.relation.columns}
     pairs = ", ".join(f"({cell.sql}, {quoted(stored[cell.sql])}::text)" for cell in cells)
     outputs = [

@@ -8,7 +8,7 @@ from dataclasses import replace
 from sqlglot import exp
 
 from sqlparity._simulator.common import expressions
-from sqlparity._simulator.common.syntax import Node, not_modelled, quoted
+from sqlparity._simulator.common.syntax import Node, not_modelled, quoted, unwrapped
 from sqlparity._simulator.tsql import operators
 from sqlparity._simulator.tsql.characters import as_units
 from sqlparity._simulator.tsql.collations import Label, collation_named
@@ -111,6 +111,8 @@ def _collated(node: exp.Collate, scope: Scope) -> Value:
         "quoted"
     ):
         raise reject(102, "incorrect syntax: a collation's name is not quoted", node)
+    if isinstance(unwrapped(node.this), exp.Collate):
+        raise reject(445, "an expression cannot have two COLLATE clauses", node)
     if not operand.type.is_text:
         raise reject(447, f"COLLATE does not apply to {operand.type.name}", node)
     collation = collation_named(name.name, Label.EXPLICIT, node)

@@ -87,6 +87,8 @@ def unexpected(token: Token) -> SqlParityError:
     spelling = word(token)
     if spelling in _UNMODELLED or spelling == "/*":
         return NotModelledError(f"this use of {spelling}", place_of(token))
+    if spelling in ("'", '"', "["):
+        return reject(105, "a quotation is not closed", token)
     if spelling.partition(" ")[0] in RESERVED:
         return reject(156, f"incorrect syntax near the keyword '{token.text}'", token)
     return reject(102, f"incorrect syntax near '{token.text}'", token)

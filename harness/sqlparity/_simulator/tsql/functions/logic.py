@@ -133,6 +133,9 @@ def _cast(call: Call) -> Value:
 
 
 def _grouping(call: Call) -> Value:
+    select = call.node.find_ancestor(exp.Select)
+    if select is None or not select.args.get("group"):
+        raise reject(8160, f"{call.name} needs GROUP BY", call.node)
     bits = grouping.grouping_bits(call.arguments, call.scope)
     return Value(f"{bits}::smallint", TINYINT) if call.name == "GROUPING" else Value(bits, INT)
 

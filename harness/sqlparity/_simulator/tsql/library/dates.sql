@@ -86,7 +86,8 @@ DECLARE
     fraction numeric := COALESCE('0.' || parts[5], '0');
 BEGIN
     IF x ~ '^\D*[A-Za-z]\D*$' OR (is_old AND (length(parts[5]) > 3 OR length(parts[7]) > 1)) THEN
-        RETURN tsql.refuse(lenient, 241, tsql.not_a(type_name, x), NULL::timestamp);
+        RETURN tsql.refuse(lenient, CASE type_name WHEN 'smalldatetime' THEN 295 ELSE 241 END,
+            tsql.not_a(type_name, x), NULL::timestamp);
     ELSIF day IS NULL OR (parts[6] IS NOT NULL AND hour NOT BETWEEN 1 AND 12)
         OR (x ~ 'T' AND parts[4] IS NULL) THEN
         RETURN tsql.fail(0, 'reading as a date: ' || left(x, 100), NULL::timestamp);
