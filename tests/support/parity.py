@@ -36,7 +36,7 @@ def compiled(sql, target, setup="", collation=None):
 
 
 class Parity:
-    """A session for each target. Data is loaded again only when `setup` changes or is written to."""
+    """A session for each target. Data is loaded again only after a write or a new `setup`."""
 
     def __init__(self, local_endpoint):
         self._local = local_endpoint

@@ -34,7 +34,7 @@ TREE_RULES: dict[Target, tuple[Rule, ...]] = {
 
 @dataclass
 class Translator:
-    """Translates the statements of one script, and gathers what they assume and which rules fire."""
+    """Translates the statements of one script, and gathers their assumptions and fired rules."""
 
     target: Target
     bind_names: Mapping[str, str] = field(default_factory=dict)

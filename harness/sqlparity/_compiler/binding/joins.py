@@ -82,13 +82,14 @@ def _chain(first: exp.Expr, joins: list[exp.Expr], scope: Scope, left: Joined | 
     result = _operand(first, scope, left)
     for join in joins:
         right = _operand(join.this, scope, _beside(left, result))
-        if join.method or join.args.get("using"):
+        if join.args.get("method") or join.args.get("using"):
             condition, fields = _shared_columns(join, result, right, scope)
         else:
             condition, fields = None, [*result.fields, *right.fields]
+        side = join.text("side")
         nullable = [
-            *(_all_fields(right) if join.side in ("LEFT", "FULL") else ()),
-            *(_all_fields(result) if join.side in ("RIGHT", "FULL") else ()),
+            *(_all_fields(right) if side in ("LEFT", "FULL") else ()),
+            *(_all_fields(result) if side in ("RIGHT", "FULL") else ()),
         ]
         _add_items(result, right)
         if on := join.args.get("on"):
@@ -97,7 +98,7 @@ def _chain(first: exp.Expr, joins: list[exp.Expr], scope: Scope, left: Joined | 
             each.make_nullable()
         joined = exp.Paren(this=right.as_one()) if right.joins else right.first
         kind = None if condition else "CROSS"
-        bound = exp.Join(this=joined, on=condition, side=join.side or None, kind=kind)
+        bound = exp.Join(this=joined, on=condition, side=side or None, kind=kind)
         bound.add_comments(join.comments)
         result.joins.append(bound)
         result.fields = fields
@@ -145,8 +146,8 @@ def _merged(pair: list[exp.Expr], side: str | None) -> exp.Expr:
     holder = exp.Tuple(expressions=pair)
     if type_of(pair[0]) != type_of(pair[1]):
         unify(pair)
-    value: exp.Expr = holder.expressions[side == "RIGHT"]
-    return value.copy()
+    kept: exp.Expr = holder.expressions[side == "RIGHT"]
+    return kept.copy()
 
 
 def _operand(node: exp.Expr, scope: Scope, left: Joined | None) -> Joined:

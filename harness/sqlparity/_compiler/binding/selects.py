@@ -163,7 +163,7 @@ def _expanded(select: exp.Select, scope: Scope) -> Iterator[tuple[exp.Expr, str,
 
 
 def _bind_group(group: exp.Expr, select: exp.Select, scope: Scope) -> None:
-    keys = []
+    keys: list[exp.Expr] = []
     for key in group.expressions:
         if isinstance(key, GROUPING_LISTS):
             _bind_group(key, select, scope)

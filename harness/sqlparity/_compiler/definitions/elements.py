@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
-from sqlglot.tokens import Token
+from sqlglot.tokenizer_core import Token
 
 from sqlparity._compiler.annotations import UNKNOWN
 from sqlparity._compiler.catalog import ColumnDef, Formula, Key, Reference, TableDef, TypeDef

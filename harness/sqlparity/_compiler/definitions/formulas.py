@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from sqlglot import exp
-from sqlglot.tokens import Token, TokenType
+from sqlglot.tokenizer_core import Token, TokenType
 
 from sqlparity._compiler.annotations import UNKNOWN
 from sqlparity._compiler.binding.bind import bind_check, bind_column_value
@@ -33,7 +33,7 @@ _BINARY_COLLATIONS = {"C", "POSIX", "ucs_basic", "default"}
 
 
 def read_type(reader: Reader, source: Source, tokens: Sequence[Token]) -> TypeDef:
-    """Read the name of a type, and return it as a domain would be, with no constraints if built in."""
+    """Read the name of a type. A built-in one comes back as a domain without constraints."""
     written = parse_type(source, tokens)
     base, definition = resolve_type(written, reader.catalog)
     return definition or TypeDef(base)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import replace
 
 from sqlglot import exp
-from sqlglot.tokens import TokenType
+from sqlglot.tokenizer_core import TokenType
 
 from sqlparity._compiler.binding.bind import bind_statement
 from sqlparity._compiler.binding.items import columns_of, select_outputs

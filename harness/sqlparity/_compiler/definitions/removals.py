@@ -33,10 +33,11 @@ def drop_relations(reader: Reader, cursor: Cursor, kind: str) -> Action:
     tables = [each for each in found if isinstance(each, TableDef)]
     views = _with_dependent_views(catalog, found)
     children = [each for each in _children(catalog, tables) if each.name not in names]
-    for dependent in (*views, *children):
-        if dependent.name not in names and not cascades:
-            raise InvalidSqlError(f"'{dependent.name}' depends on what is dropped", place)
-    reader.catalog = _without(catalog, {each.name for each in (*tables, *views)})
+    dropped = [*(table.name for table in tables), *(view.name for view in views)]
+    for name in (*dropped, *(child.name for child in children)):
+        if name not in names and not cascades:
+            raise InvalidSqlError(f"'{name}' depends on what is dropped", place)
+    reader.catalog = _without(catalog, set(dropped))
     if children or (if_present and reader.loops and kind == "VIEW"):
         reason = "this DROP is only supported on PostgreSQL; drop each thing that exists by name"
         return PostgresOnly(RefusalError(reason, place))

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from sqlglot import exp
-from sqlglot.tokens import Token
+from sqlglot.tokenizer_core import Token
 
 from sqlparity._compiler.annotations import UNKNOWN
 from sqlparity._compiler.binding.bind import bind_column_value, bind_statement
@@ -130,9 +130,9 @@ def alter_table(reader: Reader, cursor: Cursor) -> Action:
         return PassOver("ALTER TABLE")
     table = reader.catalog.table(name, place)
     if changes[0].take("ATTACH PARTITION"):
-        reason = RefusalError(f"it is a partition; read '{name}' instead", place)
+        problem = RefusalError(f"it is a partition; read '{name}' instead", place)
         partition = changes[0].name()
-        reader.catalog = reader.catalog.with_relation(partition, reason)
+        reader.catalog = reader.catalog.with_relation(partition, problem)
         return PassOver("ATTACH PARTITION")
     builder = TableBuilder(reader, table, cursor.source.location)
     for change in changes:

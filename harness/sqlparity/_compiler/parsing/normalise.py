@@ -12,7 +12,7 @@ from sqlparity._compiler.trees import bottom_up
 
 _COMPARISONS = (exp.EQ, exp.NEQ, exp.LT, exp.LTE, exp.GT, exp.GTE)
 _STRINGS = (exp.ByteString, exp.RawString, exp.National, exp.UnicodeString)
-_ARITHMETIC = {exp.Add: 1, exp.Sub: 1, exp.Mul: 2, exp.Div: 2, exp.Mod: 2, exp.Pow: 3}
+_ARITHMETIC: dict[type, int] = {exp.Add: 1, exp.Sub: 1, exp.Mul: 2, exp.Div: 2, exp.Mod: 2, exp.Pow: 3}
 _SIGN = 4
 _QUANTIFIERS = {"any": exp.Any, "some": exp.Any, "all": exp.All}
 _LONG_CHAIN = 64
@@ -21,6 +21,7 @@ _LONG_CHAIN = 64
 def normalise(tree: exp.Expr) -> exp.Expr:
     """Return the tree with names folded, no parentheses around values, and one form of each."""
     holder = exp.Tuple(expressions=[tree])
+    node: exp.Expr
     for node in list(tree.find_all(exp.BitwiseNot, *_COMPARISONS)):
         _mend_grouping(node)
     for node in bottom_up(holder)[:-1]:

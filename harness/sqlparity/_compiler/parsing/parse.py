@@ -7,7 +7,7 @@ from collections.abc import Sequence
 
 from sqlglot import exp
 from sqlglot.errors import ParseError
-from sqlglot.tokens import Token, TokenType
+from sqlglot.tokenizer_core import Token, TokenType
 
 from sqlparity._compiler.annotations import location, placed_at, refusal
 from sqlparity._compiler.parsing.allowed import unknown_part

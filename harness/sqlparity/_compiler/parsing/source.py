@@ -9,7 +9,7 @@ from collections.abc import Iterator, Sequence
 
 from sqlglot import Dialect
 from sqlglot.errors import TokenError
-from sqlglot.tokens import Token, TokenType
+from sqlglot.tokenizer_core import Token, TokenType
 
 from sqlparity._compiler.parsing.limits import MAX_CHARACTERS, MAX_NESTING
 from sqlparity._core.errors import InvalidSqlError, Location, RefusalError

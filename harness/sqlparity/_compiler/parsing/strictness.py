@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from sqlglot.tokens import Token, TokenType
+from sqlglot.tokenizer_core import Token, TokenType
 
 from sqlparity._compiler.parsing.limits import MAX_NESTING
 from sqlparity._compiler.parsing.source import CLOSERS, OPENERS, STRINGS, Source, word_of

@@ -27,7 +27,8 @@ replication restore restrict return revert revoke right rollback rowcount rowgui
 schema securityaudit select semantickeyphrasetable semanticsimilaritydetailstable
 semanticsimilaritytable session_user set setuser shutdown some statistics system_user table
 tablesample textsize then to top tran transaction trigger truncate try_convert tsequal union unique
-unpivot update updatetext use user values varying view waitfor when where while with within writetext
+unpivot update updatetext use user values varying view waitfor when where while with within
+writetext
 """
 _ORACLE = """
 access add all alter and any as asc audit between by char check cluster column column_value comment

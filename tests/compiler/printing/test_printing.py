@@ -1,0 +1,100 @@
+import pytest
+
+from sqlparity._compiler.printing.names import spell
+from sqlparity._core.scripts import Repeat
+from sqlparity._core.targets import Target
+from sqlparity._suite.scripts import parse_script
+from tests.support.parity import compiled
+
+SETUP = "CREATE TABLE t (id INT PRIMARY KEY, s TEXT)"
+
+
+@pytest.mark.parametrize(
+    ("name", "tsql", "oracle"),
+    [
+        ("plain_1", "plain_1", "plain_1"),
+        ("order", "[order]", '"ORDER"'),
+        ("level", "level", '"LEVEL"'),
+        ("key", "[key]", "key"),
+        ("_x", "[_x]", '"_X"'),
+        ("Mixed", "[Mixed]", '"Mixed"'),
+        ("a]b c", "[a]]b c]", '"a]b c"'),
+        ("rowid", "rowid", '"rowid"'),
+    ],
+)
+def test_names_fit_tables_that_people_already_have(name, tsql, oracle):
+    assert (spell(name, Target.TSQL), spell(name, Target.ORACLE)) == (tsql, oracle)
+
+
+def test_awkward_names_work_everywhere(parity, target):
+    long = "n" * 200
+    setup = f'''
+    CREATE TABLE "Order" (a INT, "A" INT, "user" INT, "x""y]" INT, "é" INT, rowid INT, {long} INT);
+    CREATE TABLE "order" (size INT);
+    CREATE TABLE dual (date INT);
+    INSERT INTO "Order" VALUES (1, 2, 3, 4, 5, 6, 7);
+    INSERT INTO "order" VALUES (8), (9)
+    '''
+    sql = """
+    UPDATE "Order" SET "A" = a + 10;
+    SELECT *, (SELECT count(*) FROM dual), (SELECT 1) AS level FROM "Order", "order" ORDER BY size
+    """
+    parity.check(sql, target, setup)
+
+
+def test_a_plain_query_stays_plain(target):
+    text = compiled("SELECT id FROM t WHERE id = 1 ORDER BY id", target, SETUP).text
+    assert text.split() == ["SELECT", "t.id", "FROM", "t", "WHERE", "t.id", "=", "1", "ORDER", "BY", "t.id;"]
+
+
+@pytest.mark.parametrize("target", Target)
+def test_every_comment_is_kept(target):
+    sql = """-- heading
+    WITH c /* on the name */ AS ( -- in the CTE
+      SELECT * /* star */ FROM t -- on the table
+    )
+    SELECT (id /* inside */), s IS NULL -- on a test
+    FROM c
+    /* before WHERE */ WHERE id > 0 ORDER BY 1 -- on a position
+    """
+    text = compiled(sql, target, SETUP).text
+    for comment in ("heading", "on the name", "in the CTE", "star", "on the table", "inside"):
+        assert text.count(comment) == 1
+    for comment in ("on a test", "before WHERE", "on a position"):
+        assert text.count(comment) == 1
+
+
+def test_text_keeps_its_line_breaks_and_keywords(parity, target):
+    parity.check("SELECT 'a\nEXCEPT\n  b :c @d' EXCEPT SELECT 'x'", target)
+
+
+def test_assumptions_head_the_text():
+    script = compiled("SELECT s || 'x' FROM t", Target.ORACLE, SETUP)
+    assert script.text.startswith(f"-- Assumption ({script.assumptions[0].name}): ")
+
+
+@pytest.mark.parametrize("target", Target)
+def test_the_text_reads_back_as_the_same_script(target):
+    sql = """
+    -- param size INT
+    -- param tag TEXT = 'it''s'
+    -- param width INT = :size
+    -- repeat :size
+    DELETE FROM t WHERE id = :width;
+    -- end repeat
+    -- repeat while (SELECT 1 FROM t WHERE s = :tag) max 5
+    DELETE FROM t;
+    -- end repeat
+    SELECT :size
+    """
+    script = compiled(sql, target, SETUP)
+    again = parse_script(script.text, "emitted.sql", target)
+    size = script.bind_names.get("size", "size")
+    assert size == ("p_size" if target is Target.ORACLE else "size")
+    assert [(p.name, p.default, p.default_from) for p in again.parameters] == [
+        (size, None, None),
+        ("tag", "it's", None),
+        ("width", None, size),
+    ]
+    loops = [step for step in again.steps if isinstance(step, Repeat)]
+    assert [(loop.times, loop.cap) for loop in loops] == [(size, script.steps[0].cap), (None, 5)]
