@@ -31,7 +31,7 @@ QUERIES = [
     "SELECT t.id, v FROM t LEFT JOIN ((VALUES (1), (2)) x (k) JOIN u ON u.id = k) ON k = t.id",
     "SELECT a, b, n FROM t AS x (a, b)",
     "SELECT * FROM (SELECT id, id, g AS id FROM t) q",
-    "SELECT * FROM (SELECT 1, 2), (VALUES (3, 'a'))",
+    "SELECT * FROM (SELECT 1, 2) p, (VALUES (3, 'a')) q",
     'SELECT id AS "A", g AS a, n AS "a b", s AS "select" FROM t ORDER BY "A" DESC',
     "SELECT g AS id, id AS g FROM t ORDER BY id DESC, g",
     "SELECT -id AS id FROM t ORDER BY id + 0",

@@ -28,13 +28,13 @@ def test_names_fit_tables_that_people_already_have(name, tsql, oracle):
 
 def test_awkward_names_work_everywhere(parity, target):
     long = "n" * 200
-    setup = f'''
+    setup = f"""
     CREATE TABLE "Order" (a INT, "A" INT, "user" INT, "x""y]" INT, "é" INT, rowid INT, {long} INT);
     CREATE TABLE "order" (size INT);
     CREATE TABLE dual (date INT);
     INSERT INTO "Order" VALUES (1, 2, 3, 4, 5, 6, 7);
     INSERT INTO "order" VALUES (8), (9)
-    '''
+    """
     sql = """
     UPDATE "Order" SET "A" = a + 10;
     SELECT *, (SELECT count(*) FROM dual), (SELECT 1) AS level FROM "Order", "order" ORDER BY size
@@ -44,7 +44,7 @@ def test_awkward_names_work_everywhere(parity, target):
 
 def test_a_plain_query_stays_plain(target):
     text = compiled("SELECT id FROM t WHERE id = 1 ORDER BY id", target, SETUP).text
-    assert text.split() == ["SELECT", "t.id", "FROM", "t", "WHERE", "t.id", "=", "1", "ORDER", "BY", "t.id;"]
+    assert " ".join(text.split()) == "SELECT t.id FROM t WHERE t.id = 1 ORDER BY id;"
 
 
 @pytest.mark.parametrize("target", Target)

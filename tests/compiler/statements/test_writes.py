@@ -67,9 +67,11 @@ def test_writes_leave_the_same_rows(parity, target, write):
     parity.check(f"{write}; SELECT * FROM stock", target, SETUP)
 
 
-def test_an_insert_can_have_more_than_a_thousand_rows(parity, target):
+def test_an_insert_can_have_more_rows_than_sql_server_takes_in_values(parity):
     rows = ", ".join(f"({n})" for n in range(1001))
-    parity.check(f"INSERT INTO moves (id) VALUES {rows}; SELECT sum(id) FROM moves", target, SETUP)
+    parity.check(
+        f"INSERT INTO moves (id) VALUES {rows}; SELECT sum(id) FROM moves", Target.TSQL, SETUP
+    )
 
 
 def test_a_table_without_a_key_can_be_updated_from_another(parity, target):

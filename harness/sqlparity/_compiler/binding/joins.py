@@ -18,6 +18,7 @@ from sqlparity._compiler.binding.scopes import Field, Item, Scope
 from sqlparity._compiler.binding.values import bind_condition
 from sqlparity._compiler.trees import derived
 from sqlparity._compiler.typing.coercion import unify
+from sqlparity._compiler.typing.datatypes import data_type
 
 
 @dataclass
@@ -144,15 +145,17 @@ def _merged(pair: list[exp.Expr], side: str | None) -> exp.Expr:
         merged.meta["facts"] = replace(facts(merged), nullable=nullable)
         return merged
     holder = exp.Tuple(expressions=pair)
-    if type_of(pair[0]) != type_of(pair[1]):
-        unify(pair)
-    kept: exp.Expr = holder.expressions[side == "RIGHT"]
-    return kept.copy()
+    common = unify(pair).type if type_of(pair[0]) != type_of(pair[1]) else type_of(pair[0])
+    kept: exp.Expr = holder.expressions[side == "RIGHT"].copy()
+    if type_of(kept).kind is not common.kind:
+        return annotate(exp.Cast(this=kept, to=data_type(common)))
+    return kept
 
 
 def _operand(node: exp.Expr, scope: Scope, left: Joined | None) -> Joined:
     if isinstance(node, exp.Table) and isinstance(node.this, exp.Values):
-        node.this.set("joins", node.args.get("joins"))
+        for key in ("joins", "alias"):
+            node.this.set(key, node.args.get(key) or node.this.args.get(key))
         node = node.this
     if joins := node.args.pop("joins", None):
         return _list(node, joins, scope, left)

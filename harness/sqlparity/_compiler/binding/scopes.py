@@ -137,7 +137,9 @@ class Scope:
         """Make the error for a column that `find` does not find."""
         known = (each.name for fields in self._candidates(column) for each in fields)
         written = ".".join(part.name for part in column.parts)
-        return invalid(column, f"unknown column '{written}'{did_you_mean(column.name, known)}")
+        return invalid(
+            column.parts[0], f"unknown column '{written}'{did_you_mean(column.name, known)}"
+        )
 
     def read(self, found: Field, node: exp.Expr) -> exp.Expr:
         """Return the value of a field, which the source names at `node`."""

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from difflib import get_close_matches
+
 from sqlglot import exp
 
 from sqlparity._compiler.annotations import (
@@ -16,6 +18,7 @@ from sqlparity._compiler.annotations import (
 from sqlparity._compiler.binding.annotate import annotate, is_grouped_aggregate
 from sqlparity._compiler.binding.scopes import Scope
 from sqlparity._compiler.catalog import Catalog, TypeDef
+from sqlparity._compiler.parsing.builtins import TYPES
 from sqlparity._compiler.trees import outputs, own_nodes
 from sqlparity._compiler.typing.coercion import assign
 from sqlparity._compiler.typing.datatypes import BOOLEAN
@@ -23,7 +26,8 @@ from sqlparity._core.errors import did_you_mean
 
 QUERIES = (exp.Select, exp.SetOperation, exp.Subquery, exp.Values)
 
-_BUILT_IN_TYPES = frozenset({"tsvector", "tsquery", "cidr", "macaddr", "jsonpath", "varbit"})
+# Closer than this is a slip of the pen; an extension's type, as citext is to text, is further off.
+_NEARLY_THE_SAME = 0.85
 
 
 def bind_value(node: exp.Expr, scope: Scope) -> exp.Expr:
@@ -83,9 +87,10 @@ def resolve_type(node: exp.Expr, catalog: Catalog) -> tuple[exp.Expr, TypeDef | 
         if named.this is not exp.DType.USERDEFINED:
             continue
         name = named.text("kind")
-        if name not in catalog.types and name not in _BUILT_IN_TYPES:
-            hint = did_you_mean(name, catalog.types)
-            raise refusal(named, f"type '{name}' is not known{hint}", "use a built-in type")
+        if name not in catalog.types and name not in TYPES:
+            if meant := get_close_matches(name, [*catalog.types, *TYPES], 1, _NEARLY_THE_SAME):
+                raise invalid(named, f"unknown type '{name}'; did you mean '{meant[0]}'?")
+            raise refusal(named, f"type '{name}' is not known", "use a built-in type")
         if named is node and (definition := catalog.types.get(name)):
             base = placed_at(definition.base.copy(), location(node))
             base.meta.update(labels=definition.labels, name=name)

@@ -84,6 +84,10 @@ def read_counter_options(cursor: Cursor, counter: Counter) -> Counter:
             counter = replace(counter, step=cursor.integer())
         elif cursor.take("MINVALUE"):
             lowest = cursor.integer()
+        elif cursor.take("SEQUENCE NAME"):
+            counter = replace(counter, name=cursor.name())
+        elif cursor.word == ".":
+            raise cursor.refusal("a sequence cannot be tied to a table here", "remove OWNED BY")
         elif not cursor.take("NO MINVALUE"):
             cursor.position += 1
     choices = (start, lowest if counter.step > 0 else -1, 1)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import replace
+from difflib import get_close_matches
 
 from sqlparity._compiler.binding.bind import WRITES, bind_statement
 from sqlparity._compiler.binding.writes import written_table
@@ -16,7 +17,9 @@ from sqlparity._core.types import Kind
 
 _QUERIES = frozenset({"SELECT", "WITH", "VALUES", "TABLE", "("})
 _WRITES = frozenset({"INSERT", "UPDATE", "DELETE"})
-_SUPPORTED = (*sorted(_QUERIES | _WRITES), "CREATE", "ALTER", "DROP", "TRUNCATE")
+_DEFINING = ("CREATE", "ALTER", "DROP")
+_SUPPORTED = (*sorted(_QUERIES | _WRITES), *_DEFINING, "TRUNCATE")
+_OBJECTS = ("TABLE", "VIEW", "INDEX", "DOMAIN", "UNIQUE", "TEMPORARY")
 _TEMPORARY = tuple(
     f"{scope}{word}" for scope in ("", "GLOBAL ", "LOCAL ") for word in ("TEMP", "TEMPORARY")
 )
@@ -92,13 +95,23 @@ def read_statement(reader: Reader, source: Source) -> Action:
     if first not in _OTHER_STATEMENTS:
         hint = did_you_mean(first, _SUPPORTED).removeprefix("; ")
         raise source.syntax_error(source.tokens[0], hint)
-    what = " ".join(map(word_of, source.tokens[: 2 if first in _SUPPORTED[-4:] else 1]))
+    if first in _DEFINING:
+        _check_spelling(source)
+    what = " ".join(map(word_of, source.tokens[: 2 if first in _DEFINING else 1]))
     if reader.is_schema and first in _SURROUNDINGS:
         return PassOver(what)
     instead = _INSTEAD.get(
         first, "a query may use SELECT, INSERT, UPDATE, DELETE, tables and views"
     )
     raise RefusalError(f"{what} is not supported; {instead}", source.location)
+
+
+def _check_spelling(source: Source) -> None:
+    """A misspelt CREATE TABLE must not be passed over as some other kind of object."""
+    for token in source.tokens[1:2]:
+        meant = get_close_matches(word_of(token), _OBJECTS, 1, 0.8)
+        if meant and meant[0] != word_of(token):
+            raise source.syntax_error(token, f"did you mean '{meant[0]}'?")
 
 
 def _query_or_write(reader: Reader, source: Source) -> Action:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections import deque
 
 from sqlglot import exp
@@ -11,8 +12,15 @@ from sqlparity._compiler.parsing.source import stored_name
 from sqlparity._compiler.trees import bottom_up
 
 _COMPARISONS = (exp.EQ, exp.NEQ, exp.LT, exp.LTE, exp.GT, exp.GTE)
-_STRINGS = (exp.ByteString, exp.RawString, exp.National, exp.UnicodeString)
-_ARITHMETIC: dict[type, int] = {exp.Add: 1, exp.Sub: 1, exp.Mul: 2, exp.Div: 2, exp.Mod: 2, exp.Pow: 3}
+_STRINGS = (exp.ByteString, exp.RawString, exp.National, exp.UnicodeString, exp.Concat)
+_ARITHMETIC: dict[type, int] = {
+    exp.Add: 1,
+    exp.Sub: 1,
+    exp.Mul: 2,
+    exp.Div: 2,
+    exp.Mod: 2,
+    exp.Pow: 3,
+}
 _SIGN = 4
 _QUANTIFIERS = {"any": exp.Any, "some": exp.Any, "all": exp.All}
 _LONG_CHAIN = 64
@@ -85,9 +93,7 @@ def _respell(node: exp.Expr) -> exp.Expr:
         inner: exp.Expr = node.this
         return inner
     elif isinstance(node, _STRINGS):
-        return placed_at(exp.Literal.string(node.name), location(node))
-    elif isinstance(node, exp.Concat):
-        return _continued_string(node)
+        return placed_at(exp.Literal.string(_text_of(node)), location(node))
     elif isinstance(node, exp.Like | exp.ILike | exp.Escape | exp.Is):
         return _with_outer_not(node)
     elif isinstance(node, exp.Anonymous):
@@ -105,9 +111,18 @@ def _is_lone_values(items: list[exp.Expr]) -> bool:
     return len(items) == 1 and isinstance(items[0], exp.Values)
 
 
-def _continued_string(node: exp.Concat) -> exp.Expr:
-    text = "".join(part.name for part in node.expressions)
-    return placed_at(exp.Literal.string(text), location(node))
+def _text_of(node: exp.Expr) -> str:
+    if isinstance(node, exp.Concat):
+        return "".join(part.name for part in node.expressions)
+    if not isinstance(node, exp.UnicodeString):
+        return node.name
+    sign = node.text("escape") or "\\"
+    escapes = re.compile(rf"{re.escape(sign)}(?:\+(\w{{6}})|(\w{{4}})|.)")
+    try:
+        text = escapes.sub(lambda m: chr(int(m[1] or m[2], 16)) if m.lastindex else sign, node.name)
+        return text.encode("utf-16", "surrogatepass").decode("utf-16")
+    except ValueError:
+        raise invalid(node, "this string has an invalid Unicode escape") from None
 
 
 def _with_outer_not(node: exp.Expr) -> exp.Expr:

@@ -9,14 +9,23 @@ from sqlglot import exp
 from sqlglot.errors import ParseError
 from sqlglot.tokenizer_core import Token, TokenType
 
-from sqlparity._compiler.annotations import location, placed_at, refusal
+from sqlparity._compiler.annotations import invalid, location, placed_at, refusal
 from sqlparity._compiler.parsing.allowed import unknown_part
+from sqlparity._compiler.parsing.builtins import FUNCTIONS
 from sqlparity._compiler.parsing.limits import MAX_DEPTH
 from sqlparity._compiler.parsing.normalise import normalise
 from sqlparity._compiler.parsing.source import POSTGRES, Source
 from sqlparity._compiler.parsing.strictness import check_grammar
-from sqlparity._compiler.typing.calls import protect_calls, restore_calls
-from sqlparity._core.errors import InvalidSqlError, RefusalError
+from sqlparity._compiler.typing.calls import (
+    call_name,
+    is_aggregate,
+    is_distinct,
+    is_window_function,
+    protect_calls,
+    restore_calls,
+    sort_keys,
+)
+from sqlparity._core.errors import InvalidSqlError, RefusalError, did_you_mean
 
 _HINTS = {
     "db": ("a schema other than public is outside the scratch space", "drop the prefix"),
@@ -132,7 +141,33 @@ def _check_nodes(tree: exp.Expr, source: Source) -> None:
             raise _too_deep(source)
         if part := unknown_part(node):
             raise _unsupported(node, part)
+        if isinstance(node, exp.Anonymous):
+            _check_call(node)
+        elif _is_misplaced(node):
+            raise invalid(node, "syntax error: this belongs in a select list")
         stack.extend((child, depth + 1) for child in node.iter_expressions())
+
+
+def _check_call(call: exp.Anonymous) -> None:
+    name = call.name
+    if name not in FUNCTIONS:
+        reason = f"the function {name}() is not one that sqlparity knows"
+        hint = did_you_mean(name, FUNCTIONS)
+        raise refusal(call, reason, f"use PostgreSQL's built-in functions{hint}")
+    suffixes = (exp.Window, exp.WithinGroup, exp.Filter)
+    has_suffix = isinstance(call.parent, suffixes) and call.arg_key == "this"
+    if is_window_function(call) and not has_suffix:
+        raise invalid(call, f"{name}() needs an OVER clause")
+    has_clauses = has_suffix or is_distinct(call) or sort_keys(call)
+    if has_clauses and not (is_aggregate(call) or is_window_function(call) or name.endswith("agg")):
+        raise invalid(call, f"{name}() is not an aggregate or a window function")
+
+
+def _is_misplaced(node: exp.Expr) -> bool:
+    if isinstance(node, exp.Star) and call_name(node.parent) == "count":
+        return False
+    holders = (exp.Select, exp.Returning, exp.Column)
+    return isinstance(node, exp.Star | exp.Alias) and not isinstance(node.parent, holders)
 
 
 def _too_deep(source: Source) -> RefusalError:

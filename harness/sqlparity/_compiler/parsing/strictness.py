@@ -5,11 +5,13 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from sqlglot.parsers.postgres import PostgresParser
 from sqlglot.tokenizer_core import Token, TokenType
 
+from sqlparity._compiler.parsing.builtins import TYPES
 from sqlparity._compiler.parsing.limits import MAX_NESTING
 from sqlparity._compiler.parsing.source import CLOSERS, OPENERS, STRINGS, Source, word_of
-from sqlparity._core.errors import RefusalError
+from sqlparity._core.errors import RefusalError, did_you_mean
 
 _SET_OPERATORS = frozenset({"UNION", "INTERSECT", "EXCEPT"})
 _CLAUSES = {
@@ -34,6 +36,7 @@ _FOREIGN_OPERATORS = frozenset({"RLIKE", "REGEXP", "GLOB", "XOR"})
 class _Level:
     """What is open inside one pair of brackets."""
 
+    is_cast: bool = False
     clause: int = 0
     joins_without_condition: int = 0
     between: Token | None = None
@@ -48,12 +51,16 @@ def check_grammar(source: Source, tokens: Sequence[Token]) -> None:
     for index, token in enumerate(tokens):
         before, word, after = words[index - 1], words[index], words[index + 1]
         _check_neighbours(source, tokens, index, (before, word, after))
+        if before == "::" or (before == "AS" and levels[-1].is_cast):
+            _check_type(source, token)
+        if word == "," and levels[-1].clause == _CLAUSES["LIMIT"]:
+            raise source.syntax_error(token, "write LIMIT count OFFSET start")
         cases += (word == "CASE") - (word == "END")
         if cases > MAX_NESTING:
             message = f"CASE nests more than {MAX_NESTING} deep; list the branches in one CASE"
             raise RefusalError(message, source.place(token))
         if token.token_type in OPENERS:
-            levels.append(_Level())
+            levels.append(_Level(is_cast=before == "CAST"))
         elif token.token_type in CLOSERS:
             _close(source, levels.pop())
         elif word == "JOIN":
@@ -89,10 +96,8 @@ def _check_neighbours(
     token = tokens[index]
     if word in _FOREIGN_SIGNS:
         raise source.syntax_error(token, _FOREIGN_SIGNS[word])
-    if word in _NEED_MORE and after in _ENDS:
+    if (word in _NEED_MORE and after in _ENDS) or (word == "AS" and after in (",", ")", ";")):
         raise source.syntax_error(token, "something must follow it")
-    if word == "AS" and after in (",", ")", ";"):
-        raise source.syntax_error(token, "a name must follow it")
     if word == "AS" and tokens[index + 1].token_type in STRINGS:
         raise source.syntax_error(tokens[index + 1], "a name takes double quotes")
     if word == "," and before in ("(", "[", "SELECT", ";"):
@@ -103,8 +108,26 @@ def _check_neighbours(
         raise source.syntax_error(token, "the list is empty")
     if word in _FOREIGN_OPERATORS and after == "" and tokens[index + 1].token_type in STRINGS:
         raise source.syntax_error(token)
+    if token.token_type is TokenType.STRING and index and _follows_string(tokens, index):
+        raise source.syntax_error(token, "join strings with ||")
     if word == "TOP" and before in ("SELECT", "DISTINCT") and after.isdecimal():
         raise source.syntax_error(token, "write LIMIT after the query")
+
+
+def _follows_string(tokens: Sequence[Token], index: int) -> bool:
+    """Only a line break lets one string continue another."""
+    earlier = tokens[index - 1]
+    is_on_line = earlier.line + earlier.text.count("\n") == tokens[index].line
+    return earlier.token_type is TokenType.STRING and is_on_line
+
+
+def _check_type(source: Source, token: Token) -> None:
+    """sqlglot knows the types of every dialect."""
+    name = token.text.lower()
+    is_known = token.token_type in PostgresParser.TYPE_TOKENS
+    if is_known and name not in TYPES:
+        message = f"PostgreSQL has no type '{name}' that a query may use{did_you_mean(name, TYPES)}"
+        raise RefusalError(message, source.place(token))
 
 
 def _is_trim(tokens: Sequence[Token], index: int) -> bool:

@@ -92,7 +92,9 @@ def update_as_merge(update: exp.Update, context: Context) -> exp.Expr | None:
 
     source, alias = context.fresh("changes"), context.fresh("changed")
     pairs = zip(_row_keys(table, alias, changed, context), key_columns, strict=True)
-    tests: list[exp.Expr] = [exp.EQ(this=key, expression=column_of(source, column)) for key, column in pairs]
+    tests: list[exp.Expr] = [
+        exp.EQ(this=key, expression=column_of(source, column)) for key, column in pairs
+    ]
     for assignment, value in zip(update.expressions, new_values, strict=True):
         assignment.set("expression", column_of(source, value))
     when = exp.When(matched=True, then=exp.Update(expressions=update.expressions))

@@ -68,7 +68,7 @@ def insert_defaults(insert: exp.Insert, context: Context) -> exp.Expr | None:
         context.refuse(insert, "an upsert of defaults alone is not supported", "give the key")
     table, count = written_table(insert), len(insert.expression.expressions)
     if context.target is Target.TSQL:
-        one = exp.Insert(this=insert.this.this, default=True)
+        one = exp.Insert(this=insert.this.this, expression=exp.Var(this="DEFAULT VALUES"))
     else:
         first = next(c for c in table.columns if is_held(c, context.target) and not c.generated)
         insert.this.set("expressions", [column_name(table, first.name)])
