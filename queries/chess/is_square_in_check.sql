@@ -4,11 +4,11 @@
 -- param side VARCHAR(1)
 -- include create_tables
 
-INSERT INTO states SELECT * FROM starting_states;
+INSERT INTO fens SELECT * FROM fen_fields;
 
-UPDATE states SET side = :side;
+UPDATE fens SET side = :side;
 
--- include survey
+-- include read_fens
 
 INSERT INTO watched (node, place)
 SELECT s.node, q.place

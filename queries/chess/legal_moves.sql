@@ -1,8 +1,9 @@
 -- Every legal move of each position, in UCI form.
 -- include create_move_tables
 
-INSERT INTO states SELECT * FROM starting_states;
+INSERT INTO fens SELECT * FROM fen_fields;
 
+-- include read_fens
 -- include find_moves
 
 SELECT s.id, c.move

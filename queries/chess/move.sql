@@ -4,7 +4,9 @@
 -- param move VARCHAR(40)
 -- include create_game_tables
 
-INSERT INTO states SELECT * FROM starting_states WHERE id = :game;
+INSERT INTO fens SELECT * FROM fen_fields WHERE id = :game;
+
+-- include read_fens
 
 -- The whole game is replayed, since a repetition can reach back any distance.
 INSERT INTO scoresheet (id, ply, move)

@@ -3,14 +3,15 @@
 -- param depth INT
 -- include create_game_tables
 
-INSERT INTO states SELECT * FROM starting_states;
+INSERT INTO fens SELECT * FROM fen_fields;
+
+-- include read_fens
 
 INSERT INTO clock (turn) VALUES (1);
 
 -- repeat :depth
 
--- Make the moves that the last round found, and forget the level that they came from.
--- The first round has none of either.
+-- Make the moves that the last round found. The first round has none.
 INSERT INTO turns (turn, node, parent, move)
 SELECT (SELECT turn FROM clock),
        (SELECT MAX(node) FROM states) + ROW_NUMBER() OVER (ORDER BY node, move),
@@ -20,8 +21,9 @@ FROM candidates;
 
 -- include make_moves
 
-DELETE FROM states WHERE node <= (SELECT MAX(node) FROM surveys);
-TRUNCATE pieces, surveys, candidates, watched, threats;
+-- Forget the level that they came from, every state of which had its king watched.
+DELETE FROM states WHERE node <= (SELECT MAX(node) FROM watched);
+TRUNCATE pieces, candidates, watched, threats;
 
 -- include find_moves
 

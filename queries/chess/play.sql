@@ -2,7 +2,9 @@
 -- A position's third appearance is a `repetition`. An `illegal` move ends its game.
 -- include create_game_tables
 
-INSERT INTO states SELECT * FROM starting_states;
+INSERT INTO fens SELECT * FROM fen_fields;
+
+-- include read_fens
 
 INSERT INTO scoresheet (id, ply, move) SELECT id, ply, move FROM moves;
 

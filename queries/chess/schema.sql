@@ -62,46 +62,46 @@ VALUES ('K', 'K', 'w'), ('Q', 'Q', 'w'), ('R', 'R', 'w'),
        ('b', 'B', 'b'), ('n', 'N', 'b'), ('p', 'P', 'b');
 
 -- The four ways to castle. A position's rights are a sum of flags, and a letter each in FEN.
--- `outcome` is how the rank then reads, over the squares from the king's to the rook's.
 CREATE TABLE castlings (
     flag      INT        PRIMARY KEY,
     letter    piece      NOT NULL,
     king      piece      NOT NULL,
     king_from square     NOT NULL,
     king_to   square     NOT NULL,
-    rook      piece      NOT NULL,
     rook_from square     NOT NULL,
-    outcome   VARCHAR(5) NOT NULL
+    rook_to   square     NOT NULL,
+    at_home   VARCHAR(9) NOT NULL,  -- a pattern for boards with this king and rook at home
+    outcome   VARCHAR(5) NOT NULL   -- how the squares from one home to the other read afterwards
 );
 
-INSERT INTO castlings (flag, letter, king, king_from, king_to, rook, rook_from, outcome)
-VALUES (1, 'K', 'K', 'e1', 'g1', 'R', 'h1', '.RK.'),
-       (2, 'Q', 'K', 'e1', 'c1', 'R', 'a1', '..KR.'),
-       (4, 'k', 'k', 'e8', 'g8', 'r', 'h8', '.rk.'),
-       (8, 'q', 'k', 'e8', 'c8', 'r', 'a8', '..kr.');
+INSERT INTO castlings (flag, letter, king, king_from, king_to, rook_from, rook_to, at_home, outcome)
+VALUES (1, 'K', 'K', 'e1', 'g1', 'h1', 'f1', '%K__R',     '.RK.'),
+       (2, 'Q', 'K', 'e1', 'c1', 'a1', 'd1', '%R___K___', '..KR.'),
+       (4, 'k', 'k', 'e8', 'g8', 'h8', 'f8', '____k__r%', '.rk.'),
+       (8, 'q', 'k', 'e8', 'c8', 'a8', 'd8', 'r___k%',    '..kr.');
 
 -- Every move that a piece could ever make, and what it needs of the position.
 CREATE TABLE routes (
     move        VARCHAR(5) NOT NULL,
     piece       piece      NOT NULL,
     origin      INT        NOT NULL,
+    placement   INT        NOT NULL,                -- those two as one number, for a quick join
     target      INT        NOT NULL,
-    origin_mask BIGINT     NOT NULL,
     target_mask BIGINT     NOT NULL,
+    touched     BIGINT     NOT NULL,                -- the squares that the mover leaves or takes
     clearance   BIGINT     NOT NULL,                -- the squares that must be empty
-    attacks     BOOLEAN    NOT NULL,                -- it can capture
     needs_prey  BOOLEAN    DEFAULT FALSE NOT NULL,  -- it can only capture
     castling    INT        DEFAULT 0 NOT NULL,      -- the right that it needs
-    skipped     INT,                                -- the square that a double step passes
+    skipped     INT,                                -- the square that a double step crosses
     passed      INT,                                -- where it would take a pawn en passant
     passed_mask BIGINT,
     patch       VARCHAR(5) NOT NULL,                -- what it writes on the board,
     patch_at    INT        NOT NULL                 -- and where
 );
 
--- All but pawns repeat one step, up to their reach. A step is known by its squared length:
--- 1 is straight, 2 is diagonal and 5 is a knight's. The squares on the way must be empty.
-INSERT INTO routes (move, piece, origin, target, origin_mask, target_mask, clearance, attacks,
+-- All but pawns take one step again and again, up to their reach. A step is known by its squared
+-- length: 1 is straight, 2 is diagonal and 5 is a knight's. The squares on the way must be empty.
+INSERT INTO routes (move, piece, origin, placement, target, target_mask, touched, clearance,
                     patch, patch_at)
 WITH gaits (kind, stride, reach) AS (
     VALUES ('K', 1, 1), ('K', 2, 1), ('Q', 1, 7), ('Q', 2, 7), ('R', 1, 7), ('B', 2, 7), ('N', 5, 1)
@@ -109,7 +109,7 @@ WITH gaits (kind, stride, reach) AS (
 rays AS (
     SELECT o.square || t.square AS move, o.place AS origin, t.place AS target,
            o.mask AS origin_mask, t.mask AS target_mask, dx * dx + dy * dy AS stride, steps,
-           CAST(SUM(t.mask) OVER (PARTITION BY o.place, dx, dy ORDER BY steps) AS BIGINT) AS covered
+           SUM(t.mask) OVER (PARTITION BY o.place, dx, dy ORDER BY steps) AS covered
     FROM board_squares AS o
     CROSS JOIN generate_series(-2, 2) AS across (dx)
     CROSS JOIN generate_series(-2, 2) AS up (dy)
@@ -117,15 +117,15 @@ rays AS (
     JOIN board_squares AS t ON t.x = o.x + steps * dx AND t.y = o.y + steps * dy
     WHERE dx * dx + dy * dy IN (1, 2, 5)
 )
-SELECT r.move, p.piece, r.origin, r.target, r.origin_mask, r.target_mask,
-       r.covered - r.target_mask, TRUE, p.piece, r.target
+SELECT r.move, p.piece, r.origin, 100 * ASCII(p.piece) + r.origin, r.target, r.target_mask,
+       r.origin_mask + r.target_mask, r.covered - r.target_mask, p.piece, r.target
 FROM rays AS r
 JOIN gaits AS g ON g.stride = r.stride AND g.reach >= r.steps
 JOIN piece_types AS p ON p.kind = g.kind;
 
 -- A pawn steps forward onto an empty square, or twice from home, and captures diagonally.
 -- On the last rank each of these is four routes, one for each piece that it may become.
-INSERT INTO routes (move, piece, origin, target, origin_mask, target_mask, clearance, attacks,
+INSERT INTO routes (move, piece, origin, placement, target, target_mask, touched, clearance,
                     needs_prey, skipped, passed, passed_mask, patch, patch_at)
 WITH pawns (piece, side, forward, home) AS (
     VALUES ('P', 'w', 1, 2), ('p', 'b', -1, 7)
@@ -133,10 +133,9 @@ WITH pawns (piece, side, forward, home) AS (
 gaits (dx, steps) AS (
     VALUES (0, 1), (0, 2), (-1, 1), (1, 1)
 )
-SELECT o.square || t.square || CASE WHEN t.y IN (1, 8) THEN LOWER(becomes.kind) ELSE '' END,
-       p.piece, o.place, t.place, o.mask, t.mask,
+SELECT CONCAT(o.square, t.square, LOWER(NULLIF(becomes.kind, 'P'))),
+       p.piece, o.place, 100 * ASCII(p.piece) + o.place, t.place, t.mask, o.mask + t.mask,
        CASE WHEN g.steps = 2 THEN behind.mask + t.mask WHEN g.dx = 0 THEN t.mask ELSE 0 END,
-       g.dx <> 0,
        g.dx <> 0,
        CASE WHEN g.steps = 2 THEN behind.place END,
        CASE WHEN g.dx <> 0 THEN behind.place END,
@@ -152,19 +151,38 @@ WHERE (t.y IN (1, 8) AND becomes.kind IN ('Q', 'R', 'B', 'N'))
    OR (t.y NOT IN (1, 8) AND becomes.kind = 'P');
 
 -- Castling is a move of the king that needs every square between it and the rook empty.
-INSERT INTO routes (move, piece, origin, target, origin_mask, target_mask, clearance, attacks,
+INSERT INTO routes (move, piece, origin, placement, target, target_mask, touched, clearance,
                     castling, patch, patch_at)
-SELECT o.square || t.square, c.king, o.place, t.place, o.mask, t.mask,
-       (SELECT CAST(SUM(s.mask) AS BIGINT)
+SELECT o.square || t.square, c.king, o.place, 100 * ASCII(c.king) + o.place, t.place, t.mask,
+       (SELECT SUM(s.mask)
+        FROM board_squares AS s
+        WHERE s.square IN (c.king_from, c.king_to, c.rook_from, c.rook_to)),
+       (SELECT SUM(s.mask)
         FROM board_squares AS s
         WHERE s.place > LEAST(o.place, r.place) AND s.place < GREATEST(o.place, r.place)),
-       FALSE, c.flag, c.outcome, LEAST(o.place, r.place)
+       c.flag, c.outcome, LEAST(o.place, r.place)
 FROM castlings AS c
 JOIN board_squares AS o ON o.square = c.king_from
 JOIN board_squares AS t ON t.square = c.king_to
 JOIN board_squares AS r ON r.square = c.rook_from;
 
 CREATE INDEX routes_by_move ON routes (move);
+
+-- The same seen from the other end: the squares from which each square can be attacked, and by
+-- which pieces. A route that needs its target empty attacks nothing.
+CREATE TABLE sight_lines (
+    target      INT         NOT NULL,
+    origin      INT         NOT NULL,
+    origin_mask BIGINT      NOT NULL,
+    clearance   BIGINT      NOT NULL,
+    attackers   VARCHAR(20) NOT NULL
+);
+
+INSERT INTO sight_lines (target, origin, origin_mask, clearance, attackers)
+SELECT target, origin, touched - target_mask, clearance, STRING_AGG(piece, '' ORDER BY placement)
+FROM routes
+WHERE clearance & target_mask = 0
+GROUP BY target, origin, touched - target_mask, clearance;
 
 -- FEN's six fields. The two counters may be left out.
 CREATE VIEW fen_fields AS
@@ -178,21 +196,3 @@ SELECT id,
        CAST(SPLIT_PART(RTRIM(fen) || ' 0 1', ' ', 5) AS INT) AS halfmoves,
        GREATEST(CAST(SPLIT_PART(RTRIM(fen) || ' 0 1', ' ', 6) AS INT), 1) AS fullmove
 FROM positions;
-
--- Each position as a row for the table `states`, without what its FEN claims in vain: a right to
--- castle needs the king and the rook at home, and en passant an enemy pawn past an empty square.
-CREATE VIEW starting_states AS
-SELECT f.id AS node, f.id, f.board, f.side,
-       (SELECT COALESCE(SUM(c.flag), 0)
-        FROM castlings AS c
-        JOIN board_squares AS k ON k.square = c.king_from
-        JOIN board_squares AS r ON r.square = c.rook_from
-        WHERE STRPOS(f.rights, c.letter) > 0
-          AND SUBSTR(f.board, k.place, 1) = c.king
-          AND SUBSTR(f.board, r.place, 1) = c.rook) AS rights,
-       CASE WHEN f.side = 'w' AND e.y = 6 AND SUBSTR(f.board, e.place, 10) LIKE '.%p' THEN e.place
-            WHEN f.side = 'b' AND e.y = 3 AND SUBSTR(f.board, e.place - 9, 10) LIKE 'P%.' THEN e.place
-       END AS en_passant,
-       f.halfmoves, f.fullmove
-FROM fen_fields AS f
-LEFT JOIN board_squares AS e ON e.square = f.en_passant;

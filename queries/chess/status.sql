@@ -2,8 +2,9 @@
 -- fifty moves, check, ongoing.
 -- include create_move_tables
 
-INSERT INTO states SELECT * FROM starting_states;
+INSERT INTO fens SELECT * FROM fen_fields;
 
+-- include read_fens
 -- include judge
 
 SELECT s.id, v.status

@@ -1,35 +1,29 @@
 -- The working tables that every query shares. Squares in them are places in the board's text.
 
--- The positions under study. `id` is the row of `positions` that each came from.
+-- The positions asked about, as the view `fen_fields` gives them.
+CREATE TEMPORARY TABLE fens (
+    id         INT          NOT NULL,
+    board      VARCHAR(71)  NOT NULL,
+    side       VARCHAR(1)   NOT NULL,
+    rights     VARCHAR(120) NOT NULL,
+    en_passant VARCHAR(120) NOT NULL,
+    halfmoves  INT          NOT NULL,
+    fullmove   INT          NOT NULL
+);
+
+-- Those positions, and the ones reached from them.
 CREATE TEMPORARY TABLE states (
     node       BIGINT      PRIMARY KEY,
-    id         INT         NOT NULL,
+    id         INT         NOT NULL,  -- the position that it came from
     board      VARCHAR(71) NOT NULL,
     side       VARCHAR(1)  NOT NULL,  -- to move
+    friends    BIGINT      NOT NULL,  -- the squares of that side's pieces,
+    enemies    BIGINT      NOT NULL,  -- and of the other's
+    king       INT         NOT NULL,  -- of the side to move, or 0 if it has none
     rights     INT         NOT NULL,  -- to castle
     en_passant INT,                   -- the square that a pawn has just skipped
     halfmoves  INT         NOT NULL,  -- since a capture or a pawn's move
     fullmove   INT         NOT NULL
-);
-
--- Their pieces. `own` ones belong to the side to move.
-CREATE TEMPORARY TABLE pieces (
-    node  BIGINT  NOT NULL,
-    place INT     NOT NULL,
-    mask  BIGINT  NOT NULL,
-    piece piece   NOT NULL,
-    kind  piece   NOT NULL,
-    own   BOOLEAN NOT NULL
-);
-
--- What a move needs to know of each state, with sets of squares in place of the board.
-CREATE TEMPORARY TABLE surveys (
-    node       BIGINT PRIMARY KEY,
-    occupied   BIGINT NOT NULL,
-    friends    BIGINT NOT NULL,
-    king       INT,
-    rights     INT    NOT NULL,
-    en_passant INT
 );
 
 -- The squares whose safety is in question,

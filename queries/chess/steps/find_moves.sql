@@ -1,27 +1,29 @@
 -- Fill `candidates` with the legal moves of every row of `states`.
--- include survey
+INSERT INTO pieces (node, placement, friends, occupied, king, rights, en_passant)
+SELECT s.node, 100 * ASCII(SUBSTR(s.board, q.place, 1)) + q.place,
+       s.friends, s.friends | s.enemies, s.king, s.rights, s.en_passant
+FROM states AS s
+JOIN board_squares AS q ON q.mask & s.friends <> 0;
 
 -- First the routes that are open, whatever becomes of the king.
-INSERT INTO candidates (node, move, origin, target, target_mask, victim, vacated, king, castles)
+INSERT INTO candidates (node, move, origin, target, target_mask, victim, touched, king, castles)
 SELECT p.node, r.move, r.origin, r.target, r.target_mask,
-       CASE WHEN r.needs_prey AND r.target = s.en_passant THEN r.passed ELSE r.target END,
-       CASE WHEN r.needs_prey AND r.target = s.en_passant THEN r.origin_mask + r.passed_mask
-            ELSE r.origin_mask
+       CASE WHEN r.needs_prey AND r.target = p.en_passant THEN r.passed ELSE r.target END,
+       CASE WHEN r.needs_prey AND r.target = p.en_passant THEN r.touched + r.passed_mask
+            ELSE r.touched
        END,
-       CASE WHEN r.origin = s.king THEN r.target ELSE s.king END,
+       CASE WHEN r.origin = p.king THEN r.target ELSE p.king END,
        r.castling <> 0
 FROM pieces AS p
-JOIN surveys AS s ON s.node = p.node
-JOIN routes AS r ON r.piece = p.piece AND r.origin = p.place
-WHERE p.own
-  AND r.clearance & s.occupied = 0
-  AND r.target_mask & s.friends = 0
-  AND (NOT r.needs_prey OR r.target_mask & s.occupied <> 0 OR r.target = s.en_passant)
-  AND (r.castling = 0 OR r.castling & s.rights <> 0);
+JOIN routes AS r ON r.placement = p.placement
+WHERE r.clearance & p.occupied = 0
+  AND r.target_mask & p.friends = 0
+  AND (NOT r.needs_prey OR r.target_mask & p.occupied <> 0 OR r.target = p.en_passant)
+  AND (r.castling = 0 OR r.castling & p.rights <> 0);
 
 -- Watch the king's square, and each square that it could go to.
 INSERT INTO watched (node, place)
-SELECT node, king FROM surveys WHERE king IS NOT NULL
+SELECT node, king FROM states
 UNION ALL
 SELECT node, king FROM candidates WHERE king = target;
 
@@ -37,7 +39,7 @@ WHERE EXISTS (
       AND t.place = candidates.king
       AND t.attacker <> candidates.victim
       AND t.clearance & candidates.target_mask = 0
-      AND t.blockers & ~candidates.vacated = 0
+      AND t.blockers & ~candidates.touched = 0
 );
 
 -- Nor may the king castle out of check, or across an attacked square.

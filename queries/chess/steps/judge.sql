@@ -7,34 +7,37 @@ CREATE TEMPORARY TABLE verdicts (
 );
 
 INSERT INTO verdicts (node, status)
-WITH mobile AS (
-    SELECT DISTINCT node FROM candidates
+WITH stuck AS (
+    SELECT node FROM states
+    EXCEPT
+    SELECT node FROM candidates
 ),
 checked AS (
-    SELECT DISTINCT t.node
+    SELECT t.node
     FROM threats AS t
-    JOIN surveys AS s ON s.node = t.node
+    JOIN states AS s ON s.node = t.node
     WHERE t.place = s.king AND t.blockers = 0
 ),
--- Mate is possible with a pawn, a rook or a queen, or else with two minor pieces, where all the
--- bishops on one shade count as one. A rank is nine characters, so odd places share a shade.
-armed AS (
-    SELECT node
-    FROM pieces
-    GROUP BY node
-    HAVING COUNT(CASE WHEN kind IN ('P', 'R', 'Q') THEN place END) > 0
-        OR COUNT(CASE WHEN kind = 'N' THEN place END)
-           + COUNT(DISTINCT CASE WHEN kind = 'B' THEN place % 2 END) >= 2
+-- Without a pawn, a rook or a queen, mate takes two minor pieces, and all the bishops on one shade
+-- count as one. A rank of the board's text is nine characters, so odd places share a shade.
+harmless AS (
+    SELECT s.node
+    FROM states AS s
+    CROSS JOIN board_squares AS q
+    WHERE UPPER(s.board) NOT LIKE '%P%'
+      AND UPPER(s.board) NOT LIKE '%R%'
+      AND UPPER(s.board) NOT LIKE '%Q%'
+    GROUP BY s.node
+    HAVING COUNT(CASE WHEN SUBSTR(s.board, q.place, 1) IN ('N', 'n') THEN q.place END)
+           + COUNT(DISTINCT CASE WHEN SUBSTR(s.board, q.place, 1) IN ('B', 'b') THEN q.place % 2 END)
+           < 2
 )
-SELECT s.node,
-       CASE WHEN mobile.node IS NULL AND checked.node IS NOT NULL THEN 'checkmate'
-            WHEN mobile.node IS NULL THEN 'stalemate'
-            WHEN armed.node IS NULL THEN 'insufficient material'
-            WHEN s.halfmoves >= 100 THEN 'fifty moves'
-            WHEN checked.node IS NOT NULL THEN 'check'
+SELECT node,
+       CASE WHEN node IN (SELECT node FROM stuck) THEN
+                CASE WHEN node IN (SELECT node FROM checked) THEN 'checkmate' ELSE 'stalemate' END
+            WHEN node IN (SELECT node FROM harmless) THEN 'insufficient material'
+            WHEN halfmoves >= 100 THEN 'fifty moves'
+            WHEN node IN (SELECT node FROM checked) THEN 'check'
             ELSE 'ongoing'
        END
-FROM states AS s
-LEFT JOIN mobile ON mobile.node = s.node
-LEFT JOIN checked ON checked.node = s.node
-LEFT JOIN armed ON armed.node = s.node;
+FROM states;

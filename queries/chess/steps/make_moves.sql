@@ -1,6 +1,7 @@
 -- Make the moves of the clock's turn, adding the states that they lead to, and advance the clock.
 -- Legality is not checked here, but a move that is no route of the piece it names leads nowhere.
-INSERT INTO states (node, id, board, side, rights, en_passant, halfmoves, fullmove)
+INSERT INTO states (node, id, board, side, friends, enemies, king, rights, en_passant,
+                    halfmoves, fullmove)
 SELECT t.node,
        s.id,
        -- Lift the piece, remove its victim, and put it down.
@@ -12,7 +13,13 @@ SELECT t.node,
            )
            PLACING r.patch FROM r.patch_at
        ),
+       -- The sides change places.
        CASE s.side WHEN 'w' THEN 'b' ELSE 'w' END,
+       s.enemies & ~CASE WHEN r.needs_prey AND r.target = s.en_passant THEN r.passed_mask
+                         ELSE r.target_mask
+                    END,
+       s.friends # r.touched,
+       STRPOS(s.board, CASE s.side WHEN 'w' THEN 'k' ELSE 'K' END),
        -- A right lasts until a move names the home of its king or its rook.
        (SELECT COALESCE(SUM(c.flag & s.rights), 0)
         FROM castlings AS c
