@@ -1,5 +1,5 @@
 -- Every legal move of each position, in UCI form.
--- include create_move_tables
+-- include create_tables
 
 INSERT INTO fens SELECT * FROM fen_fields;
 

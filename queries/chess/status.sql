@@ -1,6 +1,6 @@
 -- For each position, the first that applies of: checkmate, stalemate, insufficient material,
 -- fifty moves, check, ongoing.
--- include create_move_tables
+-- include create_tables
 
 INSERT INTO fens SELECT * FROM fen_fields;
 

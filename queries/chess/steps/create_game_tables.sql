@@ -1,5 +1,5 @@
 -- The working tables of the queries that also make moves.
--- include create_move_tables
+-- include create_tables
 
 -- Moves to make: each leads from the state `parent` to a new one, `node`.
 CREATE TEMPORARY TABLE turns (

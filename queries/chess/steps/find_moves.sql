@@ -27,7 +27,15 @@ SELECT node, king FROM states
 UNION ALL
 SELECT node, king FROM candidates WHERE king = target;
 
--- include find_threats
+-- Find the enemy pieces that would attack those squares on an empty board, and what is in their
+-- way. There are few, and they explain every check and every pin.
+INSERT INTO threats (node, place, attacker, clearance, blockers)
+SELECT w.node, w.place, l.origin, l.clearance, l.clearance & (s.friends | s.enemies)
+FROM watched AS w
+JOIN states AS s ON s.node = w.node
+JOIN sight_lines AS l ON l.target = w.place
+WHERE l.origin_mask & s.enemies <> 0
+  AND STRPOS(l.attackers, SUBSTR(s.board, l.origin, 1)) > 0;
 
 -- A move is illegal if it leaves a threat to the king neither captured nor blocked. This one rule
 -- covers pins, checks, double checks, and en passant, which takes two blockers away at once.
