@@ -62,9 +62,12 @@ class Dataset:
         for given in self._tables.values():
             if not given.rows:
                 continue
+            destination = self.schema.destination(given.table, given.columns, target)
+            rows, kept = given.rows, destination.positions
             try:
                 session.load(
-                    self.schema.destination(given.table, given.columns, target), given.rows
+                    destination,
+                    rows if kept is None else [tuple(row[i] for i in kept) for row in rows],
                 )
             except (EngineError, NotModelledError) as error:
                 error.location = Location(str(given.path or given.table))
