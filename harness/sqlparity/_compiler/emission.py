@@ -128,7 +128,7 @@ class _Emitter:
         if view.template:
             return [remark(f"view {view.name}, which is written out where it is read").rstrip()]
         try:
-            (query,) = self._translator.statements(view.bound, catalog)
+            (query,) = self._translator.statements(view.bound, catalog, is_view=True)
         except RefusalError as error:
             return [remark(f"view {view.name}: {error.message}").rstrip()]
         again = " OR ALTER" if self._target is Target.TSQL else " OR REPLACE"

@@ -45,9 +45,9 @@ class Translator:
         """Start on a statement."""
         return Context(self.target, catalog, place, Names(), self.assumptions, self.rules)
 
-    def statements(self, bound: Bound, catalog: Catalog) -> list[str]:
+    def statements(self, bound: Bound, catalog: Catalog, is_view: bool = False) -> list[str]:
         """Translate a query or a write, which may take several statements."""
-        return [self._text(tree) for tree in self._rewritten(bound, catalog)]
+        return [self._text(tree) for tree in self._rewritten(bound, catalog, is_view)]
 
     def formula(self, bound: Bound, catalog: Catalog) -> str:
         """Translate a check, default or generated value."""
@@ -58,8 +58,10 @@ class Translator:
             column.set("table", None)
         return print_tree(tree.this.pop(), self.target, pretty=False)
 
-    def _rewritten(self, bound: Bound, catalog: Catalog) -> list[exp.Expr]:
-        context = replace(self.context(catalog, bound.location), names=Names(bound.names))
+    def _rewritten(self, bound: Bound, catalog: Catalog, is_view: bool = False) -> list[exp.Expr]:
+        context = replace(
+            self.context(catalog, bound.location), names=Names(bound.names), is_view=is_view
+        )
         if bound.postgres_only:
             first = bound.postgres_only[0]
             raise RefusalError(first.message, first.location or bound.location)

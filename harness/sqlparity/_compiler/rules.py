@@ -28,6 +28,7 @@ class Context:
     names: Names = field(default_factory=Names)
     assumptions: dict[str, Assumption] = field(default_factory=dict)
     rules: dict[str, FiredRule] = field(default_factory=dict)
+    is_view: bool = False
 
     @property
     def product(self) -> str:

@@ -66,7 +66,8 @@ def _precision(node: exp.Expr) -> Iterator[Reliance]:
         if type_of(node).precision is None and digits_of(facts(node.this)).whole > digits.whole:
             yield _fitting(node, digits)
     elif call_name(node) == "avg" and not isinstance(node.parent, exp.Window | exp.Filter):
-        if digits_of(facts(arguments(node)[0])).scale > digits.scale - _COMPARED_DIGITS:
+        smallest = digits_of(facts(arguments(node)[0])).scale + _COMPARED_DIGITS
+        if smallest > digits.scale:
             yield _fitting(node, digits)
 
 

@@ -1,4 +1,4 @@
-"""Bit operators on two's complement integers. A shift wraps, and takes its count modulo the width."""
+"""Bit operators on two's complement integers. A shift wraps, as does its count."""
 
 from __future__ import annotations
 

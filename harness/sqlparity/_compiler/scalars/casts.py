@@ -56,10 +56,11 @@ def _literal(node: exp.Cast, context: Context) -> exp.Expr | None:
         return exact_number(value) if is_plain else _number_literal(node, value, context)
     if wanted.kind is Kind.UUID:
         return cast(exp.Literal.string(_uuid(node, text, context)), _spelling(node, context))
-    if wanted.kind in (*MOMENTS, Kind.TIME) and (moment := read_moment(text, wanted)):
-        return moment_literal(moment, context.target)
-    reason = f"'{text}' has no certain equal as a {wanted.kind} on {context.product}"
-    context.refuse(node, reason, "write a finite number, or a date as YYYY-MM-DD HH:MI:SS")
+    moment = read_moment(text, wanted) if wanted.kind in (*MOMENTS, Kind.TIME) else None
+    if moment is None:
+        reason = f"'{text}' has no certain equal as a {wanted.kind} on {context.product}"
+        context.refuse(node, reason, "write a finite number, or a date as YYYY-MM-DD HH:MI:SS")
+    return moment_literal(moment, context.target)
 
 
 def _uuid(node: exp.Expr, text: str, context: Context) -> str:

@@ -19,6 +19,7 @@ from sqlparity._compiler.scalars.source import wrap
 from sqlparity._compiler.scalars.types import collated
 from sqlparity._compiler.trees import bottom_up, branches
 from sqlparity._compiler.typing.calls import arguments, call_name
+from sqlparity._compiler.typing.constants import text_of
 from sqlparity._compiler.typing.predicates import compared_query
 from sqlparity._core.types import Kind
 
@@ -50,6 +51,8 @@ def force_binary(tree: exp.Expr, context: Context) -> exp.Expr | None:
             _collate(column)
     for node in bottom_up(tree):
         operands = searched(node)
+        if isinstance(node, exp.Like) and text_of(node.expression) is None:
+            _collate_all([node.expression])
         if operands and not compared_query(node) and not any(map(_is_binary, operands)):
             _collate(operands[0])
         elif isinstance(node, exp.Values) and not isinstance(node.parent, exp.Insert):
@@ -66,7 +69,7 @@ def _collate_keys(query: exp.Expr, context: Context) -> None:
             reason = "SQL Server orders UUIDs by their last bytes"
             context.refuse(key, reason, "cast them to text")
     keys += matched_by(query)
-    if _is_read_by_a_query(query):
+    if _is_read_by_a_query(query) or (context.is_view and query.parent is None):
         keys += [each.unalias() for each in branches(query)[0].expressions]
     loose = [key for key in keys if _is_text(key) and not _is_binary(key)]
     computed = [key for key in loose if not isinstance(key, exp.Literal | exp.Null)]
@@ -82,8 +85,6 @@ def _collate_all(values: list[exp.Expr]) -> None:
 
 
 def _is_read_by_a_query(query: exp.Expr) -> bool:
-    if isinstance(query.parent, exp.Create):
-        return True
     return isinstance(query.parent, exp.Subquery | exp.CTE | exp.Any | exp.All | exp.Lateral)
 
 

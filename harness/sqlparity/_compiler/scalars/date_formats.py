@@ -76,8 +76,9 @@ _NAMES = [
     spelt for name in ("Month", "Mon", "Day", "Dy") for spelt in (name, name.upper(), name.lower())
 ]
 _KEYWORDS = [*_NAMES, "AM", "PM", "am", "pm", *_NUMBERS, *map(str.lower, _NUMBERS)]
+_LONGEST_FIRST = "|".join(sorted(_KEYWORDS, key=len, reverse=True))
 _PIECE = re.compile(
-    rf"(?P<fill>FM|fm)?(?!SSSS|ssss|IDDD|iddd)(?P<keyword>{'|'.join(sorted(_KEYWORDS, key=len)[::-1])})"
+    rf"(?P<fill>FM|fm)?(?!SSSS|ssss|IDDD|iddd)(?P<keyword>{_LONGEST_FIRST})"
     r'|"(?P<quoted>[^"\\]*)"|(?P<plain>[^A-Za-z"\\]+|T(?=HH))'
 )
 _READ = {"YYYY": "%Y", "MM": "%m", "DD": "%d", "HH24": "%H", "MI": "%M", "SS": "%S", "MON": "%b"}

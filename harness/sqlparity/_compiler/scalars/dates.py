@@ -202,8 +202,8 @@ family.templates(
         **dict.fromkeys(_CLOCKS, _TSQL_NOW),
         exp.CurrentDate: "CAST(SYSUTCDATETIME() AS DATE)",
         "make_date": "DATEFROMPARTS(:a, :b, :c)",
-        "make_timestamp": f"DATEADD(microsecond, CAST(ROUND(:f * {SECOND}, 0) AS INT), DATEADD(minute,"
-        " :d * 60 + :e, CAST(DATEFROMPARTS(:a, :b, :c) AS DATETIME2(6))))",
+        "make_timestamp": f"DATEADD(microsecond, CAST(ROUND(:f * {SECOND}, 0) AS INT),"
+        " DATEADD(minute, :d * 60 + :e, CAST(DATEFROMPARTS(:a, :b, :c) AS DATETIME2(6))))",
     },
 )
 family.templates(

@@ -29,7 +29,7 @@ from sqlparity._compiler.shapes.sharing import share
 # These give NULL for a NULL in any place, and an empty string for an empty first argument.
 PASSING = frozenset(
     {"substr", "left", "right", "upper", "lower", "reverse", "repeat", "btrim", "ltrim", "rtrim"}
-    | {"translate", exp.Cast, exp.Collate}
+    | {"translate", "initcap", exp.Cast, exp.Collate}
 )
 _SKIPPING_NULL = frozenset({exp.DPipe, "lpad", "rpad", "overlay", "starts_with", "md5"})
 _SKIPPING_LATER_NULLS = frozenset({"replace", "split_part"})

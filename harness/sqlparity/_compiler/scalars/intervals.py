@@ -1,4 +1,4 @@
-"""Intervals. Neither target has PostgreSQL's, so each is lowered with the value that it is part of."""
+"""Intervals. Neither target has PostgreSQL's, so each is lowered with the value around it."""
 
 from __future__ import annotations
 
@@ -15,11 +15,11 @@ from sqlparity._compiler.scalars.conditionals import total
 from sqlparity._compiler.scalars.durations import HOUR, MINUTE, SECOND, Duration, read_duration
 from sqlparity._compiler.scalars.family import BOTH, Family
 from sqlparity._compiler.scalars.fields import big, microseconds_between
-from sqlparity._compiler.scalars.source import constant, typed
+from sqlparity._compiler.scalars.source import called, constant, typed, wrap
 from sqlparity._compiler.scalars.templates import number, render
 from sqlparity._compiler.scalars.types import cast
 from sqlparity._compiler.shapes.sharing import share
-from sqlparity._compiler.typing.calls import call_name
+from sqlparity._compiler.typing.calls import arguments, call_name
 from sqlparity._compiler.typing.constants import number_of, text_of
 from sqlparity._compiler.typing.datatypes import BIGINT
 from sqlparity._compiler.typing.digits import digits_of
@@ -32,7 +32,9 @@ family = Family()
 _ARITHMETIC = (exp.Add, exp.Sub, exp.Mul, exp.Div, exp.Neg)
 _COMPARISONS = (exp.EQ, exp.NEQ, exp.LT, exp.LTE, exp.GT, exp.GTE, exp.Between)
 _MAKE_INTERVAL = ("years", "months", "weeks", "days", "hours", "mins", "secs")
-_CLOCK_UNITS = {"hour": HOUR, "minute": MINUTE, "second": SECOND, "millisecond": 1000}
+_MEASURING = ("sum", "avg", "min", "max")
+_CLOCK_UNITS = {"hour": HOUR, "minute": MINUTE, "second": SECOND}
+_FRACTIONS = {"millisecond": 1000, "microsecond": 1}
 _ORACLE_MONTHS = (
     "LEAST(ADD_MONTHS(TRUNC(:x), :n), ADD_MONTHS(TRUNC(:x, 'MM'), :n) + EXTRACT(DAY FROM :x) - 1)"
 )
@@ -84,6 +86,28 @@ def respell(node: exp.Expr, _: Context) -> exp.Expr | None:
         if unit.isalpha() and type_of(text.this.this).is_integer:
             return _product(text.this.this, unit)
     return None
+
+
+@rule("measure-interval", "an interval is not a value", exp.Extract, exp.Ordered)
+def measure(node: exp.Expr, _: Context) -> exp.Expr | None:
+    """Sort and aggregate the seconds between timestamps, instead of the interval."""
+    if isinstance(node, exp.Ordered):
+        if not (is_interval(node.this) and is_difference(node.this)):
+            return None
+        wrap(node.this, _seconds)
+        return node
+    aggregate = node.expression
+    if node.this.name.lower() != "epoch" or call_name(aggregate) not in _MEASURING:
+        return None
+    (interval,) = arguments(aggregate)
+    if not is_interval(interval):
+        return None
+    wrap(interval, _seconds)
+    return called("round", typed(aggregate), constant(6))
+
+
+def _seconds(interval: exp.Expr) -> exp.Expr:
+    return typed(exp.Extract(this=exp.Var(this="epoch"), expression=interval))
 
 
 def _product(count: exp.Expr, unit: str) -> exp.Expr:
@@ -161,32 +185,33 @@ def _add_interval(node: exp.Expr, context: Context) -> exp.Expr | None:
     is_tsql, kind = context.target is Target.TSQL, type_of(moment).kind
     if kind is Kind.DATE:
         moment = cast(moment, "DATETIME2(6)" if is_tsql else "TIMESTAMP(6)")
-    unit, size = _clock_unit(terms)
     steps = {
-        "month": _amount([(term.each.months, term.count) for term in terms]),
-        "day": _amount([(term.each.days, term.count) for term in terms]),
-        unit: _amount([(term.each.microseconds // size, term.count) for term in terms]),
+        "month": [term.each.months for term in terms] if kind is not Kind.TIME else [],
+        "day": [term.each.days for term in terms] if kind is not Kind.TIME else [],
+        # DATEADD takes an INT, which holds only 35 minutes of microseconds.
+        **_in_one_unit([term.each.microseconds // SECOND * SECOND for term in terms], _CLOCK_UNITS),
+        **_in_one_unit([term.each.microseconds % SECOND for term in terms], _FRACTIONS),
     }
-    for name, amount in steps.items():
-        if amount is not None and (kind is not Kind.TIME or name == unit):
-            template = f"DATEADD({name}, :n, :x)" if is_tsql else _oracle_step(name, size)
+    for unit, sizes in steps.items():
+        amount = _amount([(size, term.count) for size, term in zip(sizes, terms, strict=False)])
+        if amount is not None:
+            template = f"DATEADD({unit}, :n, :x)" if is_tsql else _oracle_step(unit)
             moment = render(template, x=moment, n=amount)
-    return moment if is_tsql or not any(steps.values()) else cast(moment, "TIMESTAMP(6)")
+    return moment if is_tsql or isinstance(moment, exp.Cast) else cast(moment, "TIMESTAMP(6)")
 
 
-def _clock_unit(terms: list[_Term]) -> tuple[str, int]:
-    for unit, size in _CLOCK_UNITS.items():
-        if all(term.each.microseconds % size == 0 for term in terms):
-            return unit, size
-    return "microsecond", 1
+def _in_one_unit(microseconds: list[int], units: dict[str, int]) -> dict[str, list[int]]:
+    """Count in the largest unit that divides every amount. The last unit always does."""
+    unit = next(name for name, size in units.items() if not any(n % size for n in microseconds))
+    return {unit: [amount // units[unit] for amount in microseconds]}
 
 
-def _oracle_step(unit: str, size: int) -> str:
+def _oracle_step(unit: str) -> str:
     if unit == "month":
         # ADD_MONTHS keeps the last day of a month last, and drops fractions of a second.
         return f":x + NUMTODSINTERVAL({_ORACLE_MONTHS} - TRUNC(:x), 'DAY')"
-    if unit in ("millisecond", "microsecond"):
-        return f":x + NUMTODSINTERVAL(:n / {SECOND // size}, 'SECOND')"
+    if unit in _FRACTIONS:
+        return f":x + NUMTODSINTERVAL(:n / {SECOND // _FRACTIONS[unit]}, 'SECOND')"
     return f":x + NUMTODSINTERVAL(:n, '{unit.upper()}')"
 
 

@@ -107,6 +107,11 @@ def _width_bucket(node: exp.Expr, context: Context) -> exp.Expr:
     return render(template, **lettered(node.expressions))
 
 
+@family.rule(ORACLE, "random", "the function is in a package", "random")
+def _random(node: exp.Expr, _: Context) -> exp.Expr:
+    return cast(exp.Var(this="DBMS_RANDOM.VALUE"), "BINARY_DOUBLE")
+
+
 family.templates(
     TSQL,
     "math-names",
@@ -129,7 +134,6 @@ family.templates(
         "degrees": f":a / ({_PI} / 180)",
         "radians": f":a * ({_PI} / 180)",
         "cbrt": "SIGN(:a) * POWER(ABS(:a), 1 / 3)",
-        "random": "CAST(DBMS_RANDOM.VALUE() AS BINARY_DOUBLE)",
     },
 )
 family.same(BOTH, *ARITHMETIC, "abs", "sqrt", "exp", "sin", "cos", "tan", "asin", "acos", "atan")

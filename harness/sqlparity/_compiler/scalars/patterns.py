@@ -11,6 +11,7 @@ from sqlparity._compiler.rules import Context, rule
 from sqlparity._compiler.scalars.family import BOTH, Family
 from sqlparity._compiler.scalars.literals import MARKER, string
 from sqlparity._compiler.scalars.templates import render
+from sqlparity._compiler.typing.calls import call
 from sqlparity._compiler.typing.constants import text_of
 from sqlparity._core.targets import Target
 
@@ -64,18 +65,21 @@ def _constant_pattern(pattern: str, escape: str, target: Target) -> tuple[str, s
 
 
 def _computed_pattern(pattern: exp.Expr, escape: str, target: Target) -> tuple[str, exp.Expr]:
-    if target is Target.ORACLE:
-        if not escape:
-            return escape, pattern
-        # Oracle allows an escape only before a wildcard or itself.
-        one = f"[{escape}]" if escape != "^" else "\\^"
-        one = "\\\\" if escape == "\\" else one
-        needless = string(f"({one}(%|_|{one}))|{one}", target)
-        return escape, render(r"REGEXP_REPLACE(:p, :needless, '\1')", p=pattern, needless=needless)
+    """Escape just what the target takes for a wildcard: Oracle allows nothing more."""
+    if not escape and target is Target.ORACLE:
+        return escape, pattern
+    marker = render(MARKER[target])
+
+    def replaced(text: exp.Expr, old: str, new: str) -> exp.Expr:
+        return call("REPLACE", text, string(old, target), string(new, target))
+
     if not escape:
-        return "\\", render(r"REPLACE(REPLACE(:p, N'\', N'\\'), N'[', N'\[')", p=pattern)
-    marker = MARKER[target]
-    plain = f"REPLACE(REPLACE(:p, :twice, {marker}), :bracket, N'[')"
-    template = f"REPLACE(REPLACE({plain}, N'[', :bracket), {marker}, :twice)"
-    twice, bracket = string(escape * 2, target), string(f"{escape}[", target)
-    return escape, render(template, p=pattern, twice=twice, bracket=bracket)
+        return "\\", replaced(replaced(pattern, "\\", "\\\\"), "[", "\\[")
+    # The escapes that must stay are hidden while the others are dropped.
+    join = exp.Add if target is Target.TSQL else exp.DPipe
+    for char in (escape, "%", "_"):
+        after = marker.copy() if char == escape else string(char, target)
+        hidden = join(this=marker.copy(), expression=after)
+        pattern = call("REPLACE", pattern, string(escape + char, target), hidden)
+    pattern = call("REPLACE", replaced(pattern, escape, ""), marker, string(escape, target))
+    return escape, replaced(pattern, "[", f"{escape}[") if target is Target.TSQL else pattern

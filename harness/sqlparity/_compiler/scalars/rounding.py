@@ -9,6 +9,7 @@ from sqlparity._compiler.rules import Context
 from sqlparity._compiler.scalars.family import BOTH, ORACLE, TSQL, Family, kept
 from sqlparity._compiler.scalars.templates import render
 from sqlparity._compiler.scalars.types import cast, decimal_type
+from sqlparity._compiler.typing.calls import call_name
 from sqlparity._compiler.typing.constants import integer_of
 from sqlparity._compiler.typing.digits import MEAN, digits_of, fit_sum, widest
 from sqlparity._core.targets import Target
@@ -30,6 +31,11 @@ def fixed_point(value: exp.Expr, scale: int) -> exp.Expr:
 
 def half_to_even(value: exp.Expr) -> exp.Expr:
     """Round a lowered float to a whole number."""
+    if call_name(value) in ("FLOOR", "CEIL", "CEILING", "TRUNC"):
+        return value
+    if facts(value).volatile:
+        # It can be read only once, and a random number is never a half.
+        return render("FLOOR(:x + 0.5)", x=value)
     return render(
         "CASE WHEN :x - FLOOR(:x) < 0.5 THEN FLOOR(:x) WHEN :x - FLOOR(:x) > 0.5 THEN FLOOR(:x) + 1"
         " ELSE 2 * FLOOR(:x / 2 + 0.5) END",

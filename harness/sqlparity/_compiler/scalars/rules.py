@@ -15,8 +15,10 @@ from sqlparity._compiler.scalars import (
     intervals,
     literals,
     marks,
+    number_formats,
     numbers,
     patterns,
+    results,
     rounding,
     synonyms,
     text_oracle,
@@ -31,6 +33,7 @@ _FAMILIES = (
     intervals.family,
     dates.family,
     date_formats.family,
+    number_formats.family,
     text_tsql.family,
     text_oracle.family,
     patterns.family,
@@ -45,7 +48,9 @@ _FAMILIES = (
 )
 _RESPELLING = (
     synonyms.respell,
+    synonyms.skip_float,
     intervals.respell,
+    intervals.measure,
     synonyms.ascii_case,
     synonyms.ilike,
     patterns.note_escape,
@@ -64,6 +69,7 @@ RULES: dict[Target, tuple[Rule, ...]] = {
         synonyms.aggregate_filter,
         collation.force_binary,
         _lowering(Target.TSQL),
+        results.state_result_scales,
     ),
     Target.ORACLE: (
         *_RESPELLING,

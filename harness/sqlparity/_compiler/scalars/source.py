@@ -9,7 +9,9 @@ from sqlglot import exp
 from sqlparity._compiler.annotations import Node
 from sqlparity._compiler.typing.calls import call
 from sqlparity._compiler.typing.coercion import settle
+from sqlparity._compiler.typing.datatypes import data_type
 from sqlparity._compiler.typing.infer import infer
+from sqlparity._core.types import SqlType
 
 
 def typed(node: Node) -> Node:
@@ -26,6 +28,11 @@ def constant(value: str | int) -> exp.Expr:
 def called(name: str, *arguments: exp.Expr) -> exp.Expr:
     """Make a call of a PostgreSQL function."""
     return typed(call(name, *arguments))
+
+
+def cast_to(value: exp.Expr, wanted: SqlType) -> exp.Expr:
+    """Make a cast."""
+    return typed(exp.Cast(this=value, to=data_type(wanted)))
 
 
 def joined(left: exp.Expr, right: exp.Expr) -> exp.Expr:

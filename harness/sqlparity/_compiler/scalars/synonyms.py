@@ -11,12 +11,13 @@ from sqlglot import exp
 
 from sqlparity._compiler.annotations import facts, has_facts, type_of, with_facts
 from sqlparity._compiler.rules import Context, rule
-from sqlparity._compiler.scalars.source import called, constant, joined, typed, wrap
+from sqlparity._compiler.scalars.source import called, cast_to, constant, joined, typed, wrap
 from sqlparity._compiler.shapes.sharing import size_of
 from sqlparity._compiler.typing.calls import arguments, call_name
 from sqlparity._compiler.typing.coercion import coerce
 from sqlparity._compiler.typing.constants import text_of
-from sqlparity._compiler.typing.datatypes import DOUBLE, TEXT, data_type
+from sqlparity._compiler.typing.datatypes import DOUBLE, TEXT
+from sqlparity._compiler.typing.digits import digits_of
 from sqlparity._core.types import Kind, SqlType
 
 ALIASES = {
@@ -35,25 +36,22 @@ ALIASES = {
 
 _BINARY_COLLATIONS = ("C", "POSIX", "ucs_basic", "default")
 _LARGEST_COPIED = 12
+_DIGITS_OF_A_FLOAT = 15
 _CASES = {"lower": (ascii_uppercase, ascii_lowercase), "upper": (ascii_lowercase, ascii_uppercase)}
-
-
-def _cast(value: exp.Expr, wanted: SqlType) -> exp.Expr:
-    return typed(exp.Cast(this=value, to=data_type(wanted)))
 
 
 def _date_part(node: exp.Expr, context: Context) -> exp.Expr | None:
     field, source = node.expressions
     if not field.is_string:
         return None
-    return _cast(typed(exp.Extract(this=exp.Var(this=field.name), expression=source)), DOUBLE)
+    return cast_to(typed(exp.Extract(this=exp.Var(this=field.name), expression=source)), DOUBLE)
 
 
 def _output_text(value: exp.Expr) -> exp.Expr:
     """Convert as `concat` does: a boolean is t or f, and char keeps its padding."""
     if type_of(value).is_text:
         return value
-    text = _cast(value, TEXT)
+    text = cast_to(value, TEXT)
     return called("left", text, constant(1)) if type_of(value).kind is Kind.BOOLEAN else text
 
 
@@ -102,10 +100,17 @@ def _grouping(node: exp.Expr, _: Context) -> exp.Expr:
     return reduce(append, [called("grouping", key) for key in list(node.expressions)])
 
 
+def _age(node: exp.Expr, _: Context) -> exp.Expr | None:
+    return (
+        None if node.expressions[1:] else called("age", typed(exp.CurrentDate()), *node.expressions)
+    )
+
+
 _RESPELT: dict[str, Callable[[exp.Expr, Context], exp.Expr | None]] = {
     "mod": lambda node, _: typed(exp.Mod(this=node.expressions[0], expression=node.expressions[1])),
-    "date": lambda node, _: _cast(node.expressions[0], SqlType(Kind.DATE)),
+    "date": lambda node, _: cast_to(node.expressions[0], SqlType(Kind.DATE)),
     "date_part": _date_part,
+    "age": _age,
     "concat": _concat,
     "concat_ws": _concat_ws,
     "format": _format,
@@ -131,6 +136,33 @@ def respell(node: exp.Expr, context: Context) -> exp.Expr | None:
         return None
     node.set("this", ALIASES.get(node.name, node.name))
     return _RESPELT[node.name](node, context) if node.name in _RESPELT else None
+
+
+@rule("whole-float", "", exp.Cast, exp.Anonymous, exp.Mul)
+def skip_float(node: exp.Expr, _: Context) -> exp.Expr | None:
+    """Use a whole number itself where making it a float first would change nothing."""
+    if not has_facts(node):
+        return None
+    floats = [each for each in node.iter_expressions() if _is_whole_made_float(each)]
+    if floats and call_name(node) in ("round", "trunc", "ceil", "floor"):
+        return floats[0]
+    result = type_of(node)
+    is_read_whole = result.kind is Kind.INTERVAL or (
+        isinstance(node, exp.Cast) and not result.is_float
+    )
+    if not floats or not is_read_whole or result.kind is Kind.DECIMAL:
+        return None
+    floats[0].replace(floats[0].this)
+    return node
+
+
+def _is_whole_made_float(node: exp.Expr) -> bool:
+    if not isinstance(node, exp.Cast) or not has_facts(node) or type_of(node) != DOUBLE:
+        return False
+    given = facts(node.this)
+    if not given.type.is_number or given.type.is_float or given.floating:
+        return False
+    return not digits_of(given).scale and digits_of(given).whole <= _DIGITS_OF_A_FLOAT
 
 
 def change_case(name: str, text: exp.Expr) -> exp.Expr:

@@ -207,4 +207,4 @@ family.templates(
     "the function is missing, or works on bytes",
     {"chr": "TO_CHAR(NCHR(:a))", "starts_with": "INSTR('.' || :a, '.' || :b) = 1"},
 )
-family.same(ORACLE, "replace", "reverse")
+family.same(ORACLE, "replace", "reverse", "initcap")

@@ -15,7 +15,6 @@ from sqlparity._compiler.scalars.literals import MARKER, string
 from sqlparity._compiler.scalars.printed import is_printed
 from sqlparity._compiler.scalars.templates import number, render, render_strict
 from sqlparity._compiler.scalars.types import LONGEST_SIZED_TEXT, cast
-from sqlparity._compiler.shapes.sharing import share
 from sqlparity._compiler.typing.calls import call
 from sqlparity._compiler.typing.constants import integer_of, text_of
 from sqlparity._compiler.typing.derived import longest_text
@@ -26,7 +25,7 @@ family = Family()
 
 _MARKER = MARKER[Target.TSQL]
 _TO_THE_END = 2**30
-_LAST_FIELD = 32
+_LONGEST_SPLIT = 80
 _UNBOUNDED = "unbounded"
 
 
@@ -198,30 +197,22 @@ def _overlay(node: exp.Expr, _: Context) -> exp.Expr:
 
 
 @family.rule(TSQL, "split-part", "there is no such function", "split_part")
-def _split_part(node: exp.Expr, context: Context) -> exp.Expr:
+def _split_part(node: exp.Expr, _: Context) -> exp.Expr:
+    """Widen each delimiter beyond the text's own length, so that each field has a known window."""
     text, delimiter, field = node.expressions
+    longest = longest_text(facts(text))
+    is_short = longest is not None and longest * 2 <= _LONGEST_SPLIT
+    width = str(_LONGEST_SPLIT) if is_short else "DATALENGTH(:s)"
+    subject, marker = (
+        each if is_short else f"CAST({each} AS NVARCHAR(MAX))" for each in (":s", _MARKER)
+    )
+    widened = f"REPLACE({subject}, :d, REPLICATE({marker}, {width}))"
+    forwards = f"SUBSTRING({widened}, (:n - 1) * {width} + 1, {width})"
+    backwards = f"REVERSE(SUBSTRING(REVERSE({widened}), (-1 - :n) * {width} + 1, {width}))"
     position = integer_of(field)
-    if not position or abs(position) > _LAST_FIELD:
-        reason = f"SQL Server can split only at a constant field, up to the {_LAST_FIELD}nd"
-        context.refuse(node, reason, "choose among constant fields with CASE")
-    text = _roomy(text, text)
-    if len(text_of(delimiter) or "") != 1:
-        text = render(f"REPLACE(:s, :d, {_MARKER})", s=text, d=delimiter)
-        delimiter = render(_MARKER)
-    if position > 0:
-        return _field(text, delimiter, position)
-    return call("REVERSE", _field(call("REVERSE", text), delimiter, -position))
-
-
-def _field(text: exp.Expr, delimiter: exp.Expr, position: int) -> exp.Expr:
-    if position == 1:
-        return render("LEFT(:s, CHARINDEX(:d, :s + :d) - 1)", s=text, d=delimiter)
-    ended = share(render(":s + REPLICATE(:d, :n)", s=text, d=delimiter.copy(), n=position))
-    start = "1"
-    for _ in range(position - 1):
-        start = f"CHARINDEX(:d, :s, {start}) + 1"
-    template = f"SUBSTRING(:s, {start}, CHARINDEX(:d, :s, {start}) - ({start}))"
-    return render(template, s=ended, d=delimiter)
+    either = f"CASE WHEN :n > 0 THEN {forwards} ELSE {backwards} END"
+    window = either if position is None else forwards if position > 0 else backwards
+    return render(f"REPLACE({window}, {_MARKER}, N'')", s=text, d=delimiter, n=field)
 
 
 @family.rule(TSQL, "character-code", "UNICODE gives NULL for an empty string", "ascii")
@@ -229,5 +220,13 @@ def _character_code(node: exp.Expr, _: Context) -> exp.Expr:
     return render_strict("COALESCE(UNICODE(:s), 0)", s=node.expressions[0])
 
 
-family.templates(TSQL, "character", "CHAR knows only one code page", {"chr": "NCHAR(:a)"})
+family.templates(
+    TSQL,
+    "text-names",
+    "the function has another name",
+    {
+        "chr": "NCHAR(:a)",
+        "md5": "LOWER(CONVERT(NVARCHAR(32), HASHBYTES('MD5', CAST(:a AS VARCHAR(MAX))), 2))",
+    },
+)
 family.same(TSQL, "reverse")

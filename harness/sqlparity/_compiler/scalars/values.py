@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Iterable
-from typing import NoReturn
 
 from sqlglot import exp
 
@@ -13,6 +12,7 @@ from sqlparity._compiler.annotations import (
     has_facts,
     is_nullable,
     location,
+    refusal,
     type_of,
     with_facts,
 )
@@ -27,16 +27,11 @@ from sqlparity._compiler.scalars.types import column_type
 from sqlparity._compiler.trees import bottom_up
 from sqlparity._compiler.typing.calls import call_name, is_aggregate, is_window_function
 from sqlparity._core.compiled import FiredRule
+from sqlparity._core.errors import RefusalError
 from sqlparity._core.targets import Target
 from sqlparity._core.types import Kind, SqlType
 
 _FINISHED = "finished_aggregate"
-_OPERATORS: dict[type, str] = {
-    exp.RegexpLike: "this regular expression",
-    exp.RegexpILike: "this regular expression",
-    exp.SimilarTo: "SIMILAR TO",
-    exp.Array: "an array",
-}
 _KEPT_META = ("path", "line", "col", "volatile")
 
 
@@ -93,7 +88,7 @@ class ValueLowering:
                 if is_first:
                     context.rules[lowering.name] = FiredRule(lowering.name, lowering.why, place)
             return with_facts(lowered, known)
-        _refuse(node, context)
+        raise _unportable(node, context)
 
     def _window(self, window: exp.Window, context: Context) -> exp.Expr:
         """Lower a window's function, and give the window to each aggregate that it becomes."""
@@ -144,17 +139,17 @@ def _check_type(node: exp.Expr, context: Context) -> None:
     if isinstance(node, exp.Literal | exp.Null | exp.Tuple | exp.Subquery):
         return
     if kind is Kind.UNKNOWN and not isinstance(node, exp.Column | exp.Cast):
-        _refuse(node, context)
+        raise _unportable(node, context)
     if column_type(SqlType(kind), context.target) is None:
         name = "of this value" if kind is Kind.UNKNOWN else kind
         reason = f"{context.product} has no equivalent of the type {name}"
         context.refuse(node, reason, "use a number, text, a date or a timestamp")
 
 
-def _refuse(node: exp.Expr, context: Context) -> NoReturn:
-    what = f"this use of {node.name}()" if call_name(node) else _OPERATORS.get(type(node))
-    reason = f"{context.product} has no exact equivalent of {what or 'this expression'}"
-    context.refuse(node, reason, "say it with the constructs in docs/constructs.md")
+def _unportable(node: exp.Expr, context: Context) -> RefusalError:
+    what = f"this use of {node.name}()" if call_name(node) else "this expression"
+    reason = f"{context.product} has no exact equivalent of {what}"
+    return refusal(node, reason, "say it with the constructs in docs/constructs.md")
 
 
 def _as_wanted(lowered: exp.Expr, is_tested: bool, is_key: bool, context: Context) -> exp.Expr:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
+from sqlparity._compiler.assumptions.finding import assume_storable
 from sqlparity._compiler.catalog import (
     Bound,
     Catalog,
@@ -52,6 +53,7 @@ class TableWriter:
     def create(self) -> list[str]:
         """Return the statements that make the table, but for foreign keys that come later."""
         table = self.table
+        assume_storable(table.plain, self.translator.context(self.catalog, table.location))
         left_out = [f"column {c.name} ({c.type_name})" for c in table.columns if not self.holds(c)]
         lines = [self._column(column, left_out) for column in table.columns if self.holds(column)]
         if not lines:
