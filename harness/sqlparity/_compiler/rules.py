@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, replace
+from functools import cache
 from typing import Any, NoReturn
 
 from sqlglot import exp
@@ -95,8 +96,8 @@ def apply_rules(tree: exp.Expr, rules: Iterable[Rule], context: Context) -> exp.
         matches = [tree]
         if each.on:
             nodes = nodes or _by_class(tree)
-            found = [pair for kind in nodes if issubclass(kind, each.on) for pair in nodes[kind]]
-            matches = [node for _, node in sorted(found, key=lambda pair: pair[0])]
+            kinds = _with_subclasses(each.on).intersection(nodes)
+            matches = [node for _, node in sorted(pair for kind in kinds for pair in nodes[kind])]
         for node in matches:
             parent, key, index = node.parent, node.arg_key, node.index
             result = each.rewrite(node, context)
@@ -111,6 +112,12 @@ def apply_rules(tree: exp.Expr, rules: Iterable[Rule], context: Context) -> exp.
                 context.fired(each.name, each.why, result)
             nodes = None
     return tree
+
+
+@cache
+def _with_subclasses(kinds: tuple[type, ...]) -> frozenset[type]:
+    below = tuple(subclass for kind in kinds for subclass in kind.__subclasses__())
+    return frozenset(kinds) | (_with_subclasses(below) if below else frozenset())
 
 
 def _by_class(tree: exp.Expr) -> dict[type, list[tuple[int, exp.Expr]]]:

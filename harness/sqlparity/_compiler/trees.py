@@ -56,7 +56,12 @@ def bottom_up(tree: exp.Expr) -> list[exp.Expr]:
     while stack:
         node = stack.pop()
         nodes.append(node)
-        stack.extend(node.iter_expressions())
+        # This is `iter_expressions`, without a generator for each node: it is the hottest loop.
+        for value in node.args.values():
+            if isinstance(value, exp.Expr):
+                stack.append(value)
+            elif type(value) is list:
+                stack += [item for item in value if isinstance(item, exp.Expr)]
     nodes.reverse()
     return nodes
 

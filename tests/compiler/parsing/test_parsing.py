@@ -237,7 +237,7 @@ def test_postgres_gets_the_source_but_for_what_version_14_lacks(sql, emitted):
 )
 def test_input_beyond_the_limits_is_refused_quickly(sql):
     started = time.process_time()
-    with pytest.raises(RefusalError, match="more than|longer than"):
+    with pytest.raises(RefusalError, match=r"more than|longer than"):
         analyse_text(sql)
     assert time.process_time() - started < 5
 

@@ -25,6 +25,8 @@ _LONGEST_CHARACTER = 4
 def reliances(tree: exp.Expr, target: Target) -> Iterator[Reliance]:
     """Yield each place where a bound statement relies on an assumption."""
     for node in tree.walk(bfs=False) if target in _TEXT else ():
+        if isinstance(node, exp.Identifier):
+            continue
         yield from _TEXT[target](node)
         yield from numbers.reliances(node, target)
         yield from dates.reliances(node, target)

@@ -63,6 +63,14 @@ class Field:
                 with_facts(node, facts(node), nullable=True)
 
 
+def _copy(value: exp.Expr) -> exp.Expr:
+    """Copy a value, sparing the usual plain column a deep copy."""
+    if not isinstance(value, exp.Column) or value.this.meta_get("stored"):
+        return value.copy()
+    column = exp.Column(this=identifier(value.name), table=identifier(value.table))
+    return with_facts(column, facts(value))
+
+
 @dataclass
 class Item:
     """An item of FROM. `name` is what the source calls it, and `alias` is unique."""
@@ -143,7 +151,7 @@ class Scope:
 
     def read(self, found: Field, node: exp.Expr) -> exp.Expr:
         """Return the value of a field, which the source names at `node`."""
-        value = found.value.copy()
+        value = _copy(found.value)
         first = node.parts[0] if isinstance(node, exp.Column) else node
         if path := first.meta_get("path"):
             value.meta.update(path=path, line=first.meta["line"], col=first.meta["col"])

@@ -27,7 +27,8 @@ def needs_parentheses(node: exp.Expr) -> bool:
     parent = node.parent
     if isinstance(parent, exp.SetOperation):
         return _is_compound_operand(node, parent)
-    inner, outer = _strength(node), _STRENGTHS.get(type(parent))
+    outer = _STRENGTHS.get(type(parent))
+    inner = None if outer is None else _strength(node)
     if inner is None or outer is None or node.arg_key == "expressions" or _is_assignment(parent):
         return False
     is_left = node.arg_key == "this"

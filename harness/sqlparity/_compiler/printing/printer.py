@@ -37,6 +37,11 @@ class _Printer:
 
     def text(self, tree: exp.Expr) -> str:
         for node in bottom_up(tree):
+            if isinstance(node, exp.Identifier):
+                self._spell(node)
+                continue
+            if isinstance(node, exp.Column):
+                continue
             parent, key, index = node.parent, node.arg_key, node.index
             is_enclosed = parent is not None and needs_parentheses(node)
             result = self._prepared(node)
@@ -57,8 +62,6 @@ class _Printer:
 
     def _prepared(self, node: exp.Expr) -> exp.Expr:
         """Settle what the generator would otherwise decide. Children are prepared already."""
-        if isinstance(node, exp.Identifier):
-            return self._name(node)
         if isinstance(node, exp.Placeholder):
             sign = "@" if self._target is Target.TSQL else ":"
             return _verbatim(sign + self._bind_names.get(node.name, node.name), node)
@@ -104,23 +107,19 @@ class _Printer:
             parts += ["AS", alias] if self._target is Target.TSQL else [alias]
         return exp.Var(this=self._generator.seg(" ".join(parts)))
 
-    def _name(self, node: exp.Identifier) -> exp.Expr:
+    def _spell(self, node: exp.Identifier) -> None:
         if node.meta_get("verbatim"):
-            return node
+            return
         table = node.parent.meta_get("table") if node.parent else None
         if table and node.arg_key == "this":
             text = table_name(table, self._target)
         else:
             stored = None if self._target is Target.POSTGRES else node.meta_get("stored")
             text = spell(stored or node.name, self._target)
-        if text[0] in '["':
-            closer = text[-1]
-            node.set("this", text[1:-1].replace(closer * 2, closer))
-            node.set("quoted", True)
-        else:
-            node.set("this", text)
-            node.set("quoted", False)
-        return node
+        is_quoted, closer = text[0] in '["', text[-1]
+        node.args.update(
+            this=text[1:-1].replace(closer * 2, closer) if is_quoted else text, quoted=is_quoted
+        )
 
     def _order(self, node: exp.Ordered) -> None:
         descending = bool(node.args.get("desc"))
@@ -140,7 +139,11 @@ def _without_idle_alias(node: exp.Alias) -> exp.Expr:
     value, select = node.this, node.parent
     # Oracle needs the aliases of a set operation in order to sort it.
     in_operation = select is not None and isinstance(select.parent, exp.SetOperation)
-    if in_operation or not isinstance(value, exp.Column) or value.this != node.args["alias"]:
+    if (
+        in_operation
+        or not isinstance(value, exp.Column)
+        or value.this.args != node.args["alias"].args
+    ):
         return node
     value.add_comments(node.comments)
     return value
