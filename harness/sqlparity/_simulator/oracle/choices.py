@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from dataclasses import replace
-
 from sqlglot import exp
 
 from sqlparity._simulator.common import expressions
@@ -11,8 +9,6 @@ from sqlparity._simulator.common.syntax import not_modelled, only
 from sqlparity._simulator.oracle import types
 from sqlparity._simulator.oracle.calls import MANY, Call, Function
 from sqlparity._simulator.oracle.conversions import (
-    as_numbers,
-    common_type,
     convert,
     like_the_first,
     refuse_lob,
@@ -20,7 +16,7 @@ from sqlparity._simulator.oracle.conversions import (
 )
 from sqlparity._simulator.oracle.errors import ora
 from sqlparity._simulator.oracle.operators import blank_padded
-from sqlparity._simulator.oracle.types import NUMBERS, Kind, Scope, Value
+from sqlparity._simulator.oracle.types import Kind, Scope, Value
 
 _NULL = Value("NULL::text", types.NULL)
 _MAX_DECODE_ARGUMENTS = 255

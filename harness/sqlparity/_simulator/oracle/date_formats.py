@@ -24,14 +24,20 @@ _ELEMENT = re.compile(
 _NUMBERS = {
     **{name: name for name in ("YYYY", "YYY", "YY", "Y", "IYYY", "IYY", "IY", "I", "MM", "DDD")},
     **{name: name for name in ("DD", "D", "HH24", "HH12", "HH", "MI", "SS", "IW", "WW", "W", "Q")},
-    **{"RRRR": "YYYY", "RR": "YY", "CC": "CC", "J": "J"},
+    "RRRR": "YYYY",
+    "RR": "YY",
+    "CC": "CC",
+    "J": "J",
 }
 _NAMES = ("MONTH", "MON", "DAY", "DY")
 _MERIDIANS = ("AM", "PM", "A.M.", "P.M.")
 _READ_AS = {
     **{name: name for name in ("YYYY", "YY", "RRRR", "RR", "MM", "MON", "DD", "DDD", "HH24")},
     **{name: name for name in ("HH", "MI", "SS", "AM")},
-    **{"MONTH": "MON", "HH12": "HH", "PM": "AM", "X": "-"},
+    "MONTH": "MON",
+    "HH12": "HH",
+    "PM": "AM",
+    "X": "-",
 }
 _OUTPUT_ONLY = ("CC", "SCC", "IW", "IYYY", "IYY", "IY", "I", "Q", "WW", "W", "YEAR", "SYEAR")
 _FIELD_OF = {"YY": "YYYY", "RR": "YYYY", "RRRR": "YYYY", "MON": "MM", "HH": "HH24"}
@@ -49,7 +55,8 @@ def _elements(picture: str, moment: Type, node: Node) -> list[str]:
 
 def formatted(moment: Value, picture: str, node: Node) -> str:
     """Return SQL for a date or timestamp as text."""
-    parts, fill_mode = [], ""
+    parts: list[str] = []
+    fill_mode = ""
     for element in _elements(picture, moment.type, node):
         name = element.upper()
         if name == "FM":

@@ -21,7 +21,11 @@ _UNITS = {
     **dict.fromkeys(("DDD", "DD", "J"), "day"),
     **dict.fromkeys(("DAY", "DY", "D"), "sunday"),
     **dict.fromkeys(("HH", "HH12", "HH24"), "hour"),
-    **{"Q": "quarter", "IW": "week", "WW": "week of year", "W": "week of month", "MI": "minute"},
+    "Q": "quarter",
+    "IW": "week",
+    "WW": "week of year",
+    "W": "week of month",
+    "MI": "minute",
 }
 # How far into a unit a date must be to round up, and the length of the unit.
 _ROUNDING = {

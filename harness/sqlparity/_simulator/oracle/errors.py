@@ -6,7 +6,7 @@ https://docs.oracle.com/en/database/oracle/oracle-database/. The probes give who
 
 from __future__ import annotations
 
-from sqlglot.tokens import Token
+from sqlglot.tokenizer_core import Token
 
 from sqlparity._core.errors import EngineError, NotModelledError, SqlParityError
 from sqlparity._simulator.common.syntax import Node, locate

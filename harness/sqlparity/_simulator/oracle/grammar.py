@@ -9,7 +9,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from sqlglot.tokens import Token
+from sqlglot.tokenizer_core import Token
 
 from sqlparity._core.errors import EngineError, NotModelledError
 from sqlparity._simulator.common.tokens import place_of, word
@@ -37,6 +37,7 @@ _END = "\0"
 _NOT_OPERANDS = (frozenset(_CLAUSE_RANKS) - {"SELECT", "WITH"}) | {
     *(*_SET_OPERATORS, *_COMPARISONS, ",", ")", "AND", "OR", "ON", "THEN", "ELSE", "AS", _END)
 }
+_WATCHED = _NEED_AN_OPERAND | _NOT_OPERANDS | {"IS", "VALUES", "ILIKE", "SIMILAR", "*"}
 _PHRASES = [phrase.split() for phrase in UNMODELLED_PHRASES]
 _PHRASES_BY_START = {first: [p for p in _PHRASES if p[0] == first] for first, *_ in _PHRASES}
 
@@ -63,9 +64,10 @@ def check_grammar(tokens: Sequence[Token]) -> None:
     """Reject what Oracle's grammar lacks. The forms that `respelling` reads are gone by now."""
     words = [*map(word, tokens), _END, _END]
     for index, level in _levels(words):
-        token = tokens[min(index, len(tokens) - 1)]
+        if words[index] not in _WATCHED:
+            continue
         if number := _clause_fault(words, index, level) or _word_fault(words, index, level):
-            raise ora(number, token, _hint(words, index))
+            raise ora(number, tokens[min(index, len(tokens) - 1)], _hint(words, index))
         if words[index] == "AS" and level.clause == "SELECT":
             alias = tokens[min(index + 1, len(tokens) - 1)]
             if not is_name(alias):

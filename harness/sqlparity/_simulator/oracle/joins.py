@@ -18,7 +18,7 @@ from sqlparity._simulator.oracle.types import Scope, Source, Type, Value
 
 
 def join_by_name(join: exp.Join, right_sql: str, visible: Scope, scope: Scope) -> str:
-    """Translate `USING` or `NATURAL`. The shared columns move to a source of their own, in front."""
+    """Translate `USING` or `NATURAL`. Shared columns move to a source of their own, in front."""
     only(join, "this", "side", "kind", "using", "method")
     if join.this.args.get("joins") or isinstance(join.this.this, exp.Table):
         raise not_modelled("USING or NATURAL with a join in parentheses", join)

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import re
 
-from sqlglot.tokens import Token, TokenType
+from sqlglot.tokenizer_core import Token, TokenType
 
-from sqlparity._core.errors import SqlParityError
+from sqlparity._core.errors import EngineError, NotModelledError, SqlParityError
 from sqlparity._simulator.common.tokens import SYMBOLS, Lexicon, token_like, tokenize
 from sqlparity._simulator.oracle.errors import ora
 
@@ -28,6 +28,7 @@ _PATTERN = re.compile(
     """,
     re.VERBOSE | re.IGNORECASE | re.DOTALL,
 )
+_HAS_OWN_SYMBOLS = re.compile(r"\b(DIMENSION\s+BY|MATCH_RECOGNIZE)\b", re.IGNORECASE)
 _RESERVED_KEYWORDS = """
     ALL AND ANY ASC BETWEEN DESC DISTINCT ELSE EXISTS FOR FROM HAVING IN INTERSECT IS LIKE NOT NULL
     ON OR ROW ROWS SELECT THEN UNION WHERE WITH
@@ -54,7 +55,7 @@ _KEYWORDS = {
 
 
 def _unexpected(token: Token) -> SqlParityError:
-    if token.token_type is TokenType.UNKNOWN:
+    if token.token_type is TokenType.UNKNOWN and token.text != ";":
         return ora(1756 if token.text == "'" else 911, token, token.text)
     return ora(933, token, f"at {token.text}")
 
@@ -64,7 +65,12 @@ LEXICON = Lexicon(_PATTERN, _KEYWORDS, _unexpected)
 
 def read_tokens(text: str) -> list[Token]:
     """Return the tokens of one statement."""
-    tokens = tokenize(text, LEXICON)
+    try:
+        tokens = tokenize(text, LEXICON)
+    except EngineError:
+        if clause := _HAS_OWN_SYMBOLS.search(text):
+            raise NotModelledError(clause[0].upper()) from None
+        raise
     for index, token in enumerate(tokens):
         if token.token_type is TokenType.HEX_STRING:
             tokens[index] = token_like(token, TokenType.STRING, token.text[3:-2])

@@ -238,7 +238,8 @@ def merge(cursor: Cursor, scope: Scope) -> list[str]:
     on = expressions.predicate(link, scope)
     stored_rows = f"{target.relation.sql} {target.alias}"
     given = f"{source.relation.sql} {source.alias}"
-    checks, steps = [], {}
+    checks: list[str] = []
+    steps: dict[str, str] = {}
     while not steps or cursor.peek() == "WHEN":
         if "update" not in steps and cursor.accept("WHEN", "MATCHED", "THEN", "UPDATE"):
             row = _merged_settings(cursor, target, link, scope)

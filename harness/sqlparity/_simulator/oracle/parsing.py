@@ -8,7 +8,7 @@ from functools import partial
 
 from sqlglot import exp
 from sqlglot.dialects.dialect import Dialect
-from sqlglot.tokens import Token, TokenType
+from sqlglot.tokenizer_core import Token, TokenType
 
 from sqlparity._simulator.common import syntax
 from sqlparity._simulator.common.syntax import Node
@@ -23,7 +23,7 @@ ADDED_COLUMNS = "search and cycle clauses"
 SIBLING_ORDER = "order siblings by"
 
 _SELECT_ALL_FROM = ((TokenType.SELECT, "SELECT"), (TokenType.STAR, "*"), (TokenType.FROM, "FROM"))
-_SET_ASIDE = ("#CYCLE", "#SEARCH", "#SIBLINGS")
+_SET_ASIDE = ("#CYCLE", "#SEARCH", "#SIBLINGS", "#ROWNUM", "#OUTER")
 _SOFT_KEYWORDS = frozenset(
     ("NULLS", "FIRST", "LAST", "WITHIN", "GROUP", "UNBOUNDED", "PRECEDING", "FOLLOWING")
 ) | {"CURRENT", "NOCYCLE", "INCLUDE", "EXCLUDE"}
@@ -72,13 +72,19 @@ def parse_table(tokens: Sequence[Token]) -> Node:
 
 
 def _set_aside(tree: Node) -> None:
-    """Move the clauses that only Oracle has to the `meta` of what they belong to."""
+    """Move the clauses that only Oracle has to the `meta` of what they belong to.
+
+    A select's `meta` also gets the names of its rare calls, so that most selects need no search.
+    """
     for table in list(tree.find_all(exp.CTE)):
         if table.alias.startswith(_SET_ASIDE) and table.parent and table.index:
             owner = table.parent.expressions[table.index - 1]
             owner.meta.setdefault(ADDED_COLUMNS, []).append(table.pop())
     for call in list(tree.find_all(exp.Anonymous)):
-        if call.name == "#SIBLINGS" and call.parent and (select := call.parent_select):
+        if call.name not in _SET_ASIDE or not (select := call.parent_select):
+            continue
+        select.meta[call.name] = True
+        if call.name == "#SIBLINGS" and call.parent:
             call.parent.pop()
             select.meta[SIBLING_ORDER] = select.args["order"].pop()
 

@@ -279,4 +279,4 @@ class _Recursion:
             item = unwrapped(item.expressions[0])
         if not isinstance(item, exp.Add | exp.Sub) or self._index_of(item.this) != index:
             return False
-        return item.expression.is_int and item.expression.to_py() != 0
+        return bool(item.expression.is_int and item.expression.to_py())

@@ -9,6 +9,7 @@ from __future__ import annotations
 
 import re
 from dataclasses import dataclass
+from itertools import pairwise
 
 from sqlparity._simulator.common.syntax import not_modelled, quoted
 from sqlparity._simulator.oracle import types
@@ -61,11 +62,7 @@ def _search(call: Call, flags_index: int, start_index: int | None = None) -> _Se
 
 def _has_one_reading(pattern: str) -> bool:
     pieces = [(p.lastgroup, p[0]) for p in _PIECE.finditer(_SAFE_ALTERNATIVE.sub("()", pattern))]
-    repeats = [
-        (before, text)
-        for (_, before), (kind, text) in zip(pieces, pieces[1:], strict=False)
-        if kind == "repeat"
-    ]
+    repeats = [(before, text) for (_, before), (kind, text) in pairwise(pieces) if kind == "repeat"]
     laziness = {len(text) > 1 and text.endswith("?") for _, text in repeats}
     repeats_a_group = any(before == ")" for before, _ in repeats)
     return len(laziness) < 2 and not repeats_a_group and ("other", "|") not in pieces

@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 
-from sqlglot.tokens import Token, TokenType
+from sqlglot.tokenizer_core import Token, TokenType
 
 from sqlparity._core.errors import NotModelledError
 from sqlparity._simulator.common.tokens import Cursor, place_of, token_like, word
@@ -55,7 +55,7 @@ def respelt(tokens: Sequence[Token]) -> Tokens:
             out += _call(token, f"#BINARY {text[-1]}", _text(token, text[:-1]))
         elif token.token_type is TokenType.JOIN_MARKER:
             out += _call(token, "#OUTER", _pop_column(token, out))
-        elif cursor.peek() in _KEYWORD_BEFORE.get(text, ()):
+        elif text in _KEYWORD_BEFORE and cursor.peek() in _KEYWORD_BEFORE[text]:
             out.append(token_like(token, TokenType[text], text))
         else:
             out.append(token)
@@ -268,7 +268,7 @@ def _null_treatment(token: Token, cursor: Cursor, out: Tokens) -> bool:
 
 
 def _keep(token: Token, cursor: Cursor, out: Tokens) -> bool:
-    """`f(x) KEEP (DENSE_RANK FIRST ORDER BY k)` is `"f KEEP FIRST"(x) WITHIN GROUP (ORDER BY k)`."""
+    """Put `KEEP FIRST` in the function's name, and its order in `WITHIN GROUP`."""
     if _last(out) != ")" or cursor.peek(2) not in ("FIRST", "LAST"):
         return False
     cursor.expect("(", "DENSE_RANK")

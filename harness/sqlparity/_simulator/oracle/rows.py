@@ -33,8 +33,8 @@ def rows(select: exp.Select, scope: Scope) -> str:
         raise ora(923, select)
     where = select.args.get("where")
     conditions = conjuncts(where.this) if where else []
-    numbers = calls_of(select, ("#ROWNUM",))
-    outer = [condition for condition in conditions if joins.marks_in(condition)]
+    numbers = calls_of(select, ("#ROWNUM",)) if "#ROWNUM" in select.meta else []
+    outer = [c for c in conditions if "#OUTER" in select.meta and joins.marks_in(c)]
     counting = [c for c in conditions if numbers and calls_of(c, ("#ROWNUM",))]
     plain = [c for c in conditions if not any(c is other for other in (*outer, *counting))]
     if outer:

@@ -76,6 +76,8 @@ class OracleRules:
             return not_modelled(f"the data dictionary, or a missing table {name}", node)
         if fault is Fault.SORT_KEY_NOT_IN_DISTINCT and _reads_only_selected_columns(node):
             return not_modelled("sorting DISTINCT rows by an expression over their columns", node)
+        if fault is Fault.PREDICATE_AS_VALUE:
+            name = "in 19c a condition is not a value"
         if fault not in _NUMBERS:
             return not_modelled(f"Oracle's error for: {fault.name.lower().replace('_', ' ')}", node)
         return ora(_special_number(fault, node) or _NUMBERS[fault], node, name)

@@ -91,7 +91,8 @@ def _call(node: exp.Anonymous, scope: Scope) -> Value:
     only(node, "this", "expressions")
     name = call_name(node)
     if PSEUDOCOLUMN in node.meta:
-        return expressions.column_in_clause(scope, node.meta[PSEUDOCOLUMN], node)
+        known: Value = node.meta[PSEUDOCOLUMN]
+        return expressions.column_in_clause(scope, known, node)
     if name in FUNCTIONS:
         return _function(name, node, scope)
     if name == "#BIND":
