@@ -24,10 +24,13 @@ TRAILING_ZEROS = "trailing zeros"
 ROUNDING = "rounding"
 DATE_TEXT = "date text"
 CALENDAR = "calendar"
+KEY_LENGTH = "key length"
 
 BARE_WHOLE_DIGITS = 26
 BARE_DECIMALS = 12
 LONGEST_ORACLE_TEXT = 4000
+# SQL Server's clustered keys take 900 bytes, at two for each character.
+TSQL_KEY_CHARACTERS = 450
 FIRST_GREGORIAN_YEAR = 1583
 
 _ORACLE_DIGITS = 38
@@ -48,6 +51,7 @@ _TEXT_TESTS: dict[str, Callable[[str], bool]] = {
     TRAILING_SPACES: lambda text: text.endswith(" "),
     SURROGATE_PAIRS: lambda text: max(text, default="") > "\uffff",
     CONTROL_CHARACTERS: lambda text: bool(_CONTROL.search(text)),
+    KEY_LENGTH: lambda text: len(text) > TSQL_KEY_CHARACTERS,
     ASCII_TEXT: lambda text: not text.isascii(),
     TEXT_LENGTH: lambda text: len(text.encode()) > LONGEST_ORACLE_TEXT,
 }

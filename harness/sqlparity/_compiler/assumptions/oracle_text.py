@@ -8,7 +8,7 @@ from sqlglot import exp
 
 from sqlparity._compiler import breaches as names
 from sqlparity._compiler.annotations import facts, has_facts, type_of
-from sqlparity._compiler.assumptions.reliance import NOT_ASCII, Reliance
+from sqlparity._compiler.assumptions.reliance import Reliance
 from sqlparity._compiler.scalars.family import construct_of
 from sqlparity._compiler.scalars.guards import READING, STRICT
 from sqlparity._compiler.scalars.keys import compared_columns, matched_by, sorted_by
@@ -41,7 +41,7 @@ def reliances(node: exp.Expr) -> Iterator[Reliance]:
     elif construct_of(node) in _GROWING and _may_be_long(node):
         yield Reliance(names.TEXT_LENGTH, _whole_call(node), breach=_IS_LONG)
     if name in ("reverse", "initcap"):
-        yield Reliance(names.ASCII_TEXT, node, breach=NOT_ASCII)
+        yield Reliance(names.ASCII_TEXT, node, breach="octet_length(value) > length(value)")
     elif name in ("ascii", "chr"):
         code = node if name == "ascii" else node.expressions[0]
         yield Reliance(names.SURROGATE_PAIRS, code, stored=False, breach="value > 65535")

@@ -8,8 +8,6 @@ from sqlglot import exp
 
 from sqlparity._compiler import breaches as names
 
-NOT_ASCII = "octet_length(value) > length(value)"
-
 STATEMENTS = {
     names.EMPTY_STRING: "No text is empty: Oracle takes an empty string for NULL.",
     names.TRAILING_SPACES: "No text that is compared, sorted or grouped ends in a space:"
@@ -20,8 +18,7 @@ STATEMENTS = {
     " which takes two UTF-16 units.",
     names.CONTROL_CHARACTERS: "No text that is sorted has a tab or other control character:"
     " SQL Server pads the shorter text with spaces.",
-    names.ASCII_TEXT: "Text is ASCII where it is given to md5 on SQL Server, or to reverse or"
-    " initcap on Oracle.",
+    names.ASCII_TEXT: "Text given to reverse or initcap is ASCII: Oracle treats the rest otherwise.",
     names.TEXT_LENGTH: "No text is longer than 4000 bytes, Oracle's limit.",
     names.PRECISION: "Numerics fit SQL Server's 38 digits: one with no declared scale has at most"
     f" {names.BARE_WHOLE_DIGITS} before the point and {names.BARE_DECIMALS} after it.",

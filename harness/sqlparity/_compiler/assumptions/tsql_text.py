@@ -8,7 +8,7 @@ from sqlglot import exp
 
 from sqlparity._compiler import breaches as names
 from sqlparity._compiler.annotations import facts, has_facts, type_of
-from sqlparity._compiler.assumptions.reliance import NOT_ASCII, Reliance
+from sqlparity._compiler.assumptions.reliance import Reliance
 from sqlparity._compiler.scalars.booleans import ORDERINGS
 from sqlparity._compiler.scalars.collation import searched
 from sqlparity._compiler.scalars.keys import compared_columns, matched_by, sorted_by
@@ -39,10 +39,6 @@ def reliances(node: exp.Expr) -> Iterator[Reliance]:
     for text in _texts([*ordered, *_counted(node)]):
         if _is_from_outside(text) or _has_a_pair(text):
             yield Reliance(names.SURROGATE_PAIRS, text, breach=_HAS_PAIR)
-    if call_name(node) == "md5":
-        yield from (
-            Reliance(names.ASCII_TEXT, s, breach=NOT_ASCII) for s in _texts(arguments(node))
-        )
     if call_name(node) == "chr" and has_facts(node):
         yield Reliance(names.SURROGATE_PAIRS, node, stored=False, breach=_HAS_PAIR)
 

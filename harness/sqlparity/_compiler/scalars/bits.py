@@ -45,7 +45,7 @@ def _tsql_shift(node: exp.Expr, _: Context) -> exp.Expr:
         product = f"CAST(:x AS BIGINT) * {factors[0]}"
         shifted = f"(({product} + CAST({half} AS BIGINT)) & CAST({whole - 1} AS BIGINT)) - {half}"
     else:
-        product = f"CAST(:x AS DECIMAL(19, 0)) * {' * '.join(factors)}"
+        product = f"CAST(:x AS NUMERIC(19, 0)) * {' * '.join(factors)}"
         shifted = f"({product} % {whole} + {whole + half}) % {whole} - {half}"
     return render(f"CAST({shifted} AS {_TSQL_INTEGERS[bits]})", x=node.this, n=node.expression)
 

@@ -75,14 +75,10 @@ def _number_literal(node: exp.Expr, value: Decimal, context: Context) -> exp.Exp
         return cast(exact_number(value), _spelling(node, context))
     digits = digits_of_constant(value)
     written = f"{abs(value):f}" if digits.whole + digits.scale < 16 else f"{abs(value):E}"
-    is_tsql = context.target is Target.TSQL
-    if not is_tsql and value.adjusted() not in _ORACLE_EXPONENTS:
+    if context.target is Target.ORACLE and value.adjusted() not in _ORACLE_EXPONENTS:
         return exp.Var(this=f"({value:E}d)")
-    is_bare = is_tsql and type_of(node).kind is Kind.DOUBLE
-    suffix = "E0" if is_bare and "E" not in written else ""
-    literal: exp.Expr = exp.Literal(this=written + suffix, is_string=False)
-    literal = exp.Neg(this=literal) if value < 0 else literal
-    return literal if is_bare else cast(literal, _spelling(node, context))
+    literal = exp.Literal(this=written, is_string=False)
+    return cast(exp.Neg(this=literal) if value < 0 else literal, _spelling(node, context))
 
 
 @family.rule(BOTH, "cast-to-text", "the target prints, pads or cuts otherwise", exp.Cast)

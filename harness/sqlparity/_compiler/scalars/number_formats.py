@@ -44,9 +44,11 @@ def _to_char(node: exp.Expr, context: Context) -> exp.Expr | None:
     if not type_of(value).is_number:
         return None
     found = _FORMAT.fullmatch((text_of(pattern) or "").upper().replace("G", ",").replace("D", "."))
-    if found is None or type_of(value).is_float:
-        instead = "give it a numeric, and a constant format of FM, 9, 0, commas and a point"
-        context.refuse(node, "this use of to_char cannot be ported", instead)
+    if found is None:
+        instead = "write a constant format of FM, 9, 0, commas and a point"
+        context.refuse(node, "this format cannot be ported", instead)
+    if type_of(value).is_float:
+        context.refuse(node, "databases round a float's digits differently", "cast it to numeric")
     wanted = _Format(found["whole"], found["decimals"] or "", not found["fill"])
     places, is_tsql = len(wanted.decimals), context.target is Target.TSQL
     if is_tsql:

@@ -10,6 +10,7 @@ from sqlparity._compiler.scalars.family import BOTH, ORACLE, TSQL, Family, lette
 from sqlparity._compiler.scalars.rounding import fixed_point
 from sqlparity._compiler.scalars.templates import render
 from sqlparity._compiler.scalars.types import cast, decimal_type
+from sqlparity._compiler.typing.calls import call
 from sqlparity._compiler.typing.constants import number_of
 from sqlparity._compiler.typing.digits import digits_of
 from sqlparity._compiler.typing.operators import fit_of
@@ -82,17 +83,21 @@ def _power(node: exp.Expr, _: Context) -> exp.Expr:
     return render("POWER(:a, :b)", a=as_float(base), b=exponent)
 
 
+@family.rule(TSQL, "float-function", "the argument must be a float", "sqrt", "exp", "ln")
+def _float_function(node: exp.Expr, _: Context) -> exp.Expr:
+    return call("LOG" if node.name == "ln" else node.name.upper(), as_float(node.expressions[0]))
+
+
 @family.rule(BOTH, "logarithm", "LOG has other arguments, and is less exact", "log")
 def _logarithm(node: exp.Expr, context: Context) -> exp.Expr:
     *base, x = node.expressions
-    operands = lettered([x, *base])
     if context.target is Target.TSQL:
         is_common = not base or number_of(base[0]) == 10
-        return render("LOG10(:a)" if is_common else "LOG(:a, :b)", **operands)
+        return render("LOG10(:a)" if is_common else "LOG(:a, :b)", **lettered([as_float(x), *base]))
     # Oracle's logarithm of 1000 falls short of 3 in the last digit.
     if type_of(node).is_float:
         return render("CAST(ROUND(LOG(10, CAST(:a AS NUMBER)), 30) AS BINARY_DOUBLE)", a=x)
-    return render(f"ROUND(LOG({':b' if base else 10}, :a), 30)", **operands)
+    return render(f"ROUND(LOG({':b' if base else 10}, :a), 30)", **lettered([x, *base]))
 
 
 @family.rule(BOTH, "width-bucket", "it is missing, or differs at the edges", "width_bucket")
@@ -117,10 +122,9 @@ family.templates(
     "math-names",
     "the function has another name",
     {
-        "ln": "LOG(:a)",
         "atan2": "ATN2(:a, :b)",
         "cbrt": "SIGN(:a) * POWER(ABS(:a), 1E0 / 3)",
-        "random": "RAND(CHECKSUM(NEWID()))",
+        "random": "(CAST(CHECKSUM(NEWID()) AS FLOAT) + 2147483648) / 4294967296",
     },
 )
 family.templates(
@@ -136,6 +140,6 @@ family.templates(
         "cbrt": "SIGN(:a) * POWER(ABS(:a), 1 / 3)",
     },
 )
-family.same(BOTH, *ARITHMETIC, "abs", "sqrt", "exp", "sin", "cos", "tan", "asin", "acos", "atan")
+family.same(BOTH, *ARITHMETIC, "abs", "sin", "cos", "tan", "asin", "acos", "atan")
 family.same(TSQL, "pi", "cot", "degrees", "radians")
-family.same(ORACLE, "power", "ln", "atan2")
+family.same(ORACLE, "power", "sqrt", "exp", "ln", "atan2")

@@ -18,15 +18,17 @@ from sqlparity._core.targets import Target
 family = Family()
 
 _ESCAPE = "escape"
-_WILDCARDS = {Target.TSQL: "%_[", Target.ORACLE: "%_"}
+_WILDCARDS = ("%", "_")
+# Stands for the marker, under which an escape that must stay is hidden while others are dropped.
+_HIDDEN = "\0"
 
 
 @rule("escape", "", exp.Escape)
 def note_escape(node: exp.Escape, context: Context) -> exp.Expr:
     """Make the ESCAPE clause part of its LIKE, so that the two are lowered together."""
     escape = text_of(node.expression)
-    if escape is None or len(escape) > 1 or escape in ("%", "_", "[", "."):
-        reason = "the escape must be one constant character other than % _ [ and ."
+    if escape is None or len(escape) > 1 or escape in ("%", "_", "[", "]", "."):
+        reason = "the escape must be one constant character other than % _ [ ] and ."
         context.refuse(node, reason, "write ESCAPE '!'")
     match: exp.Expr = node.this
     match.meta[_ESCAPE] = escape
@@ -38,48 +40,67 @@ def _like(node: exp.Like, context: Context) -> exp.Expr | None:
     if not has_facts(node.expression):
         return None
     escape: str = node.meta_get(_ESCAPE, "\\")
-    pattern = text_of(node.expression)
-    if pattern is None:
-        escape, lowered = _computed_pattern(node.expression, escape, context.target)
-    else:
-        escape, written = _constant_pattern(pattern, escape, context.target)
-        if written == pattern and not escape:
-            return node
-        lowered = string(written, context.target)
-    match = exp.Like(this=node.this, expression=lowered)
-    return exp.Escape(this=match, expression=string(escape, context.target)) if escape else match
+    like = _tsql_like if context.target is Target.TSQL else _oracle_like
+    return like(node, escape)
 
 
-def _constant_pattern(pattern: str, escape: str, target: Target) -> tuple[str, str]:
-    """Return the escape that the target needs, if any, and the pattern for it."""
-    pieces = re.findall(f"{re.escape(escape)}.|." if escape else ".", pattern, re.DOTALL)
-    literal = [piece[-1] for piece in pieces if piece not in ("%", "_")]
-    if not set(literal) & set(_WILDCARDS[target]):
-        return "", "".join(piece[-1] for piece in pieces)
-    escape = escape or "\\"
-    special = _WILDCARDS[target] + escape
-    return escape, "".join(
-        escape + piece[-1] if piece not in ("%", "_") and piece[-1] in special else piece[-1]
-        for piece in pieces
+def _pieces(pattern: str, escape: str) -> list[tuple[str, bool]]:
+    """List each character that a pattern matches, and whether it is a wildcard."""
+    found = re.findall(f"{re.escape(escape)}.|." if escape else ".", pattern, re.DOTALL)
+    return [(piece[-1], piece in _WILDCARDS) for piece in found]
+
+
+def _tsql_like(node: exp.Like, escape: str) -> exp.Expr:
+    """Brackets make a character plain. A mark at the end keeps trailing spaces significant."""
+    written = text_of(node.expression)
+    if written is None:
+        changes = [("[", "[[]")]
+        if escape:
+            changes += [(escape * 2, _HIDDEN), *((escape + w, f"[{w}]") for w in _WILDCARDS)]
+            changes += [(escape, ""), (_HIDDEN, escape)]
+        pattern = _replaced(node.expression, changes, Target.TSQL)
+        return render(":s + N'.' LIKE :pattern + N'.'", s=node.this, pattern=pattern)
+    pieces = _pieces(written, escape)
+    text = "".join(
+        f"[{char}]" if char in "%_[" and not is_wild else char for char, is_wild in pieces
+    )
+    if pieces[-1:] != [("%", True)]:
+        return render(":s + N'.' LIKE :p", s=node.this, p=string(f"{text}.", Target.TSQL))
+    return (
+        node if text == written else exp.Like(this=node.this, expression=string(text, Target.TSQL))
     )
 
 
-def _computed_pattern(pattern: exp.Expr, escape: str, target: Target) -> tuple[str, exp.Expr]:
-    """Escape just what the target takes for a wildcard: Oracle allows nothing more."""
-    if not escape and target is Target.ORACLE:
-        return escape, pattern
-    marker = render(MARKER[target])
-
-    def replaced(text: exp.Expr, old: str, new: str) -> exp.Expr:
-        return call("REPLACE", text, string(old, target), string(new, target))
-
+def _oracle_like(node: exp.Like, escape: str) -> exp.Expr:
+    """Oracle allows an escape only before a wildcard or itself."""
     if not escape:
-        return "\\", replaced(replaced(pattern, "\\", "\\\\"), "[", "\\[")
-    # The escapes that must stay are hidden while the others are dropped.
-    join = exp.Add if target is Target.TSQL else exp.DPipe
-    for char in (escape, "%", "_"):
-        after = marker.copy() if char == escape else string(char, target)
-        hidden = join(this=marker.copy(), expression=after)
-        pattern = call("REPLACE", pattern, string(escape + char, target), hidden)
-    pattern = call("REPLACE", replaced(pattern, escape, ""), marker, string(escape, target))
-    return escape, replaced(pattern, "[", f"{escape}[") if target is Target.TSQL else pattern
+        return node
+    written = text_of(node.expression)
+    if written is None:
+        changes = [(escape * 2, _HIDDEN * 2), *((escape + w, _HIDDEN + w) for w in _WILDCARDS)]
+        changes += [(escape, ""), (_HIDDEN, escape)]
+        pattern = _replaced(node.expression, changes, Target.ORACLE)
+    elif escape in written:
+        text = "".join(
+            escape + char if char in (*_WILDCARDS, escape) and not is_wild else char
+            for char, is_wild in _pieces(written, escape)
+        )
+        pattern = string(text, Target.ORACLE)
+    else:
+        return node
+    match = exp.Like(this=node.this, expression=pattern)
+    return exp.Escape(this=match, expression=string(escape, Target.ORACLE))
+
+
+def _replaced(pattern: exp.Expr, changes: list[tuple[str, str]], target: Target) -> exp.Expr:
+    def spelt(text: str) -> exp.Expr:
+        if _HIDDEN not in text:
+            return string(text, target)
+        parts = [
+            render(MARKER[target]) if char == _HIDDEN else string(char, target) for char in text
+        ]
+        return exp.DPipe(this=parts[0], expression=parts[1]) if parts[1:] else parts[0]
+
+    for old, new in changes:
+        pattern = call("REPLACE", pattern, spelt(old), spelt(new))
+    return pattern

@@ -22,7 +22,10 @@ def _trimmed(text: str) -> str:
     return f"SUBSTRING(TRIM(N'.', TRIM(N'0', N'#' + {text})), 2, 50)"
 
 
-_TSQL_TIMESTAMP = _trimmed("CONVERT(NVARCHAR(26), CAST(:x AS DATETIME2(6)), 121)")
+_TSQL_FRACTION = _trimmed(
+    "N'.' + RIGHT(CAST(1000000 + DATEPART(microsecond, :x) AS NVARCHAR(7)), 6)"
+)
+_TSQL_TIMESTAMP = f"CONVERT(NVARCHAR(19), :x, 120) + {_TSQL_FRACTION}"
 _TEMPLATES = {
     Target.TSQL: {
         Kind.BOOLEAN: "CASE :x WHEN 1 THEN N'true' WHEN 0 THEN N'false' END",
@@ -30,7 +33,7 @@ _TEMPLATES = {
         Kind.INT: "CAST(:x AS NVARCHAR(11))",
         Kind.BIGINT: "CAST(:x AS NVARCHAR(20))",
         Kind.DATE: "CONVERT(NVARCHAR(10), :x, 23)",
-        Kind.TIME: _trimmed("CAST(CAST(:x AS TIME(6)) AS NVARCHAR(15))"),
+        Kind.TIME: f"CONVERT(NVARCHAR(8), :x, 108) + {_TSQL_FRACTION}",
         Kind.TIMESTAMP: _TSQL_TIMESTAMP,
         Kind.TIMESTAMPTZ: f"{_TSQL_TIMESTAMP} + N'+00'",
         Kind.UUID: "LOWER(CAST(:x AS NVARCHAR(36)))",

@@ -86,7 +86,7 @@ def _whole_quotient(node: exp.Expr, context: Context) -> exp.Expr:
     a, b = node.expressions
     if context.target is Target.ORACLE:
         return render("TRUNC(:a / :b)", a=a, b=b)
-    template = "CAST((:a - :a % :b) / :b AS DECIMAL(38, 0))"
+    template = "CAST((:a - :a % :b) / :b AS NUMERIC(38, 0))"
     return render(template, a=fixed_point(a, 0), b=fixed_point(b, 0))
 
 

@@ -220,13 +220,5 @@ def _character_code(node: exp.Expr, _: Context) -> exp.Expr:
     return render_strict("COALESCE(UNICODE(:s), 0)", s=node.expressions[0])
 
 
-family.templates(
-    TSQL,
-    "text-names",
-    "the function has another name",
-    {
-        "chr": "NCHAR(:a)",
-        "md5": "LOWER(CONVERT(NVARCHAR(32), HASHBYTES('MD5', CAST(:a AS VARCHAR(MAX))), 2))",
-    },
-)
+family.templates(TSQL, "character", "CHAR knows only one code page", {"chr": "NCHAR(:a)"})
 family.same(TSQL, "reverse")

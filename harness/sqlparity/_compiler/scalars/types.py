@@ -55,7 +55,7 @@ def column_type(source: SqlType, target: Target) -> str | None:
             return decimal_type(digits_of(Facts(source))) if is_tsql else "NUMBER"
         if not (source.scale or 0) <= source.precision <= MAX_DIGITS:
             return None
-        return f"{'DECIMAL' if is_tsql else 'NUMBER'}({source.precision}, {source.scale or 0})"
+        return f"{'NUMERIC' if is_tsql else 'NUMBER'}({source.precision}, {source.scale or 0})"
     fraction = 6 if source.precision is None else source.precision
     if source.kind in (Kind.TIMESTAMP, Kind.TIMESTAMPTZ):
         return f"{'DATETIME2' if is_tsql else 'TIMESTAMP'}({fraction})"
@@ -66,7 +66,8 @@ def column_type(source: SqlType, target: Target) -> str | None:
 
 def decimal_type(digits: Digits) -> str:
     """Spell the SQL Server type that has these digits."""
-    return f"DECIMAL({max(digits.whole + digits.scale, 1)}, {digits.scale})"
+    # The same type as DECIMAL, but Babelfish does not round from one DECIMAL to another.
+    return f"NUMERIC({max(digits.whole + digits.scale, 1)}, {digits.scale})"
 
 
 def cast(value: exp.Expr, spelling: str) -> exp.Expr:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from dataclasses import replace
 
+from sqlparity._compiler.breaches import TSQL_KEY_CHARACTERS
 from sqlparity._compiler.catalog import Bound, Catalog, ColumnDef, TableDef
 from sqlparity._compiler.rules import Context
 from sqlparity._compiler.scalars.types import LONGEST_SIZED_TEXT, column_type
@@ -11,8 +12,6 @@ from sqlparity._core.errors import Location, RefusalError
 from sqlparity._core.targets import Target
 from sqlparity._core.types import Kind, SqlType
 
-# SQL Server's clustered keys take 900 bytes, at two for each character.
-TSQL_KEY_CHARACTERS = 450
 # Oracle's keys take 6,398 bytes in 8 kB blocks, at up to four for each character.
 _ORACLE_KEY_BYTES = 6000
 _ORACLE_TEXT_BYTES = 4000

@@ -5,6 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 
 from sqlparity._compiler.assumptions.finding import assume_storable
+from sqlparity._compiler.breaches import KEY_LENGTH
 from sqlparity._compiler.catalog import (
     Bound,
     Catalog,
@@ -161,7 +162,7 @@ class TableWriter:
         text = "Text in a key is no longer than its column here, which is cut to fit in an index."
         where = frozenset({(self.table.name, column.name)})
         context = self.translator.context(self.catalog, column.location)
-        context.assume(Assumption("key length", text, column.location, where))
+        context.assume(Assumption(KEY_LENGTH, text, column.location, where))
 
     def _counter(self, column: ColumnDef) -> str:
         counter = column.counter

@@ -68,7 +68,8 @@ FUNCTIONS = _table(
         "sha224 sha256 sha384 sha512": "bytea > bytea",
         "to_number": "text text > numeric",
         "to_char": " | ".join(
-            f"{kind} text > text" for kind in (*_MOMENTS, "int4", "int8", "numeric", "float8")
+            f"{kind} text > text"
+            for kind in (*_MOMENTS, "int2", "int4", "int8", "numeric", "float8")
         ),
         "to_date": "text text > date",
         "to_timestamp": "text text > timestamptz | float8 > timestamptz",
