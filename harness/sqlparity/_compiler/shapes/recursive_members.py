@@ -14,6 +14,7 @@ from sqlparity._compiler.shapes.recursion import is_recursive, self_references
 from sqlparity._compiler.shapes.sorting import is_limited
 from sqlparity._compiler.shapes.sources import in_place_of
 from sqlparity._compiler.trees import derived, identifier, outputs
+from sqlparity._compiler.typing.predicates import compared_query
 
 _INSTEAD = "fill a temporary table with `-- repeat while (...)` steps instead"
 _WHY = "the recursive part of a CTE may hold only plain joins"
@@ -69,9 +70,9 @@ def join_subqueries(cte: exp.CTE, context: Context) -> exp.Expr | None:
         nodes = (n for c in clauses for n in c.dfs(prune=lambda n: isinstance(n, exp.Query)))
         return [node for node in nodes if isinstance(node, kinds)]
 
-    for test in reversed(outermost(exp.In)):
-        if test.args.get("query"):
-            test.replace(rows.in_as_exists(test, context))
+    for test in reversed(outermost(exp.In, exp.Binary)):
+        if compared_query(test):
+            test.replace(rows.as_row_test(test, context))
     subqueries = [each for each in outermost(exp.Exists, exp.Subquery) if has_facts(each)]
     for subquery in subqueries:
         build.rewrap(subquery, lambda moved: _joined(moved, member, context))

@@ -12,6 +12,8 @@ from sqlparity._compiler.rules import Context, rule
 from sqlparity._compiler.shapes import build, conditions, layers, scopes
 from sqlparity._compiler.shapes.sharing import is_volatile, share
 from sqlparity._compiler.trees import derived
+from sqlparity._compiler.typing.calls import is_aggregate
+from sqlparity._compiler.typing.predicates import compared_query
 
 Operator = type[exp.Expr]
 Fields = Sequence[exp.Expr]
@@ -27,6 +29,7 @@ _OPPOSITE: dict[Operator, Operator] = {
     exp.GT: exp.LTE,
     exp.LTE: exp.GT,
 }
+_TESTS = (exp.In, *_OPPOSITE)
 _STRICT: dict[Operator, Operator] = {exp.LTE: exp.LT, exp.GTE: exp.GT}
 
 
@@ -58,18 +61,22 @@ def _fields(row: exp.Expr, context: Context) -> list[exp.Expr]:
     return list(row.expressions)
 
 
-def in_as_exists(node: exp.Expr, context: Context) -> exp.Expr:
-    """Write `x IN (query)` as if `x` were a row."""
-    return annotate(_compare_with_query(node, [node.this], node.args["query"].this, context))
+def as_row_test(node: exp.Expr, context: Context) -> exp.Expr:
+    """Write `x IN (query)` or `x op ANY (query)` as if `x` were a row."""
+    return annotate(_compare_with_query(node, [node.this], _query_after(node), context))
+
+
+def _query_after(node: exp.Expr) -> exp.Expr:
+    other: exp.Expr = node.args.get("query") or node.expression
+    while isinstance(other, exp.Any | exp.All | exp.Subquery):
+        other = other.this
+    return other
 
 
 def _subquery_of(node: exp.Expr) -> exp.Expr | None:
     """Return the query that a row is compared with, if any."""
-    other = node.args.get("query") or node.args.get("expression")
-    while isinstance(other, exp.Any | exp.All | exp.Subquery):
-        other = other.this
-    is_query = isinstance(other, exp.Query) and isinstance(node.this, exp.Tuple)
-    return other if is_query else None
+    other = _query_after(node) if isinstance(node.this, exp.Tuple) else None
+    return other if isinstance(other, exp.Query) else None
 
 
 @rule("row-values", _WHY, exp.Ordered)
@@ -89,7 +96,7 @@ def compute_fields_first(select: exp.Select, context: Context) -> exp.Expr | Non
     rows = [
         node.this
         for clause in scopes.result_nodes(select)
-        for node in clause.find_all(exp.In, *_OPPOSITE)
+        for node in clause.find_all(*_TESTS)
         if _subquery_of(node)
     ]
     inside = {id(node) for row in rows for node in row.walk()}
@@ -113,6 +120,18 @@ def compare_fields(node: exp.Expr, context: Context) -> exp.Expr | None:
     if query is not None:
         return annotate(_compare_with_query(node, fields, query, context))
     return annotate(_compare_with_rows(node, fields, context))
+
+
+@rule("graded-in", "IN as a value would be tested twice at each level of nesting", *_TESTS)
+def grade_nested_tests(node: exp.Expr, context: Context) -> exp.Expr | None:
+    query = compared_query(node)
+    if query is None or conditions.is_condition(node) or not is_nullable(node):
+        return None
+    is_nested = any(map(compared_query, query.find_all(*_TESTS)))
+    is_computed = any(isinstance(n, exp.Window) or is_aggregate(n) for n in node.this.walk())
+    if not is_nested or is_computed or is_volatile(node.this):
+        return None
+    return as_row_test(node, context)
 
 
 def _compare_with_rows(node: exp.Expr, fields: Fields, context: Context) -> exp.Expr:
