@@ -24,7 +24,7 @@ def _game(draw: st.DrawFn, position: rules.Position) -> tuple[list[str], rules.P
     """Return some legal moves, and the position after them."""
     moves = []
     for _ in range(draw(st.integers(0, 10))):
-        if legal := rules.legal_moves(position):
+        if legal := position.legal_moves:
             moves.append(draw(st.sampled_from(legal)))
             position = rules.after(position, moves[-1])
     return moves, position
@@ -36,7 +36,7 @@ def _position(draw: st.DrawFn) -> rules.Position:
 
 
 def _any_move(position: rules.Position) -> st.SearchStrategy[str]:
-    legal = rules.legal_moves(position)
+    legal = position.legal_moves
     return st.sampled_from(legal) | WILD_MOVES if legal else WILD_MOVES
 
 

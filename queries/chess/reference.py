@@ -22,7 +22,7 @@ def is_square_in_check(positions: Positions, square: str, side: str) -> list[tup
 
 
 def legal_moves(positions: Positions) -> list[tuple[int, str]]:
-    return [(game, uci) for game, start in _read(positions) for uci in rules.legal_moves(start)]
+    return [(game, uci) for game, start in _read(positions) for uci in start.legal_moves]
 
 
 def status(positions: Positions) -> list[tuple[int, str]]:
@@ -59,7 +59,7 @@ def _replay(
 ) -> Iterator[tuple[int, str, str]]:
     seen = Counter([rules.layout(position)])
     for ply, uci in moves:
-        if uci not in rules.legal_moves(position):
+        if uci not in position.legal_moves:
             yield ply, rules.write_fen(position), "illegal"
             return
         position = rules.after(position, uci)
@@ -71,7 +71,7 @@ def _replay(
 def _count_sequences(position: rules.Position, depth: int) -> int:
     if depth == 0:
         return 1
-    moves = rules.legal_moves(position)
+    moves = position.legal_moves
     if depth == 1:
         return len(moves)
     return sum(_count_sequences(rules.after(position, uci), depth - 1) for uci in moves)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import groupby
 
 Square = tuple[int, int]
@@ -22,6 +23,15 @@ STEPS = {
     "b": DIAGONAL,
     "n": JUMPS,
 }
+SLIDERS = "qrb"
+# From each square, the squares that each step leads to when it is taken again and again.
+RAYS = {
+    (x, y): {
+        (dx, dy): [at for n in range(1, 8) if (at := (x + n * dx, y + n * dy)) in NAMES]
+        for dx, dy in STRAIGHT + DIAGONAL + JUMPS
+    }
+    for x, y in NAMES
+}
 ROOK_HOMES = {"K": (8, 1), "Q": (1, 1), "k": (8, 8), "q": (1, 8)}
 
 
@@ -33,6 +43,12 @@ class Position:
     en_passant: Square | None
     halfmoves: int
     fullmove: int
+
+    @cached_property
+    def legal_moves(self) -> list[str]:
+        return sorted(
+            move for move in _tries(self) if not _in_check(_moved_board(self, move), self.white)
+        )
 
 
 def read_fen(fen: str) -> Position:
@@ -65,32 +81,27 @@ def layout(position: Position) -> str:
         ranks.append("".join("".join(run) if piece else str(len([*run])) for piece, run in runs))
     skipped = "-"
     if position.en_passant:
-        for move in legal_moves(position):
+        for move in position.legal_moves:
             if _is_en_passant(position, SQUARES[move[:2]], SQUARES[move[2:4]]):
                 skipped = move[2:4]
     return f"{'/'.join(ranks)} {'w' if position.white else 'b'} {position.rights or '-'} {skipped}"
 
 
 def is_attacked(board: Board, square: Square, by_white: bool) -> bool:
-    """Look outwards from the square as each kind of piece, for an attacker of that kind."""
+    """Look outwards from the square, for a piece that could come back the same way."""
     x, y = square
     pawn_rank = y - _forward(by_white)
     if any(board.get((x + dx, pawn_rank)) == _coloured("p", by_white) for dx in (-1, 1)):
         return True
-    return any(
-        board.get(seen) == attacker
-        for kind in STEPS
-        for attacker in [_coloured(kind, by_white)]
-        for seen in _reach(board, square, kind)
-    )
-
-
-def legal_moves(position: Position) -> list[str]:
-    return sorted(
-        move
-        for move in _tries(position)
-        if not _in_check(_moved_board(position, move), position.white)
-    )
+    for step, ray in RAYS[square].items():
+        for seen in ray:
+            if piece := board.get(seen):
+                kind = piece.lower()
+                reaches = step in STEPS.get(kind, ()) and (kind in SLIDERS or seen == ray[0])
+                if reaches and piece.isupper() == by_white:
+                    return True
+                break
+    return False
 
 
 def after(position: Position, move: str) -> Position:
@@ -109,7 +120,7 @@ def after(position: Position, move: str) -> Position:
 
 def status(position: Position, appearances: int = 1) -> str:
     in_check = _in_check(position.board, position.white)
-    if not legal_moves(position):
+    if not position.legal_moves:
         return "checkmate" if in_check else "stalemate"
     if _nobody_can_mate(position.board):
         return "insufficient material"
@@ -149,13 +160,11 @@ def _usable_rights(board: Board, rights: str) -> str:
 
 def _reach(board: Board, origin: Square, kind: str) -> Iterator[Square]:
     """Yield the squares that a piece sees, up to and including the first occupied one each way."""
-    for dx, dy in STEPS[kind]:
-        square = (origin[0] + dx, origin[1] + dy)
-        while square in NAMES:
+    for step in STEPS[kind]:
+        for square in RAYS[origin][step]:
             yield square
-            if kind in "kn" or square in board:
+            if kind not in SLIDERS or square in board:
                 break
-            square = (square[0] + dx, square[1] + dy)
 
 
 def _in_check(board: Board, white: bool) -> bool:

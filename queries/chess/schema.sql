@@ -63,22 +63,28 @@ VALUES ('K', 'K', 'w'), ('Q', 'Q', 'w'), ('R', 'R', 'w'),
 
 -- The four ways to castle. A position's rights are a sum of flags, and a letter each in FEN.
 CREATE TABLE castlings (
-    flag      INT        PRIMARY KEY,
-    letter    piece      NOT NULL,
-    king      piece      NOT NULL,
-    king_from square     NOT NULL,
-    king_to   square     NOT NULL,
-    rook_from square     NOT NULL,
-    rook_to   square     NOT NULL,
-    at_home   VARCHAR(9) NOT NULL,  -- a pattern for boards with this king and rook at home
-    outcome   VARCHAR(5) NOT NULL   -- how the squares from one home to the other read afterwards
+    flag       INT        PRIMARY KEY,
+    letter     piece      NOT NULL,
+    king       piece      NOT NULL,
+    rook       piece      NOT NULL,
+    king_home  INT        NOT NULL,
+    rook_home  INT        NOT NULL,
+    king_lands square     NOT NULL,
+    rook_lands square     NOT NULL,
+    outcome    VARCHAR(5) NOT NULL  -- how the squares from one home to the other then read
 );
 
-INSERT INTO castlings (flag, letter, king, king_from, king_to, rook_from, rook_to, at_home, outcome)
-VALUES (1, 'K', 'K', 'e1', 'g1', 'h1', 'f1', '%K__R',     '.RK.'),
-       (2, 'Q', 'K', 'e1', 'c1', 'a1', 'd1', '%R___K___', '..KR.'),
-       (4, 'k', 'k', 'e8', 'g8', 'h8', 'f8', '____k__r%', '.rk.'),
-       (8, 'q', 'k', 'e8', 'c8', 'a8', 'd8', 'r___k%',    '..kr.');
+INSERT INTO castlings (flag, letter, king, rook, king_home, rook_home, king_lands, rook_lands,
+                       outcome)
+SELECT flag, letter, king, rook, k.place, r.place, king_to, rook_to, outcome
+FROM (
+    VALUES (1, 'K', 'K', 'e1', 'g1', 'R', 'h1', 'f1', '.RK.'),
+           (2, 'Q', 'K', 'e1', 'c1', 'R', 'a1', 'd1', '..KR.'),
+           (4, 'k', 'k', 'e8', 'g8', 'r', 'h8', 'f8', '.rk.'),
+           (8, 'q', 'k', 'e8', 'c8', 'r', 'a8', 'd8', '..kr.')
+) AS ways (flag, letter, king, king_from, king_to, rook, rook_from, rook_to, outcome)
+JOIN board_squares AS k ON k.square = ways.king_from
+JOIN board_squares AS r ON r.square = ways.rook_from;
 
 -- Every move that a piece could ever make, and what it needs of the position.
 CREATE TABLE routes (
@@ -154,17 +160,17 @@ WHERE (t.y IN (1, 8) AND becomes.kind IN ('Q', 'R', 'B', 'N'))
 INSERT INTO routes (move, piece, origin, placement, target, target_mask, touched, clearance,
                     castling, patch, patch_at)
 SELECT o.square || t.square, c.king, o.place, 100 * ASCII(c.king) + o.place, t.place, t.mask,
-       (SELECT SUM(s.mask)
-        FROM board_squares AS s
-        WHERE s.square IN (c.king_from, c.king_to, c.rook_from, c.rook_to)),
-       (SELECT SUM(s.mask)
-        FROM board_squares AS s
-        WHERE s.place > LEAST(o.place, r.place) AND s.place < GREATEST(o.place, r.place)),
-       c.flag, c.outcome, LEAST(o.place, r.place)
+       (SELECT SUM(q.mask)
+        FROM board_squares AS q
+        WHERE q.place IN (c.king_home, c.rook_home) OR q.square IN (c.king_lands, c.rook_lands)),
+       (SELECT SUM(q.mask)
+        FROM board_squares AS q
+        WHERE q.place > LEAST(c.king_home, c.rook_home)
+          AND q.place < GREATEST(c.king_home, c.rook_home)),
+       c.flag, c.outcome, LEAST(c.king_home, c.rook_home)
 FROM castlings AS c
-JOIN board_squares AS o ON o.square = c.king_from
-JOIN board_squares AS t ON t.square = c.king_to
-JOIN board_squares AS r ON r.square = c.rook_from;
+JOIN board_squares AS o ON o.place = c.king_home
+JOIN board_squares AS t ON t.square = c.king_lands;
 
 CREATE INDEX routes_by_move ON routes (move);
 

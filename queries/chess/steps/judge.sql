@@ -29,8 +29,8 @@ harmless AS (
       AND UPPER(s.board) NOT LIKE '%Q%'
     GROUP BY s.node
     HAVING COUNT(CASE WHEN SUBSTR(s.board, q.place, 1) IN ('N', 'n') THEN q.place END)
-           + COUNT(DISTINCT CASE WHEN SUBSTR(s.board, q.place, 1) IN ('B', 'b') THEN q.place % 2 END)
-           < 2
+         + COUNT(DISTINCT CASE WHEN SUBSTR(s.board, q.place, 1) IN ('B', 'b') THEN q.place % 2 END)
+         < 2
 )
 SELECT node,
        CASE WHEN node IN (SELECT node FROM stuck) THEN

@@ -8,8 +8,9 @@ SELECT t.node,
        OVERLAY(
            OVERLAY(
                OVERLAY(s.board PLACING '.' FROM r.origin)
-               PLACING '.'
-               FROM CASE WHEN r.needs_prey AND r.target = s.en_passant THEN r.passed ELSE r.target END
+               PLACING '.' FROM CASE WHEN r.needs_prey AND r.target = s.en_passant THEN r.passed
+                                     ELSE r.target
+                                END
            )
            PLACING r.patch FROM r.patch_at
        ),
@@ -20,10 +21,10 @@ SELECT t.node,
                     END,
        s.friends # r.touched,
        STRPOS(s.board, CASE s.side WHEN 'w' THEN 'k' ELSE 'K' END),
-       -- A right lasts until a move names the home of its king or its rook.
+       -- A right lasts until its king or rook moves, or the rook is taken.
        (SELECT COALESCE(SUM(c.flag & s.rights), 0)
         FROM castlings AS c
-        WHERE STRPOS(r.move, c.king_from) = 0 AND STRPOS(r.move, c.rook_from) = 0),
+        WHERE c.king_home <> r.origin AND c.rook_home NOT IN (r.origin, r.target)),
        r.skipped,
        CASE WHEN r.piece IN ('P', 'p') OR SUBSTR(s.board, r.target, 1) <> '.' THEN 0
             ELSE s.halfmoves + 1

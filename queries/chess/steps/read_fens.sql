@@ -15,7 +15,9 @@ SELECT f.id, f.id, f.board, f.side,
        -- A right to castle needs the king and the rook at home.
        (SELECT COALESCE(SUM(c.flag), 0)
         FROM castlings AS c
-        WHERE STRPOS(f.rights, c.letter) > 0 AND f.board LIKE c.at_home),
+        WHERE STRPOS(f.rights, c.letter) > 0
+          AND SUBSTR(f.board, c.king_home, 1) = c.king
+          AND SUBSTR(f.board, c.rook_home, 1) = c.rook),
        -- En passant needs an empty square with an enemy pawn just past it, nine places away.
        CASE WHEN f.side = 'w' AND e.y = 6 AND SUBSTR(f.board, e.place, 10) LIKE '.%p'
               OR f.side = 'b' AND e.y = 3 AND SUBSTR(f.board, e.place - 9, 10) LIKE 'P%.'
