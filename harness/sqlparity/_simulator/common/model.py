@@ -37,6 +37,8 @@ class Model(Protocol[T]):
     product: str
     schema: str
 
+    def __hash__(self) -> int: ...
+
     def library(self) -> str:
         """Return the DDL of the helper functions, which all live in `schema`."""
 

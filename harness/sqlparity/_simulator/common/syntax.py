@@ -7,7 +7,7 @@ from collections.abc import Collection, Mapping, Sequence
 from sqlglot import exp
 from sqlglot.dialects.dialect import Dialect
 from sqlglot.errors import ParseError
-from sqlglot.tokens import Token, TokenType
+from sqlglot.tokenizer_core import Token, TokenType
 
 from sqlparity._core.errors import Location, NotModelledError
 from sqlparity._simulator.common.tokens import Lexicon, token_like

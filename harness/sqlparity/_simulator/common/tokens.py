@@ -10,7 +10,7 @@ import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 
-from sqlglot.tokens import Token, TokenType
+from sqlglot.tokenizer_core import Token, TokenType
 
 from sqlparity._core.errors import Location, SqlParityError
 
@@ -37,6 +37,7 @@ _QUOTED = {
     "national": TokenType.NATIONAL_STRING,
     "quoted": TokenType.IDENTIFIER,
 }
+_QUOTED_TYPES = tuple(_QUOTED.values())
 _BARE = {"number": TokenType.NUMBER, "hex": TokenType.HEX_STRING, "word": TokenType.VAR}
 
 
@@ -90,7 +91,7 @@ def _classify(kind: str | None, spelling: str, lexicon: Lexicon) -> tuple[TokenT
 
 def word(token: Token) -> str:
     """Return a keyword, symbol or bare name in upper case, and nothing for anything quoted."""
-    return "" if token.token_type in _QUOTED.values() else token.text.upper()
+    return "" if token.token_type in _QUOTED_TYPES else token.text.upper()
 
 
 def token_like(token: Token, token_type: TokenType, text: str) -> Token:
@@ -108,6 +109,7 @@ class Cursor:
 
     def __init__(self, tokens: Sequence[Token], lexicon: Lexicon) -> None:
         self._tokens = tokens
+        self._words = [word(token) for token in tokens]
         self._lexicon = lexicon
         self._index = 0
 
@@ -122,7 +124,7 @@ class Cursor:
 
     def peek(self, ahead: int = 0) -> str:
         index = self._index + ahead
-        return word(self._tokens[index]) if index < len(self._tokens) else ""
+        return self._words[index] if index < len(self._words) else ""
 
     def unexpected(self) -> SqlParityError:
         return self._lexicon.unexpected(self.token)
@@ -135,7 +137,7 @@ class Cursor:
 
     def accept(self, *words: str) -> bool:
         """Step over these words if they all come next."""
-        if any(self.peek(ahead) != expected for ahead, expected in enumerate(words)):
+        if tuple(self._words[self._index : self._index + len(words)]) != words:
             return False
         self._index += len(words)
         return True
@@ -152,8 +154,7 @@ class Cursor:
     def until(self, *stops: str) -> list[Token]:
         """Take tokens up to a stop outside parentheses and `CASE`, or an unmatched `)`."""
         start, depth = self._index, 0
-        while not self.is_done:
-            current = self.peek()
+        for current in self._words[start:]:
             if depth == 0 and (current in stops or current == ")"):
                 break
             depth += (current in ("(", "CASE")) - (current in (")", "END"))

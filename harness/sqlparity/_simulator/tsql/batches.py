@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from sqlglot.tokens import Token, TokenType
+from sqlglot.tokenizer_core import Token, TokenType
 
 from sqlparity._core.errors import NotModelledError
 from sqlparity._simulator.common.tokens import place_of, tokenize, word
@@ -29,7 +29,9 @@ def statements(text: str) -> list[list[Token]]:
         current = word(token)
         if len(token.text) > _LONGEST_NAME and token.token_type in _NAMES:
             raise reject(103, f"a name is longer than {_LONGEST_NAME} characters", token)
-        if depth == 0 and (current == ";" or _starts_anew(current, outer)):
+        if depth == 0 and (
+            current == ";" or (current in _STARTERS and _starts_anew(current, outer))
+        ):
             found.append([])
             outer = []
         if depth == 0 and current == ";":
@@ -43,7 +45,7 @@ def statements(text: str) -> list[list[Token]]:
 
 def _starts_anew(current: str, outer: Sequence[str]) -> bool:
     """Tell whether a word ends the statement whose words outside parentheses are `outer`."""
-    if current not in _STARTERS or not outer:
+    if not outer:
         return False
     if current == "IF":
         return outer[-1] not in ("TABLE", "VIEW", "INDEX", "SEQUENCE")
@@ -57,6 +59,8 @@ def _starts_anew(current: str, outer: Sequence[str]) -> bool:
     if current == "SET":
         awaits_set = verbs[-1:] == ["UPDATE"] and "SET" not in outer
         return not awaits_set and outer[-1] not in ("UPDATE", "DELETE")
+    if current == "SELECT" and "VIEW" in outer[:4] and not verbs:
+        return outer[0] == "DROP"
     if current in ("ALTER", "DROP"):
         return not (outer[0] == "ALTER" and len(outer) == 3)
     return not (outer[0] == "WITH" and not verbs) and not (
@@ -67,8 +71,8 @@ def _starts_anew(current: str, outer: Sequence[str]) -> bool:
 def _without_default_schema(tokens: Sequence[Token]) -> list[Token]:
     kept: list[Token] = []
     for index, token in enumerate(tokens):
-        is_schema = len(kept) > 1 and kept[-1].text.lower() == "dbo" and word(kept[-2]) != "."
-        if word(token) != "." or not is_schema:
+        follows_name = token.token_type is TokenType.DOT and len(kept) > 1
+        if not follows_name or kept[-1].text.lower() != "dbo" or word(kept[-2]) == ".":
             kept.append(token)
             continue
         kept.pop()

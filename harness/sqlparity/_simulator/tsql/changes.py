@@ -107,7 +107,7 @@ def _settings(node: Node, target: Source[Type], scope: Scope) -> changes.Assignm
     return changes.set_clause(node.expressions, target, scope)
 
 
-def _delete(node: exp.Delete, scope: Scope) -> str:
+def _delete(node: Node, scope: Scope) -> str:
     only(node, "this", "tables", "where", "with_")
     named = node.args.get("tables")
     table, joined = (named[0], node.this or None) if named else (node.this, None)
@@ -193,12 +193,16 @@ def _arm_change(arm: Node, target: Source[Type], rows: str, scope: Scope) -> str
     action = arm.args["then"]
     has_row = arm.args.get("matched") or arm.args.get("source")
     if isinstance(action, exp.Insert) == bool(has_row):
-        raise reject(10711, "this action is not allowed in this kind of WHEN", arm)
+        raise reject(
+            10711 if has_row else 10710, "this action is not allowed in this kind of WHEN", arm
+        )
     if isinstance(action, exp.Update):
         only(action, "expressions")
         return changes.update_rows(target, _settings(action, target, scope), rows)
     if isinstance(action, exp.Insert) and isinstance(action.expression, exp.Tuple):
         only(action, "this", "expression")
+        if action.this and any(column.table for column in action.this.expressions):
+            raise reject(10739, "the columns that MERGE inserts into take no prefix", action)
         names = [column.this for column in action.this.expressions] if action.this else []
         _check_identity(target.relation, names, 544)
         columns = changes.target_columns(target.relation, names, scope)

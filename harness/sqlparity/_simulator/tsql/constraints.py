@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from sqlglot import exp
-from sqlglot.tokens import Token
+from sqlglot.tokenizer_core import Token
 
 from sqlparity._core.errors import NotModelledError
 from sqlparity._simulator.common import expressions
@@ -23,7 +23,7 @@ from sqlparity._simulator.tsql.types import MAX, Scope, Type, Value
 Table = Relation[Type]
 STARTERS = ("CONSTRAINT", "PRIMARY", "UNIQUE", "FOREIGN", "REFERENCES", "CHECK")
 _ACTIONS = (("NO", "ACTION"), ("CASCADE",), ("SET", "NULL"), ("SET", "DEFAULT"))
-_FILTER_PARTS = (
+_FILTER_PARTS: tuple[type[Node], ...] = (
     *(exp.And, exp.Paren, exp.Is, exp.In, exp.Column, exp.Identifier, exp.Null, exp.Neg),
     *(exp.Literal, exp.National, exp.Anonymous, *expressions.COMPARISONS),
 )

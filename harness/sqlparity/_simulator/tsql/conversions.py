@@ -45,7 +45,7 @@ class Conversion:
 
 def implicitly(value: Value, target: Type, node: Node) -> Value:
     """Convert as an operator or a function does with its operand."""
-    return convert(value, target, Conversion(node))
+    return value if value.type is target else convert(value, target, Conversion(node))
 
 
 def convert(value: Value, target: Type, how: Conversion) -> Value:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 
-from sqlglot.tokens import Token
+from sqlglot.tokenizer_core import Token
 
 from sqlparity._core.errors import EngineError, NotModelledError, SqlParityError
 from sqlparity._simulator.common.faults import Fault

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from sqlglot.tokens import Token, TokenType
+from sqlglot.tokenizer_core import Token, TokenType
 
 from sqlparity._core.errors import NotModelledError
 from sqlparity._simulator.common.tokens import Cursor, place_of, word
@@ -32,6 +32,10 @@ _FOLLOWERS = {
     "OVER": words("("),
 }
 _JOIN_HINTS = words("HASH LOOP MERGE REMOTE")
+_RESTRICTS_THE_NEXT = {
+    *(*_WANTS_OPERAND, *_FOLLOWERS, *_SET_OPERATORS, *_JOIN_HINTS),
+    *words("( NOT DISTINCT AS AT ."),
+}
 
 
 def check_grammar(tokens: Sequence[Token]) -> None:
@@ -40,7 +44,8 @@ def check_grammar(tokens: Sequence[Token]) -> None:
     if spellings[-1] in _WANTS_OPERAND or spellings[-1] in ("AS", "."):
         raise unexpected(tokens[-1])
     for index in range(1, len(tokens)):
-        _check_pair(spellings[max(index - 2, 0) : index + 1], tokens[index])
+        if spellings[index - 1] in _RESTRICTS_THE_NEXT:
+            _check_pair(spellings[max(index - 2, 0) : index + 1], tokens[index])
     _check_clauses(tokens, spellings)
     _check_joins(tokens, spellings)
 
@@ -51,7 +56,7 @@ def _check_pair(recent: Sequence[str], token: Token) -> None:
     if (
         (before in _WANTS_OPERAND and current in _NO_OPERAND)
         or (followers is not None and current not in followers)
-        or (before, current) in (("(", ","), ("<", "<"), (">", ">"))
+        or (before == "(" and current in (",", "WITH"))
         or (before == "NOT" and (recent[0] == "IS") != (current == "NULL"))
         or (before in _SET_OPERATORS and current == "DISTINCT")
         or (before == "DISTINCT" and current == "ON")
@@ -60,8 +65,6 @@ def _check_pair(recent: Sequence[str], token: Token) -> None:
         raise unexpected(token)
     if current == "ALL" and before in ("EXCEPT", "INTERSECT"):
         raise reject(324, f"there is no {before} ALL", token)
-    if before == "(" and current == "WITH":
-        raise unexpected(token)
     if (before, current) in (("GROUP BY", "ALL"), ("AT", "TIME"), (".", ".")) or (
         before in _JOIN_HINTS and current == "JOIN" and recent[0] in RESERVED - {"AS", "FROM"}
     ):

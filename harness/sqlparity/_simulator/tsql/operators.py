@@ -82,7 +82,8 @@ def _under_its_minus(node: Node) -> Node | None:
     while not isinstance(link.expression, exp.Neg):
         link = link.this
     link.replace(link.expression.this)
-    return type(link)(this=link.this, expression=exp.Neg(this=exp.Paren(this=regrouped)))
+    outer: Node = type(link)(this=link.this, expression=exp.Neg(this=exp.Paren(this=regrouped)))
+    return outer
 
 
 def _unsuitable(left: Value, symbol: str, right: Value, node: Node) -> Exception:

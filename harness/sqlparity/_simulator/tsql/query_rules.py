@@ -146,8 +146,10 @@ def _sorted_column(key: Node, query: Node) -> str:
     """Return the name of the column that a sort key stands for, if it is a bare one."""
     if isinstance(key, exp.Literal) and key.is_int and isinstance(query, exp.Select):
         items = query.expressions[int(key.name) - 1 : int(key.name)]
-        return items[0].alias_or_name.lower() if items and not query.is_star else key.name
-    return key.sql().lower() if isinstance(key, exp.Column) else ""
+        if not items or query.is_star or not isinstance(items[0], exp.Alias | exp.Column):
+            return key.name
+        return items[0].alias.lower() or _sorted_column(items[0], query)
+    return f"{key.table}.{key.name}".lower().lstrip(".") if isinstance(key, exp.Column) else ""
 
 
 def _is_branch_of_statement(node: Node) -> bool:

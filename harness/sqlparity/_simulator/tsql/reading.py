@@ -8,7 +8,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 
 from sqlglot import exp
-from sqlglot.tokens import Token, TokenType
+from sqlglot.tokenizer_core import Token, TokenType
 
 from sqlparity._core.errors import NotModelledError
 from sqlparity._simulator.common.syntax import Node, Precedence, parse
@@ -37,6 +37,13 @@ _VALUE_ENDS = (
     *(TokenType.STRING, TokenType.NATIONAL_STRING, TokenType.NULL, TokenType.ALIAS),
 )
 _UNITS = {"ROW": TokenType.ROW, "ROWS": TokenType.ROWS, "RANGE": TokenType.RANGE}
+# The tokens that may need respelling or be out of place; '' is anything quoted.
+_IRREGULAR = {
+    *(RESERVED - LEXICON.keywords.keys()),
+    *_UNITS,
+    *words("( OFFSET FETCH WITH NEXT FOR LEFT RIGHT ROLLUP CUBE APPLY USING OUTPUT"),
+    "",
+}
 
 
 def read(tokens: Sequence[Token]) -> Node:
@@ -70,10 +77,11 @@ class _Respeller:
     def _level(self, cursor: Cursor, *stops: str) -> None:
         """Respell up to a stop or the `)` that closes this level."""
         is_sorted = False
-        while not cursor.is_done and cursor.peek() not in (")", *stops):
-            current = cursor.peek()
+        while not cursor.is_done and (current := cursor.peek()) != ")" and current not in stops:
             is_sorted = is_sorted or current == "ORDER BY"
-            if current == "(":
+            if current not in _IRREGULAR:
+                self._out.append(cursor.take())
+            elif current == "(":
                 self._parenthesised(cursor)
             elif current == "OFFSET" and is_sorted and self._ends_sort_key():
                 self._paging(cursor)

@@ -7,7 +7,7 @@ from dataclasses import replace
 from itertools import pairwise
 
 from sqlglot import exp
-from sqlglot.tokens import Token
+from sqlglot.tokenizer_core import Token
 
 from sqlparity._core.errors import NotModelledError
 from sqlparity._simulator.common import queries
@@ -42,9 +42,9 @@ def translate_batch(
     for tokens in statements:
         if "VIEW" in map(word, tokens[1:4]) and word(tokens[0]) == "CREATE" and statements[1:]:
             raise reject(111, "CREATE VIEW must be alone in its batch", tokens[0])
-        tokens, cap = _without_options(tokens)
+        body, cap = _without_options(tokens)
         scope = Scope(Context(TsqlRules(cap), catalog, declared))
-        for action in _statement(tokens, scope, declared):
+        for action in _statement(body, scope, declared):
             actions.append(action)
             catalog = action.catalog or catalog
     return actions
@@ -70,6 +70,8 @@ def _statement(
 
 def _without_options(tokens: Sequence[Token]) -> tuple[Sequence[Token], int]:
     """Take off a closing `OPTION` clause, and return the recursion cap that it leaves."""
+    if word(tokens[-1]) != ")":
+        return tokens, DEFAULT_CAP
     cursor = Cursor(tokens, LEXICON)
     body, cap = cursor.until("OPTION"), DEFAULT_CAP
     if not body or word(body[0]) not in _ROW_STATEMENTS or not cursor.accept("OPTION"):
@@ -88,8 +90,9 @@ def _without_options(tokens: Sequence[Token]) -> tuple[Sequence[Token], int]:
 
 def _with_plain_verb(tokens: Sequence[Token]) -> Sequence[Token]:
     """Drop the optional `FROM` of `DELETE FROM`, so that any other `FROM` is a list of tables."""
-    spellings = [word(token) for token in tokens]
-    for index, pair in enumerate(pairwise(spellings)):
+    if word(tokens[0]) == "SELECT":
+        return tokens
+    for index, pair in enumerate(pairwise(map(word, tokens))):
         if pair[0] in ("INSERT", "UPDATE", "DELETE", "MERGE") and pair[1] == "TOP":
             raise NotModelledError(" ".join(pair), place_of(tokens[index]))
         if pair == ("DELETE", "FROM"):

@@ -10,6 +10,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from enum import Enum, auto
+from functools import cached_property
 
 from sqlparity._simulator.common import scopes
 from sqlparity._simulator.common.syntax import Node, not_modelled
@@ -77,7 +78,7 @@ class Type:
     scale: int = 0
     collation: Collation = Collation()  # noqa: RUF009 (it is frozen)
 
-    @property
+    @cached_property
     def family(self) -> Family:
         return _TYPES[self.name][0]
 
@@ -228,6 +229,8 @@ def digits_of(value: Value) -> tuple[int, int]:
 def common_type(values: Sequence[Value], node: Node) -> Type:
     """Return the type to which operands are converted when they must all have the same."""
     highest = max((value.type for value in values), key=lambda type_: type_.rank)
+    if highest.family is Family.INTEGER:
+        return highest
     alike = [value.type for value in values if value.type.family is highest.family]
     match highest.family:
         case Family.DECIMAL:

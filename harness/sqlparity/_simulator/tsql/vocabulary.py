@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 
-from sqlglot.tokens import Token, TokenType
+from sqlglot.tokenizer_core import Token, TokenType
 
 from sqlparity._core.errors import NotModelledError, SqlParityError
 from sqlparity._simulator.common.tokens import SYMBOLS, Lexicon, place_of, word
