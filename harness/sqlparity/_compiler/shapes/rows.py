@@ -9,8 +9,8 @@ from sqlglot import exp
 from sqlparity._compiler.annotations import facts, is_nullable, with_facts
 from sqlparity._compiler.binding.annotate import annotate
 from sqlparity._compiler.rules import Context, rule
-from sqlparity._compiler.shapes import build, conditions, layers, scopes
-from sqlparity._compiler.shapes.sharing import is_volatile, share
+from sqlparity._compiler.shapes import build, conditions, hoisting, layers, scopes
+from sqlparity._compiler.shapes.sharing import is_volatile, share, size_of
 from sqlparity._compiler.trees import derived
 from sqlparity._compiler.typing.calls import is_aggregate
 from sqlparity._compiler.typing.predicates import compared_query
@@ -20,6 +20,7 @@ Fields = Sequence[exp.Expr]
 
 _WHY = "only PostgreSQL compares whole rows"
 _LONGEST_ORACLE_LIST = 1000
+_LONGEST_COPIED_FIELD = 30
 
 _OPPOSITE: dict[Operator, Operator] = {
     exp.EQ: exp.NEQ,
@@ -115,11 +116,36 @@ def compare_fields(node: exp.Expr, context: Context) -> exp.Expr | None:
         context.refuse(node, "a subquery stands before a row", "put the row on the left")
     if not isinstance(node.this, exp.Tuple) or isinstance(node.parent, exp.Update):
         return None
-    fields = _fields(node.this, context)
-    query = _subquery_of(node)
-    if query is not None:
-        return annotate(_compare_with_query(node, fields, query, context))
-    return annotate(_compare_with_rows(node, fields, context))
+    once = _name_long_fields(node, context)
+    fields, query = _fields(node.this, context), _subquery_of(node)
+    if query is None:
+        test = annotate(_compare_with_rows(node, fields, context))
+    else:
+        test = annotate(_compare_with_query(node, fields, query, context))
+    return _scalar(build.select_from(derived(once.select, once.alias), []), test) if once else test
+
+
+def _name_long_fields(node: exp.Expr, context: Context) -> layers.Layer | None:
+    """Move long fields to a one-row table, since the comparison may repeat them."""
+    rows = [row for row in node.iter_expressions() if isinstance(row, exp.Tuple)]
+    long = [
+        field
+        for row in rows
+        for field in _fields(row, context)
+        if size_of(field) > _LONGEST_COPIED_FIELD and not _is_computed(field)
+    ]
+    if not long or not hoisting.allows_subquery(node, context):
+        return None
+    once = layers.Layer(exp.Select(), context.fresh("once"))
+    for field in long:
+        once.take(field)
+    return once
+
+
+def _is_computed(value: exp.Expr) -> bool:
+    """Tell whether a value holds an aggregate or a window function of its own query."""
+    nodes = value.dfs(prune=lambda node: isinstance(node, exp.Query))
+    return any(isinstance(node, exp.Window) or is_aggregate(node) for node in nodes)
 
 
 @rule("graded-in", "IN as a value would be tested twice at each level of nesting", *_TESTS)
@@ -128,8 +154,7 @@ def grade_nested_tests(node: exp.Expr, context: Context) -> exp.Expr | None:
     if query is None or conditions.is_condition(node) or not is_nullable(node):
         return None
     is_nested = any(map(compared_query, query.find_all(*_TESTS)))
-    is_computed = any(isinstance(n, exp.Window) or is_aggregate(n) for n in node.this.walk())
-    if not is_nested or is_computed or is_volatile(node.this):
+    if not is_nested or _is_computed(node.this) or is_volatile(node.this):
         return None
     return as_row_test(node, context)
 
