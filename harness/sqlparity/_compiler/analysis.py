@@ -10,7 +10,7 @@ from sqlglot import exp
 
 from sqlparity._compiler.answers.ambiguity import ambiguities
 from sqlparity._compiler.answers.shape import shape_of
-from sqlparity._compiler.catalog import Bound, Catalog, TableDef
+from sqlparity._compiler.catalog import Bound, Catalog, TableDef, ViewDef
 from sqlparity._compiler.definitions.actions import (
     Action,
     AlterTable,
@@ -19,8 +19,9 @@ from sqlparity._compiler.definitions.actions import (
     Reader,
 )
 from sqlparity._compiler.definitions.statements import read_statement
+from sqlparity._compiler.parsing.cursor import Cursor
 from sqlparity._compiler.parsing.limits import make_room
-from sqlparity._compiler.parsing.source import Source, word_of
+from sqlparity._compiler.parsing.source import Source, name_of
 from sqlparity._core.errors import InvalidSqlError, Location, Note, RefusalError
 from sqlparity._core.scripts import Repeat, Script, Statement, Step
 from sqlparity._core.shapes import ResultShape
@@ -146,21 +147,26 @@ def _read_one(statement: Statement, reader: Reader) -> Analysed:
         with blaming(source.location):
             action = read_statement(reader, source)
     except RefusalError as error:
-        if not _can_do_without(source, error):
+        if not _can_do_without(source, reader.catalog):
             raise
         reader.leave_out("a statement", error)
         action = PassOver("")
     return Analysed(source, action, reader.catalog)
 
 
-def _can_do_without(source: Source, error: RefusalError) -> bool:
-    """Tell whether a refused statement only adds something that no query can then use."""
-    words = [word_of(token) for token in source.tokens]
-    is_elsewhere = "outside the scratch space" in error.message or "cannot be used" in error.message
-    adds_constraint = words[0] == "ALTER" and ("CONSTRAINT" in words or "OWNER" in words)
-    return (
-        words[0] == "CREATE" or (words[0] in ("ALTER", "DROP") and is_elsewhere) or adds_constraint
-    )
+def _can_do_without(source: Source, catalog: Catalog) -> bool:
+    """Tell whether a refused statement leaves the usable tables and types as they are."""
+    cursor = Cursor(source)
+    if not cursor.take("ALTER", "DROP") or cursor.done:
+        return bool(cursor.take("CREATE"))
+    cursor.position += 1
+    cursor.take("IF EXISTS")
+    cursor.take("ONLY")
+    name = "" if cursor.done else name_of(cursor.tokens[cursor.position])
+    cursor.position += 1
+    is_usable = isinstance(catalog.relations.get(name), TableDef | ViewDef)
+    is_known = is_usable or name in catalog.types or name in catalog.sequences
+    return not is_known or bool(cursor.take(".", "ADD CONSTRAINT"))
 
 
 def _passed_over(analysis: Analysis) -> list[Note]:

@@ -253,4 +253,6 @@ class Catalog:
     def stored_name(self, name: str) -> str:
         """Choose a name that differs from those of other relations by more than case."""
         known = [*self.relations.values(), *self.hidden.values()]
-        return Names(r.stored for r in known if not isinstance(r, RefusalError)).fresh(name)
+        taken = Names(each.stored for each in known if not isinstance(each, RefusalError))
+        # On SQL Server, a name that starts with # is that of a temporary table.
+        return taken.fresh(f"_{name}" if name.startswith("#") else name)

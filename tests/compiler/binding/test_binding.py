@@ -60,7 +60,8 @@ QUERIES = [
     "VALUES (2, 'b'), (1, NULL) ORDER BY column2",
     "SELECT id FROM t ORDER BY id OFFSET 1 ROW FETCH NEXT ROW ONLY",
     "SELECT id FROM t ORDER BY id LIMIT ALL",
-    "SELECT sum(n) OVER b, count(*) OVER a FROM t WINDOW a AS (PARTITION BY g), b AS (a ORDER BY id)",
+    "SELECT sum(n) OVER b, count(*) OVER a FROM t "
+    "WINDOW a AS (PARTITION BY g), b AS (a ORDER BY id)",
     "SELECT key, total FROM big WHERE total > 10",
     "SELECT max(n) FROM counted",
     "SELECT 1, 'a', NULL, true, 1::bigint, s::text, CAST(1 AS numeric), DATE '2020-01-02' FROM t",

@@ -19,6 +19,7 @@ SETUP = "CREATE TABLE t (id INT PRIMARY KEY, s TEXT)"
         ("_x", "[_x]", '"_X"'),
         ("Mixed", "[Mixed]", '"Mixed"'),
         ("a]b c", "[a]]b c]", '"a]b c"'),
+        ("#", "[#]", '"#"'),
         ("rowid", "rowid", '"rowid"'),
     ],
 )

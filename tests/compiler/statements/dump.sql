@@ -2,6 +2,8 @@
 -- PostgreSQL database dump
 --
 
+\restrict 7hQ2xk
+
 SET statement_timeout = 0;
 SET client_encoding = 'UTF8';
 SELECT pg_catalog.set_config('search_path', '', false);
@@ -124,3 +126,5 @@ ALTER TABLE public.orders ENABLE ROW LEVEL SECURITY;
 CREATE POLICY own ON public.orders USING ((customer_id = 1));
 GRANT SELECT ON TABLE public.orders TO reader;
 REVOKE USAGE ON SCHEMA public FROM PUBLIC;
+
+\unrestrict 7hQ2xk

@@ -10,9 +10,10 @@ from sqlparity._core.types import Kind, SqlType
 from tests.support.parity import analysis_of, catalog_of, compiled
 
 DUMP = (Path(__file__).parent / "dump.sql").read_text()
-SHOP = f"""{DUMP}
+SHOP = f"""{DUMP};
 INSERT INTO customers (email, profile, token) VALUES ('a@x', '{{}}', NULL), ('b@x', NULL, NULL);
-INSERT INTO orders (customer_id, status, total) VALUES (1, 'done', 5), (1, 'paid', 1.25), (2, 'new', 9)
+INSERT INTO orders (customer_id, status, total) VALUES (1, 'done', 5), (1, 'paid', 1.25),
+  (2, 'new', 9)
 """
 
 KEYS = """
@@ -124,7 +125,8 @@ def test_a_shortened_key_is_an_assumption(target):
 
 def test_an_action_that_a_target_lacks_refuses_what_would_set_it_off(parity):
     setup = """
-    CREATE TABLE node (id INT PRIMARY KEY, up INT REFERENCES node ON DELETE CASCADE ON UPDATE CASCADE);
+    CREATE TABLE node (id INT PRIMARY KEY, up INT REFERENCES node ON DELETE CASCADE
+  ON UPDATE CASCADE);
     INSERT INTO node VALUES (1, NULL), (2, 1), (3, NULL)
     """
     delete = "DELETE FROM node WHERE id = 1; TABLE node"

@@ -9,7 +9,8 @@ CREATE TABLE stock (
   id INT PRIMARY KEY, qty INT DEFAULT 5, price NUMERIC(6, 2), tag TEXT UNIQUE, sold BOOLEAN
 );
 CREATE TABLE moves (id INT, delta INT);
-INSERT INTO stock VALUES (1, 10, 1.50, 'a', true), (2, 20, NULL, NULL, false), (3, 30, 3, NULL, NULL);
+INSERT INTO stock VALUES (1, 10, 1.50, 'a', true), (2, 20, NULL, NULL, false),
+  (3, 30, 3, NULL, NULL);
 INSERT INTO moves VALUES (1, 1), (1, 1), (2, -2), (9, 9), (NULL, 0)
 """
 
@@ -18,11 +19,13 @@ INSERT INTO moves VALUES (1, 1), (1, 1), (2, -2), (9, 9), (NULL, 0)
     "write",
     [
         "INSERT INTO stock VALUES (4)",
-        "INSERT INTO stock (id, qty, sold) VALUES (4, DEFAULT, 1 > 0), (5, 2.5, 'no'), ('6', NULL, NULL)",
+        "INSERT INTO stock (id, qty, sold) VALUES (4, DEFAULT, 1 > 0), (5, 2.5, 'no'), "
+        "('6', NULL, NULL)",
         "INSERT INTO stock (id, price, tag) VALUES (4, 1.005, 12), (5, 7, 'é')",
         "INSERT INTO stock (id, qty) VALUES (4, (SELECT max(delta) FROM moves))",
         "INSERT INTO stock (id, qty, tag) SELECT id + 10, price, NULL FROM stock",
-        "INSERT INTO stock (id, qty) SELECT DISTINCT 10 + id, 1.5 FROM moves WHERE id > 0 ORDER BY 1 LIMIT 2",
+        "INSERT INTO stock (id, qty) SELECT DISTINCT 10 + id, 1.5 FROM moves "
+        "WHERE id > 0 ORDER BY 1 LIMIT 2",
         "INSERT INTO stock (id, sold) SELECT 7, true UNION SELECT 8, NULL",
         "WITH m AS (SELECT max(id) AS top FROM moves) INSERT INTO stock (id) SELECT top FROM m",
         "WITH m AS (SELECT 7 AS k) INSERT INTO stock (id) VALUES ((SELECT k FROM m))",
@@ -32,9 +35,11 @@ INSERT INTO moves VALUES (1, 1), (1, 1), (2, -2), (9, 9), (NULL, 0)
         "UPDATE stock SET qty = id, price = qty / 3.0, sold = qty > 15",
         "UPDATE stock AS s SET qty = DEFAULT WHERE s.sold OR s.tag IS NULL AND id = 3",
         "UPDATE stock SET (qty, price) = (1, 2) WHERE NOT sold",
-        "UPDATE stock s SET (qty, price) = (SELECT sum(delta), count(*) FROM moves WHERE id = s.id)",
+        "UPDATE stock s SET (qty, price) = (SELECT sum(delta), count(*) FROM moves "
+        "WHERE id = s.id)",
         "UPDATE stock SET qty = qty + delta FROM moves WHERE moves.id = stock.id",
-        "UPDATE stock SET id = stock.id + 100, sold = delta > 0 FROM moves WHERE moves.id = stock.id",
+        "UPDATE stock SET id = stock.id + 100, sold = delta > 0 FROM moves "
+        "WHERE moves.id = stock.id",
         "UPDATE stock SET qty = v.n FROM (VALUES (1, 7), (2, 8)) v (id, n) WHERE v.id = stock.id",
         "UPDATE stock SET qty = o.qty FROM stock o LEFT JOIN moves m ON m.id = o.id "
         "WHERE o.id = stock.id + 1",
@@ -49,13 +54,17 @@ INSERT INTO moves VALUES (1, 1), (1, 1), (2, -2), (9, 9), (NULL, 0)
         "WITH s AS (SELECT id FROM moves) DELETE FROM stock USING s WHERE s.id = stock.id",
         "TRUNCATE stock, moves",
         "INSERT INTO stock (id, qty) VALUES (1, 0), (4, 1), (4, 2) ON CONFLICT (id) DO NOTHING",
-        "INSERT INTO stock (id, tag) VALUES (4, 'a'), (4, 'b'), (5, 'b'), (6, NULL) ON CONFLICT DO NOTHING",
-        "INSERT INTO stock (id, qty) SELECT id + 3, delta FROM moves WHERE id > 0 ON CONFLICT DO NOTHING",
-        "INSERT INTO stock (id, qty) SELECT 7, delta FROM moves ORDER BY 2 DESC ON CONFLICT DO NOTHING",
+        "INSERT INTO stock (id, tag) VALUES (4, 'a'), (4, 'b'), (5, 'b'), (6, NULL) "
+        "ON CONFLICT DO NOTHING",
+        "INSERT INTO stock (id, qty) SELECT id + 3, delta FROM moves WHERE id > 0 "
+        "ON CONFLICT DO NOTHING",
+        "INSERT INTO stock (id, qty) SELECT 7, delta FROM moves ORDER BY 2 DESC "
+        "ON CONFLICT DO NOTHING",
         "INSERT INTO stock (id, tag) SELECT 9 + id, NULL FROM stock ON CONFLICT (tag) DO NOTHING",
         "INSERT INTO stock (id, qty) VALUES (1, 1), (4, 4) "
         "ON CONFLICT (id) DO UPDATE SET qty = stock.qty + excluded.qty, id = excluded.id",
-        "INSERT INTO stock AS s (id, price) VALUES (1, 1.499), (2, 1), (3, 9) ON CONFLICT ON CONSTRAINT "
+        "INSERT INTO stock AS s (id, price) VALUES (1, 1.499), (2, 1), (3, 9) "
+        "ON CONFLICT ON CONSTRAINT "
         "stock_pkey DO UPDATE SET qty = excluded.qty, sold = false WHERE excluded.price >= s.price",
         "INSERT INTO stock (id, qty) SELECT id + 1, qty FROM stock "
         "ON CONFLICT (id) DO UPDATE SET qty = excluded.qty",
@@ -67,11 +76,10 @@ def test_writes_leave_the_same_rows(parity, target, write):
     parity.check(f"{write}; SELECT * FROM stock", target, SETUP)
 
 
-def test_an_insert_can_have_more_rows_than_sql_server_takes_in_values(parity):
-    rows = ", ".join(f"({n})" for n in range(1001))
-    parity.check(
-        f"INSERT INTO moves (id) VALUES {rows}; SELECT sum(id) FROM moves", Target.TSQL, SETUP
-    )
+@pytest.mark.parametrize(("target", "count"), [(Target.TSQL, 1001), (Target.ORACLE, 101)])
+def test_an_insert_can_have_many_rows(parity, target, count):
+    rows = ", ".join(f"({n})" for n in range(count))
+    parity.check(f"INSERT INTO moves (id) VALUES {rows}; SELECT sum(id) FROM moves", target, SETUP)
 
 
 def test_a_table_without_a_key_can_be_updated_from_another(parity, target):
@@ -87,14 +95,19 @@ def test_a_table_without_a_key_can_be_updated_from_another(parity, target):
         "CREATE TEMP TABLE x (a, b) AS SELECT 1, 2 WITH NO DATA; SELECT count(b) FROM x",
         "CREATE TEMP TABLE stock AS SELECT id * 2 AS id FROM stock; "
         "INSERT INTO moves SELECT id FROM stock; DROP TABLE stock; SELECT * FROM stock, moves",
-        "CREATE TEMP TABLE x (id SERIAL PRIMARY KEY, s TEXT DEFAULT 'd'); INSERT INTO x DEFAULT VALUES; "
-        "INSERT INTO x (s) VALUES ('A'), ('a'); CREATE INDEX ON x (id, s); SELECT * FROM x WHERE s > 'B'",
-        "CREATE TABLE x (id INT GENERATED BY DEFAULT AS IDENTITY (START WITH 10 INCREMENT BY 5), n INT); "
-        "INSERT INTO x (n) VALUES (1); INSERT INTO x VALUES (99, 2); INSERT INTO x VALUES (DEFAULT, 3); TABLE x",
+        "CREATE TEMP TABLE x (id SERIAL PRIMARY KEY, s TEXT DEFAULT 'd'); "
+        "INSERT INTO x DEFAULT VALUES; "
+        "INSERT INTO x (s) VALUES ('A'), ('a'); CREATE INDEX ON x (id, s); SELECT * "
+        "FROM x WHERE s > 'B'",
+        "CREATE TABLE x (id INT GENERATED BY DEFAULT AS IDENTITY (START WITH 10 "
+        "INCREMENT BY 5), n INT); "
+        "INSERT INTO x (n) VALUES (1); INSERT INTO x VALUES (99, 2); "
+        "INSERT INTO x VALUES (DEFAULT, 3); TABLE x",
         "CREATE TEMP VIEW v AS SELECT id FROM stock; DELETE FROM stock WHERE id = 1; TABLE v",
         "CREATE VIEW v AS SELECT 1 AS a; CREATE OR REPLACE VIEW v AS SELECT 2 AS a; "
         "CREATE TABLE x AS TABLE v; DROP VIEW v; DROP TABLE IF EXISTS nope, moves; TABLE x",
-        "CREATE INDEX i ON moves (id); DROP INDEX i; CREATE TABLE IF NOT EXISTS moves (a INT); TABLE moves",
+        "CREATE INDEX i ON moves (id); DROP INDEX i; "
+        "CREATE TABLE IF NOT EXISTS moves (a INT); TABLE moves",
         "CREATE TEMP TABLE x (n NUMERIC); INSERT INTO x SELECT qty / 7.0 FROM stock; TABLE x",
     ],
 )

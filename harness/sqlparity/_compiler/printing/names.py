@@ -22,9 +22,7 @@ def spell(name: str, target: Target) -> str:
     """Quote a name if need be. On Oracle, a lower-case name is the upper-case one."""
     is_plain = bool(_ORDINARY.fullmatch(name)) and name not in RESERVED[target]
     if target is Target.TSQL:
-        # A table whose name starts with # would be temporary.
-        safe = f"_{name}" if name.startswith("#") else name
-        return name if is_plain else "[" + safe.replace("]", "]]") + "]"
+        return name if is_plain else "[" + name.replace("]", "]]") + "]"
     if target is Target.POSTGRES:
         return name if is_plain else '"' + name.replace('"', '""') + '"'
     if name in _ORACLES_OWN:

@@ -13,6 +13,7 @@ from sqlparity._core.compiled import Assumption
 from sqlparity._core.targets import Target
 
 _MOST_ROWS = {Target.TSQL: 1000, Target.ORACLE: 1}
+_BATCH_ROWS = 100
 
 
 def as_query(insert: exp.Expr, context: Context) -> exp.Expr:
@@ -75,6 +76,27 @@ def insert_defaults(insert: exp.Insert, context: Context) -> exp.Expr | None:
         row = exp.Tuple(expressions=[exp.Var(this="DEFAULT")])
         one = exp.Insert(this=insert.this, expression=exp.Values(expressions=[row]))
     return exp.Block(expressions=[one.copy() for _ in range(count)])
+
+
+@rule("insert-in-batches", "Oracle is slow to parse a long UNION ALL", exp.Insert)
+def split_many_rows(insert: exp.Insert, context: Context) -> exp.Expr | None:
+    source, table = insert.expression, written_table(insert)
+    if not isinstance(source, exp.Values) or len(source.expressions) <= _BATCH_ROWS:
+        return None
+    if source.find(exp.Query) or any(each.key.parent == table.name for each in table.references):
+        # These rows could tell whether the others are in already.
+        return None
+    return in_batches(insert, _BATCH_ROWS)
+
+
+def in_batches(insert: exp.Expr, size: int) -> exp.Block:
+    """Make several statements of an INSERT of VALUES, each with at most `size` rows."""
+    rows = insert.expression.pop().expressions
+    statements = []
+    for start in range(0, len(rows), size):
+        statements.append(insert.copy())
+        statements[-1].set("expression", exp.Values(expressions=rows[start : start + size]))
+    return exp.Block(expressions=statements)
 
 
 @rule("insert-many-rows", "VALUES takes one row on Oracle, and 1000 on SQL Server", exp.Insert)

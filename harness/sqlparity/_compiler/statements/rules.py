@@ -10,14 +10,15 @@ _COMMON = (
     inserts.insert_defaults,
     upserts.split_rows,
     upserts.spell_out_conflict,
-    inserts.select_many_rows,
     changes.using_as_exists,
 )
 
 RULES: dict[Target, tuple[Rule, ...]] = {
-    Target.TSQL: (*_COMMON, changes.name_target_in_from),
+    Target.TSQL: (*_COMMON, inserts.select_many_rows, changes.name_target_in_from),
     Target.ORACLE: (
         *_COMMON,
+        inserts.split_many_rows,
+        inserts.select_many_rows,
         inserts.move_ctes_into_query,
         changes.update_as_merge,
         changes.delete_by_row_id,

@@ -12,7 +12,12 @@ from sqlparity._compiler.binding.items import select_outputs, stored_table
 from sqlparity._compiler.binding.writes import written_table
 from sqlparity._compiler.catalog import TableDef
 from sqlparity._compiler.rules import Context, rule
-from sqlparity._compiler.statements.inserts import as_query, assume_same_numbers, hand_over_ctes
+from sqlparity._compiler.statements.inserts import (
+    as_query,
+    assume_same_numbers,
+    hand_over_ctes,
+    in_batches,
+)
 from sqlparity._compiler.trees import column_of, derived, named, outputs
 from sqlparity._compiler.typing.calls import call
 from sqlparity._compiler.typing.datatypes import data_type
@@ -25,17 +30,12 @@ def split_rows(insert: exp.Insert, context: Context) -> exp.Expr | None:
     conflict, source = insert.args.get("conflict"), insert.expression
     if not conflict or conflict.expressions or not isinstance(source, exp.Values):
         return None
-    rows = source.expressions
-    if len(rows) == 1:
+    if len(source.expressions) == 1:
         return None
     if source.find(exp.Query):
         insert.set("expression", as_query(insert, context))
         return insert
-    insert.set("expression", None)
-    statements = [insert.copy() for _ in rows]
-    for statement, row in zip(statements, rows, strict=True):
-        statement.set("expression", exp.Values(expressions=[row]))
-    return exp.Block(expressions=statements)
+    return in_batches(insert, 1)
 
 
 @rule("upsert", "there is no ON CONFLICT", exp.Insert)
