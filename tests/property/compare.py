@@ -1,0 +1,102 @@
+"""Compares generated queries on each target with PostgreSQL running them as written.
+
+python -m tests.property.compare --queries 20000
+"""
+
+import argparse
+import random
+import sys
+from collections import Counter
+from concurrent.futures import ProcessPoolExecutor
+from contextlib import closing
+from functools import partial
+
+from sqlparity._core.errors import EngineError, RefusalError
+from sqlparity._core.results import Result, Status
+from sqlparity._runner.options import RunOptions
+from sqlparity._runner.runs import sites_for
+from sqlparity._runner.trials import trial_of_text
+from sqlparity._runner.verdicts import judge
+from sqlparity._runner.workspace import Workspace
+from tests.property.data import schema
+from tests.property.queries import Generator
+
+BLOCK = 100
+CASE_INSENSITIVE = "SQL_Latin1_General_CP1_CI_AS"
+FAULTS = ("silent difference", "engine error", "wrong type")
+
+
+def run_block(sites, options, queries):
+    """Return (target, outcome, number, detail) for numbered queries. Each hundred share data."""
+    with closing(Workspace(sites, options)) as workspace:
+        return [
+            (target, outcome, number, detail)
+            for number in queries
+            for target, outcome, detail in _outcomes(workspace, *case(number))
+        ]
+
+
+def case(number):
+    """Return the query, the schema with its rows, and the collation."""
+    block = number // BLOCK
+    tables = schema(random.Random(f"data {block}"), breaking=block % 5 == 4)
+    return Generator(random.Random(number)).query(), tables, CASE_INSENSITIVE if block % 2 else None
+
+
+def _outcomes(workspace, sql, tables, collation):
+    trial = trial_of_text(workspace, sql, tables, collation)
+    try:
+        reported = [found.kind for found in trial.as_written().types]
+    except (EngineError, RefusalError) as error:
+        yield (
+            "postgres",
+            "source raises" if isinstance(error, EngineError) else "refused",
+            str(error),
+        )
+        return
+    inferred = [column.type.kind for column in trial.declared_shape.columns]
+    yield (
+        "postgres",
+        "types agree" if inferred == reported else "wrong type",
+        f"{inferred} {reported}",
+    )
+    for target in workspace.benches:
+        result = judge(trial, Result("generated", "", target, Status.NOT_RUN))
+        yield target.value, _outcome(result), f"{result.message} {result.difference or ''}"
+
+
+def _outcome(result):
+    if result.status in (Status.FAIL, Status.ERROR):
+        if result.broken_assumptions:
+            return "names an assumption"
+        return "silent difference" if result.status is Status.FAIL else "engine error"
+    return result.status.value
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--queries", type=int, default=1000)
+    parser.add_argument("--first", type=int, default=0, help="the first query's number, its seed")
+    parser.add_argument("--engine", action="append", help="by default both simulators")
+    parser.add_argument("--jobs", type=int, default=2)
+    parser.add_argument("--show", action="append", default=[], help="print this outcome too")
+    arguments = parser.parse_args()
+    options = RunOptions(engines=tuple(arguments.engine or ("tsql", "oracle")), timeout=20)
+    numbers = range(arguments.first, arguments.first + arguments.queries)
+    blocks = [numbers[start : start + BLOCK] for start in range(0, len(numbers), BLOCK)]
+    counts = Counter()
+    with sites_for(options) as sites, ProcessPoolExecutor(arguments.jobs) as pool:
+        for outcomes in pool.map(partial(run_block, sites, options), blocks):
+            for target, outcome, number, detail in outcomes:
+                counts[target, outcome] += 1
+                if outcome in (*FAULTS, *arguments.show):
+                    print(
+                        f"{number} {target} {outcome}: {detail}\n    {case(number)[0]}", flush=True
+                    )
+    for (target, outcome), total in sorted(counts.items()):
+        print(f"{target:9} {outcome:20} {total:7,}")
+    return int(any(outcome in FAULTS for _, outcome in counts))
+
+
+if __name__ == "__main__":
+    sys.exit(main())
