@@ -68,16 +68,26 @@ IMMUTABLE PARALLEL SAFE LANGUAGE sql AS $$
 SELECT CASE WHEN x = '' THEN ARRAY[1900, 1, 1]
     WHEN x ~ '^\d{8}$' THEN regexp_match(x, '(....)(..)(..)')::integer[]
     WHEN x ~ '^\d{4}([-/.])\d\d?\1\d\d?$' AND field_order <> 'DMY' THEN parts::integer[]
-    WHEN x !~ '^\d\d?([-/.])\d\d?\1\d{4}$' THEN NULL
+    WHEN x IS NULL OR x !~ '^\d\d?([-/.])\d\d?\1\d{4}$' THEN NULL
     WHEN field_order = 'MDY' THEN ARRAY[parts[3], parts[1], parts[2]]::integer[]
     WHEN field_order = 'DMY' THEN ARRAY[parts[3], parts[2], parts[1]]::integer[] END
 FROM regexp_split_to_array(x, '[-/.]') parts $$;
+
+-- Respells 'April 1, 2020' and '1 Apr 2020' as '20200401'.
+CREATE FUNCTION tsql.without_month_name(x text) RETURNS text IMMUTABLE PARALLEL SAFE LANGUAGE sql AS $$
+SELECT COALESCE((
+    SELECT parts[3] || lpad(month::text, 2, '0') || lpad(parts[1], 2, '0') || parts[4]
+    FROM regexp_match(regexp_replace(x, '^([A-Za-z]+) +(\d\d?)\M', '\2 \1'),
+        '^(\d\d?) +([A-Za-z]+),? +(\d{4})(.*)$') parts, generate_series(1, 12) month
+    WHERE lower(parts[2]) IN (to_char(make_date(1, month, 1), 'mon'), to_char(make_date(1, month, 1), 'FMmonth'))
+), x) $$;
 
 CREATE FUNCTION tsql.text_to_moment(x text, type_name text, scale integer, field_order text, lenient boolean)
 RETURNS timestamp IMMUTABLE STRICT PARALLEL SAFE LANGUAGE plpgsql AS $$
 DECLARE
     is_old boolean := type_name IN ('datetime', 'smalldatetime');
-    parts text[] := regexp_match(btrim(x), '^([-/.\d]*)(?:(?:^|T| +)(\d\d?):(\d\d?)(?::(\d\d?)(?:\.(\d{1,7}))?)?'
+    parts text[] := regexp_match(CASE WHEN x ~ '[A-Za-z]{3}' THEN tsql.without_month_name(btrim(x)) ELSE btrim(x) END,
+        '^([-/.\d]*)(?:(?:^|T| +)(\d\d?):(\d\d?)(?::(\d\d?)(?:\.(\d{1,7}))?)?'
         || ' *([AP]M)? *(Z|[+-]\d\d:\d\d)?)?$', 'i');
     day integer[] := tsql.read_day(parts[1], field_order);
     hour integer := COALESCE(parts[2]::integer, 0);
@@ -89,7 +99,7 @@ BEGIN
         RETURN tsql.refuse(lenient, CASE type_name WHEN 'smalldatetime' THEN 295 ELSE 241 END,
             tsql.not_a(type_name, x), NULL::timestamp);
     ELSIF day IS NULL OR (parts[6] IS NOT NULL AND hour NOT BETWEEN 1 AND 12)
-        OR (x ~ 'T' AND parts[4] IS NULL) THEN
+        OR (x ~ '\dT' AND parts[4] IS NULL) THEN
         RETURN tsql.fail(0, 'reading as a date: ' || left(x, 100), NULL::timestamp);
     ELSIF type_name = 'datetimeoffset' AND parts[7] ~ '[1-9]' THEN
         RETURN tsql.fail(0, 'a datetimeoffset whose offset is not zero', NULL::timestamp);
