@@ -1,21 +1,25 @@
 """The `REGEXP_` functions, for patterns on which Oracle and PostgreSQL must agree.
 
 Oracle takes the first match that backtracking finds, and PostgreSQL the longest. These are the same
-match when only single characters repeat, all greedily or all lazily, and nothing alternates.
+match when only single characters repeat, all greedily or all lazily, and nothing alternates; or
+when nothing repeats, and no alternative is longer than one before it.
 `REGEXP_LIKE` asks only whether there is a match, so it may use groups and alternatives freely.
 """
 
 from __future__ import annotations
 
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import groupby, pairwise
 
+from sqlparity._core.errors import NotModelledError
 from sqlparity._simulator.common.syntax import not_modelled, quoted
 from sqlparity._simulator.oracle import types
 from sqlparity._simulator.oracle.calls import Call, Function
 from sqlparity._simulator.oracle.types import Value
 
+_MAX_READINGS = 1000
 _PIECE = re.compile(
     r"""
       (?P<set>     \[ \^? \]? (?: \[:[a-z]+:\] | [^\]\[] | \[(?![.=:]) )* \] )
@@ -63,9 +67,29 @@ def _search(call: Call, flags_index: int, start_index: int | None = None) -> _Se
 def _has_one_reading(pattern: str) -> bool:
     pieces = [(p.lastgroup, p[0]) for p in _PIECE.finditer(_SAFE_ALTERNATIVE.sub("()", pattern))]
     repeats = [(before, text) for (_, before), (kind, text) in pairwise(pieces) if kind == "repeat"]
+    if not repeats:
+        lengths = _lengths_as_tried(iter(pieces))
+        return lengths == sorted(lengths, reverse=True)
     laziness = {len(text) > 1 and text.endswith("?") for _, text in repeats}
     repeats_a_group = any(before == ")" for before, _ in repeats)
     return len(laziness) < 2 and not repeats_a_group and ("other", "|") not in pieces
+
+
+def _lengths_as_tried(pieces: Iterator[tuple[str | None, str]]) -> list[int]:
+    """Return the lengths that a group without repeats can match, in the order they are tried."""
+    earlier: list[int] = []
+    current = [0]
+    for _, text in pieces:
+        if text == ")":
+            break
+        if text == "|":
+            earlier, current = earlier + current, [0]
+            continue
+        steps = _lengths_as_tried(pieces) if text == "(" else [0 if text in "^$" else 1]
+        current = [length for length, _ in groupby(a + b for a in current for b in steps)]
+        if len(current) > _MAX_READINGS:
+            raise NotModelledError("a pattern with this many alternatives")
+    return earlier + current
 
 
 def _translated(piece: re.Match[str], dot_matches_newline: bool) -> str:
