@@ -1,4 +1,4 @@
-"""What SQL Server demands of a query beyond its grammar, and how it limits rows."""
+"""What a query must keep to beyond its grammar, from "ORDER BY clause" and "GROUP BY"."""
 
 from __future__ import annotations
 

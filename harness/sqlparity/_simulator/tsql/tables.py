@@ -1,4 +1,4 @@
-"""`PIVOT`, `UNPIVOT` and `STRING_SPLIT`, from "FROM clause plus JOIN, APPLY, PIVOT"."""
+"""`PIVOT`, `UNPIVOT` and `STRING_SPLIT`, from "Using PIVOT and UNPIVOT" and "STRING_SPLIT"."""
 
 from __future__ import annotations
 

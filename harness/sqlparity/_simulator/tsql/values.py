@@ -71,7 +71,7 @@ def _variable(node: exp.Column, scope: Scope) -> Value | None:
 
 
 def _constant(node: Node) -> Value:
-    """Type a constant, from "Constants"."""
+    """A whole number too large for `int` is a `numeric`, not a `bigint`."""
     if isinstance(node, exp.Null):
         return Value("NULL::integer", NULL)
     text = node.name

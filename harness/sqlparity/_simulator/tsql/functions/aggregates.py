@@ -55,6 +55,9 @@ def aggregate(call: Call, order: Node | None, window: exp.Window | None) -> Valu
     owner = call.scope = _owner(call, order)
     prefix = "DISTINCT " if is_distinct else ""
     with owner.reading(Clause.AGGREGATE):
+        if is_distinct and call.name.startswith("COUNT") and call.value(0).type.is_text:
+            key = equality_key(call.value(0), call.node)
+            return _count(call.name, owner.groups.output(f"count(DISTINCT {key})"))
         return _apply(call, lambda name, sql: owner.groups.output(f"{name}({prefix}{sql})"), order)
 
 
@@ -110,7 +113,7 @@ def summarise(name: str, value: Value, gather: Gather, node: Node) -> Value:
     ):
         raise reject(8117, f"{name} does not take {value.type.name}", node)
     if is_count:
-        return _count(name, gather("count", equality_key(value, node)))
+        return _count(name, gather("count", value.sql))
     if name in _STATISTICS:
         return Value(gather(_STATISTICS[name], f"{value.sql}::float8"), FLOAT)
     if not needs_number:

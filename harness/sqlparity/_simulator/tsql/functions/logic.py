@@ -31,7 +31,7 @@ _MANY = 10_000
 
 
 def case(node: exp.Case, scope: Scope) -> Value:
-    """Translate `CASE`, from "CASE"."""
+    """Translate `CASE`."""
     _check_depth(node)
     branches = node.args["ifs"]
     if not branches:

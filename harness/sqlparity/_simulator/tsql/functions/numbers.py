@@ -1,4 +1,4 @@
-"""Mathematical functions, each typed as its own page of the reference says."""
+"""Mathematical functions. Most keep their argument's type, as in "POWER" and "ROUND"."""
 
 from __future__ import annotations
 

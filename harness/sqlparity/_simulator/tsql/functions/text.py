@@ -1,4 +1,4 @@
-"""String functions, each as its own page of the reference describes it."""
+"""String functions. Unless an argument is of a `MAX` type, a result stops at 8000 bytes."""
 
 from __future__ import annotations
 
