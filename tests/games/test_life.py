@@ -4,8 +4,10 @@ import csv
 from pathlib import Path
 
 from queries.life import draw, reference
+from tests.support.suites import run_suite
 
-PATTERNS = Path(__file__).parents[2] / "fixtures/life/zoo/pattern_cells.csv"
+ROOT = Path(__file__).parents[2]
+PATTERNS = ROOT / "fixtures/life/zoo/pattern_cells.csv"
 
 
 def start(pattern, x=0, y=0):
@@ -57,3 +59,19 @@ def test_each_game_is_drawn_in_its_own_box():
         "game 1, from (-1, 5)": [["●", "", "●"]],
         "game 2, from (0, 0)": [["●"]],
     }
+
+
+def test_next_generation_leaves_other_games_alone(tmp_path):
+    source = ROOT / "queries/life"
+    afterwards = "SELECT game, generation, COUNT(*) AS n FROM games JOIN cells USING (game)"
+    files = {
+        "queries/life/schema.sql": (source / "schema.sql").read_text(),
+        "queries/life/step.sql": (source / "next_generation.sql").read_text()
+        + f"{afterwards} GROUP BY game, generation",
+        "fixtures/life/two/case.toml": "params = [{ game = 1 }]",
+        "fixtures/life/two/games.csv": "game,owner,generation\n1,ann,4\n2,bob,7\n",
+        "fixtures/life/two/cells.csv": "game,x,y\n1,0,0\n1,0,1\n1,1,0\n2,0,0\n",
+        "fixtures/life/two/step.expected.csv": "game,generation,n\n1,5,4\n2,7,1\n",
+    }
+    (result,) = run_suite(tmp_path, files).results
+    assert result.status == "pass", result.message
