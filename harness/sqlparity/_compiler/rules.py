@@ -116,8 +116,10 @@ def apply_rules(tree: exp.Expr, rules: Iterable[Rule], context: Context) -> exp.
 
 @cache
 def _with_subclasses(kinds: tuple[type, ...]) -> frozenset[type]:
-    below = tuple(subclass for kind in kinds for subclass in kind.__subclasses__())
-    return frozenset(kinds) | (_with_subclasses(below) if below else frozenset())
+    found = list(kinds)
+    for kind in found:
+        found += kind.__subclasses__()
+    return frozenset(found)
 
 
 def _by_class(tree: exp.Expr) -> dict[type, list[tuple[int, exp.Expr]]]:
