@@ -50,11 +50,11 @@ class Parity:
 
     def rows(self, sql, target, setup="", params=None, collation=None):
         """Return the rows that a target gives."""
-        return self._run(self._analyse(sql, setup, collation), target, setup, params, collation)
+        return self._run(self.analyse(sql, setup, collation), target, setup, params, collation)
 
     def difference(self, sql, target, setup="", params=None, collation=None):
         """Return how a target's answer differs from PostgreSQL's, or None."""
-        analysis = self._analyse(sql, setup, collation)
+        analysis = self.analyse(sql, setup, collation)
         expected = self._run(analysis, Target.POSTGRES, setup, params, collation)
         actual = self._run(analysis, target, setup, params, collation)
         keyed_sql = analysis.shape.ordering and analysis.shape.ordering.keyed_sql
@@ -85,7 +85,7 @@ class Parity:
             self._catalogs[setup, collation] = catalog_of(setup, collation)
         return self._catalogs[setup, collation]
 
-    def _analyse(self, sql, setup, collation):
+    def analyse(self, sql, setup, collation):
         return api.analyse(parse_script(sql, "query.sql"), self._catalog(setup, collation))
 
     def _run(self, analysis, target, setup, params, collation):

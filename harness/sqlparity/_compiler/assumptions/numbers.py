@@ -80,8 +80,8 @@ def _narrowed_arithmetic(node: exp.Expr) -> Iterator[Reliance]:
         if gets.whole < has.whole and number_of(operand) is None:
             yield Reliance(names.PRECISION, operand, False, f"abs(value) >= 1e{gets.whole}")
     smallest = left.scale + right.whole + _COMPARED_DIGITS
-    needed = {exp.Mul: left.scale + right.scale, exp.Div: smallest}.get(type(node), 0)
-    if needed > fit.result.scale:
+    needed = smallest if isinstance(node, exp.Div) else left.scale + right.scale
+    if isinstance(node, exp.Mul | exp.Div) and needed > fit.result.scale:
         yield _fitting(node, fit.result)
 
 

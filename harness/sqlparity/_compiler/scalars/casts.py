@@ -97,8 +97,6 @@ def _to_text(node: exp.Cast, context: Context) -> exp.Expr | None:
         text = render(cut, x=text, n=wanted.length)
     if wanted.kind is Kind.TEXT:
         return text
-    if context.target is Target.ORACLE and facts(node.this).may_be_empty:
-        text = render("' '" if text_of(text) == "" else ":x", x=text)
     return cast(text, _spelling(node, context))
 
 
@@ -131,7 +129,8 @@ def _from_text(node: exp.Cast, context: Context) -> exp.Expr | None:
 
 @family.rule(BOTH, "cast-number", "the target cuts off or rounds otherwise", exp.Cast)
 def _number(node: exp.Cast, context: Context) -> exp.Expr | None:
-    value, given, wanted = node.this, type_of(node.this), type_of(node)
+    value: exp.Expr = node.this
+    given, wanted = type_of(value), type_of(node)
     if wanted.kind is Kind.BOOLEAN:
         return value if given.kind is Kind.BOOLEAN else render(":x <> 0", x=value)
     if not wanted.is_number:
@@ -146,7 +145,7 @@ def _number(node: exp.Cast, context: Context) -> exp.Expr | None:
         if is_bare or given == wanted or (is_whole and wanted.is_integer):
             return value
     elif given.kind is Kind.DECIMAL and wanted.is_integer:
-        value = cast(fixed_point(value, 0), "DECIMAL(38, 0)")
+        value = cast(fixed_point(value, 0), "NUMERIC(38, 0)")
     elif wanted.precision is not None:
         value = fixed_point(value, wanted.scale or 0)
     return cast(value, _spelling(node, context))

@@ -13,7 +13,6 @@ from functools import reduce
 from sqlglot import exp
 
 from sqlparity._compiler.annotations import (
-    Facts,
     facts,
     has_facts,
     is_nullable,
@@ -25,6 +24,7 @@ from sqlparity._compiler.scalars.family import construct_of
 from sqlparity._compiler.scalars.grouping import is_group_key
 from sqlparity._compiler.scalars.templates import render
 from sqlparity._compiler.shapes.sharing import share
+from sqlparity._core.targets import Target
 
 # These give NULL for a NULL in any place, and an empty string for an empty first argument.
 PASSING = frozenset(
@@ -45,10 +45,10 @@ def is_strict_text(node: exp.Expr) -> bool:
 class Guards:
     """The tests that a tree needs. They are planned on the source, and placed as it is lowered."""
 
-    def __init__(self, tree: exp.Expr) -> None:
+    def __init__(self, tree: exp.Expr, target: Target) -> None:
         self._tested: dict[int, list[exp.Expr]] = {}
         self._guarding: dict[int, list[exp.Expr]] = {}
-        for node in tree.walk():
+        for node in tree.walk() if target is Target.ORACLE else ():
             if has_facts(node) and is_nullable(node) and _needs_guard(node):
                 self._plan(node)
 
@@ -57,17 +57,23 @@ class Guards:
         for leaf in _nullable_leaves(node):
             self._tested[id(leaf)] = tested
 
-    def place(self, source: exp.Expr, lowered: exp.Expr, known: Facts) -> exp.Expr:
-        """Guard a lowered node if it needs it, and have it tested if one around it does."""
-        if tested := self._guarding.get(id(source)):
-            tests = [render(":x IS NOT NULL", x=leaf) for leaf in dict.fromkeys(tested)]
-            test = reduce(lambda a, b: exp.And(this=a, expression=b), tests)
-            value = as_value(lowered, nullable=False)
-            lowered = with_facts(render("CASE WHEN :test THEN :x END", test=test, x=value), known)
-        if id(source) in self._tested:
-            lowered = with_facts(share(lowered), known, nullable=False, may_be_empty=False)
-            self._tested[id(source)].append(lowered.copy())
-        return lowered
+    def around(self, source: exp.Expr, lowered: exp.Expr) -> exp.Expr:
+        """Put a lowered node inside its test, if it needs one."""
+        tested = self._guarding.get(id(source))
+        if not tested:
+            return lowered
+        tests = [render(":x IS NOT NULL", x=leaf) for leaf in dict.fromkeys(tested)]
+        test = reduce(lambda a, b: exp.And(this=a, expression=b), tests)
+        guarded = render("CASE WHEN :test THEN :x END", test=test, x=as_value(lowered, False))
+        return with_facts(guarded, facts(lowered))
+
+    def as_leaf(self, source: exp.Expr, value: exp.Expr) -> exp.Expr:
+        """Have a lowered value tested, if a node around it needs that."""
+        if id(source) not in self._tested:
+            return value
+        shared = with_facts(share(value), facts(value), nullable=False, may_be_empty=False)
+        self._tested[id(source)].append(shared.copy())
+        return shared
 
 
 def _needs_guard(node: exp.Expr) -> bool:

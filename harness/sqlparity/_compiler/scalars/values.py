@@ -46,18 +46,16 @@ class ValueLowering:
 
     def __call__(self, tree: exp.Expr, context: Context) -> exp.Expr:
         mark_group_keys(tree)
-        guards = Guards(tree) if context.target is Target.ORACLE else None
+        guards = Guards(tree, context.target)
         for node in bottom_up(tree):
             if not _is_lowered_alone(node, context):
                 continue
             parent, key, index = node.parent, node.arg_key, node.index
             is_tested, is_key = wants_predicate(node), is_group_key(node)
-            known = facts(node)
-            lowered = self._lower(node, context)
-            if guards:
-                lowered = guards.place(node, lowered, known)
-            if known.type.kind is Kind.BOOLEAN:
+            lowered = guards.around(node, self._lower(node, context))
+            if type_of(lowered).kind is Kind.BOOLEAN:
                 lowered = _as_wanted(lowered, is_tested, is_key, context)
+            lowered = guards.as_leaf(node, lowered)
             if parent is None or key is None:
                 return lowered
             if lowered is not node:
@@ -100,7 +98,8 @@ class ValueLowering:
         for each in _unfinished_calls(holder):
             whole = each.parent if isinstance(each.parent, exp.WithinGroup) else each
             wrap(whole, lambda call: _over(call, window))
-        return with_facts(holder.expressions[0].pop(), facts(window))
+        lowered: exp.Expr = holder.expressions[0].pop()
+        return with_facts(lowered, facts(window))
 
 
 def _over(function: exp.Expr, window: exp.Window) -> exp.Expr:

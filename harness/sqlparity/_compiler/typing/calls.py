@@ -11,7 +11,7 @@ from itertools import pairwise
 
 from sqlglot import exp
 from sqlglot.parsers.postgres import PostgresParser
-from sqlglot.tokens import Token, TokenType
+from sqlglot.tokenizer_core import Token, TokenType
 
 from sqlparity._compiler.trees import bottom_up
 from sqlparity._compiler.typing.signatures import AGGREGATES, WINDOW_FUNCTIONS

@@ -88,7 +88,7 @@ def arithmetic(node: exp.Expr) -> Facts:
         return replace(known, inexact=result.is_float)
     fit = fit_of(type(node), *_operands(node))
     inexact = known.inexact or isinstance(node, exp.Div)
-    return replace(known, inexact=inexact, floating=fit is None, digits=fit and fit.result)
+    return replace(known, inexact=inexact, floating=not fit, digits=fit.result if fit else None)
 
 
 def fit_of(operator: type[exp.Expr], left: exp.Expr, right: exp.Expr) -> Fit | None:
