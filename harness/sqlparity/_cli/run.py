@@ -26,6 +26,12 @@ def run(
             help="First write the expected files, from the reference or else PostgreSQL.",
         ),
     ] = False,
+    routines: Annotated[
+        bool,
+        typer.Option(
+            "--routines", help="Install each query as a routine and call it. Needs real servers."
+        ),
+    ] = False,
     watch: Annotated[
         bool, typer.Option("--watch", help="Stay, and run again whatever a saved file affects.")
     ] = False,
@@ -50,6 +56,7 @@ def run(
         timeout=timeout,
         accept_mssql_eula=accept_mssql_eula,
         record=record,
+        routines=routines,
         draw=html is not None,
     )
     files = reports.Files(json, junit, html)

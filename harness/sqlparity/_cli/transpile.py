@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from contextlib import closing
+from enum import StrEnum
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -21,12 +22,23 @@ if TYPE_CHECKING:
     from sqlparity._runner.transpiling import Output
 
 
+class Form(StrEnum):
+    """What a query is emitted as."""
+
+    STATEMENTS = "statements"
+    ROUTINE = "routine"
+
+
 def transpile(
     path: Annotated[Path, typer.Argument(metavar="FILE", help="A SQL file, or a suite's folder.")],
     to: Annotated[
         list[Target] | None,
         typer.Option(help="The target. With --out it is repeatable, and by default all three."),
     ] = None,
+    form: Annotated[
+        Form,
+        typer.Option("--as", help="A routine is a script that installs a function or procedure."),
+    ] = Form.STATEMENTS,
     schema: Annotated[
         Path | None,
         typer.Option(metavar="FILE", help="The tables; by default the schema.sql beside FILE."),
@@ -51,9 +63,10 @@ def transpile(
 
     _check_usage(existing(path), to or [], schema and existing(schema), out, check)
     targets = list(dict.fromkeys(to or Target))
+    routine = form is Form.ROUTINE
     with closing(Library()) as library:
         if out is None:
-            compiled = transpile_file(library, path, targets[0], schema)
+            compiled = transpile_file(library, path, targets[0], schema, routine)
             if explain:
                 _explain(path, compiled)
             emit(file_text(compiled))
@@ -61,10 +74,10 @@ def transpile(
         if path.is_dir():
             suite = open_suite(path)
             problems = list(suite.problems)
-            outputs = list(transpile_suite(library, suite, targets))
+            outputs = list(transpile_suite(library, suite, targets, routine))
         else:
             problems = []
-            make = partial(transpile_file, library, path, schema=schema)
+            make = partial(transpile_file, library, path, schema=schema, routine=routine)
             outputs = [Output(Path(t, path.name), t, attempt(partial(make, t))) for t in targets]
     for problem in problems:
         complain(problem)

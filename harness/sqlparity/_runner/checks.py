@@ -87,13 +87,16 @@ class Check:
 
     def result(self, workspace: Workspace, target: Target) -> Result:
         """Return the verdict on a target. Asked in a row, targets share the expected rows."""
+        blank = self.blank(target)
+        if workspace.options.routines:
+            blank = replace(blank, repeat_command=f"{blank.repeat_command} --routines")
         try:
             trial, source, drawings = workspace.latest_trial.get(
                 self, lambda: self._prepare(workspace)
             )
         except Exception as error:
-            return from_error(self.blank(target), error)
-        return judge(trial, replace(self.blank(target), source_sql=source, drawings=drawings))
+            return from_error(blank, error)
+        return judge(trial, replace(blank, source_sql=source, drawings=drawings))
 
     def _prepare(self, workspace: Workspace) -> tuple[Trial, str, tuple[Drawing, ...]]:
         trial = self.trial(workspace)

@@ -29,6 +29,7 @@ class RunOptions:
     accept_mssql_eula: bool = False
     record: bool = False
     draw: bool = False
+    routines: bool = False
 
     def over(self, settings: Settings) -> RunOptions:
         """Take from `settings` whatever these options leave open."""

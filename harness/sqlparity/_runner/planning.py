@@ -75,6 +75,8 @@ def plan_run(paths: Sequence[Path], options: RunOptions, saved: Collection[Path]
         if saved and not saved_here:
             continue
         if path.suffix in SUFFIXES and path.is_file():
+            if options.routines:
+                raise UsageError("--routines checks the queries of a suite", Location(str(path)))
             plan.jobs += logic_test_jobs(
                 path, wanted, options.jobs, settings_for(path).tsql_collation
             )

@@ -130,6 +130,16 @@ class Program(_Cached):
 
         return self._stored(target, compile_it)
 
+    def routine(self, topic: str, query: str, target: Target) -> Compiled:
+        """Return the script that installs this program. Its last step is a call."""
+
+        def compile_it() -> Compiled:
+            from sqlparity._compiler.routines.api import compile_routine
+
+            return compile_routine(self.script, self._context.catalog, topic, query, target)
+
+        return self._stored((topic, query, target), compile_it)
+
     def witness(self, assumption: Assumption) -> tuple[Step, ...] | None:
         """Return PostgreSQL steps that raise if a computed value breaks `assumption`."""
         from sqlparity._compiler.api import witness

@@ -8,11 +8,13 @@ from functools import partial
 from pathlib import Path
 
 from sqlparity._core.compiled import Compiled
-from sqlparity._core.errors import SqlParityError
+from sqlparity._core.errors import Location, RefusalError, SqlParityError
 from sqlparity._core.targets import Target
 from sqlparity._runner.handwritten import read_handwritten
 from sqlparity._runner.library import Library
 from sqlparity._runner.memo import attempt
+from sqlparity._runner.programs import Program, SchemaProgram
+from sqlparity._runner.routines import HANDWRITTEN, routine_of
 from sqlparity._runner.sources import SCHEMA_FILE, collation_for, schema_beside
 from sqlparity._suite.model import Query, Suite, Topic
 
@@ -26,27 +28,33 @@ class Output:
     outcome: Compiled | SqlParityError
 
 
-def transpile_file(library: Library, file: Path, target: Target, schema: Path | None) -> Compiled:
+def transpile_file(
+    library: Library, file: Path, target: Target, schema: Path | None, routine: bool = False
+) -> Compiled:
     """Compile one file against `schema`, or else the `schema.sql` beside it."""
     collation = collation_for(file)
     schema = schema or schema_beside(file)
     if schema and schema.samefile(file):
-        return library.schema(file, collation).compiled(target)
-    return library.program(file, library.schema(schema, collation)).compiled(target)
+        return _tables(library.schema(file, collation), target, routine)
+    return _query(library.program(file, library.schema(schema, collation)), target, routine)
 
 
-def transpile_suite(library: Library, suite: Suite, targets: Sequence[Target]) -> Iterator[Output]:
+def transpile_suite(
+    library: Library, suite: Suite, targets: Sequence[Target], routine: bool = False
+) -> Iterator[Output]:
     """Yield `TARGET/TOPIC/NAME.sql` for each schema and query. A hand-written one is kept."""
     collation = suite.settings.tsql_collation
 
     def schema_for(topic: Topic, target: Target) -> Compiled:
-        return library.schema(topic.schema, collation).compiled(target)
+        return _tables(library.schema(topic.schema, collation), target, routine)
 
     def query_for(topic: Topic, query: Query, target: Target) -> Compiled:
         program = library.program(query.path, library.schema(topic.schema, collation))
+        if target in query.handwritten and routine:
+            raise RefusalError(HANDWRITTEN, Location(str(query.handwritten[target]), 1))
         if target in query.handwritten:
             return read_handwritten(query.handwritten[target], target, program.script)
-        return program.compiled(target)
+        return _query(program, target, routine)
 
     for topic in suite.topics:
         makers = {SCHEMA_FILE: partial(schema_for, topic)} if topic.schema else {}
@@ -54,6 +62,18 @@ def transpile_suite(library: Library, suite: Suite, targets: Sequence[Target]) -
         for name, make in makers.items():
             for target in targets:
                 yield Output(Path(target, topic.name, name), target, attempt(partial(make, target)))
+
+
+def _tables(schema: SchemaProgram, target: Target, for_routines: bool) -> Compiled:
+    if not for_routines:
+        return schema.compiled(target)
+    from sqlparity._compiler.routines.api import loadable
+
+    return loadable(schema.compiled(target))
+
+
+def _query(program: Program, target: Target, routine: bool) -> Compiled:
+    return routine_of(program, target) if routine else program.compiled(target)
 
 
 def file_text(compiled: Compiled) -> str:

@@ -8,7 +8,13 @@ from pathlib import Path
 
 from sqlparity._compare.rows import compare_rows
 from sqlparity._core.compiled import Assumption, Compiled
-from sqlparity._core.errors import EngineError, InvalidSqlError, Location, SqlParityError
+from sqlparity._core.errors import (
+    CannotRunError,
+    EngineError,
+    InvalidSqlError,
+    Location,
+    SqlParityError,
+)
 from sqlparity._core.results import Difference
 from sqlparity._core.scripts import Statement, Step
 from sqlparity._core.sessions import ResultSet
@@ -16,6 +22,7 @@ from sqlparity._core.shapes import ResultShape
 from sqlparity._core.tables import Table
 from sqlparity._core.targets import Target
 from sqlparity._core.types import Kind, Row, Value
+from sqlparity._runner import routines
 from sqlparity._runner.benches import Bench
 from sqlparity._runner.datasets import Dataset
 from sqlparity._runner.handwritten import may_write, read_handwritten
@@ -85,13 +92,20 @@ class Trial:
         self.params = params
         self.written_down = written_down
         self.limits = workspace.options.limits(case.slow)
+        self.as_routine = workspace.options.routines
         self._memo = Memo()
 
     def compiled(self, target: Target) -> Compiled:
         """Return the SQL that `target` is given."""
         program = self.subject.program
         if (path := self.subject.handwritten.get(target)) is None:
-            return program.compiled(target)
+            return (
+                routines.routine_of(program, target)
+                if self.as_routine
+                else program.compiled(target)
+            )
+        if self.as_routine:
+            raise CannotRunError(routines.HANDWRITTEN, Location(str(path), 1))
         return self._memo.get(target, lambda: read_handwritten(path, target, program.script))
 
     def prepare(self, target: Target) -> Compiled:
@@ -108,6 +122,8 @@ class Trial:
     def rows_on(self, target: Target) -> ResultSet:
         """Run the query on a target."""
         bench, compiled = self.workspace.benches[target], self.compiled(target)
+        if self.as_routine:
+            return self._run(bench, compiled, writes=True, installs=True)
         if target in self.subject.handwritten:
             return self._run(bench, compiled, may_write(compiled))
         if bench is self.workspace.source:
@@ -156,9 +172,13 @@ class Trial:
         """Return all that a table holds before the query runs."""
         return self._memo.get(table, lambda: self._read_table(table))
 
-    def _run(self, bench: Bench, compiled: Compiled, writes: bool) -> ResultSet:
+    def _run(
+        self, bench: Bench, compiled: Compiled, writes: bool, installs: bool = False
+    ) -> ResultSet:
         parameters = self.subject.program.script.parameters
         with bench.holding(self.dataset, self.limits, writes) as session:
+            if installs:
+                compiled = routines.install(session, compiled, self.limits)
             result = run_steps(session, compiled, self.limits, parameters, self.params)
         if result is None:
             location = compiled.steps[-1].location if compiled.steps else None

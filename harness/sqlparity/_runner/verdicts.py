@@ -22,6 +22,7 @@ from sqlparity._core.errors import (
 from sqlparity._core.results import Difference, Result, Status
 from sqlparity._core.types import Row
 from sqlparity._runner.breaches import broken_assumptions
+from sqlparity._runner.routines import require_real_server
 from sqlparity._runner.trials import FROM_SOURCE, DisagreementError, SourceRaisedError, Trial
 
 
@@ -68,6 +69,8 @@ def describe_fault(error: Exception) -> str:
 
 def _run_and_compare(trial: Trial, blank: Result) -> Result:
     bench = trial.workspace.benches[blank.target]
+    if trial.as_routine:
+        require_real_server(bench.connect().info)
     ran = replace(blank, evidence=bench.connect().info.evidence)
     if trial.subject.name in trial.case.raises:
         return _expecting_error(trial, ran)
@@ -135,6 +138,8 @@ def _agreeing(trial: Trial, ran: Result) -> Result:
         )
     warnings = tuple(f"the rows agree, but {_breach(assumption)}" for assumption in broken)
     remarks = [f"warning: {warning}" for warning in warnings]
+    if trial.as_routine:
+        remarks.append("installed and called as a routine")
     if ran.expected_from == FROM_SOURCE:
         remarks.append(f"expected rows from {FROM_SOURCE}")
     return replace(
