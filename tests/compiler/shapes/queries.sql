@@ -279,3 +279,8 @@ SELECT CASE WHEN count(*) > 1 THEN sum(n) END FROM t GROUP BY g ORDER BY count(*
 SELECT id, ((id, ((id, ((id, ((id, n, g) < (3, 1, 2))::int, g) < (3, 1, 2))::int, g) < (3, 1, 2))::int) NOT IN (SELECT id, v FROM u)) FROM t;
 SELECT id, n IN (SELECT v + (v > ALL (SELECT b FROM edges))::int - 1 FROM u) FROM t;
 WITH RECURSIVE r (i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM r WHERE i < ALL (SELECT id FROM u WHERE id > 3)) SELECT i FROM r;
+SELECT id FROM t ORDER BY 1 + 1 FETCH FIRST 2 ROWS WITH TIES;
+SELECT id, count(*) OVER (ORDER BY 1 RANGE BETWEEN 1 FOLLOWING AND 2 FOLLOWING) FROM t;
+SELECT id FROM t ORDER BY n + NULL, id::int, +id, s || NULL;
+SELECT count(*) FROM t GROUP BY n + NULL, substr(s, NULL);
+SELECT g, count(*) FROM t GROUP BY DISTINCT ROLLUP (g), ROLLUP (g);

@@ -162,8 +162,7 @@ def group_before_subqueries(select: exp.Select, context: Context) -> exp.Expr | 
 
 @rule("subquery-in-aggregate", "a subquery may not stand in this aggregate or key", exp.Select)
 def compute_before_grouping(select: exp.Select, context: Context) -> exp.Expr | None:
-    computed = [key for key in scopes.group_keys(select) if not isinstance(key, exp.Column)]
-    keys = [key for key in computed if scopes.has_subquery(key) or _is_in_subquery(key, select)]
+    keys = [key for key in scopes.group_keys(select) if _is_barred_key(key, select)]
     values = []
     if context.target is Target.TSQL:
         tables = scopes.source_names(select)
@@ -180,7 +179,12 @@ def compute_before_grouping(select: exp.Select, context: Context) -> exp.Expr | 
     return select
 
 
-def _is_in_subquery(key: exp.Expr, select: exp.Select) -> bool:
+def _is_barred_key(key: exp.Expr, select: exp.Select) -> bool:
+    """Tell whether a lowered key is a constant, holds a subquery or is used inside one."""
+    if isinstance(key, exp.Column):
+        return False
+    if scopes.has_subquery(key) or not scopes.outer_columns(key):
+        return True
     uses = (node for clause in scopes.result_nodes(select) for node in clause.walk() if node == key)
     return any(use.parent_select is not select for use in uses)
 

@@ -60,7 +60,7 @@ def _is_lacking(window: exp.Window, context: Context) -> bool:
         return True
     if context.target is Target.TSQL:
         return name == "nth_value" or (frame.unit != "ROWS" and bool(frame.offsets))
-    if frame.unit == "RANGE" and frame.offsets:
+    if frame.measures_key:
         return not type_of(scopes.sort_keys(window)[0].this).is_number
     return False
 

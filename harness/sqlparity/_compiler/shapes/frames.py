@@ -35,8 +35,9 @@ class Frame:
         return [bound.offset for bound in (self.start, self.end) if bound.offset is not None]
 
     @property
-    def is_whole_partition(self) -> bool:
-        return self.start.is_unbounded and self.end.is_unbounded and not self.exclude
+    def measures_key(self) -> bool:
+        """Tell whether the offsets are distances along the sort key."""
+        return self.unit == "RANGE" and bool(self.offsets)
 
     @property
     def has_plain_offsets(self) -> bool:

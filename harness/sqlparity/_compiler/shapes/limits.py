@@ -52,7 +52,7 @@ def limit_by_numbering(select: exp.Select, context: Context) -> exp.Expr | None:
         # FETCH rejects a count of 0, and TOP cannot skip rows.
         needed = with_ties or (len(counts) == 2 and integer_of(limit) is None)
     else:
-        needed = with_ties and offset is not None
+        needed = with_ties and (offset is not None or not scopes.sort_keys(select))
     if not needed:
         return None
     select.set("limit", None)

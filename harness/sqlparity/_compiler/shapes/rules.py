@@ -80,6 +80,7 @@ _LATE = (
     (rows.split_long_list, _ORACLE),
     (hoisting.hoist_shared_operands, _BOTH),
     (recursion.match_types, _BOTH),
+    (sorting.drop_idle_keys, _BOTH),
     (sorting.spell_null_order, _TSQL),
     (sorting.expand_output_names, _BOTH),
     (case_depth.limit_case_depth, _TSQL),

@@ -148,7 +148,10 @@ def group_keys(select: exp.Expr) -> list[exp.Expr]:
 
 def varies(value: exp.Expr, select: exp.Expr) -> bool:
     """Tell whether a value can differ between the rows of a SELECT."""
-    computed = any(isinstance(node, exp.Window) or is_aggregate(node) for node in value.walk())
+    computed = any(
+        isinstance(node, exp.Window) or is_aggregate(node) or names_output(node)
+        for node in value.walk()
+    )
     return computed or reads(value, source_names(select)) or is_volatile(value)
 
 

@@ -7,6 +7,7 @@ from sqlglot import exp
 from sqlparity._compiler.annotations import has_facts, is_nullable
 from sqlparity._compiler.rules import Context, rule
 from sqlparity._compiler.shapes import build, layers, scopes
+from sqlparity._compiler.shapes.frames import frame_of
 from sqlparity._compiler.shapes.sharing import is_volatile, size_of
 from sqlparity._compiler.typing.calls import call_name
 from sqlparity._core.targets import Target
@@ -98,6 +99,8 @@ def drop_inner_order(order: exp.Order, context: Context) -> exp.Expr | None:
 def drop_idle_keys(order: exp.Order, context: Context) -> exp.Expr | None:
     owner = order.parent
     if owner is None or isinstance(owner, exp.WithinGroup):
+        return None
+    if isinstance(owner, exp.Window) and frame_of(owner).measures_key:
         return None
     select = None if isinstance(owner, exp.SetOperation) else order.parent_select
     useful: dict[exp.Expr, exp.Ordered] = {}
