@@ -78,7 +78,7 @@ def aggregate(node: Node, scope: Scope) -> Value:
         if written.order is not None:
             raise not_modelled(f"{written.name} with WITHIN GROUP or KEEP", node)
         raise ora(30484, node, written.name)
-    if any(_holds_an_aggregate(argument) for argument in written.arguments):
+    if any(map(_holds_an_aggregate, filter(None, (*written.arguments, written.order)))):
         return _over_the_groups(written, scope)
     owner = grouping.aggregate_owner(node, scope)
     with owner.reading(Clause.AGGREGATE):

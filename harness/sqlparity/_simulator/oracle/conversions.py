@@ -48,11 +48,7 @@ def _text(value: Value, node: Node) -> Value:
         case Kind.CHAR | Kind.VARCHAR2:
             return value
         case Kind.NUMBER:
-            whole, size = value.type.is_whole, value.type.size
-            is_short = whole and size is not None and size < _PLAIN_NUMBER_WIDTH
-            long_way = f"ora.number_text({value.sql}, {_PLAIN_NUMBER_WIDTH})"
-            sql = f"trunc({value.sql})::text" if is_short else long_way
-            return Value(sql, Type(Kind.VARCHAR2, _PLAIN_NUMBER_WIDTH))
+            return Value(_number_text(value), Type(Kind.VARCHAR2, _PLAIN_NUMBER_WIDTH))
         case Kind.DATE | Kind.TIMESTAMP:
             picture = date_formats.DEFAULTS[value.type.kind]
             return Value(date_formats.formatted(value, picture, node), types.VARCHAR2)
@@ -61,6 +57,13 @@ def _text(value: Value, node: Node) -> Value:
         case Kind.RAW:
             return Value(f"upper(encode({value.sql}, 'hex'))", types.VARCHAR2)
     raise not_modelled(f"{value.type.kind.value} as text", node)
+
+
+def _number_text(number: Value) -> str:
+    if not number.type.is_whole:
+        return f"ora.number_text({number.sql}, {_PLAIN_NUMBER_WIDTH})"
+    is_short = number.type.size is not None and number.type.size < _PLAIN_NUMBER_WIDTH
+    return f"trunc({number.sql}{'' if is_short else '::ora.exact_whole'})::text"
 
 
 def _number(value: Value, target: Type) -> str:

@@ -114,7 +114,6 @@ _MESSAGES = {
     30485: "missing ORDER BY expression in the window specification",
     30486: "invalid window aggregation group in the window specification",
     30487: "ORDER BY not allowed here",
-    30497: "Argument should be a constant or a function of expressions in GROUP BY",
     # sqlrf/SELECT.html, sqlrf/The-UNION-ALL-INTERSECT-MINUS-Operators.html
     960: "ambiguous column naming in select list",
     1785: "ORDER BY item must be the number of a SELECT-list expression",

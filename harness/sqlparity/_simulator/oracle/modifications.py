@@ -56,6 +56,16 @@ def columns_to_write(table: Relation, names: Sequence[Node], scope: Scope) -> li
     return changes.target_columns(replace(table, columns=writable), names, scope)
 
 
+def _listed_columns(cursor: Cursor, target: Source, scope: Scope) -> list[Column]:
+    """Take the list of columns of an insert, if it has one."""
+    has_list = cursor.peek() == "(" and cursor.peek(1) not in _QUERY_STARTS
+    names = []
+    for item in cursor.items() if has_list else ():
+        names.append(_target_column(item, target, scope))
+        item.expect_end()
+    return columns_to_write(target.relation, names, scope)
+
+
 def _refuse_generated(
     table: Relation, written: Sequence[Column], node: Node, is_update: bool
 ) -> None:
@@ -95,10 +105,9 @@ def insert(cursor: Cursor, scope: Scope) -> list[str]:
     if cursor.peek() in ("ALL", "FIRST", "WHEN"):
         return [_insert_into_several(cursor, scope)]
     cursor.expect("INTO")
-    table = _target(cursor, scope).relation
-    columns = columns_to_write(
-        table, [] if cursor.peek(1) in _QUERY_STARTS else take_names(cursor), scope
-    )
+    target = _target(cursor, scope)
+    table = target.relation
+    columns = _listed_columns(cursor, target, scope)
     if cursor.accept("VALUES"):
         sql = changes.insert_row(table, _values(cursor, table, columns, scope))
     elif cursor.peek() in _QUERY_STARTS:
@@ -166,7 +175,7 @@ def _settings(cursor: Cursor, target: Source, scope: Scope, *stops: str) -> _Row
     cells: list[Value | None] = []
     while not names or cursor.accept(","):
         listed = cursor.items() if cursor.peek() == "(" else [cursor]
-        names += [_set_column(item, target, scope) for item in listed]
+        names += [_target_column(item, target, scope) for item in listed]
         cursor.expect("=")
         node = _cell(cursor, ",", "WHERE", *stops, *_ENDINGS)
         with scope.reading(Clause.SET):
@@ -179,7 +188,7 @@ def _settings(cursor: Cursor, target: Source, scope: Scope, *stops: str) -> _Row
     ]
 
 
-def _set_column(cursor: Cursor, target: Source, scope: Scope) -> Node:
+def _target_column(cursor: Cursor, target: Source, scope: Scope) -> Node:
     name = take_name(cursor, 1747)
     if not cursor.accept("."):
         return name
@@ -274,9 +283,6 @@ def _merged_settings(cursor: Cursor, target: Source, link: Node, scope: Scope) -
 
 
 def _merged_values(cursor: Cursor, target: Source, scope: Scope) -> _Row:
-    listed = cursor.items() if cursor.peek() == "(" else []
-    columns = columns_to_write(
-        target.relation, [_set_column(i, target, scope) for i in listed], scope
-    )
+    columns = _listed_columns(cursor, target, scope)
     cursor.expect("VALUES")
     return _values(cursor, target.relation, columns, scope)

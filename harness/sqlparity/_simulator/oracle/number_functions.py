@@ -92,12 +92,13 @@ def _remainder(call: Call) -> Value:
 
 
 def _bitand(call: Call) -> Value:
-    left, right = call.number(0), call.number(1)
-    if all(side.type.is_whole and (side.type.size or 0) < _BIGINT_DIGITS for side in (left, right)):
-        # A value of unknown size that turns out not to fit gives no verdict.
-        sql = f"({left.sql}::bigint & {right.sql}::bigint)::numeric"
-        return Value(sql, Type(Kind.NUMBER, _BIGINT_DIGITS - 1, 0))
-    return Value(f"ora.bitand(trunc({left.sql}), trunc({right.sql}))", types.WHOLE)
+    operands = [call.number(0), call.number(1)]
+    left, right = (n.sql if n.type.is_whole else f"trunc({n.sql})" for n in operands)
+    if all(n.type.is_whole and (n.type.size or 0) <= _BIGINT_DIGITS for n in operands):
+        # A value that turns out not to fit gives no verdict.
+        sql = f"({left}::bigint & {right}::bigint)::numeric"
+        return Value(sql, Type(Kind.NUMBER, _BIGINT_DIGITS, 0))
+    return Value(f"ora.bitand({left}, {right})", types.WHOLE)
 
 
 def _transcendental(call: Call) -> Value:

@@ -108,7 +108,7 @@ def _is_windowed(call: Node) -> bool:
 def _room_to_grow(anchor: Type) -> Type:
     """Return a column's type without the bounds that hold only for the anchor."""
     if anchor.kind in types.TEXTS and anchor.size != 0:
-        return Type(Kind.VARCHAR2, national=anchor.national)
+        return Type(Kind.VARCHAR2, types.MAX_TEXT_BYTES, national=anchor.national)
     if anchor.kind is Kind.NUMBER:
         return types.WHOLE if anchor.is_whole else types.NUMBER
     return anchor

@@ -38,7 +38,8 @@ CREATE DOMAIN ora.ascii_text AS text CHECK (
         THEN ora.unknown('character classes or case in a pattern, beyond ASCII') IS NULL END);
 
 CREATE DOMAIN ora.exact_whole AS numeric CHECK (
-    CASE WHEN abs(VALUE) >= 1e39 THEN ora.unknown('integers of over 39 digits') IS NULL END);
+    CASE WHEN VALUE >= 1e39 OR VALUE <= -1e39
+        THEN ora.unknown('integers of over 39 digits') IS NULL END);
 
 CREATE DOMAIN ora.gregorian AS timestamp CHECK (
     CASE WHEN VALUE < '1582-10-15' THEN ora.unknown('the Julian calendar') IS NULL

@@ -41,7 +41,7 @@ LANGUAGE sql STABLE PARALLEL SAFE
 RETURN a - b * ora.round_to_even(ora.divide(a, b));
 
 -- Two's complement in 128 bits, taken 32 at a time.
-CREATE FUNCTION ora.bitand(a numeric, b numeric) RETURNS numeric
+CREATE FUNCTION ora.wide_bitand(a numeric, b numeric) RETURNS numeric
 LANGUAGE plpgsql STABLE STRICT PARALLEL SAFE AS $$
 DECLARE
     word CONSTANT numeric := 4294967296;
@@ -55,9 +55,14 @@ BEGIN
     END IF;
     low_a := mod(mod(a, word) + word, word);
     low_b := mod(mod(b, word) + word, word);
-    RETURN ora.bitand(div(a - low_a, word), div(b - low_b, word)) * word
+    RETURN ora.wide_bitand(div(a - low_a, word), div(b - low_b, word)) * word
         + (low_a::bigint & low_b::bigint);
 END $$;
+
+CREATE FUNCTION ora.bitand(a numeric, b numeric) RETURNS numeric LANGUAGE sql STABLE PARALLEL SAFE
+RETURN CASE WHEN a BETWEEN -9223372036854775808.0 AND 9223372036854775807.0
+        AND b BETWEEN -9223372036854775808.0 AND 9223372036854775807.0
+    THEN (a::bigint & b::bigint)::numeric ELSE ora.wide_bitand(a, b) END;
 
 CREATE FUNCTION ora.power(base numeric, exponent numeric) RETURNS numeric
 LANGUAGE plpgsql STABLE STRICT PARALLEL SAFE AS $$
