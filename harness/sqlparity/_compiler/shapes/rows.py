@@ -30,7 +30,7 @@ _OPPOSITE: dict[Operator, Operator] = {
     exp.GT: exp.LTE,
     exp.LTE: exp.GT,
 }
-_TESTS = (exp.In, *_OPPOSITE)
+_TESTS: tuple[Operator, ...] = (exp.In, *_OPPOSITE)
 _STRICT: dict[Operator, Operator] = {exp.LTE: exp.LT, exp.GTE: exp.GT}
 
 
