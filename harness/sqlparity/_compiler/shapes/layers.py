@@ -49,7 +49,7 @@ def _stem(value: exp.Expr) -> str:
     if isinstance(value, exp.Column):
         return value.name
     if isinstance(value, exp.Anonymous | exp.Window | exp.Filter | exp.WithinGroup):
-        return f"{call_name(scopes.bare_call(value))}_value"
+        return f"{call_name(scopes.bare_call(value)).lower()}_value"
     return "computed"
 
 

@@ -102,11 +102,13 @@ def drop_idle_keys(order: exp.Order, context: Context) -> exp.Expr | None:
         return None
     if isinstance(owner, exp.Window) and frame_of(owner).measures_key:
         return None
-    select = None if isinstance(owner, exp.SetOperation) else order.parent_select
+    select = None if isinstance(owner, exp.SetOperation) else scopes.home_of(order)
     useful: dict[exp.Expr, exp.Ordered] = {}
     for key in order.expressions:
         value = scopes.key_value(owner, key.this)
-        if select is None or scopes.varies(value, select):
+        # An aggregate may be over the rows of an outer query.
+        sorts_aggregate = order.this is not None and bool(scopes.outer_columns(value))
+        if select is None or sorts_aggregate or scopes.varies(value, select):
             useful.setdefault(value, key)
     if len(useful) == len(order.expressions):
         return None
