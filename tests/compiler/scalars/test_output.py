@@ -37,8 +37,8 @@ def test_nesting_does_not_grow_exponentially(parity, target, seed, layer):
 
 
 def test_a_volatile_value_is_not_computed_twice(target):
-    with pytest.raises(RefusalError, match="volatile|random|twice|once"):
-        emitted("SELECT floor(random() * 9)::int IS DISTINCT FROM n FROM t", target)
+    with pytest.raises(RefusalError, match=r"volatile|random|twice|once"):
+        emitted("SELECT greatest(random(), f) FROM t", target)
 
 
 def test_long_text_is_not_cut_on_sql_server(parity):

@@ -114,7 +114,7 @@ def _rounding(node: exp.Expr) -> Iterator[Reliance]:
 def _has_drifted(value: exp.Expr) -> bool:
     """Tell whether a number is inexact beyond one correctly rounded division."""
     known = facts(value)
-    if not known.inexact:
+    if not known.inexact or known.volatile:
         return False
     while isinstance(value, exp.Subquery | exp.Window | exp.Filter):
         value = value.selects[0].unalias() if isinstance(value, exp.Subquery) else value.this

@@ -83,7 +83,8 @@ def _real_statistic(node: exp.Expr, _: Context) -> exp.Expr | None:
 @family.rule(BOTH, "boolean-aggregate", "there is no such aggregate", "bool_and", "bool_or")
 def _boolean_aggregate(node: exp.Expr, context: Context) -> exp.Expr:
     value = arguments(node)[0]
-    if context.target is Target.TSQL and not isinstance(value, exp.Case):
+    is_int = isinstance(value, exp.Case) and value.args["ifs"][0].args["true"].is_number
+    if context.target is Target.TSQL and not is_int:
         value = cast(value, "INT")
     return call("MIN" if node.name == "bool_and" else "MAX", value)
 

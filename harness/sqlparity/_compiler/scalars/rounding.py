@@ -17,6 +17,7 @@ from sqlparity._core.targets import Target
 family = Family()
 
 _GUARD_DIGITS = 8
+_ALWAYS_KEPT_DECIMALS = 6
 
 
 def fixed_point(value: exp.Expr, scale: int) -> exp.Expr:
@@ -58,6 +59,13 @@ def _round(node: exp.Expr, _: Context) -> exp.Expr:
     result = "FLOAT" if facts(node).floating else decimal_type(digits_of(facts(node)))
     if node.name == "trunc":
         value = render("ROUND(:x, :places, 1)", x=value, places=given[0] if given else 0)
+    elif places is not None and -_ALWAYS_KEPT_DECIMALS <= places < 0:
+        # Babelfish's ROUND fails when it carries into a new digit.
+        whole = "CAST(ROUND(:x, 0, 1) AS NUMERIC(38, 0))"
+        step = 10**-places
+        value = render(
+            f"CAST({whole} * {1 / step:.{-places}f} AS NUMERIC(38, 0)) * {step}", x=value
+        )
     elif places is None or places < 0:
         room = fit_sum(digits_of(facts(x)), digits_of(facts(x))).result
         value = value if facts(x).floating else cast(value, decimal_type(room))

@@ -135,9 +135,9 @@ def _is_lowered_alone(node: exp.Expr, context: Context) -> bool:
 
 def _check_type(node: exp.Expr, context: Context) -> None:
     kind = type_of(node).kind
-    if isinstance(node, exp.Literal | exp.Null | exp.Tuple | exp.Subquery):
+    if isinstance(node, exp.Literal | exp.Null | exp.Column | exp.Tuple | exp.Subquery):
         return
-    if kind is Kind.UNKNOWN and not isinstance(node, exp.Column | exp.Cast):
+    if kind is Kind.UNKNOWN and not isinstance(node, exp.Cast):
         raise _unportable(node, context)
     if column_type(SqlType(kind), context.target) is None:
         name = "of this value" if kind is Kind.UNKNOWN else kind

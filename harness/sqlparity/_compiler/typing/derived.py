@@ -15,6 +15,8 @@ _PRINTED_LENGTHS = {
     Kind.INT: 11,
     Kind.BIGINT: 20,
     Kind.DECIMAL: 41,
+    Kind.REAL: 15,
+    Kind.DOUBLE: 24,
     Kind.DATE: 10,
     Kind.TIME: 15,
     Kind.TIMESTAMP: 26,
