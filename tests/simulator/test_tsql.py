@@ -67,6 +67,8 @@ def test_it_says_that_it_is_a_model(tsql):
         ("CHOOSE(2, 'a', 'b')", "b"),
         ("SIGN(-2.5) * FLOOR(2.5) * SQUARE(2) * LOG(8, 2)", -24.0),
         ("DEGREES(1)", 57),
+        ("SIGN(0.50)", Decimal(1)),
+        ("(SELECT MAX(DATEPART(day, 0)) FROM t) + day FROM (SELECT 1 AS day) AS d", 2),
         ("DATEDIFF(hour, 'April 1, 2020', '2 apr 2020 9:58AM')", 33),
         ("EOMONTH('20200115', 1)", date(2020, 2, 29)),
         ("DATENAME(weekday, '20200101') + DATENAME(month, '20200101')", "WednesdayJanuary"),

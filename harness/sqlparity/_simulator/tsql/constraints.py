@@ -112,9 +112,9 @@ class TableChange:
 
     def add_check(self, tokens: Sequence[Token], column: Token | None) -> None:
         """Add a check, which may use only `column` if it is written as part of that."""
-        node, scope = read_row_expression(tokens), row_scope(self.table, self._scope)
-        test = expressions.predicate(node, scope)
-        used = {name.name.lower() for name in node.find_all(exp.Column) if scope.try_column(name)}
+        node = read_row_expression(tokens)
+        test = expressions.predicate(node, row_scope(self.table, self._scope))
+        used = {name.name.lower() for name in node.find_all(exp.Column)}
         if column and used - {column.text.lower()}:
             raise reject(8141, f"the check of '{column.text}' uses another column", column)
         self._alter(f"ADD CHECK ({test})")

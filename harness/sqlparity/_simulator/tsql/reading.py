@@ -27,6 +27,7 @@ _SOFT_KEYWORDS = words(
     "WITHIN GROUP CURRENT UNBOUNDED PRECEDING FOLLOWING TIES ONLY MATCHED BY SOURCE TARGET"
 )
 _RESERVED_FUNCTIONS = words("LEFT RIGHT COALESCE NULLIF CONVERT TRY_CONVERT")
+_TAKE_A_DATE_PART = words("DATEADD DATEDIFF DATEDIFF_BIG DATENAME DATEPART")
 _RESERVED_IN_PHRASES = {("WITHIN", "GROUP"), ("MATCHED", "BY")}
 _LOCK_HINTS = words("""
     NOLOCK READUNCOMMITTED READCOMMITTED REPEATABLEREAD SERIALIZABLE HOLDLOCK ROWLOCK PAGLOCK
@@ -114,6 +115,9 @@ class _Respeller:
         elif owner in ("CONVERT", "TRY_CONVERT"):
             self._out.append(take_type(cursor))
             self._level(cursor)
+        elif owner in _TAKE_A_DATE_PART and cursor.peek(1) == ",":
+            self._out.append(_date_part(cursor.take()))
+            self._level(cursor)
         elif owner == "TRIM":
             self._trim(cursor)
         else:
@@ -194,6 +198,13 @@ class _Respeller:
             (current, cursor.peek()) == ("CURRENT", "ROW")
         )
         return token.token_type is TokenType.VAR and current in RESERVED and not is_phrase
+
+
+def _date_part(token: Token) -> Token:
+    """Left as a name, `day` would be taken for a column."""
+    if token.token_type not in (TokenType.VAR, TokenType.IDENTIFIER) or token.text[:1] == "@":
+        raise reject(1023, "a date part is a bare word", token)
+    return token_like(token, TokenType.STRING, token.text.lower())
 
 
 def _call(place: Token, name: str, *arguments: Token) -> Iterator[Token]:

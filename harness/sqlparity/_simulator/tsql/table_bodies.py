@@ -221,6 +221,6 @@ def _add_column(draft: _Draft, change: TableChange, scope: Scope, *, in_primary_
 
 def _default(draft: _Draft, column: Column[Type], scope: Scope) -> str:
     node = read_row_expression(draft.default)
-    if name := next((c for c in node.find_all(exp.Column) if c.arg_key != "expressions"), None):
+    if name := node.find(exp.Column):
         raise reject(128, f"a default cannot use the name '{name.name}'", name)
     return f"({assign(expressions.value(node, scope), column, node)})"

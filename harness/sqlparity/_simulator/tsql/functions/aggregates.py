@@ -167,6 +167,12 @@ def _string_agg(call: Call, gather: Gather, order: Node | None) -> Value:
     if separator.type.is_unicode and not item.type.is_unicode:
         raise call.wrong_type(1)
     _check_separator(call)
+    select = call.node.find_ancestor(exp.Select)
+    group = select.args.get("group") if select else None
+    if group and group.find(exp.Rollup, exp.Cube):
+        raise reject(8710, "STRING_AGG cannot be used with ROLLUP or CUBE", call.node)
+    if group and group.find(exp.GroupingSets):
+        raise not_modelled("STRING_AGG with GROUPING SETS", call.node)
     keys = f" {grouping.sort_items(order, call.scope)}" if order else ""
     sql = gather("string_agg", f"{item.sql}, {separator.sql}{keys}")
     if item.type.size == MAX:

@@ -6,10 +6,8 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 
-from sqlglot import exp
-
 from sqlparity._simulator.common import expressions
-from sqlparity._simulator.common.syntax import Node, not_modelled, unwrapped
+from sqlparity._simulator.common.syntax import Node, not_modelled
 from sqlparity._simulator.tsql.conversions import implicitly, to_any_text
 from sqlparity._simulator.tsql.errors import reject
 from sqlparity._simulator.tsql.types import BIGINT, FLOAT, INT, Family, Scope, Type, Value
@@ -70,13 +68,6 @@ class Call:
         if literal is None or self.value(index).type != INT:
             raise not_modelled(f"{self.name} with a computed argument {index + 1}", self.node)
         return int(literal)
-
-    def keyword(self, index: int) -> str:
-        """Return an argument that is a bare word, such as a date part, in lower case."""
-        argument = unwrapped(self.arguments[index])
-        if not isinstance(argument, exp.Column) or argument.table:
-            raise reject(1023, f"argument {index + 1} of {self.name} must be a keyword", self.node)
-        return argument.name.lower()
 
     def wrong_type(self, index: int) -> Exception:
         name = self.value(index).type.name

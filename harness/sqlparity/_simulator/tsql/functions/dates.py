@@ -70,7 +70,9 @@ _CLOCKS = {
 
 
 def _part(call: Call) -> str:
-    spelling = call.keyword(0)
+    if not call.arguments[0].is_string:
+        raise reject(1023, "a date part is a bare word", call.node)
+    spelling = call.arguments[0].name
     if spelling not in _PARTS:
         raise reject(155, f"'{spelling}' is not a date part", call.node)
     if _PARTS[spelling] == "tzoffset":

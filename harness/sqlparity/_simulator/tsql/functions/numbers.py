@@ -51,9 +51,10 @@ def _abs(call: Call) -> Value:
 
 def _sign(call: Call) -> Value:
     value = _promoted(call)
-    if value.type.family is Family.DECIMAL and value.type.size == value.type.scale:
-        raise not_modelled("SIGN of a decimal without whole digits", call.node)
-    return Value(f"sign({value.sql})::{value.type.storage}", value.type)
+    result = value.type
+    if result.family is Family.DECIMAL and result.size == result.scale < MAX_PRECISION:
+        result = replace(result, size=result.size + 1)  # Room for the 1.
+    return Value(f"sign({value.sql})::{result.storage}", result)
 
 
 def _to_whole(call: Call) -> Value:

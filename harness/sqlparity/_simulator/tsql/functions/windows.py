@@ -9,7 +9,7 @@ from sqlparity._simulator.common.syntax import Node, not_modelled, unwrapped
 from sqlparity._simulator.tsql.conversions import implicitly
 from sqlparity._simulator.tsql.errors import reject
 from sqlparity._simulator.tsql.functions.calls import Call
-from sqlparity._simulator.tsql.types import BIGINT, FLOAT, INT, Family, Value
+from sqlparity._simulator.tsql.types import BIGINT, FLOAT, INT, MAX, Family, Scope, Value
 
 _ARITIES = {
     **dict.fromkeys(("ROW_NUMBER", "RANK", "DENSE_RANK", "PERCENT_RANK", "CUME_DIST"), (0, 0)),
@@ -19,6 +19,7 @@ _ARITIES = {
 }
 NAMES = frozenset(_ARITIES)
 _TAKE_A_FRAME = ("FIRST_VALUE", "LAST_VALUE")
+_RANGE_KEY_BYTES = 900
 _VOLATILE = ("NEWID", "RAND", "GETDATE", "SYSDATETIME")
 
 
@@ -54,7 +55,20 @@ def over(call: Call, window: exp.Window) -> str:
         raise reject(10756, "ROWS and RANGE need ORDER BY", window)
     if frame:
         _check_frame(frame)
+    is_framed = call.name in _TAKE_A_FRAME or call.name not in NAMES
+    if order and is_framed and (not frame or frame.text("kind").upper() == "RANGE"):
+        _check_range_keys(order, call.scope)
     return grouping.window(window, call.scope)
+
+
+def _check_range_keys(order: Node, scope: Scope) -> None:
+    """A `RANGE` frame, which is the default, goes by the declared sizes of its keys."""
+    keys = [expressions.value(item.this, scope).type for item in order.expressions]
+    sized = [key for key in keys if key.family in (Family.TEXT, Family.BINARY)]
+    if any(key.size == MAX for key in sized):
+        raise reject(8728, "a RANGE frame cannot be ordered by a MAX type", order)
+    if sum(key.size * (1 + key.is_unicode) for key in sized) > _RANGE_KEY_BYTES:
+        raise reject(8729, f"a RANGE frame's keys take over {_RANGE_KEY_BYTES} bytes", order)
 
 
 def _check_frame(frame: Node) -> None:
