@@ -2,11 +2,11 @@
 
 import socket
 
-from tests.support.suites import cli
 from typer.testing import CliRunner
 
 from sqlparity._cli.main import app
 from sqlparity._conformance import reading
+from tests.support.suites import cli
 
 
 def run_with_probe(tmp_path, monkeypatch, sql):

@@ -63,8 +63,10 @@ def _membership(node: exp.In, scope: Scope) -> str | None:
     if not isinstance(subject, exp.Tuple):
         if len(node.expressions) > _MAX_LIST_ITEMS:
             raise ora(1795, node)
-        if node.args.get("field"):
-            raise not_modelled("IN without parentheses", node)
+        if single := node.args.get("field"):
+            return expressions.predicate(
+                exp.EQ(this=subject.copy(), expression=single.copy()), scope
+            )
         return None
     row = _values(subject.expressions, scope)
     if rows := node.args.get("query"):

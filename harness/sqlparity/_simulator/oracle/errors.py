@@ -42,6 +42,8 @@ _MESSAGES = {
     939: "too many arguments for function",
     942: "table or view does not exist",
     947: "not enough values",
+    984: "column not allowed here",
+    996: "the concatenate operator is ||, not |",
     # sqlrf/Database-Object-Names-and-Qualifiers.html, sqlrf/Oracle-SQL-Reserved-Words.html
     955: "name is already used by an existing object",
     957: "duplicate column name",
@@ -123,7 +125,6 @@ _MESSAGES = {
     25154: "column part of USING clause cannot have qualifier",
     56902: "expect aggregate function inside pivot operation",
     # sqlrf/SELECT.html, "Recursive Subquery Factoring"
-    32033: "unsupported column aliasing",
     32034: "unsupported use of WITH clause",
     32038: "number of WITH clause column names does not match number of elements in select list",
     32039: "recursive WITH clause must have column alias list",

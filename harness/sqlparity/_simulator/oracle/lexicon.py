@@ -28,6 +28,7 @@ _PATTERN = re.compile(
     """,
     re.VERBOSE | re.IGNORECASE | re.DOTALL,
 )
+_STRAY_SYMBOLS = {"'": 1756, ";": 933, "|": 996}
 _HAS_OWN_SYMBOLS = re.compile(r"\b(DIMENSION\s+BY|MATCH_RECOGNIZE)\b", re.IGNORECASE)
 _RESERVED_KEYWORDS = """
     ALL AND ANY ASC BETWEEN DESC DISTINCT ELSE EXISTS FOR FROM HAVING IN INTERSECT IS LIKE NOT NULL
@@ -55,8 +56,8 @@ _KEYWORDS = {
 
 
 def _unexpected(token: Token) -> SqlParityError:
-    if token.token_type is TokenType.UNKNOWN and token.text != ";":
-        return ora(1756 if token.text == "'" else 911, token, token.text)
+    if token.token_type is TokenType.UNKNOWN:
+        return ora(_STRAY_SYMBOLS.get(token.text, 911), token, token.text)
     return ora(933, token, f"at {token.text}")
 
 

@@ -22,6 +22,7 @@ from sqlparity._simulator.oracle.parsing import (
     take_names,
     take_table_name,
 )
+from sqlparity._simulator.oracle.rows import chosen_rows
 from sqlparity._simulator.oracle.storage import Column, Relation, StoredColumn, Table
 from sqlparity._simulator.oracle.types import Query, Scope, Source, Type, Value
 from sqlparity._simulator.oracle.words import RESERVED
@@ -86,18 +87,27 @@ def _values(cursor: Cursor, table: Relation, columns: Sequence[Column], scope: S
     for item in cursor.items():
         cells.append(_cell(item))
         item.expect_end()
+        if not scope.sources and not cells[-1].find(exp.Query) and cells[-1].find(exp.Column):
+            raise ora(984, cells[-1])
     with scope.reading(Clause.VALUES):
         row = changes.assignments(columns, cells, cells[0], scope)
     _refuse_generated(table, [c for c, sql in row if sql != changes.DEFAULT], cells[0], False)
     return row
 
 
-def _condition(cursor: Cursor, scope: Scope, *stops: str) -> str:
-    """Take a `WHERE` if one comes next."""
+def _chosen(cursor: Cursor, target: Source, scope: Scope) -> str:
+    """Take the `WHERE` of an update or a deletion, if it has one."""
+    if not cursor.accept("WHERE"):
+        return "true"
+    return chosen_rows(parse(cursor.until(*_ENDINGS)), target, scope)
+
+
+def _condition(cursor: Cursor, scope: Scope) -> str:
+    """Take the `WHERE` of one part of a merge, if it has one."""
     if not cursor.accept("WHERE"):
         return "true"
     with scope.reading(Clause.WHERE):
-        return expressions.predicate(parse(cursor.until(*stops, *_ENDINGS)), scope)
+        return expressions.predicate(parse(cursor.until(*_NEXT, *_ENDINGS)), scope)
 
 
 def insert(cursor: Cursor, scope: Scope) -> list[str]:
@@ -164,7 +174,7 @@ def update(cursor: Cursor, scope: Scope) -> list[str]:
     target = _target(cursor, scope)
     scope.sources.append(target)
     row = _settings(cursor, target, scope, "FROM")
-    rows = f"FROM {target.relation.sql} {target.alias} WHERE {_condition(cursor, scope)}"
+    rows = f"FROM {target.relation.sql} {target.alias} WHERE {_chosen(cursor, target, scope)}"
     _finish(cursor)
     return [changes.update_rows(target, row, rows)]
 
@@ -225,7 +235,7 @@ def delete(cursor: Cursor, scope: Scope) -> list[str]:
     cursor.accept("FROM")
     target = _target(cursor, scope)
     scope.sources.append(target)
-    condition = _condition(cursor, scope)
+    condition = _chosen(cursor, target, scope)
     _finish(cursor)
     return [f"DELETE FROM {target.relation.sql} {target.alias} WHERE {condition}"]
 
@@ -252,9 +262,7 @@ def merge(cursor: Cursor, scope: Scope) -> list[str]:
     while not steps or cursor.peek() == "WHEN":
         if "update" not in steps and cursor.accept("WHEN", "MATCHED", "THEN", "UPDATE"):
             row = _merged_settings(cursor, target, link, scope)
-            pairs = (
-                f"FROM {given}, {stored_rows} WHERE {on} AND {_condition(cursor, scope, *_NEXT)}"
-            )
+            pairs = f"FROM {given}, {stored_rows} WHERE {on} AND {_condition(cursor, scope)}"
             checks.append(
                 f"SELECT ora.fail(30926) {pairs} GROUP BY {target.alias}.ctid HAVING count(*) > 1"
             )
@@ -262,7 +270,7 @@ def merge(cursor: Cursor, scope: Scope) -> list[str]:
         elif "insert" not in steps and cursor.accept("WHEN", "NOT", "MATCHED", "THEN", "INSERT"):
             row = _merged_values(cursor, target, unmatched)
             absent = f"NOT EXISTS (SELECT FROM {stored_rows} WHERE {on})"
-            rows = f"FROM {given} WHERE {absent} AND {_condition(cursor, unmatched, *_NEXT)}"
+            rows = f"FROM {given} WHERE {absent} AND {_condition(cursor, unmatched)}"
             steps["insert"] = changes.insert_row(target.relation, row, rows)
         else:
             raise ora(905, cursor.token, f"at {cursor.token.text}")

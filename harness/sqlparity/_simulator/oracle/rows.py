@@ -14,7 +14,7 @@ from sqlparity._simulator.oracle.conversions import convert
 from sqlparity._simulator.oracle.errors import ora
 from sqlparity._simulator.oracle.parsing import SIBLING_ORDER, call_name
 from sqlparity._simulator.oracle.pseudocolumns import PSEUDOCOLUMN, calls_of, conjuncts, flatten
-from sqlparity._simulator.oracle.types import Scope, Value
+from sqlparity._simulator.oracle.types import Scope, Source, Value
 
 # Rows are taken while the condition holds for the next number, so each bounds their count.
 _MOST_ROWS = {
@@ -76,6 +76,21 @@ def _numbered(sql: str, numbers: Sequence[Node], counting: Sequence[Node], scope
         call.meta[PSEUDOCOLUMN] = Value(f"{alias}.number", types.COUNT)
     cells.append("(row_number() OVER ())::numeric AS number")
     return f"FROM (SELECT {', '.join(cells)} {sql} {limit}) {alias}"
+
+
+def chosen_rows(condition: Node, target: Source, scope: Scope) -> str:
+    """Translate the `WHERE` of an update or a deletion."""
+    parts = [(part, bool(calls_of(part, ("#ROWNUM",)))) for part in conjuncts(condition)]
+    with scope.reading(Clause.WHERE):
+        tests = [expressions.predicate(part, scope) for part, counts in parts if not counts]
+    sql = " AND ".join(tests) or "true"
+    bounds = [bound for part, counts in parts if counts for bound in _bounds(part, scope)]
+    if not bounds:
+        return sql
+    first = (
+        f"FROM {target.relation.sql} {target.alias} WHERE {sql} LIMIT least({', '.join(bounds)})"
+    )
+    return f"{target.alias}.ctid IN (SELECT {target.alias}.ctid {first})"
 
 
 def _bounds(condition: Node, scope: Scope) -> list[str]:

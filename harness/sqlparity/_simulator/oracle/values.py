@@ -135,8 +135,9 @@ def _rounded_quotient(name: str, node: exp.Div, scope: Scope) -> Value:
 
 
 def _round_or_trunc(call: Call) -> Value:
-    is_date = call.kind(0) in types.MOMENTS
-    return (date_functions if is_date else number_functions).round_or_trunc(call)
+    if call.kind(0) in types.MOMENTS:
+        return date_functions.round_or_trunc(call)
+    return number_functions.round_or_trunc(call)
 
 
 def _bind(node: exp.Anonymous, scope: Scope) -> Value:
