@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, replace
-from functools import cache
+from functools import cached_property
 from typing import Any, NoReturn
 
 from sqlglot import exp
@@ -83,6 +83,14 @@ class Rule:
     on: tuple[type[exp.Expr], ...]
     rewrite: Rewrite
 
+    @cached_property
+    def classes(self) -> frozenset[type]:
+        """The classes `on`, with all their subclasses."""
+        found = list(self.on)
+        for kind in found:
+            found += kind.__subclasses__()
+        return frozenset(found)
+
 
 def rule(name: str, why: str, *on: type[exp.Expr]) -> Callable[[Rewrite], Rule]:
     """Make a `Rule` of the decorated function."""
@@ -96,7 +104,7 @@ def apply_rules(tree: exp.Expr, rules: Iterable[Rule], context: Context) -> exp.
         matches = [tree]
         if each.on:
             nodes = nodes or _by_class(tree)
-            kinds = _with_subclasses(each.on).intersection(nodes)
+            kinds = each.classes.intersection(nodes)
             matches = [node for _, node in sorted(pair for kind in kinds for pair in nodes[kind])]
         for node in matches:
             parent, key, index = node.parent, node.arg_key, node.index
@@ -112,14 +120,6 @@ def apply_rules(tree: exp.Expr, rules: Iterable[Rule], context: Context) -> exp.
                 context.fired(each.name, each.why, result)
             nodes = None
     return tree
-
-
-@cache
-def _with_subclasses(kinds: tuple[type, ...]) -> frozenset[type]:
-    found = list(kinds)
-    for kind in found:
-        found += kind.__subclasses__()
-    return frozenset(found)
 
 
 def _by_class(tree: exp.Expr) -> dict[type, list[tuple[int, exp.Expr]]]:
