@@ -213,7 +213,7 @@ SELECT g, (SELECT count(*) FROM u WHERE u.id = t.g) FROM t GROUP BY g;
 SELECT id, (SELECT sum(u.v * t.n) FROM u), (SELECT count(*) FILTER (WHERE u.id < t.id) FROM u) FROM t;
 SELECT id, (SELECT count(*) FROM u GROUP BY t.g) FROM t;
 SELECT g FROM t GROUP BY g HAVING EXISTS (SELECT 1 FROM u WHERE u.v = max(t.n));
-SELECT g, (SELECT string_agg(t.s, ',' ORDER BY t.id DESC)) FROM t GROUP BY g;
+SELECT g FROM t GROUP BY g HAVING EXISTS (SELECT 1 FROM u WHERE string_agg(t.s, ',' ORDER BY t.id DESC) = 'b,abc');
 SELECT g, string_agg(DISTINCT s, ',' ORDER BY s) FROM t GROUP BY g;
 SELECT g, string_agg(s, ',' ORDER BY id), string_agg(s, ',' ORDER BY id DESC) FROM t GROUP BY g;
 SELECT g, percentile_cont(0.5) WITHIN GROUP (ORDER BY n), percentile_disc(0.5) WITHIN GROUP (ORDER BY n) FROM t GROUP BY g;
