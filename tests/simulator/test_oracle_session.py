@@ -131,6 +131,7 @@ def test_the_planner_does_not_set_off_an_error_that_no_row_raises(oracle):
         "SELECT * FROM t FETCH FIRST 10 PERCENT ROWS ONLY",
         "SELECT * FROM t WHERE MOD(ROWNUM, 2) = 1",
         "SELECT ROWID FROM t",
+        "SELECT (SELECT MAX(t.id) FROM dual) FROM t",
         "SELECT SYSTIMESTAMP AT TIME ZONE 'Europe/Oslo' FROM dual",
         "SELECT DATE '1500-01-01' + 1 FROM dual",
         "SELECT TO_CHAR(SYSDATE, 'YEAR') FROM dual",

@@ -81,8 +81,11 @@ def aggregate(node: Node, scope: Scope) -> Value:
     if any(map(_holds_an_aggregate, filter(None, (*written.arguments, written.order)))):
         return _over_the_groups(written, scope)
     owner = grouping.aggregate_owner(node, scope)
-    with owner.reading(Clause.AGGREGATE):
-        return translate(written, lambda *call: owner.groups.output(_call(*call)), owner)
+    if owner is not scope:
+        # The standard gives it to the outer query, and the manual does not say that Oracle does.
+        raise not_modelled("an aggregate that reads only columns of an outer query", node)
+    with scope.reading(Clause.AGGREGATE):
+        return translate(written, lambda *call: scope.groups.output(_call(*call)), scope)
 
 
 def _call(name: str, arguments: str, order: str) -> str:

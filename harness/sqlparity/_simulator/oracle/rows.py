@@ -56,8 +56,12 @@ def rows(select: exp.Select, scope: Scope) -> str:
 def _check_stars(select: exp.Select, scope: Scope) -> None:
     if not any(item.is_star for item in select.expressions):
         return
-    for source in scope.sources:
-        names = [column.name for column in source.relation.columns if column.name]
+    tables = [source.relation.columns for source in scope.sources]
+    if select.args.get("limit") and isinstance(select.expressions[0], exp.Star):
+        # A row limit reads the whole select as one view.
+        tables = [tuple(column for columns in tables for column in columns)]
+    for columns in tables:
+        names = [column.name for column in columns if column.name]
         if len(set(names)) < len(names) and not isinstance(select.parent, exp.Exists):
             raise ora(918, select)
 

@@ -205,6 +205,8 @@ def _check_with(node: Node) -> None:
 
 def _check_order(node: Node) -> None:
     """Only the whole statement, a view in `FROM` or a query with a row limit may be sorted."""
+    if isinstance(node, exp.SetOperation):
+        _check_compound_order(node.args["order"])
     outer = node.parent
     while isinstance(outer, exp.Subquery) and not outer.alias:
         outer = outer.parent
@@ -213,3 +215,12 @@ def _check_order(node: Node) -> None:
     is_view = isinstance(outer, exp.From | exp.Join | exp.CTE | exp.Lateral | exp.Subquery)
     if outer is not None and not is_view and not node.args.get("limit"):
         raise ora(907, node.args["order"], "this subquery takes no ORDER BY")
+
+
+def _check_compound_order(order: exp.Order) -> None:
+    """sqlrf/Sorting-Query-Results.html: a compound query is sorted by positions or aliases."""
+    for key in (unwrapped(item.this) for item in order.expressions):
+        if not isinstance(key, exp.Literal | exp.Column):
+            raise ora(1785, key)
+        if key.args.get("table"):
+            raise ora(904, key, key.sql())
