@@ -141,6 +141,26 @@ def test_batches(tsql, batch, rows):
     assert sorted(value for (value,) in tsql.execute(batch).rows) == rows
 
 
+@pytest.mark.parametrize(
+    "sql",
+    [
+        "SELECT 1 AS 1",
+        "SELECT CASE WHEN 1 = 1 2 END",
+        "SELECT CAST(1 AS decimal(2 1))",
+        "SELECT x FROM (SELECT 1) AS d (x int)",
+        "SELECT 1 FROM t, OUTER APPLY (SELECT 1 AS x) AS a",
+        "WITH a (n) (SELECT 1) SELECT n FROM a",
+        "INSERT t VALUES , (4, 1, NULL)",
+        "INSERT INTO SELECT VALUES (1)",
+        "UPDATE t",
+        "SELECT SUM(g) OVER (ORDER BY id ROWS BETWEEN 1 PRECEDING) FROM t",
+        "SELECT * FROM t UNPIVOT (v FOR k IN ()) AS u",
+    ],
+)
+def test_what_only_a_lenient_parser_reads_is_a_syntax_error(tsql, sql):
+    assert code_of(tsql, sql) in ("Msg 102", "Msg 156")
+
+
 def test_a_view_may_begin_with_a_cte(tsql):
     tsql.execute("CREATE VIEW v AS WITH a AS (SELECT MAX(id) AS n FROM t) SELECT n FROM a")
     assert tsql.execute("SELECT n FROM v").rows == [(3,)]

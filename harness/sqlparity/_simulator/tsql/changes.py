@@ -102,6 +102,8 @@ def _update(node: exp.Update, scope: Scope) -> str:
 
 
 def _settings(node: Node, target: Source[Type], scope: Scope) -> changes.Assignments[Type]:
+    if not node.expressions:
+        raise reject(102, "incorrect syntax: UPDATE has no SET", node)
     names = [item.this for item in node.expressions if isinstance(item, exp.EQ)]
     _check_identity(target.relation, names, 8102)
     return changes.set_clause(node.expressions, target, scope)

@@ -23,10 +23,8 @@ from sqlparity._simulator.tsql.types import MAX, Scope, Type, Value
 Table = Relation[Type]
 STARTERS = ("CONSTRAINT", "PRIMARY", "UNIQUE", "FOREIGN", "REFERENCES", "CHECK")
 _ACTIONS = (("NO", "ACTION"), ("CASCADE",), ("SET", "NULL"), ("SET", "DEFAULT"))
-_FILTER_PARTS: tuple[type[Node], ...] = (
-    *(exp.And, exp.Paren, exp.Is, exp.In, exp.Column, exp.Identifier, exp.Null, exp.Neg),
-    *(exp.Literal, exp.National, exp.Anonymous, *expressions.COMPARISONS),
-)
+_FILTER_TESTS = (exp.And, exp.Paren, exp.Is, exp.In, *expressions.COMPARISONS)
+_FILTER_VALUES = (exp.Column, exp.Identifier, exp.Null, exp.Neg, exp.Literal, exp.National)
 
 
 def row_scope(table: Table, scope: Scope) -> Scope:
@@ -188,7 +186,8 @@ class TableChange:
         node = read_row_expression(tokens)
         for part in node.walk():
             is_not_null = isinstance(part, exp.Not) and isinstance(part.this, exp.Is)
-            if not isinstance(part, _FILTER_PARTS) and not is_not_null:
+            is_value = isinstance(part, _FILTER_VALUES) or part.name.upper() in ("CAST", "CONVERT")
+            if not (isinstance(part, _FILTER_TESTS) or is_value or is_not_null):
                 raise reject(156, "incorrect syntax: an index's filter is simple comparisons", part)
             is_test = isinstance(part, exp.Predicate)
             if is_test and list(part.find_all(exp.Column)) != [part.this]:

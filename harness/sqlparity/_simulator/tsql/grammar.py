@@ -9,7 +9,7 @@ from sqlglot.tokenizer_core import Token, TokenType
 from sqlparity._core.errors import NotModelledError
 from sqlparity._simulator.common.tokens import Cursor, place_of, word
 from sqlparity._simulator.tsql.errors import reject
-from sqlparity._simulator.tsql.vocabulary import RESERVED, unexpected, words
+from sqlparity._simulator.tsql.vocabulary import LEXICON, RESERVED, unexpected, words
 
 _CLAUSE_ORDER = ("SELECT", "FROM", "WHERE", "GROUP BY", "HAVING", "ORDER BY")
 _SET_OPERATORS = words("UNION EXCEPT INTERSECT")
@@ -19,7 +19,7 @@ _NO_OPERAND = {
     *(_OPERATORS - {"+", "-"}),
     *_CLAUSE_ORDER,
     *_SET_OPERATORS,
-    *words(", ) END THEN ELSE WHEN AS JOIN ON"),
+    *words(", ) END THEN ELSE WHEN AS FOR JOIN ON INNER OUTER CROSS"),
 }
 _FOLLOWERS = {
     "IS": words("NULL NOT"),
@@ -30,7 +30,9 @@ _FOLLOWERS = {
     "ANY": words("("),
     "SOME": words("("),
     "OVER": words("("),
+    "VALUES": words("( WHEN"),
 }
+_AFTER_AS = (TokenType.VAR, TokenType.IDENTIFIER, TokenType.L_PAREN)
 _JOIN_HINTS = words("HASH LOOP MERGE REMOTE")
 _RESTRICTS_THE_NEXT = {
     *(*_WANTS_OPERAND, *_FOLLOWERS, *_SET_OPERATORS, *_JOIN_HINTS),
@@ -41,13 +43,19 @@ _RESTRICTS_THE_NEXT = {
 def check_grammar(tokens: Sequence[Token]) -> None:
     """Reject a query, change or expression that only a lenient parser would read."""
     spellings = [word(token) for token in tokens]
-    if spellings[-1] in _WANTS_OPERAND or spellings[-1] in ("AS", "."):
+    if spellings[-1] in _WANTS_OPERAND or spellings[-1] in ("AS", ".", "WITH"):
         raise unexpected(tokens[-1])
     for index in range(1, len(tokens)):
         if spellings[index - 1] in _RESTRICTS_THE_NEXT:
             _check_pair(spellings[max(index - 2, 0) : index + 1], tokens[index])
     _check_clauses(tokens, spellings)
     _check_joins(tokens, spellings)
+    if spellings.count("WHEN") != spellings.count("THEN"):
+        raise reject(102, "incorrect syntax: a WHEN has no THEN", tokens[0])
+    if spellings.count("BETWEEN") > spellings.count("AND"):
+        raise reject(102, "incorrect syntax: a BETWEEN has no AND", tokens[0])
+    if spellings[0] == "WITH":
+        _check_common_tables(Cursor(tokens[1:], LEXICON))
 
 
 def _check_pair(recent: Sequence[str], token: Token) -> None:
@@ -61,6 +69,7 @@ def _check_pair(recent: Sequence[str], token: Token) -> None:
         or (before in _SET_OPERATORS and current == "DISTINCT")
         or (before == "DISTINCT" and current == "ON")
         or (before in ("AS", ".") and current in RESERVED)
+        or (before == "AS" and token.token_type not in _AFTER_AS)
     ):
         raise unexpected(token)
     if current == "ALL" and before in ("EXCEPT", "INTERSECT"):
@@ -113,6 +122,18 @@ def _check_joins(tokens: Sequence[Token], spellings: Sequence[str]) -> None:
     ]
     if joins and len(joins) + ("MERGE" in spellings) > spellings.count("ON"):
         raise reject(102, "incorrect syntax: a JOIN has no ON", tokens[joins[-1]])
+
+
+def _check_common_tables(cursor: Cursor) -> None:
+    """The parser does without the `AS`."""
+    while True:
+        take_name(cursor)
+        if cursor.peek() == "(":
+            cursor.parenthesised()
+        cursor.expect("AS")
+        cursor.parenthesised()
+        if not cursor.accept(","):
+            return
 
 
 def take_name(cursor: Cursor) -> Token:

@@ -27,6 +27,7 @@ _SOFT_KEYWORDS = words(
     "WITHIN GROUP CURRENT UNBOUNDED PRECEDING FOLLOWING TIES ONLY MATCHED BY SOURCE TARGET"
 )
 _RESERVED_FUNCTIONS = words("LEFT RIGHT COALESCE NULLIF CONVERT TRY_CONVERT")
+_TAKE_ALL = words("COUNT COUNT_BIG SUM AVG MIN MAX STDEV STDEVP VAR VARP")
 _TAKE_A_DATE_PART = words("DATEADD DATEDIFF DATEDIFF_BIG DATENAME DATEPART")
 _RESERVED_IN_PHRASES = {("WITHIN", "GROUP"), ("MATCHED", "BY")}
 _LOCK_HINTS = words("""
@@ -61,7 +62,8 @@ def take_type(cursor: Cursor) -> Token:
     while cursor.peek() in ("PRECISION", "VARYING", "CHAR", "CHARACTER"):
         spelling += " " + cursor.take().text
     if cursor.peek() == "(":
-        spelling += f"({''.join(token.text for token in cursor.parenthesised())})"
+        sizes = " ".join(token.text for token in cursor.parenthesised())
+        spelling += f"({sizes.replace(' , ', ',')})"
     return token_like(first, TokenType.STRING, spelling.lower())
 
 
@@ -121,8 +123,8 @@ class _Respeller:
         elif owner == "TRIM":
             self._trim(cursor)
         else:
-            if cursor.peek() == "ALL":
-                cursor.take()
+            if owner in _TAKE_ALL:
+                cursor.accept("ALL")
             self._level(cursor)
         self._keep(cursor, ")")
 

@@ -39,6 +39,8 @@ class TsqlRules:
         return fault_error(fault, node, name)
 
     def spell(self, identifier: Node) -> str:
+        if not isinstance(identifier, exp.Identifier):
+            raise reject(102, "incorrect syntax where a name is expected", identifier)
         name = identifier.name
         if not identifier.args.get("quoted"):
             if name.upper() in RESERVED:

@@ -69,7 +69,7 @@ def _pivoted(node: Node, scope: Scope) -> tuple[str, Query]:
     scope.rules.check_source(source, node, inner)
     inner.sources.append(source)
     names = pivot.args["fields"][0].expressions
-    if not all(isinstance(name, exp.Column) for name in names):
+    if not names or not all(isinstance(name, exp.Column) for name in names):
         raise reject(102, "incorrect syntax: the list after IN holds names", pivot)
     build = _unpivot if pivot.args.get("unpivot") else _pivot
     outputs, rows = build(pivot, names, source, inner)

@@ -129,7 +129,7 @@ def _dateadd(call: Call) -> Value:
     if part in _MONTHS:
         step = f"{_MONTHS[part]} months"
     else:
-        step = f"{_DAYS[part]} days" if part in _DAYS else f"{_MICROSECONDS[part]} microseconds"
+        step = f"{_DAYS[part]} days" if part in _DAYS else f"1 {part}"
     if moment.type.name == "time":
         total = f"(date '1900-01-01' + ({moment.sql} + {call.integer(1)} * interval '{step}'))"
     else:
