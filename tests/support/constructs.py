@@ -21,7 +21,9 @@ FOLDER = Path(__file__).parents[1] / "compiler" / "constructs"
 PAGE = Path(__file__).parents[2] / "docs" / "constructs.md"
 SETUP = (FOLDER / "schema.sql").read_text(encoding="utf-8")
 
-_STATEMENT = re.compile(r"\(?(SELECT|WITH|VALUES|TABLE|INSERT|UPDATE|DELETE|CREATE|ALTER|TRUNCATE)\b")
+_STATEMENT = re.compile(
+    r"\(?(SELECT|WITH|VALUES|TABLE|INSERT|UPDATE|DELETE|CREATE|ALTER|TRUNCATE)\b"
+)
 _GENERATED = "<!-- Generated from here on by `python -m tests.support.constructs`. -->\n"
 
 

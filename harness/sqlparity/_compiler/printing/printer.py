@@ -88,6 +88,8 @@ class _Printer:
             node.set("recursive", None)
         elif isinstance(node, exp.Select) and self._target is Target.ORACLE:
             node.set("from_", node.args.get("from_") or exp.From(this=exp.Var(this="dual")))
+        elif isinstance(node, exp.If) and self._target is Target.ORACLE:
+            _enclose_condition(node)
         elif isinstance(node, exp.Join) and isinstance(lateral := node.this, exp.Lateral):
             return self._apply(lateral) if lateral.args.get("cross_apply") is not None else node
         elif isinstance(node, exp.CTE) and node.args.get("cycle"):
@@ -127,6 +129,15 @@ class _Printer:
         if self._target is Target.TSQL:
             # The rules have added the keys that place NULLs; this is T-SQL's own order.
             node.set("nulls_first", not descending)
+
+
+def _enclose_condition(when: exp.If) -> None:
+    """Oracle's SQLcl cannot parse `WHEN (a OR b) AND c` until the whole is in parentheses."""
+    first = when.this
+    while isinstance(first, exp.Connector):
+        first = first.this
+    if first is not when.this and isinstance(first, exp.Paren):
+        when.set("this", exp.Paren(this=when.this))
 
 
 def _verbatim(text: str, original: exp.Expr) -> exp.Expr:

@@ -58,10 +58,11 @@ def printed(value: exp.Expr, context: Context) -> exp.Expr:
     if kind is Kind.DECIMAL and not facts(value).inexact:
         text = _numeric(value, context.target)
     elif template is None:
-        reason = f"{context.product} does not print the same digits for an inexact {kind}"
         if not type_of(value).is_number:
             reason = f"{context.product} cannot print a {kind} as PostgreSQL does"
-        context.refuse(value, reason, "round it first, as in round(x::numeric, 2), or use to_char")
+            context.refuse(value, reason, "return the value itself")
+        reason = f"{context.product} prints other digits for a float or a quotient"
+        context.refuse(value, reason, "round it first, as in round(x::numeric, 2)")
     elif (kind, context.target) == (Kind.TIMESTAMPTZ, Target.ORACLE):
         text = render_strict(template, x=value)
     else:

@@ -15,7 +15,7 @@ from sqlparity._compiler.scalars.source import called, cast_to, constant, joined
 from sqlparity._compiler.shapes.sharing import size_of
 from sqlparity._compiler.typing.calls import arguments, call_name
 from sqlparity._compiler.typing.coercion import coerce
-from sqlparity._compiler.typing.constants import text_of
+from sqlparity._compiler.typing.constants import integer_of, text_of
 from sqlparity._compiler.typing.datatypes import DOUBLE, TEXT
 from sqlparity._compiler.typing.digits import digits_of
 from sqlparity._core.types import Kind, SqlType
@@ -36,6 +36,7 @@ ALIASES = {
 
 _BINARY_COLLATIONS = ("C", "POSIX", "ucs_basic", "default")
 _LARGEST_COPIED = 12
+_FIRST_NOT_ASCII = 128
 _DIGITS_OF_A_FLOAT = 15
 _CASES = {"lower": (ascii_uppercase, ascii_lowercase), "upper": (ascii_lowercase, ascii_uppercase)}
 
@@ -106,11 +107,20 @@ def _age(node: exp.Expr, _: Context) -> exp.Expr | None:
     )
 
 
+def _chr(node: exp.Expr, _: Context) -> exp.Expr | None:
+    """A separator must be a literal on SQL Server."""
+    code = integer_of(node.expressions[0]) or 0
+    aggregate = node.find_ancestor(exp.Anonymous)
+    is_separator = aggregate and aggregate.name == "string_agg" and arguments(aggregate)[1] is node
+    return constant(chr(code)) if is_separator and 0 < code < _FIRST_NOT_ASCII else None
+
+
 _RESPELT: dict[str, Callable[[exp.Expr, Context], exp.Expr | None]] = {
     "mod": lambda node, _: typed(exp.Mod(this=node.expressions[0], expression=node.expressions[1])),
     "date": lambda node, _: cast_to(node.expressions[0], SqlType(Kind.DATE)),
     "date_part": _date_part,
     "age": _age,
+    "chr": _chr,
     "concat": _concat,
     "concat_ws": _concat_ws,
     "format": _format,
