@@ -4,8 +4,12 @@ from contextlib import closing
 
 import pytest
 
+from sqlparity._core.errors import CannotRunError
+from sqlparity._core.targets import Target
 from sqlparity._engines.connect import connect
 from sqlparity._engines.servers import Servers
+from sqlparity._vendor.parsers import vendor_errors
+from tests.support.availability import unavailable
 
 
 @pytest.fixture(scope="session")
@@ -19,3 +23,13 @@ def postgres(local_endpoint):
     """A session in an empty scratch schema."""
     with closing(connect(local_endpoint)) as session:
         yield session
+
+
+@pytest.fixture(scope="session")
+def vendor_parsers():
+    """Microsoft's and Oracle's parsers, installed if need be."""
+    try:
+        for target in (Target.TSQL, Target.ORACLE):
+            vendor_errors(target, "COMMIT")
+    except CannotRunError as error:
+        unavailable(f"a vendor's parser cannot run: {error}")

@@ -9,14 +9,12 @@ from pathlib import Path
 
 import pytest
 
-from sqlparity._core.errors import CannotRunError
 from sqlparity._core.scripts import statements_of
 from sqlparity._core.targets import Target
 from sqlparity._runner.library import Library
 from sqlparity._runner.transpiling import transpile_suite
 from sqlparity._suite.discovery import read_suite
 from sqlparity._vendor.parsers import vendor_errors
-from tests.support.availability import unavailable
 from tests.support.suites import cli, results_in
 
 ROOT = Path(__file__).parents[1]
@@ -39,17 +37,11 @@ def test_every_query_passes_on_every_target(tmp_path, game):
 
 
 @pytest.mark.parametrize("target", [Target.TSQL, Target.ORACLE])
-def test_the_vendors_parser_accepts_every_emitted_statement(target):
+def test_the_vendors_parser_accepts_every_emitted_statement(target, vendor_parsers):
     outputs = list(transpile_suite(Library(), read_suite(ROOT), [target]))
     assert sorted(Counter(output.path.parent.name for output in outputs)) == GAMES
     texts = {s.text for output in outputs for s in statements_of(output.outcome.steps)}
-    try:
-        rejected = [
-            (text, errors) for text in sorted(texts) if (errors := vendor_errors(target, text))
-        ]
-    except CannotRunError as error:
-        unavailable(str(error))
-    assert rejected == []
+    assert [(text, errors) for text in texts if (errors := vendor_errors(target, text))] == []
 
 
 def test_the_wheel_carries_the_games_the_starter_and_the_page(tmp_path):

@@ -55,7 +55,7 @@ def test_the_fixture_asserts_parity_and_xdist_workers_share_one_server(tmp_path)
                 assert siblings.count("postgres") == 1 and not psutil.Process().children()
 
             def test_wrong(assert_parity):
-                assert_parity("SELECT COUNT(s) FROM (SELECT '' AS s) AS q")
+                assert_parity("SELECT '' AS s")
         """
     }
     done = pytest_in(write_files(tmp_path, files), "-n2")
