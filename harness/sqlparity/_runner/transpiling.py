@@ -44,6 +44,7 @@ def transpile_suite(
 ) -> Iterator[Output]:
     """Yield `TARGET/TOPIC/NAME.sql` for each schema and query. A hand-written one is kept."""
     collation = suite.settings.tsql_collation
+    owners: dict[str, str] = {}
 
     def schema_for(topic: Topic, target: Target) -> Compiled:
         return _tables(library.schema(topic.schema, collation), target, routine)
@@ -54,6 +55,8 @@ def transpile_suite(
             raise RefusalError(HANDWRITTEN, Location(str(query.handwritten[target]), 1))
         if target in query.handwritten:
             return read_handwritten(query.handwritten[target], target, program.script)
+        if routine:
+            _claim_name(owners, topic, query, library.schema(topic.schema, collation))
         return _query(program, target, routine)
 
     for topic in suite.topics:
@@ -62,6 +65,15 @@ def transpile_suite(
         for name, make in makers.items():
             for target in targets:
                 yield Output(Path(target, topic.name, name), target, attempt(partial(make, target)))
+
+
+def _claim_name(owners: dict[str, str], topic: Topic, query: Query, schema: SchemaProgram) -> None:
+    from sqlparity._compiler.routines.api import routine_name
+
+    name = routine_name(topic.name, query.name, schema.catalog)
+    if (owner := owners.setdefault(name, query.id)) != query.id:
+        reason = f"its routine, {name}, would replace that of {owner}; rename one of the queries"
+        raise RefusalError(reason, Location(str(query.path), 1))
 
 
 def _tables(schema: SchemaProgram, target: Target, for_routines: bool) -> Compiled:

@@ -1,0 +1,162 @@
+import shutil
+import subprocess
+from contextlib import closing
+
+import pytest
+
+from sqlparity._core.errors import CannotRunError, UsageError
+from sqlparity._core.results import ExitStatus, Status
+from sqlparity._core.targets import Evidence, Target
+from sqlparity._runner.library import Library
+from sqlparity._runner.options import RunOptions
+from sqlparity._runner.runs import run_paths
+from sqlparity._runner.transpiling import transpile_suite
+from sqlparity._suite.discovery import bundled_suite_root, read_suite
+from sqlparity._vendor.parsers import vendor_errors
+from tests.support.availability import unavailable
+from tests.support.servers import url_of
+from tests.support.suites import SHOP, cli, run_suite, write_files
+
+BUNDLED = read_suite(bundled_suite_root())
+# Between them, these cases run every query of their topic.
+CASES = {
+    "bejeweled": "[classic]",
+    "blackjack": "[hands] or [soft_17] or [shoes]",
+    "blockbusters": "[television]",
+    "chess": "[attacks] or [start] or [laws] or play[games] or [bad_fen]",
+    "life": "[zoo]",
+    "poker": "[best_five] or [deals] or [all_hands]",
+    "tictactoe": "[best_play] or [everything]",
+}
+
+
+@pytest.mark.parametrize("topic", BUNDLED.topics, ids=lambda topic: topic.name)
+def test_every_bundled_routine_matches_its_reference_on_postgres(topic, local_endpoint):
+    options = RunOptions(
+        engines=(f"postgres={url_of(local_endpoint)}",),
+        pattern=f"{topic.name}/ and ({CASES[topic.name]})",
+        slow=True,
+        routines=True,
+    )
+    results = run_paths([BUNDLED.root], options).results
+    assert [(r.query, r.message) for r in results if r.status is not Status.PASS] == []
+    assert all(
+        r.evidence is Evidence.EXECUTED and "CREATE FUNCTION" in r.emitted_sql for r in results
+    )
+    checked = {r.query for r in results if "reference" in r.expected_from}
+    assert checked == {query.id for query in topic.queries}
+
+
+@pytest.mark.parametrize("target", [Target.TSQL, Target.ORACLE], ids=str)
+def test_the_vendors_parser_accepts_every_bundled_script(target):
+    with closing(Library()) as library:
+        outputs = transpile_suite(library, BUNDLED, [target], routine=True)
+        scripts = {"/".join(each.path.parts[1:]): each.outcome.text for each in outputs}
+    assert "The scalar function" in scripts["blockbusters/is_completed.sql"]
+    try:
+        errors = {name: vendor_errors(target, text) for name, text in scripts.items()}
+    except CannotRunError as error:
+        unavailable(f"a vendor's parser cannot run: {error}")
+    assert {name: found for name, found in errors.items() if found} == {}
+
+
+@pytest.fixture
+def psql(local_endpoint):
+    """Runs a script through the real client, in a database of its own."""
+    if not shutil.which("psql"):
+        unavailable("psql is not installed")
+
+    def run(script, database="games"):
+        command = ["psql", "-XqAt", "-v", "ON_ERROR_STOP=1", url_of(local_endpoint, None, database)]
+        done = subprocess.run(command, input=script, capture_output=True, text=True, timeout=120)
+        assert done.returncode == 0, done.stderr
+        return done.stdout.splitlines()
+
+    run("CREATE DATABASE games", "postgres")
+    yield run
+    run("DROP DATABASE games", "postgres")
+
+
+def test_games_are_installed_with_psql_and_played(psql, tmp_path):
+    for topic in ("blockbusters", "chess", "life"):
+        shutil.copytree(BUNDLED.root / "queries" / topic, tmp_path / "queries" / topic)
+    done = cli("transpile", ".", "--to=postgres", "--as=routine", "--out=sql", cwd=tmp_path)
+    assert done.returncode == 0, done.stderr
+    files = sorted(tmp_path.glob("sql/postgres/*/*.sql"))
+    tables = [file for file in files if file.name == "schema.sql"]
+    routines = [file for file in files if file not in tables]
+    psql("\n".join(f"\\i '{file}'" for file in (*tables, *routines, *routines)))
+
+    assert psql("""
+        INSERT INTO tiles VALUES (1, 1, 'V'), (2, 1, 'V');
+        SELECT size, blockbusters_is_completed('V', size) FROM generate_series(2, 3) AS size;
+    """) == ["2|t", "3|f"]
+    assert psql("""
+        INSERT INTO patterns VALUES ('bar');
+        INSERT INTO pattern_cells VALUES ('bar', 0, 0), ('bar', 1, 0), ('bar', 2, 0);
+        SELECT game FROM life_new_game('ann');
+        SELECT DISTINCT game FROM life_game_from_pattern('bob', 'bar');
+        SELECT line FROM life_print_game(2);
+        SELECT DISTINCT generation FROM life_next_generation(2);
+        SELECT line FROM life_print_game(2);
+    """) == ["1", "2", "###", "1", "#", "#", "#"]
+    assert psql("""
+        SELECT id FROM chess_new_game();
+        SELECT status FROM chess_move(1, 'f2f3');
+        SELECT status FROM chess_move(1, 'e7e4');
+        SELECT count(*) FROM moves;
+        SELECT status FROM chess_move(1, 'e7e5');
+        SELECT status FROM chess_move(1, 'g2g4');
+        SELECT status FROM chess_move(1, 'd8h4');
+    """) == ["1", "ongoing", "illegal", "1", "ongoing", "ongoing", "checkmate"]
+
+
+def test_a_file_outside_any_suite_is_printed(tmp_path):
+    write_files(tmp_path, {"answer.sql": "SELECT 42"})
+    done = cli("transpile", "answer.sql", "--to=tsql", "--as=routine", cwd=tmp_path)
+    assert "CREATE FUNCTION dbo.query_answer()" in done.stdout and done.stdout.endswith("\nGO\n")
+
+
+def test_two_queries_cannot_install_one_name(tmp_path):
+    write_files(tmp_path, {"queries/a/b_c.sql": "SELECT 1", "queries/a_b/c.sql": "SELECT 2"})
+    done = cli("transpile", ".", "--to=postgres", "--as=routine", "--out=sql", cwd=tmp_path)
+    assert done.returncode == 1 and "a_b_c" in done.stderr and "a/b_c" in done.stderr
+    assert [file.name for file in tmp_path.glob("sql/*/*/*")] == ["b_c.sql"]
+
+
+def test_a_simulated_target_is_not_run(tmp_path):
+    report = run_suite(tmp_path, SHOP, "postgres", "tsql", "oracle", routines=True)
+    assert [(r.status, r.evidence) for r in report.results] == [
+        (Status.PASS, Evidence.EXECUTED),
+        (Status.NOT_RUN, None),
+        (Status.NOT_RUN, None),
+    ]
+    assert "no procedural code" in report.results[1].message
+    assert report.exit_status is ExitStatus.NOT_RUN
+
+
+def test_wrong_rows_fail_and_hand_written_sql_is_not_run(tmp_path):
+    files = SHOP | {
+        "fixtures/shop/few/listing.expected.csv": "id,name,price\n1,tea,1\n",
+        "queries/shop/own.sql": "SELECT 1 AS one",
+        "queries/shop/own.postgres.sql": "SELECT 1 AS one",
+    }
+    listing, own = run_suite(tmp_path, files, routines=True).results
+    assert (listing.status, own.status) == (Status.FAIL, Status.NOT_RUN)
+    assert "--routines" in listing.repeat_command
+
+
+def test_a_failed_install_is_not_the_error_that_a_case_expects(tmp_path):
+    parameters = "".join(f"-- param p{number} INT = 1\n" for number in range(101))
+    files = {
+        "queries/t/wide.sql": f"{parameters}SELECT :p0 / 0",
+        "fixtures/t/c/case.toml": 'raises = ["wide"]',
+    }
+    (result,) = run_suite(tmp_path, files, routines=True).results
+    assert result.status is Status.ERROR and "cannot be installed" in result.message
+
+
+def test_a_sqllogictest_file_has_no_routines(tmp_path):
+    write_files(tmp_path, {"one.test": "query I\nSELECT 1\n----\n1\n"})
+    with pytest.raises(UsageError, match="--routines"):
+        run_paths([tmp_path / "one.test"], RunOptions(routines=True))
