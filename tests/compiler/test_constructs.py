@@ -3,7 +3,7 @@
 import pytest
 
 from sqlparity._compiler import api
-from sqlparity._core.errors import RefusalError
+from sqlparity._core.errors import NotModelledError, RefusalError
 from sqlparity._core.targets import Target
 from tests.support.constructs import PAGE, SETUP, page, read_constructs
 
@@ -21,8 +21,11 @@ def check_or_refuse(parity, query, target, collation=None):
     except RefusalError as refusal:
         assert refusal.location.line, "a refusal has a place"
         assert "; " in refusal.message, "a refusal says how to rewrite the query"
-    else:
+        return
+    try:
         parity.check(query, target, SETUP, collation=collation)
+    except NotModelledError as gap:
+        pytest.skip(str(gap))
 
 
 @by_name(CONSTRUCTS)

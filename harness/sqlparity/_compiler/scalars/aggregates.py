@@ -12,7 +12,7 @@ from sqlparity._compiler.scalars.numbers import as_float
 from sqlparity._compiler.scalars.source import wrap
 from sqlparity._compiler.scalars.templates import render
 from sqlparity._compiler.scalars.text_tsql import unbounded
-from sqlparity._compiler.scalars.types import cast, column_type, decimal_type
+from sqlparity._compiler.scalars.types import cast, column_type, decimal_type, numeric_type
 from sqlparity._compiler.typing.calls import arguments, call, is_distinct, sort_keys
 from sqlparity._compiler.typing.constants import integer_of, text_of
 from sqlparity._compiler.typing.digits import digits_of
@@ -169,7 +169,7 @@ def _widened(value: exp.Expr, result: exp.Expr) -> exp.Expr:
     if known.type.is_text:
         return unbounded(value)
     if known.type.kind is Kind.DECIMAL:
-        return cast(value, "FLOAT" if known.floating else decimal_type(digits_of(known)))
+        return cast(value, numeric_type(known))
     spelling = column_type(known.type, Target.TSQL)
     return cast(value, spelling) if spelling and type_of(value) != known.type else value
 

@@ -15,10 +15,10 @@ from sqlparity._compiler.scalars.moments import moment_literal, read_moment
 from sqlparity._compiler.scalars.printed import printed
 from sqlparity._compiler.scalars.rounding import fixed_point, half_to_even
 from sqlparity._compiler.scalars.templates import number, render
-from sqlparity._compiler.scalars.types import cast, column_type, decimal_type
+from sqlparity._compiler.scalars.types import cast, column_type, numeric_type
 from sqlparity._compiler.typing.constants import number_of, read_boolean, read_number, text_of
 from sqlparity._compiler.typing.derived import longest_text
-from sqlparity._compiler.typing.digits import digits_of, digits_of_constant
+from sqlparity._compiler.typing.digits import digits_of_constant
 from sqlparity._compiler.typing.overloads import MOMENTS
 from sqlparity._core.targets import Target
 from sqlparity._core.types import Kind, SqlType
@@ -32,7 +32,7 @@ _TRUE_WORDS = "'t', 'tr', 'tru', 'true', 'y', 'ye', 'yes', 'on', '1'"
 
 def _spelling(node: exp.Expr, context: Context) -> str:
     if type_of(node).kind is Kind.DECIMAL and context.target is Target.TSQL:
-        return "FLOAT" if facts(node).floating else decimal_type(digits_of(facts(node)))
+        return numeric_type(facts(node))
     spelling = column_type(type_of(node), context.target)
     if spelling is None:
         context.refuse(node, f"{context.product} has no type like {type_of(node)}", "use another")

@@ -6,10 +6,12 @@ from collections.abc import Sequence
 
 from sqlglot import exp
 
-from sqlparity._compiler.annotations import facts, is_nullable, with_facts
+from sqlparity._compiler.annotations import facts, is_nullable, type_of, with_facts
 from sqlparity._compiler.rules import Context
 from sqlparity._compiler.scalars.family import BOTH, ORACLE, TSQL, Family, kept, lettered
 from sqlparity._compiler.scalars.templates import render
+from sqlparity._compiler.scalars.types import cast, numeric_type
+from sqlparity._core.types import Kind
 
 family = Family()
 
@@ -27,6 +29,15 @@ def _refuse_repeated_volatile(node: exp.Expr, context: Context) -> None:
 @family.rule(BOTH, "lone-argument", "it needs two arguments", "coalesce", "greatest", "least")
 def _lone_argument(node: exp.Expr, _: Context) -> exp.Expr | None:
     return None if node.expressions[1:] else node.expressions[0]
+
+
+@family.rule(TSQL, "nullif-type", "NULLIF has the type of its first argument", "nullif")
+def _nullif(node: exp.Expr, _: Context) -> exp.Expr | None:
+    value, other = node.expressions
+    if type_of(node).kind is not Kind.DECIMAL or not type_of(value).is_integer:
+        return None
+    spelling = numeric_type(facts(node))
+    return render("NULLIF(:a, :b)", a=cast(value, spelling), b=other)
 
 
 @family.rule(ORACLE, "", "", "greatest", "least")

@@ -8,7 +8,7 @@ from sqlparity._compiler.annotations import facts, type_of
 from sqlparity._compiler.rules import Context
 from sqlparity._compiler.scalars.family import BOTH, ORACLE, TSQL, Family, kept
 from sqlparity._compiler.scalars.templates import render
-from sqlparity._compiler.scalars.types import cast, decimal_type
+from sqlparity._compiler.scalars.types import cast, decimal_type, numeric_type
 from sqlparity._compiler.typing.calls import call_name
 from sqlparity._compiler.typing.constants import integer_of
 from sqlparity._compiler.typing.digits import MEAN, digits_of, fit_sum, widest
@@ -56,7 +56,7 @@ def _round(node: exp.Expr, _: Context) -> exp.Expr:
         return render("ROUND(:x, 0, 1)", x=x)
     places = integer_of(given[0]) if given else 0
     value = fixed_point(x, MEAN.scale if places is None else places)
-    result = "FLOAT" if facts(node).floating else decimal_type(digits_of(facts(node)))
+    result = numeric_type(facts(node))
     if node.name == "trunc":
         value = render("ROUND(:x, :places, 1)", x=value, places=given[0] if given else 0)
     elif places is not None and -_ALWAYS_KEPT_DECIMALS <= places < 0:

@@ -70,6 +70,11 @@ def decimal_type(digits: Digits) -> str:
     return f"NUMERIC({max(digits.whole + digits.scale, 1)}, {digits.scale})"
 
 
+def numeric_type(value: Facts) -> str:
+    """Spell the SQL Server type that holds a numeric."""
+    return "FLOAT" if value.floating else decimal_type(digits_of(value))
+
+
 def cast(value: exp.Expr, spelling: str) -> exp.Expr:
     """Cast a lowered value to a type in the target's spelling."""
     return exp.Cast(this=value, to=native_type(spelling))
