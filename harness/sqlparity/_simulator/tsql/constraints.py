@@ -23,7 +23,7 @@ from sqlparity._simulator.tsql.types import MAX, Scope, Type, Value
 Table = Relation[Type]
 STARTERS = ("CONSTRAINT", "PRIMARY", "UNIQUE", "FOREIGN", "REFERENCES", "CHECK")
 _ACTIONS = (("NO", "ACTION"), ("CASCADE",), ("SET", "NULL"), ("SET", "DEFAULT"))
-_FILTER_TESTS = (exp.And, exp.Paren, exp.Is, exp.In, *expressions.COMPARISONS)
+_FILTER_TESTS = (exp.And, exp.Paren, exp.Is, exp.In)
 _FILTER_VALUES = (exp.Column, exp.Identifier, exp.Null, exp.Neg, exp.Literal, exp.National)
 
 
@@ -187,7 +187,8 @@ class TableChange:
         for part in node.walk():
             is_not_null = isinstance(part, exp.Not) and isinstance(part.this, exp.Is)
             is_value = isinstance(part, _FILTER_VALUES) or part.name.upper() in ("CAST", "CONVERT")
-            if not (isinstance(part, _FILTER_TESTS) or is_value or is_not_null):
+            is_simple = isinstance(part, _FILTER_TESTS) or type(part) in expressions.COMPARISONS
+            if not (is_simple or is_value or is_not_null):
                 raise reject(156, "incorrect syntax: an index's filter is simple comparisons", part)
             is_test = isinstance(part, exp.Predicate)
             if is_test and list(part.find_all(exp.Column)) != [part.this]:

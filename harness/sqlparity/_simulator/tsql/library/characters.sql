@@ -12,11 +12,17 @@ BEGIN
     RETURN tsql.fail(0, purpose || ' U+' || upper(lpad(to_hex(ascii(stranger) % 65536), 4, '0')), x);
 END $$;
 
-CREATE FUNCTION tsql.to_units(x text) RETURNS text IMMUTABLE PARALLEL SAFE LANGUAGE sql AS $$
-SELECT CASE WHEN x !~ '[\U00010000-\U0010FFFF]' THEN x ELSE (
-    SELECT string_agg(CASE WHEN ascii(c) < 65536 THEN c
+CREATE FUNCTION tsql.halved(x text) RETURNS text
+IMMUTABLE STRICT PARALLEL SAFE COST 1 LANGUAGE plpgsql AS $$
+BEGIN
+    IF x !~ '[\U00010000-\U0010FFFF]' THEN RETURN x; END IF;
+    RETURN string_agg(CASE WHEN ascii(c) < 65536 THEN c
         ELSE chr(1103872 + (ascii(c) - 65536) / 1024) || chr(1104896 + ascii(c) % 1024) END, '' ORDER BY n)
-    FROM string_to_table(x, NULL) WITH ORDINALITY s (c, n)) END $$;
+    FROM string_to_table(x, NULL) WITH ORDINALITY s (c, n);
+END $$;
+
+CREATE FUNCTION tsql.to_units(x text) RETURNS text IMMUTABLE PARALLEL SAFE LANGUAGE sql AS $$
+SELECT CASE WHEN tsql.is_ascii(x) THEN x ELSE tsql.halved(x) END $$;
 
 CREATE FUNCTION tsql.paired(x text) RETURNS text IMMUTABLE STRICT PARALLEL SAFE LANGUAGE sql AS $$
 SELECT COALESCE(string_agg(CASE WHEN ascii(m[1]) < 65536 THEN m[1]
@@ -25,7 +31,7 @@ SELECT COALESCE(string_agg(CASE WHEN ascii(m[1]) < 65536 THEN m[1]
 FROM regexp_matches(x, '[\U0010D800-\U0010DBFF][\U0010DC00-\U0010DFFF]|.', 'g') WITH ORDINALITY s (m, n) $$;
 
 CREATE FUNCTION tsql.from_units(x text) RETURNS text IMMUTABLE PARALLEL SAFE LANGUAGE sql AS $$
-SELECT CASE WHEN tsql.is_ascii(x) THEN x ELSE tsql.paired(x) END $$;
+SELECT CASE WHEN tsql.is_ascii(x) OR x !~ '[\U0010D800-\U0010DFFF]' THEN x ELSE tsql.paired(x) END $$;
 
 CREATE FUNCTION tsql.utf16(x text) RETURNS bytea IMMUTABLE STRICT PARALLEL SAFE LANGUAGE sql AS $$
 SELECT COALESCE(string_agg(
@@ -33,11 +39,16 @@ SELECT COALESCE(string_agg(
 FROM string_to_table(x, NULL) WITH ORDINALITY s (c, n) $$;
 
 -- Code page 1252 gives a Latin letter its nearest likeness, and other scripts a question mark.
+CREATE FUNCTION tsql.best_fit(x text) RETURNS text
+IMMUTABLE STRICT PARALLEL SAFE COST 1 LANGUAGE plpgsql AS $$
+BEGIN
+    x := regexp_replace(translate(x, {{best_fit}}, {{best_fit_bases}}),
+        '[\u0400-\u045F\u05D0-\u05EA\u0621-\u064A\u3041-\u30FA\u4E00-\u9FFF\uAC00-\uD7A3\U0010D800-\U0010DFFF]', '?', 'g');
+    RETURN tsql.known(x, '\u0001-\u007F' || {{code_page}}, 'the varchar form of');
+END $$;
+
 CREATE FUNCTION tsql.to_code_page(x text) RETURNS text IMMUTABLE PARALLEL SAFE LANGUAGE sql AS $$
-SELECT CASE WHEN tsql.is_ascii(x) THEN x ELSE tsql.known(
-    regexp_replace(translate(x, {{best_fit}}, {{best_fit_bases}}),
-        '[\u0400-\u045F\u05D0-\u05EA\u0621-\u064A\u3041-\u30FA\u4E00-\u9FFF\uAC00-\uD7A3\U0010D800-\U0010DFFF]', '?', 'g'),
-    '\u0001-\u007F' || {{code_page}}, 'the varchar form of') END $$;
+SELECT CASE WHEN tsql.is_ascii(x) THEN x ELSE tsql.best_fit(x) END $$;
 
 CREATE FUNCTION tsql.cased(x text) RETURNS text IMMUTABLE PARALLEL SAFE LANGUAGE sql AS $$
 SELECT tsql.known(x, '\u0001-\u00B4\u00B6-\u00FF\u0300-\u0344\u0590-\u0FFF\u2000-\u2125\u2190-\u245F\u2500-\u2BFF\u3000-\u9FFF'
