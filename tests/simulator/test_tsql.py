@@ -161,6 +161,11 @@ def test_what_only_a_lenient_parser_reads_is_a_syntax_error(tsql, sql):
     assert code_of(tsql, sql) in ("Msg 102", "Msg 156")
 
 
+def test_only_newid_is_drawn_for_each_row(tsql):
+    rows = tsql.execute("SELECT CHECKSUM(NEWID()), RAND() FROM t").rows
+    assert [len(set(column)) for column in zip(*rows, strict=True)] == [3, 1]
+
+
 def test_a_view_may_begin_with_a_cte(tsql):
     tsql.execute("CREATE VIEW v AS WITH a AS (SELECT MAX(id) AS n FROM t) SELECT n FROM a")
     assert tsql.execute("SELECT n FROM v").rows == [(3,)]
@@ -170,6 +175,7 @@ def test_a_view_may_begin_with_a_cte(tsql):
     "sql",
     [
         "SELECT SOUNDEX('a')",
+        "SELECT CHECKSUM('a')",
         "SELECT dbo.len('a')",
         "SELECT s FROM t FOR XML PATH('')",
         "SELECT TOP 50 PERCENT id FROM t",

@@ -28,6 +28,7 @@ from sqlparity._simulator.tsql.types import (
 
 _DEEPEST_CASE = 10
 _MANY = 10_000
+_NEW_ID = Value("gen_random_uuid()", GUID)
 
 
 def case(node: exp.Case, scope: Scope) -> Value:
@@ -140,6 +141,13 @@ def _grouping(call: Call) -> Value:
     return Value(f"{bits}::smallint", TINYINT) if call.name == "GROUPING" else Value(bits, INT)
 
 
+def _checksum(call: Call) -> Value:
+    """The algorithm is not documented, but that of a new identifier is simply any `int`."""
+    if call.values() != [_NEW_ID]:
+        raise not_modelled("CHECKSUM of anything but NEWID()", call.node)
+    return Value("floor((random() - 0.5) * 4294967296)::integer", INT)
+
+
 def sequence_key(name: str) -> str:
     """Return the key under which the catalog holds a sequence, which no query can read."""
     return f"sequence {name.lower()}"
@@ -168,6 +176,7 @@ FUNCTIONS = {
     "TRY_CONVERT": Function(_cast, 2, 3),
     "GROUPING": Function(_grouping, 1),
     "GROUPING_ID": Function(_grouping, 1, 31),
-    "NEWID": Function(lambda _: Value("gen_random_uuid()", GUID), 0),
+    "NEWID": Function(lambda _: _NEW_ID, 0),
+    "CHECKSUM": Function(_checksum, 1, _MANY),
     "NEXT VALUE FOR": Function(_next_value, 1),
 }
