@@ -89,11 +89,11 @@ def _boolean_aggregate(node: exp.Expr, context: Context) -> exp.Expr:
     return call("MIN" if node.name == "bool_and" else "MAX", value)
 
 
-@family.rule(TSQL, "bit-extreme", "MIN and MAX do not take a BIT", "min", "max")
-def _bit_extreme(node: exp.Expr, _: Context) -> exp.Expr | None:
+@family.rule(TSQL, "min-max", "they take no BIT, nor on Babelfish an NCHAR", "min", "max")
+def _min_max(node: exp.Expr, _: Context) -> exp.Expr | None:
     value = arguments(node)[0]
-    is_bit = type_of(value).kind is Kind.BOOLEAN
-    return call(node.name.upper(), cast(value, "INT")) if is_bit else None
+    spelling = {Kind.BOOLEAN: "INT", Kind.CHAR: "NVARCHAR(4000)"}.get(type_of(value).kind)
+    return call(node.name.upper(), cast(value, spelling)) if spelling else None
 
 
 @family.rule(BOTH, "bit-aggregate", "there is no such aggregate", "bit_and", "bit_or", "bit_xor")
