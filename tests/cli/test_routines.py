@@ -4,7 +4,7 @@ from contextlib import closing
 
 import pytest
 
-from sqlparity._core.errors import CannotRunError, UsageError
+from sqlparity._core.errors import UsageError
 from sqlparity._core.results import ExitStatus, Status
 from sqlparity._core.targets import Evidence, Target
 from sqlparity._runner.library import Library
@@ -48,15 +48,12 @@ def test_every_bundled_routine_matches_its_reference_on_postgres(topic, local_en
 
 
 @pytest.mark.parametrize("target", [Target.TSQL, Target.ORACLE], ids=str)
-def test_the_vendors_parser_accepts_every_bundled_script(target):
+def test_the_vendors_parser_accepts_every_bundled_script(target, vendor_parsers):
     with closing(Library()) as library:
         outputs = transpile_suite(library, BUNDLED, [target], routine=True)
         scripts = {"/".join(each.path.parts[1:]): each.outcome.text for each in outputs}
     assert "The scalar function" in scripts["blockbusters/is_completed.sql"]
-    try:
-        errors = {name: vendor_errors(target, text) for name, text in scripts.items()}
-    except CannotRunError as error:
-        unavailable(f"a vendor's parser cannot run: {error}")
+    errors = {name: vendor_errors(target, text) for name, text in scripts.items()}
     assert {name: found for name, found in errors.items() if found} == {}
 
 

@@ -11,9 +11,7 @@ from itertools import count
 import pytest
 
 from sqlparity._compiler import api
-from sqlparity._compiler.routines.api import compile_routine
-from sqlparity._compiler.routines.naming import routine_name
-from sqlparity._core.errors import CannotRunError, EngineError, RefusalError
+from sqlparity._core.errors import EngineError, RefusalError
 from sqlparity._core.sessions import Limits
 from sqlparity._core.targets import Target
 from sqlparity._engines.connect import connect
@@ -23,7 +21,6 @@ from sqlparity._runner.routines import install
 from sqlparity._runner.steps import run_steps
 from sqlparity._suite.scripts import parse_script
 from sqlparity._vendor.parsers import vendor_errors
-from tests.support.availability import unavailable
 from tests.support.parity import OTHER_TARGETS, catalog_of
 
 LIMITS = Limits(seconds=120)
@@ -89,12 +86,22 @@ CALLS = {
     "a working table that hides a stored one": (
         """
         CREATE TEMPORARY TABLE items AS SELECT id + 10 AS id FROM items;
-        CREATE INDEX by_id ON items (id);
         DELETE FROM items WHERE id = 12;
         SELECT id FROM items ORDER BY id
         """,
         {},
         [(11,), (13,)],
+    ),
+    "an index on a working table": (
+        "CREATE TEMP TABLE t AS SELECT id FROM items; CREATE INDEX ON t (id);"
+        " SELECT max(id) FROM t",
+        {},
+        [(3,)],
+    ),
+    "a condition that starts with a parenthesis": (
+        "SELECT (id = 1 OR id = 2) AND size > 10 FROM items ORDER BY id",
+        {},
+        [(False,), (True,), (False,)],
     ),
     "a table made anew in each round": (
         """
@@ -137,7 +144,7 @@ CALLS = {
 
 
 def routine(sql, target, name="probe"):
-    return compile_routine(parse_script(sql, "query.sql"), CATALOG, "shop", name, target)
+    return api.compile_routine(parse_script(sql, "query.sql"), CATALOG, "shop", name, target)
 
 
 class Server:
@@ -250,12 +257,9 @@ def test_defaults_keep_their_values(server):
     assert server.session.execute(call).rows == [(True,)]
 
 
-def test_the_vendors_parser_accepts_these_scripts(target):
+def test_the_vendors_parser_accepts_these_scripts(target, vendor_parsers):
     scripts = [*(sql for sql, _, _ in CALLS.values()), LOGGING, "DELETE FROM log"]
-    try:
-        errors = [vendor_errors(target, routine(sql, target).text) for sql in scripts]
-    except CannotRunError as error:
-        unavailable(f"a vendor's parser cannot run: {error}")
+    errors = [vendor_errors(target, routine(sql, target).text) for sql in scripts]
     assert errors == [[]] * len(scripts)
 
 
@@ -283,6 +287,24 @@ def test_the_vendors_parser_accepts_these_scripts(target):
 )
 def test_only_what_is_surely_one_value_is_a_scalar_function(target, sql, form):
     assert f"-- The {form} shop_probe." in routine(sql, target).text
+
+
+@pytest.mark.parametrize(
+    "call", ["generate_series(1, 2)", "CAST(string_to_table('a,b', ',') AS TEXT)"]
+)
+def test_a_function_that_returns_a_set_is_not_one_value(call):
+    assert "RETURNS TABLE" in routine(f"SELECT {call}", Target.POSTGRES).text
+
+
+def test_a_table_that_a_loop_creates_if_absent_does_not_outlive_the_call(postgres):
+    call = Server(postgres).install("""
+        -- repeat 2
+        CREATE TEMPORARY TABLE IF NOT EXISTS marks (n INT);
+        INSERT INTO marks VALUES (1);
+        -- end repeat
+        SELECT count(*) FROM marks
+    """)
+    assert [call(), call()] == [[(2,)], [(2,)]]
 
 
 def test_a_tsql_function_cannot_draw_a_uuid():
@@ -331,9 +353,9 @@ def test_what_cannot_be_a_routine_is_refused_at_its_place(target, sql, line, rea
     ],
 )
 def test_names(topic, query, name):
-    assert routine_name(topic, query, catalog_of("CREATE TABLE order_lines (id INT)")) == name
+    assert api.routine_name(topic, query, catalog_of("CREATE TABLE order_lines (id INT)")) == name
 
 
 def test_long_names_stay_apart():
-    names = {routine_name("é" * 40, ending, CATALOG) for ending in "ab"}
+    names = {api.routine_name("é" * 40, ending, CATALOG) for ending in "ab"}
     assert len(names) == 2 and all(len(name.encode()) <= 63 for name in names)

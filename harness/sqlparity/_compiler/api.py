@@ -1,7 +1,8 @@
 """The compiler's only entry. It needs no database.
 
 A statement is parsed (`parsing`), bound (`binding`, `definitions`) and typed (`typing`) once. For
-each target it is then rewritten (`statements`, `shapes`, `scalars`) and printed (`printing`).
+each target it is then rewritten (`statements`, `shapes`, `scalars`) and printed (`printing`),
+and `routines` can make a function or procedure of the result.
 """
 
 from __future__ import annotations
@@ -13,6 +14,8 @@ from sqlparity._compiler.assumptions.witness import witness
 from sqlparity._compiler.catalog import Catalog
 from sqlparity._compiler.emission import compile_script
 from sqlparity._compiler.printing.names import column_names, table_name
+from sqlparity._compiler.routines.installers import compile_routine, loadable
+from sqlparity._compiler.routines.naming import routine_name
 from sqlparity._compiler.statements.storage import is_held
 from sqlparity._core.compiled import Compiled
 from sqlparity._core.sessions import Destination
@@ -22,10 +25,13 @@ __all__ = [
     "Analysis",
     "Catalog",
     "analyse",
+    "compile_routine",
     "compile_schema",
     "compile_script",
     "destination",
+    "loadable",
     "read_catalog",
+    "routine_name",
     "witness",
 ]
 

@@ -134,7 +134,7 @@ class Program(_Cached):
         """Return the script that installs this program. Its last step is a call."""
 
         def compile_it() -> Compiled:
-            from sqlparity._compiler.routines.api import compile_routine
+            from sqlparity._compiler.api import compile_routine
 
             return compile_routine(self.script, self._context.catalog, topic, query, target)
 

@@ -68,7 +68,7 @@ def transpile_suite(
 
 
 def _claim_name(owners: dict[str, str], topic: Topic, query: Query, schema: SchemaProgram) -> None:
-    from sqlparity._compiler.routines.api import routine_name
+    from sqlparity._compiler.api import routine_name
 
     name = routine_name(topic.name, query.name, schema.catalog)
     if (owner := owners.setdefault(name, query.id)) != query.id:
@@ -79,7 +79,7 @@ def _claim_name(owners: dict[str, str], topic: Topic, query: Query, schema: Sche
 def _tables(schema: SchemaProgram, target: Target, for_routines: bool) -> Compiled:
     if not for_routines:
         return schema.compiled(target)
-    from sqlparity._compiler.routines.api import loadable
+    from sqlparity._compiler.api import loadable
 
     return loadable(schema.compiled(target))
 

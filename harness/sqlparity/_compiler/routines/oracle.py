@@ -19,8 +19,9 @@ BEGIN
   FOR earlier IN (
     SELECT object_type, object_name
     FROM user_objects
-    WHERE (object_name = {name} AND object_type IN ('FUNCTION', 'PROCEDURE'))
-       OR (INSTR(object_name, {name} || '__') = 1
+    WHERE (UPPER(object_name) = UPPER({name})
+           AND object_type IN ('FUNCTION', 'PROCEDURE'))
+       OR (INSTR(UPPER(object_name), UPPER({name}) || '__') = 1
            AND (object_type = 'TYPE' OR (object_type = 'TABLE' AND temporary = 'Y')))
     ORDER BY object_type, object_name DESC
   ) LOOP
@@ -79,8 +80,7 @@ class OracleWriter(DeclaringWriter):
             main = [_APART_IF_SAFE if self.tables else "work_out;", f"RETURN {self._answer};"]
         declarations = self.block([variables, *inner], "\n\n")
         routine = f"CREATE {heading}\nIS\n{declarations}\nBEGIN\n{self.block(main)}{undo}\nEND;"
-        stored = self._name.strip('"') if self._name.startswith('"') else self.name.upper()
-        return [_REMOVE_EARLIER.format(name=quoted(stored)), *self._objects(), routine]
+        return [_REMOVE_EARLIER.format(name=quoted(self.name)), *self._objects(), routine]
 
     def call(self, arguments: Iterable[str]) -> str:
         called = f"{self._name}({', '.join(arguments)})"

@@ -7,7 +7,7 @@ from functools import cached_property
 
 from sqlparity._compiler.printing.names import spell
 from sqlparity._compiler.routines.defaults import default_of
-from sqlparity._compiler.routines.survey import Form, working_tables
+from sqlparity._compiler.routines.survey import Form
 from sqlparity._compiler.routines.text import quoted
 from sqlparity._compiler.routines.writer import Writer
 from sqlparity._compiler.trees import Names
@@ -107,7 +107,8 @@ class PostgresWriter(Writer):
         return f"#variable_conflict use_column\n{declaring}BEGIN\n{body}\nEND"
 
     def _clean_up(self) -> str:
-        left = self.analysis.catalog_after.relations
-        names = dict.fromkeys(t.name for t in working_tables(self.analysis) if t.name in left)
+        earlier = {table.location for table in self.catalog.definitions}
+        left = self.analysis.catalog_after.definitions
+        names = [t.name for t in left if t.temporary and t.location not in earlier]
         listed = ", ".join(f"pg_temp.{spell(name, self.target)}" for name in names)
         return f"DROP TABLE IF EXISTS {listed};" if names else ""

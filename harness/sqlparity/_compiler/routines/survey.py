@@ -12,10 +12,9 @@ from sqlparity._compiler.binding.writes import written_table
 from sqlparity._compiler.catalog import TableDef
 from sqlparity._compiler.definitions import actions
 from sqlparity._compiler.trees import outputs, own_nodes
+from sqlparity._compiler.typing.calls import call_name
 from sqlparity._core.errors import Location, RefusalError
 from sqlparity._core.scripts import Repeat, Step
-
-_SET_RETURNING = (exp.GenerateSeries, exp.Explode, exp.Unnest, exp.Anonymous)
 
 
 class Form(StrEnum):
@@ -31,8 +30,9 @@ def function_form(analysis: Analysis) -> Form:
     last = analysis.statements[-1].query if analysis.shape else None
     if last is None:
         return Form.PROCEDURE
-    is_value = len(outputs(last.tree)) == 1 and _has_one_row(last.tree, last.tree)
-    return Form.SCALAR if is_value else Form.TABLE
+    # A function that only PostgreSQL knows may return a set.
+    is_single = not last.postgres_only and _has_one_row(last.tree, last.tree)
+    return Form.SCALAR if is_single and len(outputs(last.tree)) == 1 else Form.TABLE
 
 
 def working_tables(analysis: Analysis) -> list[TableDef]:
@@ -93,7 +93,7 @@ def _has_one_row(query: exp.Expr, statement: exp.Expr) -> bool:
         return False
     values = [node for column in query.expressions for node in own_nodes(column)]
     is_cut = any(query.args.get(clause) for clause in ("group", "having", "limit", "offset"))
-    if is_cut or any(isinstance(node, _SET_RETURNING) for node in values):
+    if is_cut or "generate_series" in map(call_name, values):
         return False
     if any(map(is_grouped_aggregate, values)):
         return True

@@ -73,7 +73,9 @@ class TsqlWriter(DeclaringWriter):
         name = self._name
         # CREATE OR ALTER cannot turn one kind of routine into another.
         dropping = (
-            f"IF OBJECT_ID(N{quoted(name)}, N'P') IS NOT NULL DROP PROCEDURE {name};\n"
+            f"IF EXISTS (SELECT 1 FROM sys.objects\n"
+            f"           WHERE object_id = OBJECT_ID(N{quoted(name)}) AND type = 'P')\n"
+            f"  DROP PROCEDURE {name};\n"
             f"DROP FUNCTION IF EXISTS {name};"
         )
         statements = [*self._settle_parameters(), *self.body()]

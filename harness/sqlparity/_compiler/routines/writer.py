@@ -38,6 +38,7 @@ class Writer(ABC):
 
     def __init__(self, script: Script, catalog: Catalog, name: str) -> None:
         self.name = name
+        self.catalog = catalog
         # PostgreSQL wants the parameters that have defaults last.
         self.parameters = sorted(script.parameters, key=lambda each: not each.required)
         self.objects = Names(parameter.name for parameter in script.parameters)
@@ -100,7 +101,7 @@ class Writer(ABC):
         """Choose the name under which a table that the script creates is stored."""
         return self.objects.fresh(table)
 
-    def statement(self, code: str) -> str:
+    def statement(self, code: str, place: Location) -> str:
         """Run a statement other than the last query; return nothing if there is no need."""
         return f"{code};"
 
@@ -201,7 +202,7 @@ class Writer(ABC):
                 yield self._repeat(step)
                 continue
             heading, code = self._parts(step)
-            if text := self.statement(code):
+            if text := self.statement(code, step.location):
                 yield heading + text
 
     def _repeat(self, loop: Repeat) -> str:
@@ -232,8 +233,9 @@ class DeclaringWriter(Writer):
         super().__init__(script, catalog, name)
         self.tables: dict[str, str] = {}
         self.indexes: list[tuple[str, bool, str]] = []
-        for each in self.analysis.statements:
-            self._check_declarable(each.action, each.source.location)
+        self._actions = {each.source.location: each.action for each in self.analysis.statements}
+        for place, action in self._actions.items():
+            self._check_declarable(action, place)
 
     @cached_property
     def form(self) -> Form:
@@ -246,12 +248,12 @@ class DeclaringWriter(Writer):
         is_ordered = shape and shape.ordering and self.form is not Form.SCALAR
         return Names(self.columns).fresh("row_order") if is_ordered else None
 
-    def statement(self, code: str) -> str:
+    def statement(self, code: str, place: Location) -> str:
+        if isinstance(self._actions[place], actions.Drop):
+            # The table stays. Where it is created again, it is emptied.
+            return ""
         found = list(tokens(code, self.target))
         words = [token.text for token in found]
-        if words[0] in ("DROP", "TRUNCATE", "BEGIN"):
-            # These drop a working table. Where it is created again, it is emptied.
-            return ""
         if words[0] != "CREATE":
             return f"{code};"
         if "INDEX" in words[1:3]:

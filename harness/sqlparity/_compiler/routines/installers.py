@@ -15,8 +15,6 @@ from sqlparity._core.compiled import Compiled
 from sqlparity._core.scripts import Script
 from sqlparity._core.targets import Target
 
-__all__ = ["compile_routine", "loadable", "routine_name"]
-
 _WRITERS: dict[Target, type[Writer]] = {
     Target.POSTGRES: PostgresWriter,
     Target.TSQL: TsqlWriter,
