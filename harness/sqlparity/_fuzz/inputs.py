@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from enum import Enum, auto
 from pathlib import Path
 
 from hypothesis import strategies as st
@@ -26,6 +27,17 @@ RowFilter = Callable[[Sequence[Column], Sequence[str], Sequence[Row]], list[Row]
 _MOST_ROWS = 6
 _SLOTS = 120
 _VIEW = re.compile(r'\bview\s+(?:\w+\.)?"?(\w+)', re.IGNORECASE)
+
+
+class _Mood(Enum):
+    """Limits and awkward text are kept out of most inputs, where they would hide other faults."""
+
+    PLAIN = auto()
+    LIMITS = auto()
+    AWKWARD = auto()
+
+
+_MOODS = [*[_Mood.PLAIN] * 3, _Mood.LIMITS, _Mood.AWKWARD]
 
 
 @dataclass(frozen=True)
@@ -69,11 +81,10 @@ def schema_inputs(
 
     @st.composite
     def inputs(draw: st.DrawFn) -> Input:
-        # Awkward text is kept out of most inputs, where it would hide every other fault.
-        awkward = draw(st.sampled_from([False, False, False, True]))
+        mood = draw(st.sampled_from(_MOODS))
         drawn: dict[str, TableRows] = {}
         for maker in makers:
-            drawn[maker.table.name] = maker.draw(draw, drawn, awkward)
+            drawn[maker.table.name] = maker.draw(draw, drawn, mood)
         params = {p.name: draw(_parameter_values(p, pools[p.name])) for p in script.parameters}
         return Input(tuple(rows for rows in drawn.values() if rows.rows), params)
 
@@ -114,6 +125,7 @@ def _weighted(*groups: tuple[Sequence[Value], int]) -> st.SearchStrategy[Value]:
     slots = [
         value
         for values, share in groups
+        if share
         for value in values
         for _ in range(max(1, _SLOTS * share // len(values)))
     ]
@@ -129,18 +141,18 @@ class _TableMaker:
         self._keys = [key for key in (table.primary_key, *table.unique_keys) if key]
         pools = [self._pool(column, query) for column in table.columns]
         self._rows = {
-            awkward: st.tuples(
-                *(_column_values(*pair, awkward) for pair in zip(table.columns, pools, strict=True))
+            mood: st.tuples(
+                *(_column_values(*pair, mood) for pair in zip(table.columns, pools, strict=True))
             )
-            for awkward in (False, True)
+            for mood in _Mood
         }
         self._row_checks = [check for check in table.checks if len(self._columns_in(check)) != 1]
 
-    def draw(self, draw: st.DrawFn, earlier: Mapping[str, TableRows], awkward: bool) -> TableRows:
+    def draw(self, draw: st.DrawFn, earlier: Mapping[str, TableRows], mood: _Mood) -> TableRows:
         links = st.tuples(*[st.integers(0, _MOST_ROWS)] * len(self.table.foreign_keys))
         rows: list[Row] = []
         for values, picks in draw(
-            st.lists(st.tuples(self._rows[awkward], links), max_size=_MOST_ROWS)
+            st.lists(st.tuples(self._rows[mood], links), max_size=_MOST_ROWS)
         ):
             row = dict(zip(self._names, values, strict=True))
             parents = {**earlier, self.table.name: _whole(self.table, rows)}
@@ -177,14 +189,14 @@ class _TableMaker:
         return Pool(*map(allowed, (common, pool.constants, pool.edges, pool.limits, pool.awkward)))
 
 
-def _column_values(column: Column, pool: Pool, awkward: bool) -> st.SearchStrategy[Value]:
+def _column_values(column: Column, pool: Pool, mood: _Mood) -> st.SearchStrategy[Value]:
     return _weighted(
         (pool.common, 7),
         ([None] if column.nullable else [], 4),
         (pool.constants, 4),
         (pool.edges, 5),
-        (pool.limits, 1),
-        (pool.awkward if awkward else [], 8),
+        (pool.limits, 20 if mood is _Mood.LIMITS else 0),
+        (pool.awkward, 8 if mood is _Mood.AWKWARD else 0),
     )
 
 
