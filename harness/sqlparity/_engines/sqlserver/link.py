@@ -2,16 +2,20 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Sequence
+from functools import lru_cache
 
 from sqlparity._core.errors import EngineError
 from sqlparity._core.sessions import Bind, Destination, Limits, ResultSet
+from sqlparity._core.targets import Target
 from sqlparity._core.types import Row
 from sqlparity._engines.endpoints import Endpoint
 from sqlparity._engines.limits import HOUSEKEEPING
 from sqlparity._engines.scratch import drop_in_any_order
 from sqlparity._engines.sqlserver.values import literal, with_declarations
 from sqlparity._engines.sqlserver.wire import Wire
+from sqlparity._lexing import tokens
 
 # pymssql has already turned on the ANSI options, ARITHABORT and QUOTED_IDENTIFIER.
 _SETTINGS = """
@@ -21,6 +25,7 @@ SET NUMERIC_ROUNDABORT OFF; SET IMPLICIT_TRANSACTIONS OFF
 """
 # A VALUES list takes 1000 rows at most, but its compile time grows faster than its length.
 _ROWS_PER_INSERT = 200
+_TEMPORARY_NAME = re.compile(r'["\[]?#\w')
 _DROPS = """
 SELECT 0, 'ALTER TABLE ' + QUOTENAME(SCHEMA_NAME(t.schema_id)) + '.' + QUOTENAME(t.name)
           + ' DROP CONSTRAINT ' + QUOTENAME(k.name)
@@ -48,13 +53,8 @@ class SqlServerLink:
         self._open()
 
     def execute(self, sql: str, binds: Sequence[Bind], limits: Limits) -> ResultSet | None:
-        try:
-            return self._wire.run(with_declarations(sql, binds), limits)
-        except EngineError:
-            if not self._wire.is_open:
-                self._end_work()
-                self._open()
-            raise
+        self._note_traces(sql)
+        return self._send(with_declarations(sql, binds), limits)
 
     def load(self, destination: Destination, rows: Sequence[Row]) -> None:
         # Not bulk_copy: it sends '' as NULL, cuts timestamps to milliseconds, and has no TIME.
@@ -64,10 +64,13 @@ class SqlServerLink:
             self._run(insert + ", ".join(f"({', '.join(map(literal, row))})" for row in chunk))
 
     def empty(self) -> None:
-        # A new connection has no temporary tables, open transaction or changed settings.
         self._run("IF @@TRANCOUNT > 0 ROLLBACK")
-        self._wire.close()
-        self._open()
+        # A new connection forgets everything, but costs seconds on some servers.
+        if self._may_have_changed_settings:
+            self._wire.close()
+            self._open()
+        while self._temporary_tables:
+            self._run(f"DROP TABLE IF EXISTS {self._temporary_tables.pop()}")
         drop_in_any_order([str(drop) for _, drop in self._run(_DROPS)], self._run)
 
     def close(self) -> None:
@@ -76,7 +79,38 @@ class SqlServerLink:
     def _open(self) -> None:
         self._wire = Wire(self._endpoint)
         self._wire.run(_SETTINGS, HOUSEKEEPING)
+        self._temporary_tables: set[str] = set()
+        self._may_have_changed_settings = False
+
+    def _note_traces(self, sql: str) -> None:
+        """Remember what a batch may leave on the connection."""
+        names, leaves_more = _traces(sql)
+        self._temporary_tables |= names
+        self._may_have_changed_settings |= leaves_more
+
+    def _send(self, batch: str, limits: Limits) -> ResultSet | None:
+        try:
+            return self._wire.run(batch, limits)
+        except EngineError:
+            if not self._wire.is_open:
+                self._end_work()
+                self._open()
+            raise
 
     def _run(self, batch: str) -> list[Row]:
-        result = self.execute(batch, (), HOUSEKEEPING)
+        result = self._send(batch, HOUSEKEEPING)
         return result.rows if result else []
+
+
+@lru_cache(maxsize=256)
+def _traces(sql: str) -> tuple[frozenset[str], bool]:
+    found = list(tokens(sql, Target.TSQL))
+    names = frozenset(t.text for t in found if _TEMPORARY_NAME.match(t.text))
+    # `SET DATEFORMAT dmy` sets an option; `SET price = 1` has a symbol after the name.
+    sets_option = any(
+        word.text.lower() == "set" and name.kind == "word" and after.text not in "=.+-*/%&|^"
+        for word, name, after in zip(found, found[1:], found[2:], strict=False)
+    )
+    return names, sets_option or any(
+        t.text.lower() in ("cursor", "use", "proc", "procedure") for t in found
+    )
