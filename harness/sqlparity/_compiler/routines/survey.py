@@ -7,6 +7,7 @@ from enum import StrEnum
 from sqlglot import exp
 
 from sqlparity._compiler.analysis import Analysed, Analysis
+from sqlparity._compiler.annotations import UNKNOWN, type_of
 from sqlparity._compiler.binding.annotate import is_grouped_aggregate
 from sqlparity._compiler.binding.writes import written_table
 from sqlparity._compiler.catalog import TableDef
@@ -30,9 +31,8 @@ def function_form(analysis: Analysis) -> Form:
     last = analysis.statements[-1].query if analysis.shape else None
     if last is None:
         return Form.PROCEDURE
-    # A function that only PostgreSQL knows may return a set.
-    is_single = not last.postgres_only and _has_one_row(last.tree, last.tree)
-    return Form.SCALAR if is_single and len(outputs(last.tree)) == 1 else Form.TABLE
+    is_value = len(outputs(last.tree)) == 1 and _has_one_row(last.tree, last.tree)
+    return Form.SCALAR if is_value else Form.TABLE
 
 
 def working_tables(analysis: Analysis) -> list[TableDef]:
@@ -87,13 +87,18 @@ def _written(each: Analysed) -> tuple[TableDef, ...]:
     return (written_table(each.bound.tree),) if each.bound and not each.query else ()
 
 
+def _may_return_set(node: exp.Expr) -> bool:
+    name = call_name(node)
+    return name == "generate_series" or (bool(name) and type_of(node) == UNKNOWN)
+
+
 def _has_one_row(query: exp.Expr, statement: exp.Expr) -> bool:
     """When in doubt, say no."""
     if not isinstance(query, exp.Select):
         return False
     values = [node for column in query.expressions for node in own_nodes(column)]
     is_cut = any(query.args.get(clause) for clause in ("group", "having", "limit", "offset"))
-    if is_cut or "generate_series" in map(call_name, values):
+    if is_cut or any(map(_may_return_set, values)):
         return False
     if any(map(is_grouped_aggregate, values)):
         return True

@@ -38,7 +38,7 @@ SELECT CASE type WHEN 'V' THEN 1 WHEN 'U' THEN 2 ELSE 3 END,
 FROM sys.objects
 WHERE is_ms_shipped = 0 AND type IN ('V', 'U', 'P', 'SO', 'SN', 'FN', 'IF', 'TF')
 UNION ALL
-SELECT 4, 'DROP TYPE ' + QUOTENAME(SCHEMA_NAME(schema_id)) + '.' + QUOTENAME(name)
+SELECT 4, 'DROP TYPE IF EXISTS ' + QUOTENAME(SCHEMA_NAME(schema_id)) + '.' + QUOTENAME(name)
 FROM sys.types WHERE is_user_defined = 1
 ORDER BY 1
 """
