@@ -1,5 +1,6 @@
 -- Play every game to its end, and keep all 255,168 in the table `tictactoe`.
---
+DELETE FROM tictactoe;
+
 -- A recursive step may not look for a line with a subquery, so each player carries a tally: the
 -- sum of the `tally` of their cells. It has a digit for each line, and a digit 3 is a win.
 INSERT INTO tictactoe (moves, board, winner)
