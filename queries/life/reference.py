@@ -86,7 +86,10 @@ def game_from_pattern(
     if (pattern,) not in patterns:
         return []
     game = _free_number(cells, games)
-    return [(game, owner, *cell) for cell in place(pattern_cells, pattern, x, y) or [(None, None)]]
+    placed = place(pattern_cells, pattern, x, y)
+    if not placed:
+        return [(game, owner, None, None)]
+    return [(game, owner, *cell) for cell in placed]
 
 
 def next_generation(cells: Cells, games: Games, game: int) -> list[tuple[int | None, int, int]]:
