@@ -43,7 +43,10 @@ def code_of(session, sql):
 
 
 def test_it_says_that_it_is_a_model(tsql):
-    assert (tsql.info.evidence, tsql.info.product) == (Evidence.SIMULATED, MODEL.product)
+    assert (tsql.info.evidence, tsql.info.product) == (
+        Evidence.SIMULATED,
+        "model of SQL Server 2019",
+    )
 
 
 @pytest.mark.parametrize(

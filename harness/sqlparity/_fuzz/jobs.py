@@ -11,6 +11,7 @@ from pathlib import Path
 
 from hypothesis import strategies as st
 
+from sqlparity._core.cache import digest
 from sqlparity._core.errors import EngineError, Note, UsageError
 from sqlparity._core.results import Result, Status
 from sqlparity._core.sessions import Bind
@@ -22,7 +23,6 @@ from sqlparity._fuzz.inputs import Input, schema_inputs, topic_inputs
 from sqlparity._fuzz.outcomes import Experiment, Kind
 from sqlparity._fuzz.search import Findings, Search
 from sqlparity._runner.checks import Check
-from sqlparity._runner.compile_cache import digest
 from sqlparity._runner.jobs import repeat_command
 from sqlparity._runner.options import RunOptions
 from sqlparity._runner.planning import Plan, open_suite

@@ -14,9 +14,9 @@ from pathlib import Path
 
 import pytest
 
+from sqlparity._core.cache import digest
 from sqlparity._core.errors import SqlParityError
 from sqlparity._core.files import write_atomically
-from sqlparity._runner.compile_cache import digest
 from sqlparity._runner.memo import Memo
 from sqlparity._runner.options import RunOptions
 from sqlparity._runner.runs import sites_for

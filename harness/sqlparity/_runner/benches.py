@@ -7,6 +7,7 @@ from contextlib import contextmanager, suppress
 
 from sqlparity._core.errors import CannotRunError, ConnectionLostError, EngineError, SqlParityError
 from sqlparity._core.sessions import Limits, ServerInfo, Session
+from sqlparity._runner.compile_cache import CompileCache
 from sqlparity._runner.datasets import Dataset
 from sqlparity._runner.sites import Site
 
@@ -14,7 +15,8 @@ from sqlparity._runner.sites import Site
 class Bench:
     """One scratch space on one site, opened when first needed."""
 
-    def __init__(self, site: Site) -> None:
+    def __init__(self, site: Site, cache: CompileCache) -> None:
+        self._cache = cache
         self._site = site
         self._session: Session | None = None
         self._unreachable: CannotRunError | None = None
@@ -60,7 +62,7 @@ class Bench:
             raise self._unreachable.with_traceback(None)
         if self._session is None:
             try:
-                self._session = self._site.open()
+                self._session = self._site.open(self._cache)
             except CannotRunError as error:
                 self._unreachable = error
                 raise

@@ -1,4 +1,4 @@
-"""Compiler output kept on disk, by content and by the compiler's own version.
+"""What the compiler and the simulator translate, kept on disk by content and by their version.
 
 It holds no verdicts. Whatever goes wrong with it costs time and nothing else.
 """
@@ -22,17 +22,20 @@ from sqlparity._core.cache import cache_dir
 T = TypeVar("T")
 
 _PACKAGE = Path(__file__).parent.parent
+_CODE = (
+    "_compiler/**/*.py",
+    "_core/*.py",
+    "_lexing.py",
+    "_runner/programs.py",
+    "_simulator/**/*.py",
+    "_simulator/*/library/*.sql",
+)
 _KEEP_UNUSED_SECONDS = 7 * 24 * 3600
 _MAX_BYTES = 512 << 20
 
 
-def digest(*parts: object) -> bytes:
-    """Return a key for values whose `repr` shows all that is in them."""
-    return hashlib.sha256(repr(parts).encode("utf-8", "backslashreplace")).digest()
-
-
 class CompileCache:
-    """One SQLite file for each version of the compiler. Use an instance in one process only."""
+    """One SQLite file for each version of the code. Use an instance in one process only."""
 
     def get(self, key: bytes, compute: Callable[[], T]) -> T:
         """Return the value stored under `key`, computing and storing it if there is none."""
@@ -65,7 +68,7 @@ class CompileCache:
 
     @cached_property
     def _database(self) -> sqlite3.Connection | None:
-        path = cache_dir() / "compiled" / f"{_compiler_version()}.sqlite"
+        path = cache_dir() / "compiled" / f"{_code_version()}.sqlite"
         try:
             path.parent.mkdir(parents=True, exist_ok=True)
             path.touch()
@@ -110,10 +113,9 @@ def _remove(path: Path) -> None:
         Path(f"{path}{suffix}").unlink(missing_ok=True)
 
 
-def _compiler_version() -> str:
+def _code_version() -> str:
     # Version numbers do not change between commits, so the code itself is the version.
-    files = sorted(f for part in ("_compiler", "_core") for f in (_PACKAGE / part).rglob("*.py"))
-    files.append(_PACKAGE / "_runner" / "programs.py")
+    files = sorted(file for pattern in _CODE for file in _PACKAGE.glob(pattern))
     if (sqlglot := find_spec("sqlglot")) and sqlglot.origin:
         files.append(Path(sqlglot.origin).with_name("_version.py"))
     version = hashlib.sha256(sys.version.encode())

@@ -6,6 +6,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, TypeVar
 
+from sqlparity._core.cache import digest
 from sqlparity._core.compiled import Assumption, Compiled
 from sqlparity._core.errors import Note
 from sqlparity._core.scripts import Script, Step
@@ -13,7 +14,7 @@ from sqlparity._core.sessions import Destination
 from sqlparity._core.shapes import ResultShape
 from sqlparity._core.tables import Table
 from sqlparity._core.targets import Target
-from sqlparity._runner.compile_cache import CompileCache, digest
+from sqlparity._runner.compile_cache import CompileCache
 from sqlparity._runner.memo import Memo, attempt, unwrap
 
 if TYPE_CHECKING:

@@ -15,6 +15,7 @@ from sqlparity._engines.connect import connect
 from sqlparity._engines.endpoints import Endpoint
 from sqlparity._engines.servers import Servers
 from sqlparity._engines.specs import EngineSpec
+from sqlparity._runner.compile_cache import CompileCache
 
 
 @dataclass(frozen=True)
@@ -26,7 +27,7 @@ class Site:
     simulated: bool = False
     unavailable: str = ""
 
-    def open(self) -> Session:
+    def open(self, cache: CompileCache | None = None) -> Session:
         """Connect to a new scratch space."""
         if self.endpoint is None:
             raise CannotRunError(self.unavailable)
@@ -36,7 +37,7 @@ class Site:
 
         postgres = connect(self.endpoint)
         try:
-            return simulate(self.target, postgres)
+            return simulate(self.target, postgres, cache)
         except BaseException:
             postgres.close()
             raise

@@ -26,7 +26,8 @@ class Workspace:
         self.options = options
         self.library = Library()
         self.references = References()
-        self._all = {site: Bench(site) for site in (*sites.targets.values(), sites.source)}
+        every_site = (*sites.targets.values(), sites.source)
+        self._all = {site: Bench(site, self.library.cache) for site in every_site}
         self.benches = {target: self._all[site] for target, site in sites.targets.items()}
         self.source = self._all[sites.source]
         self.notes: list[Note] = []

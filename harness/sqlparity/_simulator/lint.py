@@ -11,6 +11,7 @@ from sqlparity._core.sessions import Bind
 from sqlparity._core.targets import Target
 from sqlparity._simulator.common.catalog import Catalog
 from sqlparity._simulator.common.model import model_of, translate
+from sqlparity._simulator.dialects import DIALECTS
 
 
 def dialect_errors(
@@ -21,7 +22,7 @@ def dialect_errors(
 ) -> list[SqlParityError]:
     """Return what the vendor would reject and what is not modelled, once `schema` has run."""
     model = model_of(target)
-    types = tuple((bind.name, bind.type) for bind in map(model.prepare_bind, binds))
+    types = tuple((bind.name, bind.type) for bind in map(DIALECTS[target].prepare_bind, binds))
     catalog: Catalog[Any] = Catalog()
     errors: list[SqlParityError] = []
     for statement in (*schema, *statements):

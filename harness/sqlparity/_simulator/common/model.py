@@ -4,14 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import lru_cache
 from importlib import import_module
 from typing import Any, Generic, Protocol, TypeVar
 
 from sqlparity._core.errors import EngineError, NotModelledError, SqlParityError
-from sqlparity._core.sessions import Bind, Destination
+from sqlparity._core.sessions import Destination
 from sqlparity._core.targets import Target
-from sqlparity._core.types import Row, SqlType
+from sqlparity._core.types import SqlType
 from sqlparity._simulator.common.catalog import Catalog
 
 T = TypeVar("T")
@@ -34,16 +33,8 @@ class Action(Generic[T]):
 class Model(Protocol[T]):
     """A dialect as a pure function from its text to PostgreSQL's."""
 
-    product: str
-    schema: str
-
-    def __hash__(self) -> int: ...
-
     def library(self) -> str:
-        """Return the DDL of the helper functions, which all live in `schema`."""
-
-    def prepare_bind(self, bind: Bind) -> Bind:
-        """Return a bind as the real driver would send it."""
+        """Return the DDL of the helper functions, which all live in the dialect's schema."""
 
     def translate(self, text: str, binds: BindTypes, catalog: Catalog[T]) -> Sequence[Action[T]]:
         """Raise `EngineError` for what the vendor rejects, and `NotModelledError` if unsure."""
@@ -56,9 +47,6 @@ class Model(Protocol[T]):
     def explain(self, error: EngineError) -> SqlParityError:
         """Turn a PostgreSQL error into the vendor's, or into `NotModelledError`."""
 
-    def present(self, rows: list[Row]) -> list[Row]:
-        """Return PostgreSQL's rows as the real driver would give them."""
-
 
 def model_of(target: Target) -> Model[Any]:
     """Import a dialect's model; most runs need only some of them."""
@@ -66,11 +54,10 @@ def model_of(target: Target) -> Model[Any]:
     return model
 
 
-@lru_cache(maxsize=512)
 def translate(
     model: Model[T], text: str, binds: BindTypes, catalog: Catalog[T]
 ) -> Sequence[Action[T]]:
-    """Translate once for all the cases, parameter sets and rounds that repeat a statement."""
+    """Translate a statement, giving no verdict on one that overflows the stack."""
     try:
         return model.translate(text, binds, catalog)
     except RecursionError:

@@ -9,8 +9,7 @@ from pathlib import Path
 from sqlglot.tokenizer_core import Token, TokenType
 
 from sqlparity._core.errors import NotModelledError
-from sqlparity._core.sessions import Bind, Destination
-from sqlparity._core.types import Row
+from sqlparity._core.sessions import Destination
 from sqlparity._simulator.common import changes, queries
 from sqlparity._simulator.common.model import Action, BindTypes
 from sqlparity._simulator.common.scopes import Context
@@ -44,19 +43,10 @@ _FIRST_LETTER_BEYOND_ASCII, _LAST_CYRILLIC_LETTER = 0xC0, 0x45F
 class OracleModel:
     """The `Model` of Oracle Database 19c, in AL32UTF8 with the settings that the adapter pins."""
 
-    product = "model of Oracle 19c"
-    schema = "ora"
-
     explain = staticmethod(errors.explain)
 
     def library(self) -> str:
         return _library()
-
-    def prepare_bind(self, bind: Bind) -> Bind:
-        return bind
-
-    def present(self, rows: list[Row]) -> list[Row]:
-        return rows
 
     def translate(self, text: str, binds: BindTypes, catalog: Catalog) -> Sequence[Action[Type]]:
         tokens = _statement_tokens(text)

@@ -2,17 +2,11 @@
 
 from __future__ import annotations
 
-from dataclasses import replace
-from decimal import Decimal
-
 from sqlparity._core.errors import NotModelledError
-from sqlparity._core.sessions import Bind
 from sqlparity._core.types import Kind, SqlType
 from sqlparity._simulator.tsql import types
-from sqlparity._simulator.tsql.characters import as_units
 from sqlparity._simulator.tsql.types import MAX, MAX_PRECISION, Family, Type, Value
 
-_LONGEST_NVARCHAR = 4000
 _PLAIN = {
     Kind.SMALLINT: types.SMALLINT,
     Kind.INT: types.INT,
@@ -25,22 +19,6 @@ _PLAIN = {
     Kind.UUID: types.GUID,
     Kind.BYTEA: Type("varbinary", MAX),
 }
-
-
-def declared(bind: Bind) -> Bind:
-    """Give a bind the length or digits with which the adapter declares it as a variable."""
-    source = bind.type
-    if source.is_text:
-        length = max(source.length or _LONGEST_NVARCHAR, len(as_units(str(bind.value or ""))))
-        if length > _LONGEST_NVARCHAR:
-            return replace(bind, type=SqlType(Kind.TEXT))
-        return replace(bind, type=SqlType(source.kind if source.length else Kind.TEXT, length))
-    if source.kind is Kind.DECIMAL and (source.precision or MAX) > MAX_PRECISION:
-        whole, _, fraction = f"{Decimal(str(bind.value or 0)).copy_abs():f}".partition(".")
-        scale = len(fraction.rstrip("0"))
-        precision = max(len(whole.lstrip("0")) + scale, 1)
-        return replace(bind, type=SqlType(Kind.DECIMAL, precision=precision, scale=scale))
-    return bind
 
 
 def received(sql: str, source: SqlType) -> Value:

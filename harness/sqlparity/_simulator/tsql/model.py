@@ -10,8 +10,7 @@ from importlib.resources import files
 from sqlglot import exp
 
 from sqlparity._core.errors import EngineError, SqlParityError
-from sqlparity._core.sessions import Bind, Destination
-from sqlparity._core.types import Row
+from sqlparity._core.sessions import Destination
 from sqlparity._simulator.common import changes
 from sqlparity._simulator.common.catalog import Catalog
 from sqlparity._simulator.common.model import Action, BindTypes
@@ -19,7 +18,7 @@ from sqlparity._simulator.common.scopes import Context
 from sqlparity._simulator.common.tokens import tokenize
 from sqlparity._simulator.tsql import characters, errors
 from sqlparity._simulator.tsql.conversions import assign
-from sqlparity._simulator.tsql.driver import declared, received
+from sqlparity._simulator.tsql.driver import received
 from sqlparity._simulator.tsql.rules import TsqlRules
 from sqlparity._simulator.tsql.statements import translate_batch
 from sqlparity._simulator.tsql.types import MAX, Family, Scope, Type
@@ -29,16 +28,10 @@ _LIBRARY = ("core", "characters", "text", "conversions", "dates")
 
 
 class _SqlServer:
-    product = "model of SQL Server 2019"
-    schema = "tsql"
-
     def library(self) -> str:
         folder, tables = files(__package__) / "library", characters.tables()
         text = "\n".join((folder / f"{name}.sql").read_text("utf-8") for name in _LIBRARY)
         return re.sub(r"\{\{(\w+)\}\}", lambda match: tables[match[1]], text)
-
-    def prepare_bind(self, bind: Bind) -> Bind:
-        return declared(bind)
 
     def translate(
         self, text: str, binds: BindTypes, catalog: Catalog[Type]
@@ -70,9 +63,6 @@ class _SqlServer:
 
     def explain(self, error: EngineError) -> SqlParityError:
         return errors.explain(error)
-
-    def present(self, rows: list[Row]) -> list[Row]:
-        return rows
 
 
 def _identifier(spelling: str) -> exp.Identifier:

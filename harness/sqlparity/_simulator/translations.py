@@ -1,0 +1,97 @@
+"""A model's translations, kept between runs. A run that finds them all never imports the model."""
+
+from __future__ import annotations
+
+import pickle
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from functools import lru_cache
+from typing import Any, Protocol, TypeVar
+
+from sqlparity._core.cache import digest
+from sqlparity._core.sessions import Destination
+from sqlparity._core.targets import Target
+from sqlparity._simulator.common.catalog import Catalog
+from sqlparity._simulator.common.model import Action, BindTypes, model_of, translate
+
+T = TypeVar("T")
+
+
+class Store(Protocol):
+    """Keeps values for as long as the simulator's code stays the same."""
+
+    def get(self, key: bytes, compute: Callable[[], T]) -> T:
+        """Return the value stored under `key`, computing and storing it if there is none."""
+
+
+@dataclass(frozen=True)
+class Snapshot:
+    """A catalog, pickled because its types belong to the model."""
+
+    key: bytes
+    pickled: bytes = field(compare=False)
+
+    @classmethod
+    def of(cls, catalog: Catalog[Any]) -> Snapshot:
+        return cls(digest(catalog), pickle.dumps(catalog))
+
+
+NO_TABLES = Snapshot.of(Catalog())
+
+
+@dataclass(frozen=True)
+class StoredAction:
+    """An `Action` that can be read back without the model."""
+
+    sql: str
+    catalog: Snapshot | None
+    columns: tuple[str, ...] | None
+
+
+class Translations:
+    """What a session asks of a model. Only what succeeds is kept."""
+
+    def __init__(self, target: Target, store: Store | None) -> None:
+        self._target = target
+        self._store = store
+        # Cases, parameter sets and a loop's rounds repeat the same statements.
+        self.statement = lru_cache(maxsize=512)(self._statement)
+
+    def library(self) -> str:
+        """Return the DDL of the helper functions."""
+        return self._kept("library", lambda: model_of(self._target).library())
+
+    def load(
+        self, destination: Destination, staging: Destination, catalog: Snapshot
+    ) -> Sequence[StoredAction]:
+        """Return what moves rows from the table `staging` to their destination."""
+
+        def plan() -> Sequence[StoredAction]:
+            model = model_of(self._target)
+            return _storable(model.plan_load(destination, staging, _restored(catalog)))
+
+        return self._kept((destination, staging, catalog.key), plan)
+
+    def _statement(self, text: str, binds: BindTypes, catalog: Snapshot) -> Sequence[StoredAction]:
+        def plan() -> Sequence[StoredAction]:
+            return _storable(translate(model_of(self._target), text, binds, _restored(catalog)))
+
+        return self._kept((text, binds, catalog.key), plan)
+
+    def _kept(self, question: object, compute: Callable[[], T]) -> T:
+        if self._store is None:
+            return compute()
+        return self._store.get(digest("simulator", self._target, question), compute)
+
+
+def _storable(actions: Sequence[Action[Any]]) -> Sequence[StoredAction]:
+    return [
+        StoredAction(a.sql, Snapshot.of(a.catalog) if a.catalog else None, a.columns)
+        for a in actions
+    ]
+
+
+@lru_cache(maxsize=16)
+def _restored(snapshot: Snapshot) -> Catalog[Any]:
+    catalog: Catalog[Any] = pickle.loads(snapshot.pickled)
+    return catalog

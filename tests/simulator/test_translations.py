@@ -1,0 +1,68 @@
+import subprocess
+import sys
+from contextlib import closing
+
+import pytest
+
+from sqlparity._core.errors import EngineError
+from sqlparity._core.sessions import Bind
+from sqlparity._core.targets import Target
+from sqlparity._core.types import Kind, SqlType
+from sqlparity._engines.connect import connect
+from sqlparity._runner.compile_cache import CompileCache
+from sqlparity._simulator.session import simulate
+
+HALVE = """
+import sys
+from contextlib import closing
+from sqlparity._core.targets import Target
+from sqlparity._engines.connect import connect
+from sqlparity._engines.endpoints import Endpoint
+from sqlparity._runner.compile_cache import CompileCache
+from sqlparity._simulator.session import simulate
+
+postgres = connect(Endpoint.from_json(sys.argv[2]))
+with closing(simulate(Target(sys.argv[1]), postgres, CompileCache())) as session:
+    session.execute("CREATE TABLE t (n INT)")
+    session.execute("INSERT INTO t VALUES (7)")
+    print(session.execute("SELECT n / 2 FROM t").rows[0][0], "sqlglot" in sys.modules)
+"""
+
+
+@pytest.fixture(autouse=True)
+def empty_cache(local_endpoint, tmp_path, monkeypatch):
+    monkeypatch.setenv("SQLPARITY_CACHE_DIR", str(tmp_path))
+
+
+@pytest.fixture
+def tsql(local_endpoint):
+    with (
+        closing(CompileCache()) as cache,
+        closing(simulate(Target.TSQL, connect(local_endpoint), cache)) as session,
+    ):
+        yield session
+
+
+def test_a_second_process_needs_no_model_and_gets_its_own_dialect(local_endpoint):
+    def halve(target):
+        command = [sys.executable, "-c", HALVE, target, local_endpoint.to_json()]
+        return subprocess.check_output(command, text=True).strip()
+
+    assert [halve("tsql"), halve("oracle")] == ["3 True", "3.5 True"]
+    assert [halve("tsql"), halve("oracle")] == ["3 False", "3.5 False"]
+
+
+def test_the_same_text_is_translated_again_for_other_tables(tsql):
+    for column_type, expected in (("INT", 8), ("VARCHAR(5)", "71")):
+        tsql.execute(f"CREATE TABLE t (n {column_type})")
+        tsql.execute("INSERT INTO t VALUES ('7')")
+        assert tsql.execute("SELECT n + '1' FROM t").rows == [(expected,)]
+        tsql.reset()
+    with pytest.raises(EngineError, match="Msg 208"):
+        tsql.execute("SELECT n + '1' FROM t")
+
+
+def test_the_same_text_is_translated_again_for_other_bind_types(tsql):
+    for kind, value, expected in ((Kind.INT, 7, 8), (Kind.TEXT, "7", "71")):
+        binds = [Bind("n", SqlType(kind), value)]
+        assert tsql.execute("SELECT @n + '1'", binds).rows == [(expected,)]
