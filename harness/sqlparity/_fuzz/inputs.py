@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from enum import Enum, auto
+from enum import Enum
 from pathlib import Path
 
 from hypothesis import strategies as st
@@ -24,20 +24,16 @@ from sqlparity._suite.parameters import resolve
 # Keeps those of some columns' rows that pass the given CHECK predicates.
 RowFilter = Callable[[Sequence[Column], Sequence[str], Sequence[Row]], list[Row]]
 
-_MOST_ROWS = 6
-_SLOTS = 120
+_MOST_ROWS = 8
 _VIEW = re.compile(r'\bview\s+(?:\w+\.)?"?(\w+)', re.IGNORECASE)
 
 
 class _Mood(Enum):
-    """Limits and awkward text are kept out of most inputs, where they would hide other faults."""
+    """Shares of the budget. Limits and awkward text come last, as they hide other faults."""
 
-    PLAIN = auto()
-    LIMITS = auto()
-    AWKWARD = auto()
-
-
-_MOODS = [*[_Mood.PLAIN] * 3, _Mood.LIMITS, _Mood.AWKWARD]
+    PLAIN = 0.6
+    LIMITS = 0.15
+    AWKWARD = 0.25
 
 
 @dataclass(frozen=True)
@@ -48,10 +44,14 @@ class Input:
     params: Mapping[str, Value]
 
 
+# Strategies in the order to try them, each with its share of the budget.
+Phases = list[tuple[st.SearchStrategy[Input], float]]
+
+
 def topic_inputs(
     path: Path, query: str, tables: Sequence[Table], parameters: Sequence[Parameter]
-) -> st.SearchStrategy[Input] | None:
-    """Return what a topic's `generate.py` offers for a query."""
+) -> Phases:
+    """Return what a topic's `generate.py` offers for a query, which may be nothing."""
     module = import_topic_module(path)
     try:
         strategy = module.cases(query)
@@ -68,27 +68,26 @@ def topic_inputs(
         filled = (_whole(t, rows[t.name]) for t in parents_first(tables) if rows.get(t.name))
         return Input(tuple(filled), resolve(parameters, ParameterSet(params, Location(str(path)))))
 
-    return None if strategy is None else strategy.map(as_input)
+    return [] if strategy is None else [(strategy.map(as_input), 1)]
 
 
 def schema_inputs(
     script: Script, schema: Script | None, tables: Sequence[Table], passing: RowFilter
-) -> st.SearchStrategy[Input]:
+) -> Phases:
     """Draw from the schema and the query's constants, for the tables that the query can reach."""
     mentions = mentions_in(_reachable_sql(script, schema))
     makers = [_TableMaker(t, mentions, passing) for t in _needed_tables(tables, mentions)]
     pools = {p.name: pool_for(p.type, mentions) for p in script.parameters}
 
     @st.composite
-    def inputs(draw: st.DrawFn) -> Input:
-        mood = draw(st.sampled_from(_MOODS))
+    def inputs(draw: st.DrawFn, mood: _Mood) -> Input:
         drawn: dict[str, TableRows] = {}
         for maker in makers:
             drawn[maker.table.name] = maker.draw(draw, drawn, mood)
         params = {p.name: draw(_parameter_values(p, pools[p.name])) for p in script.parameters}
         return Input(tuple(rows for rows in drawn.values() if rows.rows), params)
 
-    return inputs()
+    return [(inputs(mood), mood.value) for mood in _Mood]
 
 
 def _whole(table: Table, rows: Sequence[Row]) -> TableRows:
@@ -122,15 +121,9 @@ def _parameter_values(parameter: Parameter, pool: Pool) -> st.SearchStrategy[Val
 
 def _weighted(*groups: tuple[Sequence[Value], int]) -> st.SearchStrategy[Value]:
     """Give each group its share of the draws, and shrink towards the first value of the first."""
-    slots = [
-        value
-        for values, share in groups
-        if share
-        for value in values
-        for _ in range(max(1, _SLOTS * share // len(values)))
-    ]
-    choices = list(dict.fromkeys(slots)) + slots
-    return st.sampled_from(choices or [None])
+    # Two small choices, because Hypothesis favours the start of a long list.
+    shares = [values for values, share in groups if values for _ in range(share)] or [[None]]
+    return st.sampled_from(shares).flatmap(st.sampled_from)
 
 
 class _TableMaker:
@@ -151,9 +144,9 @@ class _TableMaker:
     def draw(self, draw: st.DrawFn, earlier: Mapping[str, TableRows], mood: _Mood) -> TableRows:
         links = st.tuples(*[st.integers(0, _MOST_ROWS)] * len(self.table.foreign_keys))
         rows: list[Row] = []
-        for values, picks in draw(
-            st.lists(st.tuples(self._rows[mood], links), max_size=_MOST_ROWS)
-        ):
+        # Two lists, because one alone would be empty too often.
+        half = st.lists(st.tuples(self._rows[mood], links), max_size=_MOST_ROWS // 2)
+        for values, picks in draw(half) + draw(half):
             row = dict(zip(self._names, values, strict=True))
             parents = {**earlier, self.table.name: _whole(self.table, rows)}
             for key, pick in zip(self.table.foreign_keys, picks, strict=True):

@@ -9,8 +9,6 @@ from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 
-from hypothesis import strategies as st
-
 from sqlparity._core.cache import digest
 from sqlparity._core.errors import EngineError, Note, UsageError
 from sqlparity._core.results import Result, Status
@@ -19,7 +17,7 @@ from sqlparity._core.tables import Column
 from sqlparity._core.targets import Target
 from sqlparity._core.types import Row
 from sqlparity._core.words import counted
-from sqlparity._fuzz.inputs import Input, schema_inputs, topic_inputs
+from sqlparity._fuzz.inputs import Input, Phases, schema_inputs, topic_inputs
 from sqlparity._fuzz.outcomes import Experiment, Kind
 from sqlparity._fuzz.search import Findings, Search
 from sqlparity._runner.checks import Check
@@ -102,24 +100,21 @@ class FuzzJob:
         ]
         return [results[target] for target in blanks]
 
-    def _drive(self, search: Search, inputs: st.SearchStrategy[Input]) -> None:
+    def _drive(self, search: Search, phases: Phases) -> None:
         try:
-            search.run(inputs, self.examples, self.seed)
+            for inputs, share in phases:
+                if examples := round(self.examples * share):
+                    search.run(inputs, examples, self.seed)
         except Exception as error:
             generator = self.check.topic.generator
             fault = generator and located(error, generator, "the generator")
             raise fault if fault and fault.location and fault.location.line else error from None
 
-    def _inputs(
-        self, workspace: Workspace, subject: Subject, schema: SchemaProgram
-    ) -> st.SearchStrategy[Input]:
+    def _inputs(self, workspace: Workspace, subject: Subject, schema: SchemaProgram) -> Phases:
         script, tables = subject.program.script, schema.outline.tables
         generator = self.check.topic.generator
-        if generator:
-            own = topic_inputs(generator, subject.name, tables, script.parameters)
-            if own is not None:
-                return own
-        return schema_inputs(script, schema.script, tables, partial(_passing, workspace))
+        own = generator and topic_inputs(generator, subject.name, tables, script.parameters)
+        return own or schema_inputs(script, schema.script, tables, partial(_passing, workspace))
 
     def _verdict(self, blank: Result, found: Findings) -> Result:
         warnings = tuple(
