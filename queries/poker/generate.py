@@ -18,9 +18,9 @@ DECKS = [
 ]
 
 
-def cases(query: str) -> st.SearchStrategy[Example] | None:
+def cases(query: str) -> st.SearchStrategy[Example]:
     if query == "frequencies":
-        return None
+        return st.just(({}, {}))
     if query == "rank_hands":
         return _hands()
     players = {"players": st.integers(1, 22)} if query == "showdown" else {}

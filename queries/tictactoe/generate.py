@@ -5,9 +5,9 @@ from hypothesis import strategies as st
 Example = tuple[dict[str, list[tuple[object, ...]]], dict[str, object]]
 
 
-def cases(query: str) -> st.SearchStrategy[Example] | None:
+def cases(query: str) -> st.SearchStrategy[Example]:
     if query != "forced_win":
-        return None
+        return st.just(({}, {}))
     boards = st.one_of(
         st.lists(st.integers(0, 8), unique=True).map(_played),
         st.text("-XO", min_size=9, max_size=9),

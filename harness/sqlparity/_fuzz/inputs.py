@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from enum import Enum
@@ -14,8 +13,8 @@ from sqlparity._core.errors import Location, did_you_mean
 from sqlparity._core.scripts import Parameter, Script, statements_of
 from sqlparity._core.tables import Column, ForeignKey, Table
 from sqlparity._core.types import Row, Value
-from sqlparity._fuzz.constants import Mentions, mentions_in
 from sqlparity._fuzz.pools import Pool, pool_for
+from sqlparity._runner.mentions import Mentions, mentions_in, views_reached
 from sqlparity._runner.topic_modules import TopicCodeError, import_topic_module, located
 from sqlparity._suite.fixtures import parents_first
 from sqlparity._suite.model import ParameterSet, TableRows
@@ -25,7 +24,6 @@ from sqlparity._suite.parameters import resolve
 RowFilter = Callable[[Sequence[Column], Sequence[str], Sequence[Row]], list[Row]]
 
 _MOST_ROWS = 8
-_VIEW = re.compile(r'\bview\s+(?:\w+\.)?"?(\w+)', re.IGNORECASE)
 
 
 class _Mood(Enum):
@@ -75,7 +73,8 @@ def schema_inputs(
     script: Script, schema: Script | None, tables: Sequence[Table], passing: RowFilter
 ) -> Phases:
     """Draw from the schema and the query's constants, for the tables that the query can reach."""
-    mentions = mentions_in(_reachable_sql(script, schema))
+    statements = list(statements_of(script.steps))
+    mentions = mentions_in(s.text for s in [*statements, *views_reached(statements, schema)])
     makers = [_TableMaker(t, mentions, passing) for t in _needed_tables(tables, mentions)]
     pools = {p.name: pool_for(p.type, mentions) for p in script.parameters}
 
@@ -94,15 +93,6 @@ def _whole(table: Table, rows: Sequence[Row]) -> TableRows:
     return TableRows(
         table.name, tuple(column.name for column in table.columns), list(map(tuple, rows))
     )
-
-
-def _reachable_sql(script: Script, schema: Script | None) -> list[str]:
-    texts = [statement.text for statement in statements_of(script.steps)]
-    for statement in reversed(list(statements_of(schema.steps if schema else ()))):
-        view = _VIEW.search(statement.text)
-        if view and view[1].lower() in mentions_in(texts).words:
-            texts.append(statement.text)
-    return texts
 
 
 def _needed_tables(tables: Sequence[Table], mentions: Mentions) -> list[Table]:

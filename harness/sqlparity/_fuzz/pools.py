@@ -13,7 +13,7 @@ from decimal import Decimal
 from uuid import UUID
 
 from sqlparity._core.types import INTEGER_BITS, Kind, SqlType, Value
-from sqlparity._fuzz.constants import Mentions
+from sqlparity._runner.mentions import Mentions
 from sqlparity._suite.values import convert
 
 _MOMENTS = (

@@ -12,13 +12,15 @@ from dataclasses import dataclass, replace
 from itertools import groupby
 from pathlib import Path
 
-from sqlparity._core.errors import EngineError, RefusalError, SuiteError, UsageError
+from sqlparity._core.compiled import Compiled
+from sqlparity._core.errors import EngineError, LimitError, RefusalError, SuiteError, UsageError
 from sqlparity._core.results import Result, Status
-from sqlparity._core.scripts import Script, Statement, map_statements, statements_of
+from sqlparity._core.scripts import Script, Statement, Step, map_statements, statements_of
 from sqlparity._core.targets import Evidence, Target
-from sqlparity._mutate.mutants import Mutant, mutants_of
+from sqlparity._mutate.mutants import Mutant, is_as_written, mutants_of
 from sqlparity._runner.checks import Check
 from sqlparity._runner.memo import Memo
+from sqlparity._runner.mentions import view_name, views_reached
 from sqlparity._runner.options import RunOptions
 from sqlparity._runner.planning import Plan, open_suite, selected_checks
 from sqlparity._runner.programs import Program, SchemaProgram
@@ -58,11 +60,20 @@ def _statements(checks: Sequence[Check], options: RunOptions) -> list[Statement]
     return list(dict.fromkeys(s for path in paths for s in statements_of(read_script(path).steps)))
 
 
-@dataclass(frozen=True)
+@dataclass(eq=False)
 class _Baseline:
+    """A check that passes, the statements that bear on it, and how many mutants it caught."""
+
     trial: Trial
     collation: str | None
     seconds: float
+    statements: frozenset[Statement]
+    tried: int = 0
+    caught: int = 0
+
+    @property
+    def seconds_a_catch(self) -> float:
+        return self.seconds * (self.tried + 1) / (self.caught + 1)
 
 
 @dataclass(frozen=True)
@@ -105,51 +116,55 @@ class MutationJob:
                 rows = trial.as_written().rows
                 seconds = time.perf_counter() - started
                 difference = trial.difference(trial.expectation.rows, rows)
-            except (EngineError, RefusalError) as error:
+            except (EngineError, LimitError, RefusalError) as error:
                 raise SuiteError(f"{check.label} must pass before it is mutated: {error}") from None
             if difference:
                 raise SuiteError(
                     f"{check.label} must pass before it is mutated: {difference.summary}"
                 )
-            baselines.append(_Baseline(trial, check.collation, seconds))
-        return sorted(baselines, key=lambda baseline: baseline.seconds)
+            baselines.append(_Baseline(trial, check.collation, seconds, _bearing_on(trial)))
+        return baselines
+
+
+def _bearing_on(trial: Trial) -> frozenset[Statement]:
+    """Return the query's statements, and the schema's except for views that nothing reads."""
+    schema, inserts = trial.dataset.schema.script, trial.dataset.inserts
+    always = [
+        *statements_of(trial.subject.program.script.steps),
+        *statements_of(inserts.script.steps if inserts else ()),
+        *(s for s in statements_of(schema.steps if schema else ()) if view_name(s) is None),
+    ]
+    return frozenset([*always, *views_reached(always, schema)])
 
 
 def _verdict(mutant: Mutant, baselines: list[_Baseline], blank: Result) -> Result:
     ran = replace(blank, evidence=Evidence.EXECUTED)
     programs = Memo()
-    for baseline in baselines:
-        if (trial := _mutated(baseline, mutant, programs)) is None:
-            continue
-        original = baseline.trial
+    concerned = (baseline for baseline in baselines if mutant.original in baseline.statements)
+    for baseline in sorted(concerned, key=lambda baseline: baseline.seconds_a_catch):
+        original, trial = baseline.trial, _mutated(baseline, mutant, programs)
+        baseline.tried += 1
         try:
-            noticed = original.difference(original.expectation.rows, trial.as_written().rows)
+            differs = original.difference(original.expectation.rows, trial.as_written().rows)
+            symptom = "differs" if differs else None
         except EngineError as error:
             if error.code.startswith(_INVALID_SQL_CLASS):
                 return replace(blank, status=Status.REFUSED, message=str(error))
-            return replace(ran, status=Status.PASS, message=f"raises on {original.case.name}")
-        if noticed:
-            return replace(ran, status=Status.PASS, message=f"differs on {original.case.name}")
+            symptom = "runs away" if isinstance(error, LimitError) else "raises"
+        if symptom:
+            baseline.caught += 1
+            return replace(ran, status=Status.PASS, message=f"{symptom} on {original.case.name}")
     return replace(ran, status=Status.FAIL, message="no case notices it")
 
 
-def _mutated(baseline: _Baseline, mutant: Mutant, programs: Memo) -> Trial | None:
+def _mutated(baseline: _Baseline, mutant: Mutant, programs: Memo) -> Trial:
     trial = baseline.trial
-    dataset, script = trial.dataset, trial.subject.program.script
-    schema = dataset.schema
-    if schema.script and mutant.original in statements_of(schema.script.steps):
-        changed = _with(schema.script, mutant)
-        schema = programs.get(
-            "schema", lambda: SchemaProgram(changed, baseline.collation, dataset.schema.cache)
-        )
-        dataset = dataset.under(schema)
-    elif mutant.original in statements_of(script.steps):
-        script = _with(script, mutant)
+    dataset, program = trial.dataset, trial.subject.program
+    if mutant.original in statements_of(program.script.steps):
+        program = programs.get(program.key, lambda: _mutated_query(trial, mutant))
     else:
-        return None
-    subject = replace(
-        trial.subject, program=programs.get(script.path, lambda: Program(script, schema))
-    )
+        dataset = dataset.under(programs.get("schema", lambda: _mutated_schema(baseline, mutant)))
+    subject = replace(trial.subject, program=program)
     mutated = Trial(trial.workspace, subject, dataset, trial.case, trial.params)
     mutated.limits = replace(
         trial.limits, seconds=round(baseline.seconds * _SLOWDOWN + _SPARE_SECONDS)
@@ -157,8 +172,32 @@ def _mutated(baseline: _Baseline, mutant: Mutant, programs: Memo) -> Trial | Non
     return mutated
 
 
-def _with(script: Script, mutant: Mutant) -> Script:
-    def swap(statement: Statement) -> Statement:
-        return mutant.statement if statement == mutant.original else statement
+def _mutated_query(trial: Trial, mutant: Mutant) -> Program:
+    program = trial.subject.program
+    if patched := _patched(program.compiled(Target.POSTGRES), mutant):
+        return program.emitting(patched)
+    return Program(_with(program.script, mutant), trial.dataset.schema)
 
-    return replace(script, steps=map_statements(script.steps, swap))
+
+def _mutated_schema(baseline: _Baseline, mutant: Mutant) -> SchemaProgram:
+    schema = baseline.trial.dataset.schema
+    if patched := _patched(schema.compiled(Target.POSTGRES), mutant):
+        return schema.emitting(patched)
+    assert schema.script
+    return SchemaProgram(_with(schema.script, mutant), baseline.collation, schema.cache)
+
+
+def _patched(compiled: Compiled, mutant: Mutant) -> Compiled | None:
+    """Put the mutant in without compiling again, if PostgreSQL gets the original as written."""
+    for emitted in statements_of(compiled.steps):
+        if is_as_written(emitted, mutant.original):
+            return replace(compiled, steps=_swapped(compiled.steps, emitted, mutant.statement))
+    return None
+
+
+def _with(script: Script, mutant: Mutant) -> Script:
+    return replace(script, steps=_swapped(script.steps, mutant.original, mutant.statement))
+
+
+def _swapped(steps: Sequence[Step], old: Statement, new: Statement) -> tuple[Step, ...]:
+    return map_statements(steps, lambda statement: new if statement == old else statement)

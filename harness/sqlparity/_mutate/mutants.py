@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import lru_cache
 
 from sqlparity._core.errors import Location
 from sqlparity._core.scripts import Statement
@@ -37,9 +38,7 @@ class Mutant:
 
     @property
     def location(self) -> Location:
-        origin, before = self.original.location, self.original.text[: self.start].split("\n")
-        column = len(before[-1]) + (origin.column if len(before) == 1 else 1)
-        return Location(origin.path, origin.line + len(before) - 1, column)
+        return _place(self.original, self.start)
 
     def __str__(self) -> str:
         old = " ".join(self.original.text[self.start : self.end].split())
@@ -69,6 +68,21 @@ def mutants_of(statement: Statement) -> list[Mutant]:
     return [Mutant(statement, *change) for change in changes]
 
 
+def is_as_written(emitted: Statement, source: Statement) -> bool:
+    """Say whether a statement was emitted for `source`, with only its layout changed."""
+    words = _words(source.text)
+    if emitted.location != _place(source, words[0].start):
+        return False
+    return [word.text for word in _words(emitted.text)] == [word.text for word in words]
+
+
+def _place(statement: Statement, offset: int) -> Location:
+    origin, before = statement.location, statement.text[:offset].split("\n")
+    column = len(before[-1]) + (origin.column if len(before) == 1 else 1)
+    return Location(origin.path, origin.line + len(before) - 1, column)
+
+
+@lru_cache(maxsize=256)
 def _words(sql: str) -> list[_Word]:
     words: list[_Word] = []
     for token in tokens(sql, Target.POSTGRES):

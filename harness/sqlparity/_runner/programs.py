@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from copy import copy
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, TypeVar
+from typing import TYPE_CHECKING, Self, TypeVar
 
 from sqlparity._core.cache import digest
 from sqlparity._core.compiled import Assumption, Compiled
@@ -46,6 +47,13 @@ class _Cached:
         self.key = key
         self.cache = cache
         self._memo = Memo()
+
+    def emitting(self, compiled: Compiled) -> Self:
+        """Return a copy that gives this SQL for its target, and has the same outline."""
+        other = copy(self)
+        other._memo = Memo()
+        other._memo.get(compiled.target, lambda: compiled)
+        return other
 
     def _stored(self, name: object, compute: Callable[[], T]) -> T:
         def through_cache() -> T:

@@ -7,7 +7,9 @@ from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime
 from decimal import Decimal
+from itertools import takewhile
 
+from sqlparity._core.scripts import Script, Statement, statements_of
 from sqlparity._core.targets import Target
 from sqlparity._lexing import tokens
 
@@ -37,3 +39,21 @@ def mentions_in(texts: Iterable[str]) -> Mentions:
     numbers = (Decimal(t.text) for t in found if t.kind == "number")
     strings = (t.text[1:-1].replace("''", "'") for t in found if t.text.startswith("'"))
     return Mentions(frozenset(words), tuple(dict.fromkeys(numbers)), tuple(dict.fromkeys(strings)))
+
+
+def view_name(statement: Statement) -> str | None:
+    """Return, in lower case, the name of the view that a statement of a schema defines."""
+    words = [token.text.lower() for token in tokens(statement.text, Target.POSTGRES)]
+    heading = list(takewhile(lambda word: word not in ("as", "with", "("), words))
+    return heading[-1].strip('"') if heading[:1] == ["create"] and "view" in heading[1:-1] else None
+
+
+def views_reached(statements: Iterable[Statement], schema: Script | None) -> list[Statement]:
+    """Return the schema's views that the statements name, directly or through other views."""
+    words = set(mentions_in(statement.text for statement in statements).words)
+    views = []
+    for statement in reversed(list(statements_of(schema.steps if schema else ()))):
+        if view_name(statement) in words:
+            views.append(statement)
+            words |= mentions_in([statement.text]).words
+    return views
