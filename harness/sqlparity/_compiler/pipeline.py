@@ -16,7 +16,7 @@ from sqlparity._compiler.shapes import rules as shapes
 from sqlparity._compiler.statements import enums
 from sqlparity._compiler.statements import rules as statements
 from sqlparity._compiler.statements.storage import require_held
-from sqlparity._compiler.trees import Names
+from sqlparity._compiler.trees import Names, copy_tree
 from sqlparity._core.compiled import Assumption, FiredRule
 from sqlparity._core.errors import Location, RefusalError
 from sqlparity._core.targets import Target
@@ -71,7 +71,7 @@ class Translator:
             # What refuses a view refuses its readers, and they assume what it assumes.
             self._rewritten(view.bound, catalog)
         assume(bound.tree, context)
-        trees = [bound.tree.copy()]
+        trees = [copy_tree(bound.tree)]
         for rule in statements.RULES[self.target]:
             trees = [part for tree in trees for part in _apply_to_root(rule, tree, context)]
         return [apply_rules(tree, TREE_RULES[self.target], context) for tree in trees]

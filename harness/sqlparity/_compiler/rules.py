@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -12,6 +13,7 @@ from sqlglot import exp
 from sqlparity._compiler.annotations import location, refusal
 from sqlparity._compiler.catalog import Catalog
 from sqlparity._compiler.trees import Names, bottom_up
+from sqlparity._compiler.typing.calls import call_name
 from sqlparity._core.compiled import Assumption, FiredRule
 from sqlparity._core.errors import Location
 from sqlparity._core.targets import Target
@@ -67,6 +69,8 @@ class Context:
             self.rules[name] = FiredRule(name, why, self.locate(node))
 
 
+# A class of node, or the name of a function.
+Construct = type[exp.Expr] | str
 Rewrite = Callable[[Any, Context], exp.Expr | None]
 
 
@@ -76,15 +80,19 @@ class Rule:
 
     `rewrite` returns None if it changed nothing, the node if it changed it in place, or else the
     node's replacement, which may contain the node. A rule with an empty `why` is not reported.
+
+    `needs`, if given, only saves time: the rule is skipped for a tree with none of those functions
+    or exact classes, so it must have nothing to do there.
     """
 
     name: str
     why: str
     on: tuple[type[exp.Expr], ...]
     rewrite: Rewrite
+    needs: tuple[Construct, ...] = ()
 
     @cached_property
-    def classes(self) -> frozenset[type]:
+    def classes(self) -> frozenset[type[exp.Expr]]:
         """The classes `on`, with all their subclasses."""
         found = list(self.on)
         for kind in found:
@@ -92,38 +100,56 @@ class Rule:
         return frozenset(found)
 
 
-def rule(name: str, why: str, *on: type[exp.Expr]) -> Callable[[Rewrite], Rule]:
+def rule(
+    name: str, why: str, *on: type[exp.Expr], needs: tuple[Construct, ...] = ()
+) -> Callable[[Rewrite], Rule]:
     """Make a `Rule` of the decorated function."""
-    return lambda rewrite: Rule(name, why, on, rewrite)
+    return lambda rewrite: Rule(name, why, on, rewrite, needs)
 
 
 def apply_rules(tree: exp.Expr, rules: Iterable[Rule], context: Context) -> exp.Expr:
     """Run each rule over the whole tree before the next one, and return the new root."""
-    nodes: dict[type, list[tuple[int, exp.Expr]]] | None = None
+    census = _Census(tree)
     for each in rules:
-        matches = [tree]
-        if each.on:
-            nodes = nodes or _by_class(tree)
-            kinds = each.classes.intersection(nodes)
-            matches = [node for _, node in sorted(pair for kind in kinds for pair in nodes[kind])]
-        for node in matches:
+        for node in census.matches(each):
             parent, key, index = node.parent, node.arg_key, node.index
             result = each.rewrite(node, context)
-            if result is None:
-                continue
-            if node is tree:
-                tree = result
-                tree.parent = None
-            elif result is not node and parent and key:
-                parent.set(key, result, index)
-            if each.why:
-                context.fired(each.name, each.why, result)
-            nodes = None
+            if result is not None:
+                if node is tree:
+                    tree = result
+                    tree.parent = None
+                elif result is not node and parent and key:
+                    parent.set(key, result, index)
+                if each.why:
+                    context.fired(each.name, each.why, result)
+            # A rule of the root may tidy the tree without reporting it, as `compute-once` does.
+            if result is not None or not each.on:
+                census = _Census(tree)
     return tree
 
 
-def _by_class(tree: exp.Expr) -> dict[type, list[tuple[int, exp.Expr]]]:
-    nodes: dict[type, list[tuple[int, exp.Expr]]] = {}
-    for position, node in enumerate(bottom_up(tree)):
-        nodes.setdefault(type(node), []).append((position, node))
-    return nodes
+class _Census:
+    """What a tree holds, counted when it is first asked and good until the tree changes."""
+
+    def __init__(self, tree: exp.Expr) -> None:
+        self._tree = tree
+
+    def matches(self, rule: Rule) -> list[exp.Expr]:
+        if rule.needs and self._constructs.isdisjoint(rule.needs):
+            return []
+        if not rule.on:
+            return [self._tree]
+        kinds = rule.classes.intersection(self._by_class)
+        return [node for _, node in sorted(pair for kind in kinds for pair in self._by_class[kind])]
+
+    @cached_property
+    def _by_class(self) -> dict[type[exp.Expr], list[tuple[int, exp.Expr]]]:
+        nodes = defaultdict(list)
+        for position, node in enumerate(bottom_up(self._tree)):
+            nodes[type(node)].append((position, node))
+        return nodes
+
+    @cached_property
+    def _constructs(self) -> set[Construct]:
+        calls = self._by_class.get(exp.Anonymous, ())
+        return {*self._by_class, *(call_name(call) for _, call in calls)}

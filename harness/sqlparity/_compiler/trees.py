@@ -25,7 +25,9 @@ from collections.abc import Iterable, Iterator
 
 from sqlglot import exp
 
-from sqlparity._compiler.annotations import facts, with_facts
+from sqlparity._compiler.annotations import Facts, Node, facts, has_facts, with_facts
+
+_LEAVES = frozenset({exp.Column, exp.Identifier, exp.Literal})
 
 
 class Names:
@@ -50,25 +52,88 @@ class Names:
         return name
 
 
-def bottom_up(tree: exp.Expr) -> list[exp.Expr]:
-    """List every node after its children, left to right."""
+# sqlglot's own walks cost a generator for each node, and the compiler spent most of its time there.
+# These return lists, and do not enter a column: its names are half the nodes of a usual tree.
+
+
+def children(node: exp.Expr) -> list[exp.Expr]:
+    """List the nodes directly under a node."""
+    found = []
+    for value in node.args.values():
+        if isinstance(value, exp.Expr):
+            found.append(value)
+        elif type(value) is list:
+            for item in value:
+                if isinstance(item, exp.Expr):
+                    found.append(item)
+    return found
+
+
+def all_nodes(tree: exp.Expr) -> list[exp.Expr]:
+    """List a node and its descendants, level by level."""
+    nodes = [tree]
+    for node in nodes:
+        if type(node) not in _LEAVES:
+            nodes += children(node)
+    return nodes
+
+
+def own_nodes(tree: exp.Expr) -> list[exp.Expr]:
+    """List a node and its descendants, level by level, without entering the queries inside it."""
+    nodes = [tree]
+    for node in nodes:
+        if type(node) not in _LEAVES and (node is tree or not isinstance(node, exp.Query)):
+            nodes += children(node)
+    return nodes
+
+
+def top_down(tree: exp.Expr) -> list[exp.Expr]:
+    """List every node before its children, left to right."""
     nodes, stack = [], [tree]
     while stack:
         node = stack.pop()
         nodes.append(node)
-        # This is `iter_expressions`, without a generator for each node: it is the hottest loop.
-        for value in node.args.values():
-            if isinstance(value, exp.Expr):
-                stack.append(value)
-            elif type(value) is list:
-                stack += [item for item in value if isinstance(item, exp.Expr)]
+        if type(node) not in _LEAVES:
+            stack += children(node)[::-1]
+    return nodes
+
+
+def bottom_up(tree: exp.Expr, *, enter_columns: bool = False) -> list[exp.Expr]:
+    """List every node after its children, left to right."""
+    leaves = _LEAVES - {exp.Column} if enter_columns else _LEAVES
+    nodes, stack = [], [tree]
+    while stack:
+        node = stack.pop()
+        nodes.append(node)
+        if type(node) not in leaves:
+            stack += children(node)
     nodes.reverse()
     return nodes
 
 
-def own_nodes(node: exp.Expr) -> Iterator[exp.Expr]:
-    """Yield a node and its descendants, without entering the queries nested in it."""
-    return node.walk(prune=lambda inner: inner is not node and isinstance(inner, exp.Query))
+def nodes_of(tree: exp.Expr, kind: type[Node]) -> list[Node]:
+    """List the nodes of a class in a tree, level by level."""
+    return [node for node in all_nodes(tree) if isinstance(node, kind)]
+
+
+def facts_in(tree: exp.Expr) -> list[Facts]:
+    """List what is known of each value in a tree."""
+    return [facts(node) for node in all_nodes(tree) if has_facts(node)]
+
+
+def copy_tree(tree: Node) -> Node:
+    """Copy a tree. Unlike `tree.copy()` this shares the annotations, which are all immutable."""
+    copy = type(tree)()
+    for key, value in tree.args.items():
+        if isinstance(value, exp.Expr):
+            copy.set(key, copy_tree(value))
+        elif type(value) is list:
+            copy.set(key, [copy_tree(v) if isinstance(v, exp.Expr) else v for v in value])
+        else:
+            copy.args[key] = value
+    copy.meta.update(tree.meta)
+    copy.comments = None if tree.comments is None else list(tree.comments)
+    return copy
 
 
 def branches(query: exp.Expr) -> list[exp.Select]:

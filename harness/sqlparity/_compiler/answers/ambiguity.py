@@ -10,6 +10,7 @@ from sqlparity._compiler.annotations import location
 from sqlparity._compiler.answers.dependencies import Dependencies
 from sqlparity._compiler.binding.grouping import group_keys
 from sqlparity._compiler.catalog import Bound
+from sqlparity._compiler.trees import top_down
 from sqlparity._compiler.typing.calls import arguments, call_name, sort_keys
 from sqlparity._compiler.typing.signatures import VOLATILE
 from sqlparity._core.errors import Note
@@ -34,7 +35,7 @@ def ambiguities(bound: Bound) -> Iterator[Note]:
     for view in bound.views:
         yield from ambiguities(view.bound)
     dependencies = Dependencies(bound.tree)
-    for node in bound.tree.dfs():
+    for node in top_down(bound.tree):
         for culprit, reason in _reasons(node, dependencies):
             yield Note(f"several right answers: {reason}", location(culprit) or bound.location)
 

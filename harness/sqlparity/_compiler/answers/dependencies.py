@@ -9,7 +9,7 @@ from sqlglot import exp
 from sqlparity._compiler.annotations import facts, has_facts
 from sqlparity._compiler.binding.annotate import is_grouped_aggregate
 from sqlparity._compiler.binding.grouping import GROUPING_LISTS
-from sqlparity._compiler.trees import outputs
+from sqlparity._compiler.trees import nodes_of, outputs
 from sqlparity._compiler.typing.calls import call_name
 
 # How many queries deep a key is followed, which bounds the work on a long chain of CTEs.
@@ -20,7 +20,7 @@ class Dependencies:
     """Answers for the queries of one bound statement. When in doubt, it says no."""
 
     def __init__(self, statement: exp.Expr) -> None:
-        self._ctes = {cte.alias: cte.this for cte in statement.find_all(exp.CTE)}
+        self._ctes = {cte.alias: cte.this for cte in nodes_of(statement, exp.CTE)}
         self._answers: dict[tuple[int, frozenset[str]], bool] = {}
         self._depth = 0
 

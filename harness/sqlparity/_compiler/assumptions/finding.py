@@ -11,25 +11,35 @@ from sqlparity._compiler.annotations import facts
 from sqlparity._compiler.assumptions import dates, numbers, oracle_text, tsql_text
 from sqlparity._compiler.assumptions.reliance import STATEMENTS, Reliance
 from sqlparity._compiler.rules import Context
+from sqlparity._compiler.trees import facts_in, top_down
 from sqlparity._compiler.typing.constants import text_of
 from sqlparity._compiler.typing.datatypes import NUMERIC
+from sqlparity._compiler.typing.overloads import MOMENTS
 from sqlparity._core.compiled import Assumption
 from sqlparity._core.tables import Column, Table
 from sqlparity._core.targets import Target
 from sqlparity._core.types import Kind
 
 _TEXT = {Target.TSQL: tsql_text.reliances, Target.ORACLE: oracle_text.reliances}
+_STRINGS = (Kind.TEXT, Kind.CHAR, Kind.BYTEA, Kind.UNKNOWN)
 _LONGEST_CHARACTER = 4
 
 
 def reliances(tree: exp.Expr, target: Target) -> Iterator[Reliance]:
     """Yield each place where a bound statement relies on an assumption."""
-    for node in tree.walk(bfs=False) if target in _TEXT else ():
-        if isinstance(node, exp.Identifier):
-            continue
-        yield from _TEXT[target](node)
-        yield from numbers.reliances(node, target)
-        yield from dates.reliances(node, target)
+    if target not in _TEXT:
+        return
+    values = facts_in(tree)
+    has_text = any(known.type.kind in _STRINGS or known.may_be_empty for known in values)
+    has_fractions = any(known.type.kind is Kind.DECIMAL or known.inexact for known in values)
+    has_moments = any(known.type.kind in MOMENTS for known in values)
+    for node in top_down(tree):
+        if has_text:
+            yield from _TEXT[target](node)
+        if has_fractions:
+            yield from numbers.reliances(node, target)
+        if has_moments:
+            yield from dates.reliances(node, target)
 
 
 def assume(tree: exp.Expr, context: Context) -> None:

@@ -7,7 +7,7 @@ from dataclasses import replace
 from sqlglot import exp
 
 from sqlparity._compiler.annotations import Facts, Node, facts, has_facts, with_facts
-from sqlparity._compiler.trees import outputs, own_nodes
+from sqlparity._compiler.trees import children, facts_in, outputs, own_nodes
 from sqlparity._compiler.typing.calls import call_name, is_aggregate
 from sqlparity._compiler.typing.infer import infer
 
@@ -40,7 +40,7 @@ def annotate(node: Node) -> Node:
     """Give facts to every value under `node` that has none yet, and return the node."""
     if has_facts(node) or isinstance(node, _NAMES):
         return node
-    for child in list(node.iter_expressions()):
+    for child in children(node):
         annotate(child)
     if isinstance(node, exp.Alias | exp.Paren):
         return with_facts(node, facts(node.this)) if has_facts(node.this) else node
@@ -58,7 +58,7 @@ def annotate(node: Node) -> Node:
 
 def is_volatile(tree: exp.Expr) -> bool:
     """Tell whether anything in a tree may give another value when it is evaluated again."""
-    return any(has_facts(node) and facts(node).volatile for node in tree.walk())
+    return any(known.volatile for known in facts_in(tree))
 
 
 def is_grouped_aggregate(node: exp.Expr) -> bool:

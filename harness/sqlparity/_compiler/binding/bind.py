@@ -14,6 +14,7 @@ from sqlparity._compiler.binding.values import QUERIES, bind_condition, bind_row
 from sqlparity._compiler.binding.writes import bind_write
 from sqlparity._compiler.catalog import Bound, Catalog, TableDef
 from sqlparity._compiler.parsing.allowed import postgres_only_feature
+from sqlparity._compiler.trees import all_nodes
 from sqlparity._compiler.typing.coercion import assign
 from sqlparity._core.errors import Location
 from sqlparity._core.types import SqlType
@@ -64,6 +65,6 @@ def _row_scope(tree: exp.Expr, table: TableDef | None, binder: Binder) -> Scope:
 
 
 def _note_features(tree: exp.Expr, binder: Binder) -> None:
-    for node in tree.walk():
+    for node in all_nodes(tree):
         if feature := postgres_only_feature(node):
             binder.postgres_only(node, feature)

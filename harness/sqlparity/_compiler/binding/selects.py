@@ -111,7 +111,7 @@ def _write_out_windows(select: exp.Select) -> None:
             raise invalid(window, f"window '{window.name}' is defined twice")
         _inherit(window, definitions)
         definitions[window.name] = window
-    for node in list(own_nodes(select)):
+    for node in own_nodes(select):
         if isinstance(node, exp.Window):
             _inherit(node, definitions)
 

@@ -19,7 +19,7 @@ from sqlparity._compiler.binding.annotate import annotate, is_grouped_aggregate
 from sqlparity._compiler.binding.scopes import Scope
 from sqlparity._compiler.catalog import Catalog, TypeDef
 from sqlparity._compiler.parsing.builtins import TYPES
-from sqlparity._compiler.trees import outputs, own_nodes
+from sqlparity._compiler.trees import children, outputs, own_nodes
 from sqlparity._compiler.typing.coercion import assign
 from sqlparity._compiler.typing.datatypes import BOOLEAN
 from sqlparity._core.errors import did_you_mean
@@ -74,7 +74,7 @@ def resolve(node: exp.Expr, scope: Scope) -> exp.Expr:
         return resolve_type(node, scope.binder.catalog)[0]
     if isinstance(node, QUERIES):
         return _keeping_comments(node, _subquery(node, scope))
-    for child in list(node.iter_expressions()):
+    for child in children(node):
         key, index = child.arg_key, child.index
         if key and (bound := resolve(child, scope)) is not child:
             node.set(key, bound, index)

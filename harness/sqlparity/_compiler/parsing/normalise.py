@@ -9,9 +9,10 @@ from sqlglot import exp
 
 from sqlparity._compiler.annotations import invalid, location, placed_at
 from sqlparity._compiler.parsing.source import stored_name
-from sqlparity._compiler.trees import bottom_up
+from sqlparity._compiler.trees import all_nodes, bottom_up
 
 _COMPARISONS = (exp.EQ, exp.NEQ, exp.LT, exp.LTE, exp.GT, exp.GTE)
+_MISGROUPED = (exp.BitwiseNot, *_COMPARISONS)
 _STRINGS = (exp.ByteString, exp.RawString, exp.National, exp.UnicodeString, exp.Concat)
 _ARITHMETIC: dict[type, int] = {
     exp.Add: 1,
@@ -29,10 +30,10 @@ _LONG_CHAIN = 64
 def normalise(tree: exp.Expr) -> exp.Expr:
     """Return the tree with names folded, no parentheses around values, and one form of each."""
     holder = exp.Tuple(expressions=[tree])
-    node: exp.Expr
-    for node in list(tree.find_all(exp.BitwiseNot, *_COMPARISONS)):
-        _mend_grouping(node)
-    for node in bottom_up(holder)[:-1]:
+    for node in all_nodes(tree):
+        if isinstance(node, _MISGROUPED):
+            _mend_grouping(node)
+    for node in bottom_up(holder, enter_columns=True)[:-1]:
         parent, key, index = node.parent, node.arg_key, node.index
         result = _respell(node)
         if result is not node and parent and key:

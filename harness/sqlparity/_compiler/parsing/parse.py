@@ -16,6 +16,7 @@ from sqlparity._compiler.parsing.limits import MAX_DEPTH
 from sqlparity._compiler.parsing.normalise import normalise
 from sqlparity._compiler.parsing.source import POSTGRES, Source
 from sqlparity._compiler.parsing.strictness import check_grammar
+from sqlparity._compiler.trees import bottom_up, children
 from sqlparity._compiler.typing.calls import (
     call_name,
     is_aggregate,
@@ -126,7 +127,7 @@ def _place(tree: exp.Expr, source: Source, tokens: Sequence[Token]) -> None:
         for colon, name in zip(tokens[-2::-1], tokens[::-1], strict=False)
         if colon.token_type is TokenType.COLON
     }
-    for node in tree.walk():
+    for node in bottom_up(tree, enter_columns=True):
         if node.meta_get("line"):
             node.meta["path"] = source.location.path
         elif isinstance(node, exp.Placeholder) and node.name in colons:
@@ -145,7 +146,7 @@ def _check_nodes(tree: exp.Expr, source: Source) -> None:
             _check_call(node)
         elif _is_misplaced(node):
             raise invalid(node, "syntax error: this belongs in a select list")
-        stack.extend((child, depth + 1) for child in node.iter_expressions())
+        stack += [(child, depth + 1) for child in children(node)]
 
 
 def _check_call(call: exp.Anonymous) -> None:

@@ -36,7 +36,7 @@ class _Printer:
         )
 
     def text(self, tree: exp.Expr) -> str:
-        for node in bottom_up(tree):
+        for node in bottom_up(tree, enter_columns=True):
             if isinstance(node, exp.Identifier):
                 self._spell(node)
                 continue

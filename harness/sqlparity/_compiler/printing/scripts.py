@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 import textwrap
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import islice
 
 from sqlparity._compiler.parsing.source import Source
 from sqlparity._core.compiled import Assumption
@@ -88,11 +89,12 @@ def _on_one_line(text: str, target: Target) -> str:
 
 
 def _terminated(text: str, target: Target) -> str:
-    words = [token.text.upper() for token in tokens(text, target)]
+    words = [token.text.upper() for token in islice(tokens(text, target), 4)]
     if not words:
         return text
     if target is Target.ORACLE and words[0] == "BEGIN":
         return f"{text}\n/"
-    ending = "" if words[-1] == ";" else "\n;" if "--" in text.rpartition("\n")[2] else ";"
+    has_semicolon = ";" in text and list(tokens(text, target))[-1].text == ";"
+    ending = "" if has_semicolon else "\n;" if "--" in text.rpartition("\n")[2] else ";"
     is_own_batch = target is Target.TSQL and words[0] == "CREATE" and "VIEW" in words[1:4]
     return f"GO\n{text}{ending}\nGO" if is_own_batch else text + ending

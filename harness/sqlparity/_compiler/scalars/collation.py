@@ -17,7 +17,7 @@ from sqlparity._compiler.scalars.keys import matched_by, sorted_by
 from sqlparity._compiler.scalars.marks import compared
 from sqlparity._compiler.scalars.source import wrap
 from sqlparity._compiler.scalars.types import collated
-from sqlparity._compiler.trees import bottom_up, branches
+from sqlparity._compiler.trees import bottom_up, branches, facts_in, nodes_of
 from sqlparity._compiler.typing.calls import arguments, call_name
 from sqlparity._compiler.typing.constants import text_of
 from sqlparity._compiler.typing.predicates import compared_query
@@ -27,6 +27,7 @@ family = Family()
 family.same(TSQL, exp.Collate)
 
 _SEARCHING = ("strpos", "replace", "translate", "split_part", "starts_with", "upper", "lower")
+_SORTED_OTHERWISE = (Kind.TEXT, Kind.CHAR, Kind.UUID)
 _TRIMS = ("btrim", "ltrim", "rtrim")
 
 
@@ -45,7 +46,9 @@ def searched(node: exp.Expr) -> list[exp.Expr]:
 @rule("binary-collation", "SQL Server would compare this text ignoring case")
 def force_binary(tree: exp.Expr, context: Context) -> exp.Expr | None:
     """Add COLLATE wherever text that is not binary is compared, sorted or grouped."""
-    before = sum(1 for _ in tree.find_all(exp.Collate))
+    if not any(known.type.kind in _SORTED_OTHERWISE for known in facts_in(tree)):
+        return None
+    before = len(nodes_of(tree, exp.Collate))
     if context.catalog.tsql_collation:
         for column in _table_columns(tree):
             _collate(column)
@@ -59,7 +62,7 @@ def force_binary(tree: exp.Expr, context: Context) -> exp.Expr | None:
             _collate_all(node.expressions[0].expressions)
         elif isinstance(node, exp.Select | exp.SetOperation):
             _collate_keys(node, context)
-    return tree if sum(1 for _ in tree.find_all(exp.Collate)) > before else None
+    return tree if len(nodes_of(tree, exp.Collate)) > before else None
 
 
 def _collate_keys(query: exp.Expr, context: Context) -> None:

@@ -7,13 +7,10 @@ from dataclasses import dataclass, field
 
 from sqlglot import exp
 
-from sqlparity._compiler.rules import Context, Rewrite
+from sqlparity._compiler.rules import Construct, Context, Rewrite
 from sqlparity._compiler.scalars.templates import render
 from sqlparity._compiler.typing.calls import call_name
 from sqlparity._core.targets import Target
-
-# A class of node, or the name of a function.
-Construct = type[exp.Expr] | str
 
 TSQL = (Target.TSQL,)
 ORACLE = (Target.ORACLE,)

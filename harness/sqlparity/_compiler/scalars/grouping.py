@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from sqlglot import exp
 
 from sqlparity._compiler.annotations import has_facts
-from sqlparity._compiler.trees import own_nodes
+from sqlparity._compiler.trees import nodes_of, own_nodes
 
 _KEY = "group_key"
 
@@ -36,7 +36,7 @@ def occurrences(select: exp.Expr, values: Sequence[exp.Expr]) -> Iterator[exp.Ex
 
 def mark_group_keys(tree: exp.Expr) -> None:
     """Mark every occurrence of a computed GROUP BY key."""
-    for select in tree.find_all(exp.Select):
+    for select in nodes_of(tree, exp.Select):
         computed = [key for key in group_keys(select) if not isinstance(key, exp.Column)]
         for node in occurrences(select, computed):
             node.meta[_KEY] = True

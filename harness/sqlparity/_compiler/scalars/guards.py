@@ -24,6 +24,7 @@ from sqlparity._compiler.scalars.family import construct_of
 from sqlparity._compiler.scalars.grouping import is_group_key
 from sqlparity._compiler.scalars.templates import render
 from sqlparity._compiler.shapes.sharing import share
+from sqlparity._compiler.trees import all_nodes
 from sqlparity._core.targets import Target
 
 # These give NULL for a NULL in any place, and an empty string for an empty first argument.
@@ -48,7 +49,7 @@ class Guards:
     def __init__(self, tree: exp.Expr, target: Target) -> None:
         self._tested: dict[int, list[exp.Expr]] = {}
         self._guarding: dict[int, list[exp.Expr]] = {}
-        for node in tree.walk() if target is Target.ORACLE else ():
+        for node in all_nodes(tree) if target is Target.ORACLE else ():
             if has_facts(node) and is_nullable(node) and _needs_guard(node):
                 self._plan(node)
 

@@ -10,7 +10,7 @@ from sqlglot import exp, parse_one
 
 from sqlparity._compiler.annotations import has_facts, is_nullable
 from sqlparity._compiler.shapes.sharing import share
-from sqlparity._compiler.trees import bottom_up, native_type
+from sqlparity._compiler.trees import bottom_up, copy_tree, native_type, nodes_of
 
 # sqlglot translates the functions and types that it knows, so it is not shown their names.
 _DISGUISE = "__"
@@ -20,8 +20,8 @@ _TYPE = re.compile(r" AS (\w+(?:\([^)]*\))?)\)")
 
 def render(template: str, **operands: exp.Expr | int) -> exp.Expr:
     """Fill each `:name` of a template. An operand that is needed twice is computed once."""
-    holder = exp.Tuple(expressions=[_parse(template).copy()])
-    holes = list(holder.find_all(exp.Placeholder))
+    holder = exp.Tuple(expressions=[copy_tree(_parse(template))])
+    holes = nodes_of(holder, exp.Placeholder)
     uses = Counter(hole.name for hole in holes)
     values = {name: _node(operands[name]) for name in uses}
     shared = {name: share(values[name]) for name, count in uses.items() if count > 1}

@@ -16,9 +16,9 @@ from sqlparity._compiler.annotations import (
     type_of,
     with_facts,
 )
-from sqlparity._compiler.rules import Context
+from sqlparity._compiler.rules import Construct, Context
 from sqlparity._compiler.scalars.booleans import as_predicate, as_value, wants_predicate
-from sqlparity._compiler.scalars.family import Construct, Family, Lowering, construct_of
+from sqlparity._compiler.scalars.family import Family, Lowering, construct_of
 from sqlparity._compiler.scalars.grouping import is_group_key, mark_group_keys
 from sqlparity._compiler.scalars.guards import Guards
 from sqlparity._compiler.scalars.intervals import check_is_consumed

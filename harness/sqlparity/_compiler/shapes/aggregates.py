@@ -57,7 +57,12 @@ def refuse_unless_repeatable(
             )
 
 
-@rule("distinct-aggregate", "this aggregate takes no DISTINCT, so repeats are filtered", exp.Select)
+@rule(
+    "distinct-aggregate",
+    "this aggregate takes no DISTINCT, so repeats are filtered",
+    exp.Select,
+    needs=(exp.Distinct,),
+)
 def filter_repeats(select: exp.Select, context: Context) -> exp.Expr | None:
     calls = [call for call in scopes.aggregates_of(select) if _lacks_distinct(call, context)]
     if not calls:
@@ -106,7 +111,12 @@ def _drop_distinct(distinct: exp.Expr) -> None:
         holder.set("expressions", [*values, *holder.expressions[1:]])
 
 
-@rule("one-string-order", "SQL Server's STRING_AGGs in one SELECT must sort alike", exp.Select)
+@rule(
+    "one-string-order",
+    "SQL Server's STRING_AGGs in one SELECT must sort alike",
+    exp.Select,
+    needs=("string_agg",),
+)
 def separate_string_aggs(select: exp.Select, context: Context) -> exp.Expr | None:
     """Give each string_agg that sorts unlike the first a subquery over its group's rows."""
     calls = named(select, "string_agg")
@@ -189,7 +199,12 @@ def _is_barred_key(key: exp.Expr, select: exp.Select) -> bool:
     return any(use.parent_select is not select for use in uses)
 
 
-@rule("subquery-in-aggregate", "a subquery may not stand in this aggregate or key", exp.Select)
+@rule(
+    "subquery-in-aggregate",
+    "a subquery may not stand in this aggregate or key",
+    exp.Select,
+    needs=(exp.Window,),
+)
 def compute_before_windows(select: exp.Select, context: Context) -> exp.Expr | None:
     values = [
         value

@@ -7,9 +7,10 @@ from sqlglot import exp
 from sqlparity._compiler.rules import Context, rule
 from sqlparity._compiler.shapes import build, hoisting
 from sqlparity._compiler.shapes.sharing import is_volatile
-from sqlparity._compiler.trees import bottom_up
+from sqlparity._compiler.trees import bottom_up, children
 
 _DEEPEST = 10
+_CASES = (exp.Case, exp.Coalesce, exp.Nullif)
 _CASES_IN_DISGUISE = frozenset({"IIF", "NULLIF", "COALESCE"})
 
 
@@ -28,7 +29,7 @@ def limit_case_depth(tree: exp.Expr, context: Context) -> exp.Expr | None:
 def _is_case(node: exp.Expr) -> bool:
     if isinstance(node, exp.Anonymous):
         return node.name.upper() in _CASES_IN_DISGUISE
-    return isinstance(node, exp.Case | exp.Coalesce | exp.Nullif)
+    return isinstance(node, _CASES)
 
 
 def _too_deep(tree: exp.Expr) -> list[exp.Expr]:
@@ -40,7 +41,7 @@ def _too_deep(tree: exp.Expr) -> list[exp.Expr]:
             chain = [*chain, node]
             if len(chain) > _DEEPEST:
                 return chain
-        stack += [(child, chain) for child in node.iter_expressions()]
+        stack += [(child, chain) for child in children(node)]
     return []
 
 

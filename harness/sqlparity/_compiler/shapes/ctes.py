@@ -56,7 +56,7 @@ def inline_correlated(cte: exp.CTE, context: Context) -> exp.Expr | None:
     return cte
 
 
-@rule("lift-with", _WHY_LIFTED)
+@rule("lift-with", _WHY_LIFTED, needs=(exp.With,))
 def lift_ctes(tree: exp.Expr, context: Context) -> exp.Expr | None:
     clauses = [node for node in bottom_up(tree) if isinstance(node, exp.With)]
     if not clauses:

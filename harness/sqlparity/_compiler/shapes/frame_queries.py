@@ -21,7 +21,10 @@ from sqlparity._core.types import Kind
 
 
 @rule(
-    "frame-as-subquery", "the target lacks this kind of window, so a subquery reads it", exp.Select
+    "frame-as-subquery",
+    "the target lacks this kind of window, so a subquery reads it",
+    exp.Select,
+    needs=(exp.Window,),
 )
 def query_each_frame(select: exp.Select, context: Context) -> exp.Expr | None:
     def chosen() -> list[exp.Window]:

@@ -12,7 +12,7 @@ from sqlparity._compiler.binding.annotate import annotate
 from sqlparity._compiler.rules import Context, rule
 from sqlparity._compiler.shapes import build, layers, scopes
 from sqlparity._compiler.shapes.sharing import is_volatile
-from sqlparity._compiler.trees import derived
+from sqlparity._compiler.trees import all_nodes, derived
 from sqlparity._compiler.typing.calls import call_name
 from sqlparity._core.types import Kind
 
@@ -73,7 +73,12 @@ def _sets(node: exp.Expr) -> list[list[exp.Expr]]:
     return [[key for keys in choice for key in keys] for choice in product(*parts)]
 
 
-@rule("grouping-bits", "GROUPING takes one argument, and needs grouping sets", exp.Select)
+@rule(
+    "grouping-bits",
+    "GROUPING takes one argument, and needs grouping sets",
+    exp.Select,
+    needs=("grouping",),
+)
 def split_grouping_calls(select: exp.Select, context: Context) -> exp.Expr | None:
     calls = [each for each in scopes.aggregates_of(select) if call_name(each) == "grouping"]
     if not has_grouping_sets(select):
@@ -125,7 +130,7 @@ def force_single_group(select: exp.Select, context: Context) -> exp.Expr | None:
     if select.args.get("group") or not scopes.is_grouped(select):
         return None
     aggregates = scopes.aggregates_of(select)
-    outputs = {id(node) for output in select.expressions for node in output.walk()}
+    outputs = {id(node) for output in select.expressions for node in all_nodes(output)}
     if any(id(call) in outputs for call in aggregates):
         return None
     layer = layers.above_groups(select, context)

@@ -32,7 +32,7 @@ _MOST_COPIED_NODES = 10_000
 _STATEMENTS = (exp.Query, exp.Insert, exp.Update, exp.Delete, exp.Merge)
 
 
-@rule("compute-once", "a long operand that is needed several times gets a name")
+@rule("compute-once", "a long operand that is needed several times gets a name", needs=(exp.Var,))
 def hoist_shared_operands(tree: exp.Expr, context: Context) -> exp.Expr | None:
     uses: dict[SharedOperand, list[exp.Expr]] = defaultdict(list)
     aliases: dict[str, str] = {}

@@ -41,7 +41,12 @@ class _Sorted:
         return exp.Window(this=build.call(name, argument.copy()), partition_by=keys, over="OVER")
 
 
-@rule("ordered-set", "the target has no such aggregate, so the rows are numbered", exp.Select)
+@rule(
+    "ordered-set",
+    "the target has no such aggregate, so the rows are numbered",
+    exp.Select,
+    needs=(exp.WithinGroup,),
+)
 def number_ordered_sets(select: exp.Select, context: Context) -> exp.Expr | None:
     calls = aggregates.named(select, *_FORMULAS)
     calls = [call for call in calls if not _is_native(call, context)]

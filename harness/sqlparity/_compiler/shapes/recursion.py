@@ -11,7 +11,7 @@ from sqlparity._compiler.binding.annotate import annotate
 from sqlparity._compiler.rules import Context, rule
 from sqlparity._compiler.scalars import types
 from sqlparity._compiler.shapes import build, layers, scopes
-from sqlparity._compiler.trees import Names, branches, identifier
+from sqlparity._compiler.trees import Names, all_nodes, branches, identifier
 from sqlparity._compiler.typing.constants import integer_of
 from sqlparity._core.targets import Target
 from sqlparity._core.types import Kind
@@ -215,10 +215,12 @@ def list_columns(cte: exp.CTE, context: Context) -> exp.Expr | None:
 
 @rule("max-recursion", "SQL Server stops a recursion after 100 steps unless told otherwise")
 def lift_recursion_limit(tree: exp.Expr, context: Context) -> exp.Expr | None:
-    in_view = any(table.meta_get("recursive") for table in tree.find_all(exp.Table))
-    if isinstance(tree, exp.Create) or not (
-        in_view or any(map(is_recursive, tree.find_all(exp.CTE)))
-    ):
+    recurses = any(
+        is_recursive(node) if isinstance(node, exp.CTE) else node.meta_get("recursive")
+        for node in all_nodes(tree)
+        if isinstance(node, (exp.CTE, exp.Table))
+    )
+    if isinstance(tree, exp.Create) or not recurses:
         return None
     option = exp.QueryOption(this=exp.var("MAXRECURSION"), expression=build.number(0))
     (tree.expression if isinstance(tree, exp.Insert) else tree).set("options", [option])

@@ -91,7 +91,7 @@ def sort_by_fields(key: exp.Ordered, context: Context) -> exp.Expr | None:
     return key
 
 
-@rule("row-values", _WHY, exp.Select)
+@rule("row-values", _WHY, exp.Select, needs=(exp.Tuple,))
 def compute_fields_first(select: exp.Select, context: Context) -> exp.Expr | None:
     """Aggregates and windows in a row would change their meaning inside the subquery."""
     rows = [

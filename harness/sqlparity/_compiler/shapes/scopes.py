@@ -7,8 +7,8 @@ from collections.abc import Collection, Iterable, Iterator
 from sqlglot import exp
 
 from sqlparity._compiler.shapes.sharing import is_borrowing, is_volatile
-from sqlparity._compiler.trees import identifier, outputs
-from sqlparity._compiler.typing.calls import call_name, is_aggregate
+from sqlparity._compiler.trees import all_nodes, identifier, nodes_of, outputs, top_down
+from sqlparity._compiler.typing.calls import is_aggregate
 
 ROW_CLAUSES = ("from_", "joins", "where")
 GROUP_CLAUSES = (*ROW_CLAUSES, "group", "having")
@@ -44,8 +44,11 @@ def source_names(holder: exp.Expr) -> set[str]:
 
 def outer_columns(node: exp.Expr) -> list[exp.Column]:
     """List the columns under a node whose tables are outside it."""
-    inside = {a.name for a in node.find_all(exp.TableAlias) if not isinstance(a.parent, exp.CTE)}
-    return [each for each in node.find_all(exp.Column) if each.table and each.table not in inside]
+    nodes = all_nodes(node)
+    aliases = [each for each in nodes if isinstance(each, exp.TableAlias)]
+    inside = {alias.name for alias in aliases if not isinstance(alias.parent, exp.CTE)}
+    columns = [each for each in nodes if isinstance(each, exp.Column)]
+    return [each for each in columns if (table := each.table) and table not in inside]
 
 
 def reads(node: exp.Expr, tables: Collection[str]) -> bool:
@@ -65,7 +68,7 @@ def cte_references(node: exp.Expr) -> list[exp.Table]:
 
 
 def has_subquery(node: exp.Expr) -> bool:
-    return node.find(exp.Select) is not None
+    return bool(nodes_of(node, exp.Select))
 
 
 def is_window(node: exp.Expr | None) -> bool:
@@ -96,8 +99,8 @@ def aggregates_of(select: exp.Expr) -> list[exp.Expr]:
     calls = (
         whole_call(node)
         for clause in result_nodes(select)
-        for node in clause.find_all(exp.Anonymous, bfs=False)
-        if is_aggregate(node) or call_name(node) == "grouping"
+        for node in top_down(clause)
+        if isinstance(node, exp.Anonymous) and (is_aggregate(node) or node.name == "grouping")
     )
     return [
         call
@@ -110,8 +113,8 @@ def windows_of(select: exp.Expr) -> list[exp.Window]:
     return [
         window
         for clause in result_nodes(select)
-        for window in clause.find_all(exp.Window, bfs=False)
-        if is_window(window) and home_of(window) is select
+        for window in top_down(clause)
+        if isinstance(window, exp.Window) and is_window(window) and home_of(window) is select
     ]
 
 
@@ -148,11 +151,14 @@ def group_keys(select: exp.Expr) -> list[exp.Expr]:
 
 def varies(value: exp.Expr, select: exp.Expr) -> bool:
     """Tell whether a value can differ between the rows of a SELECT."""
-    computed = any(
-        isinstance(node, exp.Window) or is_aggregate(node) or names_output(node)
-        for node in value.walk()
+    return (
+        reads(value, source_names(select))
+        or is_volatile(value)
+        or any(
+            isinstance(node, exp.Window) or is_aggregate(node) or names_output(node)
+            for node in all_nodes(value)
+        )
     )
-    return computed or reads(value, source_names(select)) or is_volatile(value)
 
 
 def names_output(node: exp.Expr) -> bool:

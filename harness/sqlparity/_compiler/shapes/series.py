@@ -29,7 +29,7 @@ def _is_series(node: exp.Expr) -> bool:
     return call_name(node) == "generate_series"
 
 
-@rule("generate-series", _WHY, exp.Select)
+@rule("generate-series", _WHY, exp.Select, needs=("generate_series",))
 def join_selected_series(select: exp.Select, context: Context) -> exp.Expr | None:
     """Move a series from the select list to FROM."""
 

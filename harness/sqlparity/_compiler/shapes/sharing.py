@@ -11,6 +11,7 @@ from dataclasses import dataclass
 from sqlglot import exp
 
 from sqlparity._compiler.annotations import facts, has_facts
+from sqlparity._compiler.trees import all_nodes
 
 _OPERAND = "shared_operand"
 _BORROWS = "borrows_aggregates"
@@ -39,7 +40,7 @@ def share(operand: exp.Expr) -> exp.Expr:
     # Equal operands get equal stand-ins, so that an output column still equals its GROUP BY key.
     stand_in = exp.Var(this=f"shared_{abs(hash(operand))}")
     stand_in.meta.update(operand.meta)
-    inside = (inner.height for inner in map(shared_operand, operand.walk()) if inner)
+    inside = (inner.height for inner in map(shared_operand, all_nodes(operand)) if inner)
     stand_in.meta[_OPERAND] = SharedOperand(operand, 1 + max(inside, default=0))
     return stand_in
 
@@ -64,9 +65,9 @@ def is_borrowing(node: exp.Expr | None) -> bool:
 
 def size_of(node: exp.Expr) -> int:
     """Count the nodes of a tree, and each name as one."""
-    return sum(not isinstance(part, exp.Identifier) for part in node.walk())
+    return sum(not isinstance(part, exp.Identifier) for part in all_nodes(node))
 
 
 def is_volatile(node: exp.Expr) -> bool:
     """Tell whether two evaluations for one row can differ."""
-    return any(has_facts(part) and facts(part).volatile for part in node.walk())
+    return any(has_facts(part) and facts(part).volatile for part in all_nodes(node))

@@ -9,6 +9,7 @@ from sqlparity._compiler.rules import Context, rule
 from sqlparity._compiler.shapes import build, layers, scopes
 from sqlparity._compiler.shapes.frames import frame_of
 from sqlparity._compiler.shapes.sharing import is_volatile, size_of
+from sqlparity._compiler.trees import copy_tree, nodes_of
 from sqlparity._compiler.typing.calls import call_name
 from sqlparity._core.targets import Target
 
@@ -136,7 +137,7 @@ def spell_null_order(order: exp.Order, context: Context) -> exp.Expr | None:
     for key in order.expressions:
         if needs_null_key(key) and not skips_nulls:
             flag = build.case(
-                (build.is_null(key.this.copy()), build.number(1)), otherwise=build.number(0)
+                (build.is_null(copy_tree(key.this)), build.number(1)), otherwise=build.number(0)
             )
             keys.append(exp.Ordered(this=flag, desc=key.args.get("nulls_first") or None))
         keys.append(key)
@@ -150,7 +151,7 @@ def expand_output_names(select: exp.Select, context: Context) -> exp.Expr | None
     names = [
         node
         for key in scopes.sort_keys(select)
-        for node in key.this.find_all(exp.Column)
+        for node in nodes_of(key.this, exp.Column)
         if scopes.names_output(node) and node is not key.this and scopes.home_of(node) is select
     ]
     if not names:
@@ -159,7 +160,7 @@ def expand_output_names(select: exp.Select, context: Context) -> exp.Expr | None
     if select.args.get("distinct") or not all(map(_is_repeatable, values)):
         layers.above_outputs(select, context)
     for name in names:
-        name.replace(scopes.key_value(select, name).copy())
+        name.replace(copy_tree(scopes.key_value(select, name)))
     return select
 
 

@@ -46,7 +46,12 @@ def drop_idle_parts(window: exp.Window, context: Context) -> exp.Expr | None:
     return window if len(useful) < len(written) else None
 
 
-@rule("rank-as-sort-key", "the frame can count along one number, the rank of a row", exp.Select)
+@rule(
+    "rank-as-sort-key",
+    "the frame can count along one number, the rank of a row",
+    exp.Select,
+    needs=(exp.Window,),
+)
 def sort_by_rank(select: exp.Select, context: Context) -> exp.Expr | None:
     def chosen() -> list[exp.Window]:
         return [each for each in scopes.windows_of(select) if _needs_rank(each, context)]

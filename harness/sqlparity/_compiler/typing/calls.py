@@ -40,7 +40,7 @@ def protect_calls(tokens: list[Token]) -> list[Token]:
 
 def restore_calls(tree: exp.Expr) -> exp.Expr:
     """Remove the disguises, and make plain calls of the functions that have their own syntax."""
-    for node in bottom_up(tree):
+    for node in bottom_up(tree, enter_columns=True):
         name = node.args.get("this")
         if isinstance(node, exp.Anonymous):
             node.set("this", node.name.removesuffix(_DISGUISE).lower())
@@ -104,7 +104,9 @@ def column_name(node: exp.Anonymous) -> str:
 
 def is_aggregate(node: exp.Expr) -> bool:
     """Tell whether a node calls an aggregate, be it over a group or over a window."""
-    return call_name(node).lower() in AGGREGATES or call_name(node) in _VENDOR_AGGREGATES
+    return isinstance(node, exp.Anonymous) and (
+        node.name.lower() in AGGREGATES or node.name in _VENDOR_AGGREGATES
+    )
 
 
 def is_window_function(node: exp.Expr) -> bool:
