@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import atexit
+import gc
 import io
 import signal
 import sys
@@ -24,6 +26,8 @@ from sqlparity._cli import (
 from sqlparity._cli.common import INTERRUPTED, complain
 from sqlparity._core.errors import CannotRunError, EngineError, RefusalError, SqlParityError
 from sqlparity._core.results import ExitStatus
+
+_OBJECTS_BETWEEN_COLLECTIONS = 50_000
 
 app = typer.Typer(
     name="sqlparity",
@@ -79,6 +83,10 @@ def main() -> None:
         number = getattr(signal, name, None)
         if number and (name != "SIGHUP" or signal.getsignal(number) != signal.SIG_IGN):
             signal.signal(number, signal.default_int_handler)
+    # Modules, trees and rows are made by the thousand, and collecting every 700 finds no garbage.
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+    # What is left at the end goes with the process, with no need of a search for its cycles.
+    atexit.register(gc.freeze)
     try:
         app(prog_name="sqlparity")
     except SqlParityError as error:
