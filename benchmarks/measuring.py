@@ -52,7 +52,8 @@ def command(arguments: Sequence[object], variables: Mapping[str, str] | None = N
     started = time.perf_counter()
     process = subprocess.Popen(
         list(map(str, arguments)),
-        env={**os.environ, **(variables or {})},
+        # An installed package has its bytecode; without it each start would compile every module.
+        env={**os.environ, "PYTHONDONTWRITEBYTECODE": "", **(variables or {})},
         stdout=subprocess.PIPE,
         stderr=subprocess.STDOUT,
         text=True,
