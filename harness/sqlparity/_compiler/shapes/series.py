@@ -165,7 +165,7 @@ def _split_marks(select: exp.Select, count: exp.Expr, context: Context) -> exp.E
     marks = build.call("REPLICATE", types.cast(text("x,"), "VARCHAR(MAX)"), count)
     parts = exp.Table(this=build.call("STRING_SPLIT", marks, text(",")))
     select.set("from_", exp.From(this=parts))
-    select.set("where", exp.Where(this=exp.EQ(this=exp.var("value"), expression=text("x"))))
+    select.set("where", exp.Where(this=exp.NEQ(this=exp.var("value"), expression=text(""))))
     numbered = exp.Window(this=build.call("ROW_NUMBER"), order=no_order(context), over="OVER")
     return types.cast(numbered, "INT")
 

@@ -74,11 +74,15 @@ def like(node: exp.Like | exp.Escape, scope: Scope) -> str:
     operands = [to_any_text(expressions.value(part, scope), part) for part in parts]
     collation: Collation = resolved((operand.type.collation for operand in operands), node)
     subject, pattern, *escape = (collation.folded(operand.sql) for operand in operands)
-    arguments = (
-        subject,
-        pattern,
-        f"tsql.escape_character({escape[0]})" if escape else "''",
-        collation.mode,
-        str(not any(operand.type.is_unicode for operand in operands)),
-    )
-    return f"({'NOT ' if test.args.get('negate') else ''}tsql.is_like({', '.join(arguments)}))"
+    pads = not any(operand.type.is_unicode for operand in operands)
+    if not escape and _is_plain_pattern(operands[1].literal, pads):
+        sql = f"({subject} LIKE {pattern} ESCAPE '')"
+    else:
+        mark = f"tsql.escape_character({escape[0]})" if escape else "''"
+        sql = f"tsql.is_like({subject}, {pattern}, {mark}, {collation.mode}, {pads})"
+    return f"({'NOT ' if test.args.get('negate') else ''}{sql})"
+
+
+def _is_plain_pattern(pattern: str | None, pads: bool) -> bool:
+    """Tell whether PostgreSQL's own `LIKE`, which is many times faster, gives the same answer."""
+    return pattern is not None and "[" not in pattern and (not pads or pattern.endswith("%"))
