@@ -64,9 +64,15 @@ def normalise_rows(rows: Sequence[Row], columns: Sequence[ResultColumn]) -> list
 
 
 def _same_raw_multiset(expected: Sequence[Row], actual: Sequence[Row]) -> bool:
+    if len(expected) != len(actual):
+        return False
     try:
+        # The first column is often a key, and hashing it alone is several times faster.
+        by_key = {row[0]: row for row in expected}
+        if len(by_key) == len(expected):
+            return by_key == {row[0]: row for row in actual}
         # Counter's own comparison loops in Python, many times slower than dict's.
-        return len(expected) == len(actual) and dict.__eq__(Counter(expected), Counter(actual))
+        return dict.__eq__(Counter(expected), Counter(actual))
     except TypeError:
         return False
 
