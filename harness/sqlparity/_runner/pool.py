@@ -95,7 +95,10 @@ class _Pool:
             pipe.close()
 
     def _assign(self, pipe: Connection) -> None:
-        job = self._waiting.popleft() if self._waiting else None
+        # Workers that start from opposite ends seldom compile the same topic, or make its tables.
+        from_the_end = list(self._workers).index(pipe) % 2
+        take = self._waiting.pop if from_the_end else self._waiting.popleft
+        job = take() if self._waiting else None
         self._workers[pipe].job = job
         with suppress(OSError):
             pipe.send(job)

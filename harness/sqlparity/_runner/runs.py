@@ -85,6 +85,8 @@ def with_engine(result: Result, spec: EngineSpec) -> Result:
 
 def _preload(specs: Sequence[EngineSpec]) -> None:
     # Done while the servers start, and inherited by every forked worker.
+    if any(spec.is_bare for spec in specs):
+        importlib.import_module("sqlparity._engines.postgres.host")
     if any(spec.is_bare and spec.target is not Target.POSTGRES for spec in specs):
         importlib.import_module("sqlparity._simulator.session")
 
