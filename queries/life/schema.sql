@@ -17,9 +17,10 @@ CREATE TABLE patterns (
     name VARCHAR(100) PRIMARY KEY
 );
 
--- A pattern's cells, as offsets from the place where it is put.
+-- A pattern's cells, as offsets from the place where it is put. `pattern` is no foreign key,
+-- because Babelfish cannot load rows under one on binary-collated text.
 CREATE TABLE pattern_cells (
-    pattern VARCHAR(100) NOT NULL REFERENCES patterns (name),
+    pattern VARCHAR(100) NOT NULL,
     x       INT          NOT NULL,
     y       INT          NOT NULL,
     PRIMARY KEY (pattern, x, y)

@@ -24,6 +24,7 @@ from sqlparity._suite.parameters import resolve
 RowFilter = Callable[[Sequence[Column], Sequence[str], Sequence[Row]], list[Row]]
 
 _MOST_ROWS = 8
+_SLOTS_A_SHARE = 3
 
 
 class _Mood(Enum):
@@ -111,9 +112,15 @@ def _parameter_values(parameter: Parameter, pool: Pool) -> st.SearchStrategy[Val
 
 def _weighted(*groups: tuple[Sequence[Value], int]) -> st.SearchStrategy[Value]:
     """Give each group its share of the draws, and shrink towards the first value of the first."""
-    # Two small choices, because Hypothesis favours the start of a long list.
-    shares = [values for values, share in groups if values for _ in range(share)] or [[None]]
-    return st.sampled_from(shares).flatmap(st.sampled_from)
+    # Hypothesis draws evenly from a short list only.
+    slots = [
+        value
+        for values, share in groups
+        if share
+        for value in values
+        for _ in range(max(1, _SLOTS_A_SHARE * share // len(values)))
+    ]
+    return st.sampled_from(slots or [None])
 
 
 class _TableMaker:
