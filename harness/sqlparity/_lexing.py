@@ -63,6 +63,15 @@ def tokens(sql: str, target: Target) -> Iterator[Token]:
             yield Token(str(match.lastgroup), match.group(), match.start())
 
 
+def nested_tokens(sql: str, target: Target) -> Iterator[tuple[Token, int]]:
+    """Yield each token with the number of parentheses around it."""
+    depth = 0
+    for token in tokens(sql, target):
+        depth -= token.text == ")"
+        yield token, depth
+        depth += token.text == "("
+
+
 def _comment_end(sql: str, start: int, nests: bool) -> int:
     if not nests:
         end = sql.find("*/", start)

@@ -86,3 +86,28 @@ def test_a_query_that_never_agrees_on_anything_is_no_pass(tmp_path):
     files = {"queries/t/zero.sql": "SELECT 1 / 0 AS n", "queries/t/unknown.sql": "SELECT absent"}
     _, results = fuzz(write_files(tmp_path, files), "--engine=tsql")
     assert [result["status"] for result in results] == ["refused", "not_run"]
+
+
+def test_a_limit_across_ties_excuses_only_rows_that_tie(tmp_path):
+    fullest = "SELECT {} FROM items GROUP BY shelf ORDER BY COUNT(*) DESC{}"
+    files = {
+        "queries/t/schema.sql": "CREATE TABLE items (id INT PRIMARY KEY, shelf INT NOT NULL)",
+        "queries/t/right.sql": fullest.format("shelf", " LIMIT 1"),
+        "queries/t/right.tsql.sql": fullest.format("TOP 1 shelf", ", shelf DESC"),
+        "queries/t/wrong.sql": fullest.format("shelf, COUNT(*)", " LIMIT 1"),
+        "queries/t/wrong.tsql.sql": fullest.format("TOP 1 -7 AS shelf, COUNT(*)", ""),
+    }
+    _, (right, wrong) = fuzz(write_files(tmp_path, files), "--engine=tsql", "--examples=25")
+    assert (right["status"], wrong["status"]) == ("pass", "fail")
+    assert "several right answers" in right["message"]
+
+    cli("run", "--engine=tsql", "--json=run.json", cwd=tmp_path)
+    verdicts = {(r["query"], r["status"]) for r in results_in(tmp_path / "run.json")}
+    assert verdicts == {("t/right", "pass"), ("t/wrong", "fail")}
+
+
+def test_a_pass_on_empty_results_alone_says_so(tmp_path):
+    files = {"queries/shop/none.sql": "SELECT id FROM items WHERE id < id"}
+    _, (some, none) = fuzz(write_files(tmp_path, SHOP | files), "--engine=tsql", "--examples=10")
+    assert (some["warnings"], len(none["warnings"])) == ([], 1)
+    assert "only empty results" in none["warnings"][0]

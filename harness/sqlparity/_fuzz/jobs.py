@@ -30,10 +30,12 @@ from sqlparity._runner.topic_modules import located
 from sqlparity._runner.trials import Subject
 from sqlparity._runner.verdicts import from_error
 from sqlparity._runner.workspace import Workspace
+from sqlparity._suite.discovery import FUZZ_CASE_PREFIX
 from sqlparity._suite.model import Case
 from sqlparity._suite.writing import write_case
 
 _CASE = Case("generated")
+_NO_ROWS = "only empty results were compared; add a case, or a generate.py, that gives rows"
 
 
 def plan_fuzzing(paths: Sequence[Path], options: RunOptions, examples: int, seed: int) -> Plan:
@@ -127,6 +129,7 @@ class FuzzJob:
         message = f"of the generated inputs, {counts}"
         if Kind.AGREES in found.first and Kind.NOT_RUN not in found.first:
             passed = found.first[Kind.AGREES]
+            warnings += () if found.saw_rows else (_NO_ROWS,)
             blank = replace(blank, evidence=passed.evidence, expected_from=passed.expected_from)
             return replace(blank, status=Status.PASS, message=message, warnings=warnings)
         example = found.first.get(Kind.NOT_RUN) or next(iter(found.first.values()))
@@ -134,7 +137,7 @@ class FuzzJob:
 
     def _saved(self, drawn: Input, result: Result) -> Result:
         check = self.check
-        name = f"fuzz-{check.query.name}-{digest(drawn).hex()[:6]}"
+        name = f"{FUZZ_CASE_PREFIX}{check.query.name}-{digest(drawn).hex()[:6]}"
         folder = check.root / "fixtures" / check.topic.name / name
         if not folder.exists():
             comment = f"Found by `sqlparity fuzz --seed {self.seed}`, first on {result.target}."

@@ -11,6 +11,7 @@ from sqlparity._core.results import Result, Status
 from sqlparity._core.targets import Target
 from sqlparity._core.types import Row
 from sqlparity._fuzz.inputs import Input
+from sqlparity._fuzz.ties import is_another_cut
 from sqlparity._runner.datasets import Dataset
 from sqlparity._runner.programs import SchemaProgram
 from sqlparity._runner.trials import Subject, Trial
@@ -86,7 +87,9 @@ class Experiment:
         try:
             if any(trial.difference(written, rows) for rows in self._answers_in_other_orders()):
                 return True
-            return self._differs_only_among_cut_ties(written, trial.rows_on(target).rows)
+            # Both sides must be right answers, or a wrong reference would be excused.
+            answers = (trial.rows_on(target).rows, trial.expectation.rows)
+            return all(is_another_cut(trial, rows) for rows in answers)
         except SqlParityError:
             return False
 
@@ -99,22 +102,6 @@ class Experiment:
                 .as_written()
                 .rows
             )
-
-    def _differs_only_among_cut_ties(self, written: list[Row], actual: list[Row]) -> bool:
-        ordering = self._trial.shape.ordering
-        if not ordering or not ordering.columns or len(written) != len(actual) or len(written) < 1:
-            return False
-
-        def key(row: Row) -> list[object]:
-            return [row[i] for i in ordering.columns]
-
-        # A LIMIT or OFFSET can cut only the first and the last group of ties.
-        ends = (key(written[0]), key(written[-1]))
-        trimmed = [
-            own if key(own) in ends and key(own) == key(theirs) else theirs
-            for own, theirs in zip(written, actual, strict=True)
-        ]
-        return self._trial.difference(written, trimmed) is None
 
     def _variant(self, subject: Subject, dataset: Dataset) -> Trial:
         trial = self._trial

@@ -27,6 +27,7 @@ class Findings:
     counts: Counter[Kind] = field(default_factory=Counter)
     first: dict[Kind, Result] = field(default_factory=dict)
     broken_assumptions: dict[str, None] = field(default_factory=dict)
+    saw_rows: bool = False
     smallest: tuple[Input, Result] | None = None
 
 
@@ -101,5 +102,6 @@ class Search:
         found = self.findings[outcome.result.target]
         found.counts[outcome.kind] += 1
         found.first.setdefault(outcome.kind, outcome.result)
+        found.saw_rows |= outcome.kind is Kind.AGREES and bool(outcome.result.row_count)
         if outcome.kind is Kind.BREAKS_ASSUMPTION:
             found.broken_assumptions.update(dict.fromkeys(outcome.result.broken_assumptions))

@@ -16,6 +16,7 @@ from sqlparity._suite.scripts import STEPS_FOLDER
 from sqlparity._suite.settings import SETTINGS_FILE, read_settings
 
 EMPTY_CASE = "empty"
+FUZZ_CASE_PREFIX = "fuzz-"
 
 _PYTHON_FILES = ("reference.py", "generate.py", "draw.py")
 _CASE_SUFFIXES = (".csv", ".gz", ".sql", ".toml")
@@ -47,6 +48,16 @@ def _unused_queries(topic: Topic) -> list[Note]:
     ]
 
 
+def _with_empty_case(cases: tuple[Case, ...], queries: tuple[Query, ...]) -> tuple[Case, ...]:
+    if not cases:
+        return (Case(EMPTY_CASE),)
+    # A case that `fuzz` saves for one query must not stop the topic's others from running.
+    others = tuple(q.name for q in queries if not any(case.runs(q.name) for case in cases))
+    if others and all(case.name.startswith(FUZZ_CASE_PREFIX) for case in cases):
+        return (*cases, Case(EMPTY_CASE, queries=others))
+    return cases
+
+
 class _Finder:
     def __init__(self, root: Path) -> None:
         self.problems: list[Note] = []
@@ -73,7 +84,7 @@ class _Finder:
         if cases and not queries:
             self._report("has cases under fixtures/, but no query", folder)
         found = tuple(read_case(case, topic) for case in cases)
-        return replace(topic, cases=found or (Case(EMPTY_CASE),))
+        return replace(topic, cases=_with_empty_case(found, queries))
 
     def _sql_files(self, folder: Path) -> dict[str, Path]:
         files: dict[str, Path] = {}
