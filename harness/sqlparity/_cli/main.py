@@ -5,8 +5,10 @@ from __future__ import annotations
 import atexit
 import gc
 import io
+import re
 import signal
 import sys
+from itertools import pairwise
 from typing import Annotated
 
 import typer
@@ -24,10 +26,18 @@ from sqlparity._cli import (
     transpile,
 )
 from sqlparity._cli.common import INTERRUPTED, complain
-from sqlparity._core.errors import CannotRunError, EngineError, RefusalError, SqlParityError
+from sqlparity._core.errors import (
+    CannotRunError,
+    EngineError,
+    RefusalError,
+    SqlParityError,
+    UsageError,
+)
 from sqlparity._core.results import ExitStatus
 
 _OBJECTS_BETWEEN_COLLECTIONS = 50_000
+
+_URL_WITH_LOGIN = re.compile(r"(\w*=)?[\w+]+://.*(@|password)", re.IGNORECASE)
 
 app = typer.Typer(
     name="sqlparity",
@@ -88,6 +98,7 @@ def main() -> None:
     # What is left at the end goes with the process, with no need of a search for its cycles.
     atexit.register(gc.freeze)
     try:
+        _refuse_stray_urls(sys.argv[1:])
         app(prog_name="sqlparity")
     except SqlParityError as error:
         complain(error)
@@ -97,6 +108,18 @@ def main() -> None:
         sys.exit(ExitStatus.BAD_INPUT)
     except KeyboardInterrupt:
         sys.exit(INTERRUPTED)
+    except Exception as error:
+        from sqlparity._runner.verdicts import describe_fault
+
+        complain(describe_fault(error))
+        sys.exit(ExitStatus.FAILED)
+
+
+def _refuse_stray_urls(arguments: list[str]) -> None:
+    # Read as a path or an extra argument, a URL would be echoed with its password.
+    for before, argument in pairwise(["", *arguments]):
+        if _URL_WITH_LOGIN.match(argument) and before not in ("--engine", "--param"):
+            raise UsageError("a server's URL goes in one word after --engine, as TARGET=URL")
 
 
 def _exit_status(error: SqlParityError) -> ExitStatus:
