@@ -38,3 +38,14 @@ def test_the_vendors_parsers_can_be_asked(tmp_path, vendor_parsers):
     done = cli("check", "--vendor", cwd=write_files(tmp_path, SHOP | files))
     (line,) = (line for line in done.stdout.splitlines() if "vendor's parser" in line)
     assert line.startswith("queries/shop/listing.tsql.sql:2:")
+
+
+def test_a_suites_query_must_end_in_a_select_and_have_a_case(tmp_path):
+    files = {
+        "queries/shop/clear.sql": "DELETE FROM items",
+        "fixtures/shop/few/case.toml": 'queries = ["listing"]',
+    }
+    done = cli("check", "--to=postgres", cwd=write_files(tmp_path, SHOP | files))
+    assert done.returncode == 1
+    assert "clear.sql:1:1: error: a query file must end in a SELECT" in done.stdout
+    assert "clear.sql:1:1: warning: never runs" in done.stdout

@@ -115,3 +115,18 @@ def test_init_makes_a_passing_suite_and_overwrites_nothing(tmp_path):
 def test_completion_offers_the_commands():
     done = cli(_SQLPARITY_COMPLETE="complete_bash", COMP_WORDS="sqlparity tr", COMP_CWORD="1")
     assert done.stdout.split() == ["transpile"]
+
+
+@pytest.mark.parametrize("command", ["run", "conformance"])
+def test_a_url_in_the_wrong_place_does_not_show_its_password(command):
+    done = cli(command, "--engine", "tsql", "mssql://sa:hunter2@localhost/shop")
+    assert done.returncode == 2 and "TARGET=URL" in done.stderr
+    assert "hunter2" not in done.stdout + done.stderr
+
+
+@pytest.mark.parametrize("arguments", [("run", "full"), ("transpile", "--out=sql", "--check")])
+def test_a_suite_with_no_query_is_no_pass(tmp_path, arguments):
+    write_files(tmp_path / "full", SHOP)
+    (tmp_path / "hollow/queries").mkdir(parents=True)
+    done = cli(*arguments, "hollow", cwd=tmp_path)
+    assert done.returncode == 2 and "hollow: no query was found" in done.stderr

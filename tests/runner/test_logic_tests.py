@@ -3,6 +3,7 @@ from pathlib import Path
 
 import pytest
 
+from sqlparity._core.errors import UsageError
 from sqlparity._runner.options import RunOptions
 from sqlparity._runner.runs import run_paths
 
@@ -61,3 +62,10 @@ def test_select1_passes_on_every_target():
     assert Counter((r.target, r.status) for r in report.results) == {
         (target, "pass"): 1000 for target in ("postgres", "tsql", "oracle")
     }
+
+
+def test_a_file_with_no_query_for_the_targets_asked_for_is_no_pass(tmp_path):
+    path = tmp_path / "sample.slt"
+    path.write_text("onlyif oracle\nquery I\nSELECT 1\n----\n2\n")
+    with pytest.raises(UsageError, match="nothing ran"):
+        run_paths([path], RunOptions(engines=("postgres",)))

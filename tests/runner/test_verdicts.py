@@ -246,3 +246,47 @@ def test_recording_writes_files_that_later_catch_a_change(tmp_path):
         "queries/shop/listing.sql": "-- param s INT\nSELECT name FROM items WHERE shelf <= :s"
     }
     assert [r.status for r in run_suite(tmp_path, changed).results] == ["pass", "fail"]
+
+
+def test_a_known_difference_does_not_cover_invalid_source(tmp_path):
+    files = {
+        "queries/shop/listing.sql": "SELECT pirce FROM items",
+        "fixtures/shop/few/case.toml": """\
+            known = [{ query = "listing", target = "tsql", reason = "why" }]
+        """,
+    }
+    assert only(run_suite(tmp_path, SHOP | files, "tsql")).status == "refused"
+
+
+def test_invalid_sql_is_not_the_error_that_a_case_expects(tmp_path):
+    files = {f"queries/shop/listing.{target}.sql": "SELECT pirce FROM items" for target in ALL}
+    files["queries/shop/cast.sql"] = "SELECT CAST(name AS INT), CAST('x' || 'y' AS INT) FROM items"
+    files["fixtures/shop/few/case.toml"] = 'raises = ["cast", "listing"]'
+    results = run_suite(tmp_path, SHOP | files, *ALL).results
+    assert [r.status for r in results] == ["pass"] * 3 + ["error"] * 3
+
+
+def test_columns_count_even_with_no_rows(tmp_path):
+    files = {
+        "queries/shop/listing.sql": "SELECT id FROM items WHERE id < 0",
+        "queries/shop/listing.tsql.sql": "SELECT id, name FROM items WHERE id < 0",
+    }
+    result = only(run_suite(tmp_path, SHOP | files, "tsql"))
+    assert result.status == "fail" and "2 columns where the query has 1" in result.message
+
+
+@pytest.mark.parametrize(("order", "warnings"), [("", 1), (" ORDER BY id", 0)])
+def test_an_order_that_is_right_by_luck_gets_a_warning(tmp_path, order, warnings):
+    files = {"queries/shop/listing.tsql.sql": f"SELECT id, name, price FROM items{order}"}
+    result = only(run_suite(tmp_path, SHOP | files, "tsql"))
+    assert (result.status, len(result.warnings)) == ("pass", warnings)
+
+
+def test_a_reference_is_not_passed_over_for_its_spelling(tmp_path):
+    files = {
+        "queries/shop/top-id.sql": "SELECT MAX(id) FROM items",
+        REFERENCE: "def top_id(): return 9\ndef listings(): return []",
+    }
+    listing, top = run_suite(tmp_path, SHOP | files).results
+    assert "did you mean 'listings'?" in listing.warnings[0]
+    assert (top.status, top.expected_from) == ("fail", "the reference")

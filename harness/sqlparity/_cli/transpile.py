@@ -57,7 +57,7 @@ def transpile(
     """Print a target's SQL for a file, or write it for a whole suite."""
     from sqlparity._runner.library import Library
     from sqlparity._runner.memo import attempt
-    from sqlparity._runner.planning import open_suite
+    from sqlparity._runner.planning import open_suite, require_queries
     from sqlparity._runner.sources import existing
     from sqlparity._runner.transpiling import Output, file_text, transpile_file, transpile_suite
 
@@ -72,7 +72,7 @@ def transpile(
             emit(file_text(compiled))
             return
         if path.is_dir():
-            suite = open_suite(path)
+            suite = require_queries(open_suite(path))
             problems = list(suite.problems)
             outputs = list(transpile_suite(library, suite, targets, routine))
         else:

@@ -32,10 +32,10 @@ def compare_rows(
     """
     if expected == actual:
         return None
-    names = tuple(column.name for column in shape.columns)
     for rows in (actual, expected):
-        if rows and len(rows[0]) != len(names):
-            return Difference(f"{len(rows[0])} columns where the query has {len(names)}", names)
+        if rows and (difference := compare_width(len(rows[0]), shape)):
+            return difference
+    names = tuple(column.name for column in shape.columns)
     if shape.ordering is None and _same_raw_multiset(expected, actual):
         return None
 
@@ -53,6 +53,14 @@ def compare_rows(
         return None
     summary = f"the right rows in the wrong order, first at row {position + 1}"
     return Difference(summary, names, (expected[position],), (actual[position],), 1, 1)
+
+
+def compare_width(width: int, shape: ResultShape) -> Difference | None:
+    """Return the difference that a result of `width` columns has, even with no rows."""
+    names = tuple(column.name for column in shape.columns)
+    if width == len(names):
+        return None
+    return Difference(f"{counted(width, 'column')} where the query has {len(names)}", names)
 
 
 def normalise_rows(rows: Sequence[Row], columns: Sequence[ResultColumn]) -> list[Row]:

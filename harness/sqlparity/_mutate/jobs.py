@@ -19,6 +19,7 @@ from sqlparity._core.scripts import Script, Statement, Step, map_statements, sta
 from sqlparity._core.targets import Evidence, Target
 from sqlparity._mutate.mutants import Mutant, is_as_written, mutants_of
 from sqlparity._runner.checks import Check
+from sqlparity._runner.dialect_rules import INVALID_SQL_CLASS
 from sqlparity._runner.memo import Memo
 from sqlparity._runner.mentions import view_name, views_reached
 from sqlparity._runner.options import RunOptions
@@ -32,7 +33,6 @@ from sqlparity._suite.scripts import read_script
 # A mutant that takes this much longer than the original is taken to be endless.
 _SLOWDOWN, _SPARE_SECONDS = 10, 3.0
 _MUTANTS_WORTH_A_BASELINE = 40
-_INVALID_SQL_CLASS = "42"
 
 
 def plan_mutation(paths: Sequence[Path], options: RunOptions) -> Plan:
@@ -148,7 +148,7 @@ def _verdict(mutant: Mutant, baselines: list[_Baseline], blank: Result) -> Resul
             differs = original.difference(original.expectation.rows, trial.as_written().rows)
             symptom = "differs" if differs else None
         except EngineError as error:
-            if error.code.startswith(_INVALID_SQL_CLASS):
+            if error.code.startswith(INVALID_SQL_CLASS):
                 return replace(blank, status=Status.REFUSED, message=str(error))
             symptom = "runs away" if isinstance(error, LimitError) else "raises"
         if symptom:

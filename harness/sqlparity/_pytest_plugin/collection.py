@@ -97,6 +97,9 @@ class QueryFile(pytest.File):
         found.problems_shown_by = found.problems_shown_by or self.path
         if found.suite.problems and found.problems_shown_by == self.path:
             raise self.CollectError(printable("\n".join(map(str, found.suite.problems))))
+        for note in found.suite.notes:
+            if note.location and note.location.path == str(self.path):
+                self.warn(pytest.PytestCollectionWarning(note.message))
         for check in found.checks[self.path]:
             case = (
                 f"{check.case.name}-{check.set_number}" if check.set_count > 1 else check.case.name

@@ -11,8 +11,8 @@ from sqlparity._core.compiled import Compiled
 from sqlparity._core.errors import CannotRunError, Location, SqlParityError, SuiteError, UsageError
 from sqlparity._core.results import ExitStatus
 from sqlparity._core.scripts import Parameter, Statement, statements_of
-from sqlparity._core.sessions import Bind
 from sqlparity._core.targets import Target
+from sqlparity._runner.dialect_rules import dialect_faults
 from sqlparity._runner.handwritten import read_handwritten
 from sqlparity._runner.library import Library
 from sqlparity._runner.programs import Program, SchemaProgram
@@ -85,7 +85,7 @@ class Inspector:
                 yield finding_of(error, fallback, target)
 
     def query_findings(
-        self, query: Query, schema_path: Path | None, collation: str | None
+        self, query: Query, schema_path: Path | None, collation: str | None, in_suite: bool = False
     ) -> Iterator[Finding]:
         """Check a query and its hand-written variants."""
         fallback = Location(str(query.path))
@@ -93,6 +93,8 @@ class Inspector:
             schema = self.library.schema(schema_path, collation)
             program = self.library.program(query.path, schema)
             warnings = program.outline.warnings
+            if in_suite:
+                program.result_shape()
         except SqlParityError as error:
             yield finding_of(error, fallback)
             return
@@ -136,20 +138,17 @@ class Inspector:
         parameters: Sequence[Parameter],
         emitted: bool,
     ) -> Iterator[Finding]:
-        from sqlparity._simulator.lint import dialect_errors
-
         target = compiled.target
         statements = list(statements_of(compiled.steps))
         if target is Target.POSTGRES or not statements:
             return
-        binds = [Bind(compiled.bind_names.get(p.name, p.name), p.type, None) for p in parameters]
-        tables = list(statements_of(schema.steps)) if schema else []
         # A place in emitted text is in no file, so a label leads back to the source statement.
         origins = {f"<{number}>": s.location for number, s in enumerate(statements)}
         labelled = [
             Statement(s.text, Location(o, 1, 1)) for s, o in zip(statements, origins, strict=True)
         ]
-        for error in dialect_errors(target, labelled if emitted else statements, tables, binds):
+        checked = replace(compiled, steps=tuple(labelled)) if emitted else compiled
+        for error in dialect_faults(checked, schema, parameters):
             finding = finding_of(error, statements[0].location, target)
             yield replace(finding, location=origins.get(finding.location.path, finding.location))
         if self.vendor:

@@ -8,8 +8,8 @@ from pathlib import Path
 from sqlparity._core.errors import Location, SuiteError, UsageError
 from sqlparity._core.targets import Target
 from sqlparity._runner.checks import checks_of
-from sqlparity._runner.findings import Finding, Inspector, finding_of
-from sqlparity._runner.planning import open_suite
+from sqlparity._runner.findings import Finding, Inspector, Severity, finding_of
+from sqlparity._runner.planning import open_suite, require_queries
 from sqlparity._runner.sources import (
     SCHEMA_FILE,
     collation_for,
@@ -32,12 +32,13 @@ def inspect_paths(paths: Sequence[Path], inspector: Inspector) -> Iterator[Findi
             suite = suites[root] = open_suite(root)
             for problem in suite.problems:
                 yield finding_of(SuiteError(problem.message, problem.location), Location(str(root)))
+            for note in suite.notes:
+                yield Finding(note.location or Location(str(root)), Severity.WARNING, note.message)
         yield from _within_suite(suites[root], path, inspector)
 
 
 def _within_suite(suite: Suite, path: Path, inspector: Inspector) -> Iterator[Finding]:
-    if not any(topic.queries for topic in suite.topics):
-        raise UsageError("no query was found; a query is a file queries/TOPIC/NAME.sql")
+    require_queries(suite)
     collation = suite.settings.tsql_collation
     within = path.resolve().relative_to(suite.root.resolve()).parts[1:2]
     for topic in suite.topics:
@@ -49,7 +50,7 @@ def _within_suite(suite: Suite, path: Path, inspector: Inspector) -> Iterator[Fi
             if topic.schema:
                 yield from inspector.schema_findings(topic.schema, collation)
         for query in named or topic.queries:
-            yield from inspector.query_findings(query, topic.schema, collation)
+            yield from inspector.query_findings(query, topic.schema, collation, in_suite=True)
 
 
 def _is_file_of(query: Query, path: Path) -> bool:

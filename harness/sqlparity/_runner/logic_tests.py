@@ -24,6 +24,7 @@ from sqlparity._core.targets import Target
 from sqlparity._runner.datasets import Dataset
 from sqlparity._runner.jobs import repeat_command
 from sqlparity._runner.memo import Memo
+from sqlparity._runner.options import RunOptions
 from sqlparity._runner.programs import Program, SchemaProgram
 from sqlparity._runner.steps import run_steps
 from sqlparity._runner.verdicts import from_error
@@ -37,12 +38,19 @@ _CHANGES_ONLY_ROWS = re.compile(r"\s*(insert|update|delete)\b", re.IGNORECASE)
 
 
 def logic_test_jobs(
-    path: Path, wanted: Callable[[str], bool], workers: int, collation: str | None
+    path: Path, wanted: Callable[[str], bool], options: RunOptions, collation: str | None
 ) -> list[LogicTestJob]:
     """Deal a file's queries out to jobs, each of which replays all its statements."""
     records = read_records(path)
-    queries = [r for r in records if isinstance(r, QueryRecord) and wanted(_label(path, r))]
-    parts = min(workers, -(-len(queries) // _QUERIES_WORTH_A_REPLAY))
+    targets = {spec.target for spec in options.specs()}
+    queries = [
+        r
+        for r in records
+        if isinstance(r, QueryRecord)
+        and targets.intersection(r.targets)
+        and wanted(_label(path, r))
+    ]
+    parts = min(options.jobs, -(-len(queries) // _QUERIES_WORTH_A_REPLAY))
     part_of = {
         # Queries that are held only to each other must meet in one job.
         id(query): zlib.crc32(str(query.label).encode()) % parts

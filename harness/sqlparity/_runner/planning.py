@@ -22,6 +22,7 @@ from sqlparity._suite.sqllogictest import SUFFIXES
 
 # A case is split between workers only when its queries outweigh loading it twice.
 _CHECKS_WORTH_A_LOAD = 25
+_NO_QUERY = "no query was found; a query is a file queries/TOPIC/NAME.sql"
 
 
 @dataclass
@@ -56,6 +57,13 @@ def open_suite(path: Path) -> Suite:
     return read_suite(path)
 
 
+def require_queries(suite: Suite) -> Suite:
+    """Return a suite that has a query, or else a problem that may say why it has none."""
+    if not suite.problems and not any(topic.queries for topic in suite.topics):
+        raise UsageError(_NO_QUERY, Location(str(suite.root)))
+    return suite
+
+
 def plan_run(paths: Sequence[Path], options: RunOptions, saved: Collection[Path] = ()) -> Plan:
     """List the work. Finding none is an error, because an empty run must not look like a pass.
 
@@ -77,11 +85,10 @@ def plan_run(paths: Sequence[Path], options: RunOptions, saved: Collection[Path]
         if path.suffix in SUFFIXES and path.is_file():
             if options.routines:
                 raise UsageError("--routines checks the queries of a suite", Location(str(path)))
-            plan.jobs += logic_test_jobs(
-                path, wanted, options.jobs, settings_for(path).tsql_collation
-            )
+            plan.jobs += logic_test_jobs(path, wanted, options, settings_for(path).tsql_collation)
             continue
-        checks = [c for c in selected_checks(open_suite(path), options, plan) if wanted(c.label)]
+        suite = require_queries(open_suite(path))
+        checks = [c for c in selected_checks(suite, options, plan) if wanted(c.label)]
         if saved:
             checks = [check for check in checks if any(map(check.depends_on, saved_here))]
         plan.jobs += _case_jobs(checks, options.jobs)
@@ -119,4 +126,4 @@ def _why_nothing(options: RunOptions, plan: Plan) -> str:
         return "nothing ran: every case selected is marked slow; add --slow"
     if options.pattern:
         return f"nothing ran: no TOPIC/NAME[CASE] matches -k {options.pattern!r}"
-    return "nothing ran: no query was found; a query is a file queries/TOPIC/NAME.sql"
+    return "nothing ran: no query has a case, or a record, for the targets asked for"

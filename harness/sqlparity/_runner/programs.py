@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Self, TypeVar
 
 from sqlparity._core.cache import digest
 from sqlparity._core.compiled import Assumption, Compiled
-from sqlparity._core.errors import Note
+from sqlparity._core.errors import InvalidSqlError, Location, Note
 from sqlparity._core.scripts import Script, Step
 from sqlparity._core.sessions import Destination
 from sqlparity._core.shapes import ResultShape
@@ -130,6 +130,14 @@ class Program(_Cached):
             return QueryOutline(analysis.shape, analysis.writes, tuple(analysis.warnings))
 
         return self._stored("outline", summarise)
+
+    def result_shape(self) -> ResultShape:
+        """Return the shape of the last `SELECT`, which a suite's query must have."""
+        if self.outline.shape is None:
+            steps = self.script.steps
+            location = steps[-1].location if steps else Location(self.script.path, 1)
+            raise InvalidSqlError("a query file must end in a SELECT", location)
+        return self.outline.shape
 
     def compiled(self, target: Target) -> Compiled:
         def compile_it() -> Compiled:

@@ -8,9 +8,10 @@ from __future__ import annotations
 import inspect
 import os
 import pickle
+import re
 import signal
 import sys
-from collections import namedtuple
+from collections import Counter, namedtuple
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from decimal import Decimal
 from enum import Enum
@@ -37,6 +38,14 @@ def signature(path: Path, name: str) -> tuple[dict[str, bool], Location] | None:
     arguments = inspect.signature(function).parameters.values()
     named = [a for a in arguments if a.kind not in (a.VAR_POSITIONAL, a.VAR_KEYWORD)]
     return {a.name: a.default is a.empty for a in named}, _place(function, path)
+
+
+def functions(path: Path) -> list[str]:
+    """Return the public functions of the file that nothing else in it mentions."""
+    defined = inspect.getmembers(import_topic_module(path), inspect.isfunction)
+    words = Counter(re.findall(r"\w+", path.read_text("utf-8", "replace")))
+    own = (name for name, function in defined if _place(function, path).line)
+    return [name for name in own if not name.startswith("_") and words[name] == 1]
 
 
 def answer(
@@ -133,7 +142,9 @@ def _serve() -> None:
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     exit_with_parent()
-    handlers: dict[str, Callable[..., object]] = {f.__name__: f for f in (signature, answer, draw)}
+    handlers: dict[str, Callable[..., object]] = {
+        f.__name__: f for f in (signature, functions, answer, draw)
+    }
     while requests.peek(1):
         name, arguments = pickle.load(requests)
         try:

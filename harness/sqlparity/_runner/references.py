@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import pickle
+import re
 import subprocess
 import sys
 import threading
@@ -25,7 +26,7 @@ class References:
 
     def __init__(self) -> None:
         self._process: subprocess.Popen[bytes] | None = None
-        self._signatures = Memo()
+        self._inspected = Memo()
 
     def answer(
         self,
@@ -38,9 +39,8 @@ class References:
         limits: Limits,
     ) -> list[Row] | None:
         """Return what the function `name` makes of the data, or `None` if there is no such one."""
-        signature = self._signatures.get(
-            (path, name), lambda: self._ask("signature", (path, name), Location(str(path)), limits)
-        )
+        function = _function_name(name)
+        signature = self._inspect("signature", (path, function), limits)
         if signature is None:
             return None
         arguments, location = signature
@@ -55,9 +55,16 @@ class References:
             if table.name in arguments and table.name not in params
         }
         wanted_params = {key: value for key, value in params.items() if key in arguments}
-        request = (path, name, wanted_tables, wanted_params, columns, limits.rows)
+        request = (path, function, wanted_tables, wanted_params, columns, limits.rows)
         rows: list[Row] = self._ask("answer", request, location, limits)
         return rows
+
+    def unused(self, path: Path, name: str, limits: Limits) -> list[str]:
+        """Return the functions that belong to no query, if the query `name` has none."""
+        if self._inspect("signature", (path, _function_name(name)), limits):
+            return []
+        queries = {_function_name(file.stem) for file in path.parent.glob("*.sql")}
+        return [f for f in self._inspect("functions", (path,), limits) if f not in queries]
 
     def draw(
         self, path: Path, name: str, columns: Sequence[str], rows: Sequence[Row], limits: Limits
@@ -73,6 +80,12 @@ class References:
             process.kill()
             with suppress(OSError), process:
                 pass
+
+    def _inspect(self, function: str, arguments: tuple[object, ...], limits: Limits) -> Any:
+        location = Location(str(arguments[0]))
+        return self._inspected.get(
+            (function, arguments), lambda: self._ask(function, arguments, location, limits)
+        )
 
     def _ask(self, function: str, arguments: object, location: Location, limits: Limits) -> Any:
         if self._process is None:
@@ -99,3 +112,7 @@ class References:
         finally:
             deadline.cancel()
         return unwrap(reply)
+
+
+def _function_name(query: str) -> str:
+    return re.sub(r"\W", "_", query)

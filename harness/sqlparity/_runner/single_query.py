@@ -7,7 +7,7 @@ from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
 
-from sqlparity._compare.rows import normalise_rows
+from sqlparity._compare.rows import compare_width, normalise_rows
 from sqlparity._core.errors import EngineError, Note, SuiteError, UsageError, did_you_mean
 from sqlparity._core.sessions import ServerInfo
 from sqlparity._core.shapes import ResultColumn
@@ -79,9 +79,8 @@ def fetch(check: Check, options: RunOptions) -> Answer:
         trial.prepare(spec.target)
         result = trial.rows_on(spec.target)
         columns = trial.shape.columns
-        if len(result.columns) != len(columns):
-            problem = f"{len(result.columns)} columns where the query has {len(columns)}"
-            raise EngineError(problem, check.blank(spec.target).location)
+        if difference := compare_width(len(result.columns), trial.shape):
+            raise EngineError(difference.summary, check.blank(spec.target).location)
         notes = [
             Note(f'[{spec.target}] assumption "{a.name}": {a.text}', a.location)
             for a in trial.compiled(spec.target).assumptions

@@ -11,7 +11,6 @@ from sqlparity._core.compiled import Assumption, Compiled
 from sqlparity._core.errors import (
     CannotRunError,
     EngineError,
-    InvalidSqlError,
     Location,
     SqlParityError,
 )
@@ -139,12 +138,7 @@ class Trial:
     @property
     def declared_shape(self) -> ResultShape:
         """The result as the compiler sees it, which needs no server."""
-        program = self.subject.program
-        if program.outline.shape is None:
-            steps = program.script.steps
-            location = steps[-1].location if steps else Location(program.script.path, 1)
-            raise InvalidSqlError("a query file must end in a SELECT", location)
-        return program.outline.shape
+        return self.subject.program.result_shape()
 
     @property
     def shape(self) -> ResultShape:

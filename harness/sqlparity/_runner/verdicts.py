@@ -9,10 +9,12 @@ from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
+from sqlparity._compare.rows import compare_width
 from sqlparity._core.compiled import Assumption
 from sqlparity._core.errors import (
     CannotRunError,
     EngineError,
+    InvalidSqlError,
     LimitError,
     RefusalError,
     SqlParityError,
@@ -20,8 +22,11 @@ from sqlparity._core.errors import (
     UsageError,
 )
 from sqlparity._core.results import Difference, Result, Status
+from sqlparity._core.targets import Target
 from sqlparity._core.types import Row
 from sqlparity._runner.breaches import broken_assumptions
+from sqlparity._runner.dialect_rules import INVALID_SQL_CLASS, dialect_faults
+from sqlparity._runner.doubts import doubts
 from sqlparity._runner.routines import require_real_server
 from sqlparity._runner.trials import FROM_SOURCE, DisagreementError, SourceRaisedError, Trial
 
@@ -32,6 +37,9 @@ def judge(trial: Trial, blank: Result) -> Result:
     try:
         try:
             compiled = trial.prepare(blank.target)
+        except InvalidSqlError as error:
+            # Wrong on every target, so it is not the difference that `known` may declare.
+            result = from_error(blank, error)
         except RefusalError as refusal:
             result = _allowing_known(trial, from_error(blank, refusal))
         else:
@@ -82,14 +90,15 @@ def _run_and_compare(trial: Trial, blank: Result) -> Result:
         return from_error(ran, error)
     ran = replace(ran, expected_from=expectation.origin)
     try:
-        rows = trial.rows_on(blank.target).rows
+        returned = trial.rows_on(blank.target)
     except EngineError as error:
         assumptions = (
             trial.assumptions(ran.target) + trial.dataset.schema.compiled(ran.target).assumptions
         )
         return _naming_assumptions(trial, from_error(ran, error), assumptions, expectation.rows)
-    ran = replace(ran, row_count=len(rows))
-    if difference := trial.difference(expectation.rows, rows):
+    ran = replace(ran, row_count=len(returned.rows))
+    difference = compare_width(len(returned.columns), trial.shape)
+    if difference := difference or trial.difference(expectation.rows, returned.rows):
         return _differing(trial, ran, difference)
     return _agreeing(trial, ran)
 
@@ -103,11 +112,20 @@ def _expecting_error(trial: Trial, ran: Result) -> Result:
         return from_error(ran, error)
     try:
         trial.rows_on(ran.target)
-    except LimitError as error:
-        return from_error(ran, error)
     except EngineError as error:
+        if isinstance(error, LimitError) or _is_invalid_sql(trial, ran.target, error):
+            return from_error(ran, error)
         return replace(ran, status=Status.PASS, message=f"raised, as the case expects: {error}")
     return replace(ran, status=Status.FAIL, message="the case expects an error, but got rows")
+
+
+def _is_invalid_sql(trial: Trial, target: Target, error: EngineError) -> bool:
+    """Say whether the SQL would be rejected whatever the data, as for an unknown column."""
+    if target is Target.POSTGRES:
+        return error.code.startswith(INVALID_SQL_CLASS)
+    schema, parameters = trial.dataset.schema, trial.subject.program.script.parameters
+    faults = dialect_faults(trial.compiled(target), schema.compiled(target), parameters)
+    return any(isinstance(fault, EngineError) and fault.code == error.code for fault in faults)
 
 
 def _differing(trial: Trial, ran: Result, difference: Difference) -> Result:
@@ -137,6 +155,7 @@ def _agreeing(trial: Trial, ran: Result) -> Result:
             trial, trial.assumptions(ran.target), trial.expectation.rows, False
         )
     warnings = tuple(f"the rows agree, but {_breach(assumption)}" for assumption in broken)
+    warnings += tuple(doubts(trial, ran.target))
     remarks = [f"warning: {warning}" for warning in warnings]
     if trial.as_routine:
         remarks.append("installed and called as a routine")

@@ -1,0 +1,24 @@
+"""What a target would reject on any data."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from sqlparity._core.compiled import Compiled
+from sqlparity._core.errors import SqlParityError
+from sqlparity._core.scripts import Parameter, statements_of
+from sqlparity._core.sessions import Bind
+
+# PostgreSQL's error codes for bad syntax and unknown names start with this.
+INVALID_SQL_CLASS = "42"
+
+
+def dialect_faults(
+    compiled: Compiled, schema: Compiled | None, parameters: Sequence[Parameter]
+) -> list[SqlParityError]:
+    """Return the broken rules of T-SQL or Oracle, and what the simulator does not model."""
+    from sqlparity._simulator.lint import dialect_errors
+
+    binds = [Bind(compiled.bind_names.get(p.name, p.name), p.type, None) for p in parameters]
+    tables = list(statements_of(schema.steps)) if schema else []
+    return dialect_errors(compiled.target, list(statements_of(compiled.steps)), tables, binds)
