@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import Enum
 from pathlib import Path
 
@@ -16,9 +16,12 @@ from sqlparity._core.types import Row, Value
 from sqlparity._fuzz.pools import Pool, pool_for
 from sqlparity._runner.mentions import Mentions, mentions_in, views_reached
 from sqlparity._runner.topic_modules import TopicCodeError, import_topic_module, located
+from sqlparity._runner.trials import Subject
 from sqlparity._suite.fixtures import parents_first
 from sqlparity._suite.model import ParameterSet, TableRows
 from sqlparity._suite.parameters import resolve
+from sqlparity._suite.scripts import MAX_SQL_BYTES
+from sqlparity._suite.text import read_text
 
 # Keeps those of some columns' rows that pass the given CHECK predicates.
 RowFilter = Callable[[Sequence[Column], Sequence[str], Sequence[Row]], list[Row]]
@@ -71,11 +74,15 @@ def topic_inputs(
 
 
 def schema_inputs(
-    script: Script, schema: Script | None, tables: Sequence[Table], passing: RowFilter
+    subject: Subject, schema: Script | None, tables: Sequence[Table], passing: RowFilter
 ) -> Phases:
     """Draw from the schema and the query's constants, for the tables that the query can reach."""
     statements = list(statements_of(script.steps))
-    mentions = mentions_in(s.text for s in [*statements, *views_reached(statements, schema)])
+    script = subject.program.script
+    variants = [read_text(path, MAX_SQL_BYTES) for path in subject.handwritten.values()]
+    mentions = mentions_in([*s.text for s in [*statements, *views_reached(statements, schema)], *variants])
+    # A reference may read a column that the query has forgotten.
+    mentions = replace(mentions, every_column=mentions.every_column or subject.reference is not None)
     makers = [_TableMaker(t, mentions, passing) for t in _needed_tables(tables, mentions)]
     pools = {p.name: pool_for(p.type, mentions) for p in script.parameters}
 
@@ -129,14 +136,14 @@ class _TableMaker:
         self._passing = passing
         self._names = [column.name for column in table.columns]
         self._keys = [key for key in (table.primary_key, *table.unique_keys) if key]
+        self._row_checks = [check for check in table.checks if len(self._columns_in(check)) != 1]
         pools = [self._pool(column, query) for column in table.columns]
         self._rows = {
             mood: st.tuples(
-                *(_column_values(*pair, mood) for pair in zip(table.columns, pools, strict=True))
+                *(_column_values(column, pool, mood) if self._matters(column, query) else _filler(pool) for column, pool in zip(table.columns, pools, strict=True))
             )
             for mood in _Mood
         }
-        self._row_checks = [check for check in table.checks if len(self._columns_in(check)) != 1]
 
     def draw(self, draw: st.DrawFn, earlier: Mapping[str, TableRows], mood: _Mood) -> TableRows:
         links = st.tuples(*[st.integers(0, _MOST_ROWS)] * len(self.table.foreign_keys))
@@ -161,6 +168,16 @@ class _TableMaker:
             if None not in own and any([other[i] for i in places] == own for other in rows):
                 return False
         return bool(self._passing(self.table.columns, self._row_checks, [tuple(row.values())]))
+
+    def _matters(self, column: Column, query: Mentions) -> bool:
+        """Varying a column that nothing reads would only slow drawing and shrinking down."""
+        keys = [*self._keys, *(key.columns for key in self.table.foreign_keys)]
+        return (
+            query.every_column
+            or column.name.lower() in query.words
+            or any(column.name in key for key in keys)
+            or any(column in self._columns_in(check) for check in self._row_checks)
+        )
 
     def _columns_in(self, check: str) -> list[Column]:
         words = mentions_in([check]).words
@@ -188,6 +205,10 @@ def _column_values(column: Column, pool: Pool, mood: _Mood) -> st.SearchStrategy
         (pool.limits, 20 if mood is _Mood.LIMITS else 0),
         (pool.awkward, 8 if mood is _Mood.AWKWARD else 0),
     )
+
+
+def _filler(pool: Pool) -> st.SearchStrategy[Value]:
+    return st.just([*pool.common, *pool.edges, None][0])
 
 
 def _link(

@@ -116,7 +116,7 @@ class FuzzJob:
         script, tables = subject.program.script, schema.outline.tables
         generator = self.check.topic.generator
         own = generator and topic_inputs(generator, subject.name, tables, script.parameters)
-        return own or schema_inputs(script, schema.script, tables, partial(_passing, workspace))
+        return own or schema_inputs(subject, schema.script, tables, partial(_passing, workspace))
 
     def _verdict(self, blank: Result, found: Findings) -> Result:
         warnings = tuple(

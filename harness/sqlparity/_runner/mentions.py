@@ -7,11 +7,13 @@ from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime
 from decimal import Decimal
-from itertools import takewhile
+from itertools import pairwise, takewhile
 
 from sqlparity._core.scripts import Script, Statement, statements_of
 from sqlparity._core.targets import Target
 from sqlparity._lexing import tokens
+
+_BEFORE_A_STAR = ("select", "distinct", "all", ",", ".", ")")
 
 
 @dataclass(frozen=True)
@@ -21,6 +23,7 @@ class Mentions:
     words: frozenset[str]
     numbers: tuple[Decimal, ...]
     strings: tuple[str, ...]
+    every_column: bool
 
     @property
     def moments(self) -> list[datetime]:
@@ -38,7 +41,14 @@ def mentions_in(texts: Iterable[str]) -> Mentions:
     words = (t.text.strip('"').lower() for t in found if t.kind in ("word", "quoted"))
     numbers = (Decimal(t.text) for t in found if t.kind == "number")
     strings = (t.text[1:-1].replace("''", "'") for t in found if t.text.startswith("'"))
-    return Mentions(frozenset(words), tuple(dict.fromkeys(numbers)), tuple(dict.fromkeys(strings)))
+    every_column = any(
+        token.text.lower() == "natural"
+        or (token.text == "*" and before.text.lower() in _BEFORE_A_STAR)
+        for before, token in pairwise(found)
+    )
+    return Mentions(
+        frozenset(words), tuple(dict.fromkeys(numbers)), tuple(dict.fromkeys(strings)), every_column
+    )
 
 
 def view_name(statement: Statement) -> str | None:
