@@ -77,12 +77,15 @@ def schema_inputs(
     subject: Subject, schema: Script | None, tables: Sequence[Table], passing: RowFilter
 ) -> Phases:
     """Draw from the schema and the query's constants, for the tables that the query can reach."""
-    statements = list(statements_of(script.steps))
     script = subject.program.script
+    statements = list(statements_of(script.steps))
+    statements += views_reached(statements, schema)
     variants = [read_text(path, MAX_SQL_BYTES) for path in subject.handwritten.values()]
-    mentions = mentions_in([*s.text for s in [*statements, *views_reached(statements, schema)], *variants])
+    mentions = mentions_in([*(statement.text for statement in statements), *variants])
     # A reference may read a column that the query has forgotten.
-    mentions = replace(mentions, every_column=mentions.every_column or subject.reference is not None)
+    mentions = replace(
+        mentions, every_column=mentions.every_column or subject.reference is not None
+    )
     makers = [_TableMaker(t, mentions, passing) for t in _needed_tables(tables, mentions)]
     pools = {p.name: pool_for(p.type, mentions) for p in script.parameters}
 
@@ -140,7 +143,12 @@ class _TableMaker:
         pools = [self._pool(column, query) for column in table.columns]
         self._rows = {
             mood: st.tuples(
-                *(_column_values(column, pool, mood) if self._matters(column, query) else _filler(pool) for column, pool in zip(table.columns, pools, strict=True))
+                *(
+                    _column_values(column, pool, mood)
+                    if self._matters(column, query)
+                    else _filler(pool)
+                    for column, pool in zip(table.columns, pools, strict=True)
+                )
             )
             for mood in _Mood
         }
