@@ -14,7 +14,7 @@ from sqlparity._simulator.tsql.comparisons import equality_key, sort_key
 from sqlparity._simulator.tsql.conversions import to_any_text
 from sqlparity._simulator.tsql.errors import reject
 from sqlparity._simulator.tsql.functions import windows
-from sqlparity._simulator.tsql.functions.calls import Call, check_arity
+from sqlparity._simulator.tsql.functions.calls import AGGREGATES, Call, check_arity
 from sqlparity._simulator.tsql.operators import quotient
 from sqlparity._simulator.tsql.types import (
     BIGINT,
@@ -29,7 +29,6 @@ from sqlparity._simulator.tsql.types import (
 )
 
 _STATISTICS = {"STDEV": "stddev_samp", "STDEVP": "stddev_pop", "VAR": "var_samp", "VARP": "var_pop"}
-NAMES = frozenset({"COUNT", "COUNT_BIG", "SUM", "AVG", "MIN", "MAX", "STRING_AGG", *_STATISTICS})
 _MISPLACED = {Clause.GROUP_BY: 144, Clause.SET: 157, Clause.FROM: 1015, Clause.VALUES: 5310}
 
 # Applies a PostgreSQL aggregate to an argument, and returns how the result is referred to.
@@ -38,7 +37,7 @@ Gather = Callable[[str, str], str]
 
 def is_aggregate(node: Node) -> bool:
     """Tell whether a node is an aggregate of groups, not of a window."""
-    if not isinstance(node, exp.Anonymous) or node.name.upper() not in NAMES:
+    if not isinstance(node, exp.Anonymous) or node.name.upper() not in AGGREGATES:
         return False
     return not (isinstance(node.parent, exp.Window) and node.arg_key == "this")
 

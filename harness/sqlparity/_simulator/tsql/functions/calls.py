@@ -12,6 +12,22 @@ from sqlparity._simulator.tsql.conversions import implicitly, to_any_text
 from sqlparity._simulator.tsql.errors import reject
 from sqlparity._simulator.tsql.types import BIGINT, FLOAT, INT, Family, Scope, Type, Value
 
+AGGREGATES = frozenset(
+    (
+        "COUNT",
+        "COUNT_BIG",
+        "SUM",
+        "AVG",
+        "MIN",
+        "MAX",
+        "STRING_AGG",
+        "STDEV",
+        "STDEVP",
+        "VAR",
+        "VARP",
+    )
+)
+
 
 @dataclass
 class Call:

@@ -7,7 +7,7 @@ from sqlglot import exp
 from sqlparity._simulator.common.syntax import Node, not_modelled, only
 from sqlparity._simulator.tsql.errors import reject
 from sqlparity._simulator.tsql.functions import aggregates, dates, logic, numbers, text, windows
-from sqlparity._simulator.tsql.functions.calls import Call, check_arity
+from sqlparity._simulator.tsql.functions.calls import AGGREGATES, Call, check_arity
 from sqlparity._simulator.tsql.types import Scope, Value
 from sqlparity._simulator.tsql.vocabulary import UNMODELLED_FUNCTIONS
 
@@ -24,7 +24,7 @@ def call(node: Node, scope: Scope) -> Value:
         raise not_modelled("this kind of call", node)
     only(inner, "this", "expressions")
     this = Call(inner.name.upper(), inner, list(inner.expressions), scope)
-    if this.name in aggregates.NAMES:
+    if this.name in AGGREGATES:
         return aggregates.aggregate(this, order, window)
     if this.name in windows.NAMES:
         return windows.analytic(this, order, window)

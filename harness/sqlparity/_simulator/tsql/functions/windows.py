@@ -8,7 +8,7 @@ from sqlparity._simulator.common import expressions, grouping
 from sqlparity._simulator.common.syntax import Node, not_modelled, unwrapped
 from sqlparity._simulator.tsql.conversions import implicitly
 from sqlparity._simulator.tsql.errors import reject
-from sqlparity._simulator.tsql.functions.calls import Call
+from sqlparity._simulator.tsql.functions.calls import AGGREGATES, Call
 from sqlparity._simulator.tsql.types import BIGINT, FLOAT, INT, MAX, Family, Scope, Value
 
 _ARITIES = {
@@ -27,8 +27,7 @@ def is_constant(node: Node) -> bool:
     """Tell whether an expression is made of constants alone."""
     return not any(
         isinstance(part, exp.Column | exp.Query | exp.Star | exp.Window)
-        or (isinstance(part, exp.Anonymous) and part.name.upper() in _VOLATILE)
-        or (isinstance(part, exp.Anonymous) and part.name.upper().startswith(("COUNT", "SUM")))
+        or (isinstance(part, exp.Anonymous) and part.name.upper() in (*_VOLATILE, *AGGREGATES))
         for part in node.walk()
     )
 
