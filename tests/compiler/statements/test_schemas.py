@@ -138,6 +138,18 @@ def test_an_action_that_a_target_lacks_refuses_what_would_set_it_off(parity):
         compiled("UPDATE node SET id = -id", Target.ORACLE, setup)
 
 
+def test_a_table_that_refers_to_itself_costs_its_children_no_action(parity, target):
+    setup = """
+    CREATE TABLE node (id INT PRIMARY KEY, up INT REFERENCES node ON DELETE SET NULL);
+    CREATE TABLE twig (id INT PRIMARY KEY, node INT REFERENCES node ON DELETE CASCADE);
+    CREATE TABLE leaf (twig INT REFERENCES twig ON DELETE CASCADE);
+    INSERT INTO node VALUES (1, NULL);
+    INSERT INTO twig VALUES (1, 1), (2, 1);
+    INSERT INTO leaf VALUES (1), (2)
+    """
+    parity.check("DELETE FROM twig WHERE id = 1; TABLE leaf", target, setup)
+
+
 @pytest.mark.parametrize("collation", [None, "SQL_Latin1_General_CP1_CI_AS"])
 def test_text_columns_take_the_declared_collation(collation):
     text = api.compile_schema(catalog_of("CREATE TABLE t (s TEXT)", collation), Target.TSQL).text

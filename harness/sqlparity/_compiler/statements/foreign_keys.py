@@ -50,7 +50,7 @@ def kept_actions(
         return "", ""
     if target is Target.ORACLE:
         return ("" if reference.on_delete == "SET DEFAULT" else reference.on_delete), ""
-    if _is_reached_twice(catalog, table):
+    if reference.key.parent == table.name or _is_reached_twice(catalog, table):
         return "", ""
     return reference.on_delete, reference.on_update
 
@@ -95,7 +95,11 @@ def _is_reached_twice(catalog: Catalog, table: TableDef) -> bool:
         child = waiting.pop()
         for reference in child.references:
             parent = parent_of(catalog, child, reference)
-            if parent and (reference.on_delete or reference.on_update):
+            if (
+                parent
+                and parent.name != child.name
+                and (reference.on_delete or reference.on_update)
+            ):
                 if parent.name in seen:
                     return True
                 seen.add(parent.name)
