@@ -16,6 +16,7 @@ TRAILING_SPACES = "trailing spaces"
 BINARY_COLLATION = "binary collation"
 SURROGATE_PAIRS = "surrogate pairs"
 CONTROL_CHARACTERS = "control characters"
+NONCHARACTER = "noncharacter"
 ASCII_TEXT = "ASCII text"
 TEXT_LENGTH = "text length"
 PRECISION = "precision"
@@ -32,6 +33,8 @@ LONGEST_ORACLE_TEXT = 4000
 # SQL Server's clustered keys take 900 bytes, at two for each character.
 TSQL_KEY_CHARACTERS = 450
 FIRST_GREGORIAN_YEAR = 1583
+# A noncharacter: Unicode keeps it out of text, for programs to use as we do.
+MARKER_CODE = 0xFDD0
 
 _ORACLE_DIGITS = 38
 _CONTROL = re.compile(r"[\x00-\x1f]")
@@ -51,6 +54,7 @@ _TEXT_TESTS: dict[str, Callable[[str], bool]] = {
     TRAILING_SPACES: lambda text: text.endswith(" "),
     SURROGATE_PAIRS: lambda text: max(text, default="") > "\uffff",
     CONTROL_CHARACTERS: lambda text: bool(_CONTROL.search(text)),
+    NONCHARACTER: lambda text: chr(MARKER_CODE) in text,
     KEY_LENGTH: lambda text: len(text) > TSQL_KEY_CHARACTERS,
     ASCII_TEXT: lambda text: not text.isascii(),
     TEXT_LENGTH: lambda text: len(text.encode()) > LONGEST_ORACLE_TEXT,

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 
 from sqlglot import exp
 
-from sqlparity._compiler.assumptions.finding import assume
+from sqlparity._compiler.assumptions.finding import assume, assume_marker_is_free
 from sqlparity._compiler.catalog import Bound, Catalog
 from sqlparity._compiler.printing.printer import print_tree
 from sqlparity._compiler.rules import Context, Rule, apply_rules
@@ -74,7 +74,10 @@ class Translator:
         trees = [copy_tree(bound.tree)]
         for rule in statements.RULES[self.target]:
             trees = [part for tree in trees for part in _apply_to_root(rule, tree, context)]
-        return [apply_rules(tree, TREE_RULES[self.target], context) for tree in trees]
+        trees = [apply_rules(tree, TREE_RULES[self.target], context) for tree in trees]
+        for tree in trees:
+            assume_marker_is_free(bound.tree, tree, context)
+        return trees
 
     def _text(self, tree: exp.Expr) -> str:
         is_merge = isinstance(tree, exp.Merge)

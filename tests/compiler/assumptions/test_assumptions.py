@@ -45,6 +45,7 @@ def witnessed(postgres, steps):
     ("target", "query", "name"),
     [
         (ORACLE, "SELECT count(empty) FROM a", "empty string"),
+        (TSQL, "SELECT split_part(plain || U&'\\FDD0', ' ', 2) FROM a", "noncharacter"),
         (ORACLE, "SELECT substr(plain, 9) FROM a", "empty string"),
         (ORACLE, "SELECT count(v) FROM (SELECT substr(plain, 2) AS v FROM a) q", "empty string"),
         (ORACLE, "SELECT length(repeat(plain, 2000)) FROM a", "text length"),

@@ -17,6 +17,13 @@ def test_a_plain_comparison_is_left_for_its_index(target):
     assert text.replace("N'", "'").endswith("t.id = 1 AND t.s = 'abc' AND t.s LIKE 'a%'")
 
 
+def test_constants_are_worked_out_beforehand(target):
+    query = "SELECT id FROM t WHERE s LIKE 'a%'::text AND ts < DATE '2024-01-31' + INTERVAL '1 mon'"
+    text = emitted(query, target).replace("N'", "'")
+    assert "t.s LIKE 'a%' AND" in text
+    assert "'2024-02-29 00:00:00'" in text
+
+
 def test_only_a_declared_collation_is_overridden():
     query = "SELECT id FROM t WHERE s = 'abc'"
     assert "COLLATE" not in emitted(query, Target.TSQL)

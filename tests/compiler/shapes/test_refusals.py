@@ -36,7 +36,6 @@ ON_BOTH = {
 ON_SQL_SERVER = {
     recursive("SELECT (SELECT min(b) FROM edges WHERE a = i) FROM r WHERE i < 3"): "aggregate",
     recursive("SELECT i + 1 FROM u RIGHT JOIN r ON u.id = i WHERE i < 3"): "RIGHT JOIN",
-    "SELECT string_agg(s, ',' ORDER BY s) FROM t GROUP BY ROLLUP (g)": "grouping sets",
 }
 
 

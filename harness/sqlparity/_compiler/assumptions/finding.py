@@ -7,12 +7,12 @@ from collections.abc import Iterator
 from sqlglot import exp
 
 from sqlparity._compiler import breaches as names
-from sqlparity._compiler.annotations import facts
+from sqlparity._compiler.annotations import facts, has_facts
 from sqlparity._compiler.assumptions import dates, numbers, oracle_text, tsql_text
 from sqlparity._compiler.assumptions.reliance import STATEMENTS, Reliance
 from sqlparity._compiler.rules import Context
 from sqlparity._compiler.trees import facts_in, top_down
-from sqlparity._compiler.typing.constants import text_of
+from sqlparity._compiler.typing.constants import integer_of, text_of
 from sqlparity._compiler.typing.datatypes import NUMERIC
 from sqlparity._compiler.typing.overloads import MOMENTS
 from sqlparity._core.compiled import Assumption
@@ -58,6 +58,25 @@ def assume(tree: exp.Expr, context: Context) -> None:
                 parameters=known.parameters if each.stored else frozenset(),
                 broken_by_source=names.breaks(each.name, constant) and _is_certain(each.value),
                 computed=each.breach is not None,
+            )
+        )
+
+
+def assume_marker_is_free(source: exp.Expr, lowered: exp.Expr, context: Context) -> None:
+    """If a rewrite has used the marker, record that no text of the statement may hold it."""
+    calls = (call for call in lowered.find_all(exp.Anonymous) if call.name in ("NCHAR", "NCHR"))
+    if not any(integer_of(call.expressions[0]) == names.MARKER_CODE for call in calls):
+        return
+    name = names.NONCHARACTER
+    for value in filter(has_facts, source.find_all(exp.Column, exp.Placeholder, exp.Literal)):
+        context.assume(
+            Assumption(
+                name,
+                STATEMENTS[name],
+                context.location,
+                columns=facts(value).columns,
+                parameters=facts(value).parameters,
+                broken_by_source=names.breaks(name, text_of(value)),
             )
         )
 

@@ -18,6 +18,7 @@ STATEMENTS = {
     " which takes two UTF-16 units.",
     names.CONTROL_CHARACTERS: "No text that is sorted has a tab or other control character:"
     " SQL Server pads the shorter text with spaces.",
+    names.NONCHARACTER: "No text has the noncharacter U+FDD0, which the SQL uses as a marker.",
     names.ASCII_TEXT: "Text given to reverse or initcap is ASCII: Oracle differs on the rest.",
     names.TEXT_LENGTH: "No text is longer than 4000 bytes, Oracle's limit.",
     names.PRECISION: "Numerics fit SQL Server's 38 digits: one with no declared scale has at most"

@@ -16,10 +16,11 @@ from sqlparity._compiler.annotations import (
     with_facts,
 )
 from sqlparity._compiler.binding.annotate import annotate, is_grouped_aggregate
-from sqlparity._compiler.binding.scopes import Scope
+from sqlparity._compiler.binding.scopes import Field, Scope
 from sqlparity._compiler.catalog import Catalog, TypeDef
 from sqlparity._compiler.parsing.builtins import TYPES
 from sqlparity._compiler.trees import children, outputs, own_nodes
+from sqlparity._compiler.typing.calls import call_name
 from sqlparity._compiler.typing.coercion import assign
 from sqlparity._compiler.typing.datatypes import BOOLEAN
 from sqlparity._core.errors import did_you_mean
@@ -111,9 +112,18 @@ def _column(node: exp.Column, scope: Scope) -> exp.Expr:
         return scope.read(found, node)
     elif node.table or not scope.item(node.name):
         raise scope.unknown(node)
+    if call_name(node.parent) == "count" and (present := _never_null(node, scope)):
+        return scope.read(present, node)
     scope.binder.postgres_only(node, "a whole row as a value", "name its columns")
     whole_row = exp.Anonymous(this=node.table or node.name)
     return with_facts(placed_at(whole_row, location(node)), Facts(UNKNOWN))
+
+
+def _never_null(row: exp.Column, scope: Scope) -> Field | None:
+    """Find a column that is NULL only where an outer join has left out its whole row."""
+    item = scope.item(row.table or row.name)
+    fields = item.fields if item else []
+    return next((f for f in fields if f.definition and not f.definition.nullable), None)
 
 
 def _parameter(node: exp.Placeholder, scope: Scope) -> exp.Expr:

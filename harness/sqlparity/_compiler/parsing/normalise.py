@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections import deque
+from functools import reduce
 
 from sqlglot import exp
 
@@ -25,6 +26,8 @@ _ARITHMETIC: dict[type, int] = {
 _SIGN = 4
 _QUANTIFIERS = {"any": exp.Any, "some": exp.Any, "all": exp.All}
 _LONG_CHAIN = 64
+_RANDOM = "random"
+_PLAIN_ARRAY = re.compile(r"\{ *[\w.%@-]+ *(, *[\w.%@-]+ *)*\}")
 
 
 def normalise(tree: exp.Expr) -> exp.Expr:
@@ -95,6 +98,8 @@ def _respell(node: exp.Expr) -> exp.Expr:
         return inner
     elif isinstance(node, _STRINGS):
         return placed_at(exp.Literal.string(_text_of(node)), location(node))
+    elif isinstance(node, exp.Like | exp.ILike) and _array_items(node.expression):
+        return _each_pattern(node)
     elif isinstance(node, exp.Like | exp.ILike | exp.Escape | exp.Is):
         return _with_outer_not(node)
     elif isinstance(node, exp.Anonymous):
@@ -147,24 +152,49 @@ def _keyword_call(node: exp.Anonymous) -> exp.Expr:
 
 def _array_as_list(node: exp.Expr) -> exp.Expr:
     """Read `= ANY (ARRAY[...])`, which is how pg_dump writes IN."""
-    quantifier = node.expression
-    if not isinstance(quantifier, exp.Any if isinstance(node, exp.EQ) else exp.All):
+    is_list = isinstance(node.expression, exp.Any if isinstance(node, exp.EQ) else exp.All)
+    if not (is_list and (items := _array_items(node.expression))):
         return node
+    test = exp.In(this=node.this, expressions=items)
+    return test if isinstance(node, exp.EQ) else exp.Not(this=test)
+
+
+def _each_pattern(node: exp.Expr) -> exp.Expr:
+    """Read `LIKE ANY (ARRAY[...])` as a test for each pattern, if the text can be read again."""
+    if node.this.find(exp.Query) or any(
+        _RANDOM in each.name for each in node.find_all(exp.Anonymous)
+    ):
+        return node
+    tests: list[exp.Expr] = [
+        type(node)(this=node.this.copy(), expression=pattern)
+        for pattern in _array_items(node.expression)
+    ]
+    if node.args.get("negate"):
+        tests = [exp.Not(this=test) for test in tests]
+    joiner = exp.Or if isinstance(node.expression, exp.Any) else exp.And
+    return (
+        _balanced(reduce(lambda a, b: joiner(this=a, expression=b), tests))
+        if tests[1:]
+        else tests[0]
+    )
+
+
+def _array_items(quantifier: exp.Expr) -> list[exp.Expr]:
+    """List the values after ANY or ALL, if they are written out in a flat array."""
+    if not isinstance(quantifier, exp.Any | exp.All):
+        return []
     array, item_type = quantifier.this, None
     if isinstance(array, exp.Cast) and array.to.this is exp.DType.ARRAY:
         array, item_type = array.this, array.to.expressions[0]
-    if not isinstance(array, exp.Array) or not array.expressions:
-        return node
-    if any(
-        isinstance(item, exp.Array | exp.Select | exp.SetOperation) for item in array.expressions
-    ):
-        return node
-    items = [
-        exp.Cast(this=item, to=item_type.copy()) if item_type else item
-        for item in array.expressions
+    items = array.expressions if isinstance(array, exp.Array) else []
+    if array.is_string and _PLAIN_ARRAY.fullmatch(array.name) and "null" not in array.name.lower():
+        words = array.name[1:-1].split(",")
+        items = [placed_at(exp.Literal.string(word.strip()), location(array)) for word in words]
+    if any(isinstance(item, exp.Array | exp.Select | exp.SetOperation) for item in items):
+        return []
+    return [
+        exp.Cast(this=item.copy(), to=item_type.copy()) if item_type else item for item in items
     ]
-    test = exp.In(this=node.this, expressions=items)
-    return test if isinstance(node, exp.EQ) else exp.Not(this=test)
 
 
 def _balanced(node: exp.Expr) -> exp.Expr:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
+from itertools import accumulate
 
 from sqlglot import exp
 from sqlglot.errors import ParseError
@@ -14,7 +15,7 @@ from sqlparity._compiler.parsing.allowed import unknown_part
 from sqlparity._compiler.parsing.builtins import FUNCTIONS
 from sqlparity._compiler.parsing.limits import MAX_DEPTH
 from sqlparity._compiler.parsing.normalise import normalise
-from sqlparity._compiler.parsing.source import POSTGRES, Source
+from sqlparity._compiler.parsing.source import CLOSERS, OPENERS, POSTGRES, Source
 from sqlparity._compiler.parsing.strictness import check_grammar
 from sqlparity._compiler.trees import bottom_up, children
 from sqlparity._compiler.typing.calls import (
@@ -28,6 +29,8 @@ from sqlparity._compiler.typing.calls import (
 )
 from sqlparity._core.errors import InvalidSqlError, RefusalError, did_you_mean
 
+_KEY_LISTS = (TokenType.ROLLUP, TokenType.CUBE, TokenType.GROUPING_SETS)
+_PARENTHESES = ((TokenType.L_PAREN, "("), (TokenType.R_PAREN, ")"))
 _HINTS = {
     "db": ("a schema other than public is outside the scratch space", "drop the prefix"),
     "Parameter": ("a numbered parameter is not supported", "write :name and declare it"),
@@ -75,11 +78,45 @@ def _parse(source: Source, tokens: Sequence[Token], into: type[exp.Expr] | None)
         raise InvalidSqlError("syntax error: an expression is missing", source.location)
     check_grammar(source, tokens)
     _respell_numbers(source, tokens)
-    tree = restore_calls(_run_parser(source, protect_calls(list(tokens)), into))
+    tree = restore_calls(_run_parser(source, protect_calls(_enclose_keys(tokens)), into))
     _place(tree, source, tokens)
     tree = normalise(tree)
     _check_nodes(tree, source)
     return tree
+
+
+def _enclose_keys(tokens: Sequence[Token]) -> list[Token]:
+    """sqlglot reads a predicate in ROLLUP, CUBE or GROUPING SETS only inside parentheses."""
+    if not any(token.token_type in _KEY_LISTS for token in tokens):
+        return list(tokens)
+    result: list[Token] = []
+    # For each open bracket that lists keys, where its current key starts in the result.
+    starts: list[int | None] = []
+    for token in tokens:
+        ends_key = token.token_type in (*CLOSERS, TokenType.COMMA)
+        if ends_key and starts and (start := starts[-1]) is not None:
+            key = result[start:]
+            if key and key[0].token_type not in _KEY_LISTS and not _is_enclosed(key):
+                opening, closing = (_beside(token, kind, text) for kind, text in _PARENTHESES)
+                result[start:] = [opening, *key, closing]
+            starts[-1] = len(result) + 1
+        if token.token_type in OPENERS:
+            starts.append(
+                len(result) + 1 if result and result[-1].token_type in _KEY_LISTS else None
+            )
+        elif token.token_type in CLOSERS:
+            starts.pop()
+        result.append(token)
+    return result
+
+
+def _is_enclosed(tokens: list[Token]) -> bool:
+    depths = accumulate((t.token_type in OPENERS) - (t.token_type in CLOSERS) for t in tokens)
+    return all(list(depths)[:-1])
+
+
+def _beside(token: Token, kind: TokenType, text: str) -> Token:
+    return Token(kind, text, token.line, token.col, token.start, token.end)
 
 
 def _run_parser(source: Source, tokens: list[Token], into: type[exp.Expr] | None) -> exp.Expr:

@@ -180,11 +180,19 @@ def _plain_aggregate(node: exp.Expr, _: Context) -> exp.Expr:
     return _aggregate(node.name.upper(), node, given[0] if given else exp.Star())
 
 
+@family.rule(BOTH, "", "", "rank", "dense_rank", "percent_rank", "cume_dist")
+def _rank(node: exp.Expr, context: Context) -> exp.Expr:
+    if node.expressions:
+        reason = f"{node.name}() WITHIN GROUP is not ported to {context.product}"
+        context.refuse(node, reason, "count the rows that sort before the value")
+    return kept(node)
+
+
 family.templates(TSQL, "regression", "there is no such aggregate", dict(_REGRESSIONS.items()))
 family.templates(
     TSQL, "grouping", "GROUPING is a TINYINT", {"grouping": "CAST(GROUPING(:a) AS INT)"}
 )
-family.same(BOTH, "row_number", "rank", "dense_rank", "percent_rank", "cume_dist", "ntile")
+family.same(BOTH, "row_number", "ntile")
 family.same(BOTH, "first_value", "last_value", "percentile_cont", "percentile_disc")
 family.same(BOTH, exp.WithinGroup, exp.Window)
 family.same(ORACLE, "nth_value", "grouping", *_REGRESSIONS)

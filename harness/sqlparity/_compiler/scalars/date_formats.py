@@ -81,7 +81,10 @@ _PIECE = re.compile(
     rf"(?P<fill>FM|fm)?(?!SSSS|ssss|IDDD|iddd)(?P<keyword>{_LONGEST_FIRST})"
     r'|"(?P<quoted>[^"\\]*)"|(?P<plain>[^A-Za-z"\\]+|T(?=HH))'
 )
-_READ = {"YYYY": "%Y", "MM": "%m", "DD": "%d", "HH24": "%H", "MI": "%M", "SS": "%S", "MON": "%b"}
+_READ = frozenset({"YYYY", "YY", "MM", "MON", "DD", "HH24", "MI", "SS"})
+_READ_IN_CONSTANTS = _READ | {"MONTH", "HH", "HH12", "AM", "PM"}
+# A year of two digits lies between 1970 and 2069.
+_FIRST_OLD_YEAR = 70
 
 
 @dataclass(frozen=True)
@@ -185,13 +188,20 @@ def _to_date(node: exp.Expr, context: Context) -> exp.Expr:
     text, pieces = node.expressions[0], _pieces(node, context)
     keywords = [piece.keyword.upper() for piece in pieces if piece.keyword]
     is_date = type_of(node).kind is Kind.DATE
-    if (moment := _read_constant(text_of(text), pieces)) is not None:
-        return moment_literal(moment.date() if is_date else moment, context.target)
-    if "YYYY" not in keywords or set(keywords) - set(_READ) or len(set(keywords)) < len(keywords):
-        instead = "use YYYY with any of MM, Mon, DD, HH24, MI and SS"
+    written = text_of(text)
+    if not _is_readable(keywords, _READ if written is None else _READ_IN_CONSTANTS):
+        instead = "use YYYY or YY with any of MM, Mon, DD, HH24, MI and SS"
         context.refuse(node, "text cannot be read by this format everywhere", instead)
+    if written is not None:
+        if (moment := _read_constant(written, pieces)) is None:
+            context.refuse(node, "this text does not follow its format", "write a date literal")
+        return moment_literal(moment.date() if is_date else moment, context.target)
     read = _positions(pieces, context.target)
-    year, month, day = read["YYYY"], read.get("MM", read.get("MON", "1")), read.get("DD", "1")
+    short = read.get("YY")
+    year = read.get(
+        "YYYY", f"(1900 + {_FIRST_OLD_YEAR} + ({short} + {100 - _FIRST_OLD_YEAR}) % 100)"
+    )
+    month, day = read.get("MM", read.get("MON", "1")), read.get("DD", "1")
     seconds = f"({read.get('HH24', 0)} * 60 + {read.get('MI', 0)}) * 60 + {read.get('SS', 0)}"
     if context.target is Target.TSQL:
         template = f"DATEFROMPARTS({year}, {month}, {day})"
@@ -204,18 +214,44 @@ def _to_date(node: exp.Expr, context: Context) -> exp.Expr:
     return render(template if is_date else timed, x=text)
 
 
-def _read_constant(text: str | None, pieces: list[_Piece]) -> datetime | None:
-    codes = _READ | {"MONTH": "%B"}
-    keywords = {piece.keyword.upper() for piece in pieces if piece.keyword}
-    if text is None or "YYYY" not in keywords or keywords - set(codes):
+def _is_readable(keywords: list[str], known: frozenset[str]) -> bool:
+    given = set(keywords)
+    has_one_year = len(given & {"YYYY", "YY"}) == 1
+    is_half_day = bool(given & {"HH", "HH12"}) or not given & {"AM", "PM"}
+    return has_one_year and is_half_day and given <= known and len(given) == len(keywords)
+
+
+def _read_constant(text: str, pieces: list[_Piece]) -> datetime | None:
+    """Read as PostgreSQL does: any separator stands for any other, and the rest is ignored."""
+    pattern = "".join(map(_as_regex, pieces, [*pieces[1:], _Piece("")]))
+    found = re.match(pattern, text.upper(), re.ASCII)
+    if found is None:
         return None
-    pattern = "".join(
-        codes.get(each.keyword.upper(), each.text.replace("%", "%%")) for each in pieces
-    )
+    read = {key: int(value) for key, value in found.groupdict().items() if value.isdigit()}
+    words = found.groupdict()
+    if name := words.get("MON") or words.get("MONTH"):
+        read["MM"] = [month[:3].upper() for month in _MONTHS].index(name[:3]) + 1
+    if "YY" in read:
+        read["YYYY"] = read["YY"] + (2000 if read["YY"] < _FIRST_OLD_YEAR else 1900)
+    if (hour := read.get("HH12", read.get("HH"))) is not None:
+        read["HH24"] = hour % 12 + 12 * ("PM" in (words.get("AM"), words.get("PM")))
+    day = (read["YYYY"], read.get("MM", 1), read.get("DD", 1))
     try:
-        return datetime.strptime(text, pattern)
-    except (ValueError, re.error):
+        return datetime(*day, read.get("HH24", 0), read.get("MI", 0), read.get("SS", 0))
+    except ValueError:
         return None
+
+
+def _as_regex(piece: _Piece, following: _Piece) -> str:
+    keyword = piece.keyword.upper()
+    if not keyword:
+        return "".join(char if char.isalnum() else r"\W" for char in piece.text.upper())
+    if keyword not in _NUMBERS:
+        names = [month[: 3 if keyword == "MON" else None].upper() for month in _MONTHS]
+        return f"(?P<{keyword}>{'|'.join(names) if keyword.startswith('M') else '[AP]M'})"
+    width = _NUMBERS[keyword].width
+    digits = rf"\d{{{width}}}" if following.keyword else rf"\d{{1,{width}}}(?!\d)"
+    return f"(?P<{keyword}>{digits})"
 
 
 def _positions(pieces: list[_Piece], target: Target) -> dict[str, str]:

@@ -6,7 +6,7 @@ from datetime import datetime
 
 from sqlglot import exp
 
-from sqlparity._compiler.annotations import facts, type_of
+from sqlparity._compiler.annotations import facts, has_facts, type_of
 from sqlparity._compiler.rules import Context
 from sqlparity._compiler.scalars.durations import DAY, HOUR, MINUTE, SECOND
 from sqlparity._compiler.scalars.family import BOTH, ORACLE, TSQL, Family, lettered
@@ -41,6 +41,7 @@ family = Family()
 
 _EPOCH = datetime(1970, 1, 1)
 _FRACTIONS = {"second": "0.000001", "millisecond": "0.001"}
+_MONTH_LENGTH = {Target.TSQL: "DAY(EOMONTH(:x))", Target.ORACLE: "EXTRACT(DAY FROM LAST_DAY(:x))"}
 _TSQL_MIDNIGHT = "CAST(CAST(:x AS DATE) AS DATETIME2(6))"
 _TSQL_DAYS = {
     "century": "DATEFROMPARTS((YEAR(:x) - 1) / 100 * 100 + 1, 1, 1)",
@@ -149,24 +150,46 @@ def _interval_field(name: str, interval: exp.Expr, context: Context) -> exp.Expr
 
 
 def _age_field(name: str, age: exp.Expr, target: Target) -> exp.Expr | None:
-    """Count the whole months from `:b` to `:a`."""
-    if name not in ("year", "month") or len(age.expressions) != 2:
+    """Count the whole months from `:b` to `:a`, or the days that are left over."""
+    if name not in ("year", "month", "day") or len(age.expressions) != 2:
         return None
+    dates = [each.this for each in age.expressions if _is_midnight(each)]
+    has_clock = len(dates) < len(age.expressions)
 
     def month(side: str) -> str:
         return f"({field('year', target, side)} * 12 + {field('month', target, side)})"
 
     def rest(side: str) -> str:
-        days = f"{field('day', target, side)} * {big(DAY, target)}"
-        return f"{days} + {microseconds_of_day(target, side)}"
+        day = field("day", target, side)
+        clock = f" * {big(DAY, target)} + {microseconds_of_day(target, side)}"
+        return f"({day}{clock if has_clock else ''})"
+
+    def days(later: str, earlier: str) -> str:
+        """PostgreSQL borrows the days of the earlier date's month."""
+        gap = f"{rest(later)} - {rest(earlier)}"
+        length = _MONTH_LENGTH[target].replace(":x", f":{earlier}")
+        borrowed = f"CASE WHEN {gap} < 0 THEN {length} ELSE 0 END"
+        if has_clock:
+            return whole_quotient(f"{gap} + {borrowed} * {big(DAY, target)}", DAY, target)
+        return f"({gap} + {borrowed})"
 
     unfinished = (
         f"CASE WHEN :a >= :b AND {rest('a')} < {rest('b')} THEN 1"
         f" WHEN :a < :b AND {rest('a')} > {rest('b')} THEN -1 ELSE 0 END"
     )
     months = f"({month('a')} - {month('b')} - {unfinished})"
-    template = whole_quotient(months, 12, target) if name == "year" else f"{months} % 12"
-    return render(template, **lettered(age.expressions))
+    templates = {
+        "year": whole_quotient(months, 12, target),
+        "month": f"{months} % 12",
+        "day": f"CASE WHEN :a >= :b THEN {days('a', 'b')} ELSE -{days('b', 'a')} END",
+    }
+    return render(templates[name], **lettered(age.expressions if has_clock else dates))
+
+
+def _is_midnight(moment: exp.Expr) -> bool:
+    """Tell whether a lowered timestamp is a date that was cast."""
+    is_cast = isinstance(moment, exp.Cast) and has_facts(moment.this)
+    return is_cast and type_of(moment.this).kind is Kind.DATE
 
 
 @family.rule(BOTH, "date-trunc", "there is no DATE_TRUNC", "date_trunc")

@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import re
+from calendar import monthrange
 from dataclasses import dataclass
+from datetime import date, datetime, time, timedelta
 from fractions import Fraction
 
 SECOND = 10**6
@@ -35,6 +37,17 @@ class Duration:
         microseconds = self.microseconds * factor + (days - int(days)) * DAY
         return Duration(int(months), int(days), round(microseconds))
 
+    def after(self, start: date) -> datetime | None:
+        """Add to a date or a timestamp; None if the year would not have four digits."""
+        moment = start if isinstance(start, datetime) else datetime.combine(start, time())
+        year, month = divmod(moment.year * 12 + moment.month - 1 + self.months, 12)
+        try:
+            day = min(moment.day, monthrange(year, month + 1)[1])
+            rest = timedelta(days=self.days, microseconds=self.microseconds)
+            return moment.replace(year, month + 1, day) + rest
+        except (ValueError, OverflowError):
+            return None
+
     @property
     def span(self) -> int:
         """The microseconds by which intervals are compared."""
@@ -59,8 +72,9 @@ _UNITS = {
     for name in names.split()
 }
 _PART = re.compile(
-    r"\s*(?:(?P<sign>[+-]?)(?P<hours>\d+):(?P<minutes>\d\d?)(?::(?P<seconds>\d\d?(?:\.\d+)?))?"
-    r"|(?P<count>[+-]?(?:\d+\.?\d*|\.\d+))\s*(?P<unit>[a-z]+),?)\s*",
+    r"\s*(?P<sign>[+-]?)\s*"
+    r"(?:(?P<hours>\d+):(?P<minutes>\d\d?)(?::(?P<seconds>\d\d?(?:\.\d+)?))?"
+    r"|(?P<count>\d+\.?\d*|\.\d+)\s*(?P<unit>[a-z]+),?)\s*",
     re.ASCII,
 )
 
@@ -76,7 +90,7 @@ def read_duration(text: str) -> Duration | None:
         part = found and _part(found)
         if not found or part is None:
             return None
-        total, position = total + part, found.end()
+        total, position = total + part.times(-1 if found["sign"] == "-" else 1), found.end()
     return total.times(sign)
 
 
@@ -84,7 +98,7 @@ def _part(found: re.Match[str]) -> Duration | None:
     if found["hours"]:
         minutes = int(found["hours"]) * 60 + int(found["minutes"])
         microseconds = round((minutes * 60 + Fraction(found["seconds"] or 0)) * SECOND)
-        return Duration(microseconds=-microseconds if found["sign"] == "-" else microseconds)
+        return Duration(microseconds=microseconds)
     unit, count = _UNITS.get(found["unit"]), Fraction(found["count"])
     # PostgreSQL 14 and 15 round the fraction of a month in a number of years differently.
     if unit is None or (unit.months > 1 and (unit.months * count).denominator > 1):

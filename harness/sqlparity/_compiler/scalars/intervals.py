@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from datetime import date
 from fractions import Fraction
 from functools import reduce
 from typing import NoReturn
@@ -15,7 +16,8 @@ from sqlparity._compiler.scalars.conditionals import total
 from sqlparity._compiler.scalars.durations import HOUR, MINUTE, SECOND, Duration, read_duration
 from sqlparity._compiler.scalars.family import BOTH, Family
 from sqlparity._compiler.scalars.fields import big, microseconds_between
-from sqlparity._compiler.scalars.source import called, constant, typed, wrap
+from sqlparity._compiler.scalars.moments import read_moment
+from sqlparity._compiler.scalars.source import called, cast_to, constant, typed, wrap
 from sqlparity._compiler.scalars.templates import number, render
 from sqlparity._compiler.scalars.types import cast
 from sqlparity._compiler.shapes.sharing import share
@@ -23,6 +25,7 @@ from sqlparity._compiler.typing.calls import arguments, call_name
 from sqlparity._compiler.typing.constants import number_of, text_of
 from sqlparity._compiler.typing.datatypes import BIGINT
 from sqlparity._compiler.typing.digits import digits_of
+from sqlparity._compiler.typing.overloads import MOMENTS
 from sqlparity._compiler.typing.predicates import compared_query, compared_values
 from sqlparity._core.targets import Target
 from sqlparity._core.types import Kind
@@ -88,26 +91,45 @@ def respell(node: exp.Expr, _: Context) -> exp.Expr | None:
     return None
 
 
-@rule("measure-interval", "an interval is not a value", exp.Extract, exp.Ordered)
+@rule("measure-interval", "an interval is not a value", exp.Extract, exp.Ordered, *_COMPARISONS)
 def measure(node: exp.Expr, _: Context) -> exp.Expr | None:
     """Sort and aggregate the seconds between timestamps, instead of the interval."""
-    if isinstance(node, exp.Ordered):
-        if not (is_interval(node.this) and is_difference(node.this)):
-            return None
-        wrap(node.this, _seconds)
-        return node
-    aggregate = node.expression
-    if node.this.name.lower() != "epoch" or call_name(aggregate) not in _MEASURING:
+    if isinstance(node, exp.Extract):
+        is_measured = node.this.name.lower() == "epoch" and _is_aggregated(node.expression)
+        return _seconds(node.expression) if is_measured else None
+    operands = list(node.iter_expressions())
+    is_sorted = (
+        isinstance(node, exp.Ordered) and is_interval(node.this) and is_difference(node.this)
+    )
+    if not (is_sorted or any(map(_is_aggregated, operands))) or not all(map(is_interval, operands)):
         return None
-    (interval,) = arguments(aggregate)
-    if not is_interval(interval):
-        return None
-    wrap(interval, _seconds)
-    return called("round", typed(aggregate), constant(6))
+    for interval in operands:
+        wrap(interval, _seconds)
+    return node
+
+
+def _is_aggregated(node: exp.Expr) -> bool:
+    return call_name(node) in _MEASURING and is_interval(node)
 
 
 def _seconds(interval: exp.Expr) -> exp.Expr:
-    return typed(exp.Extract(this=exp.Var(this="epoch"), expression=interval))
+    if not _is_aggregated(interval):
+        return typed(exp.Extract(this=exp.Var(this="epoch"), expression=interval))
+    wrap(arguments(interval)[0], _seconds)
+    return called("round", typed(interval), constant(6))
+
+
+@rule("constant-moment", "a constant date and interval are added beforehand", exp.Add, exp.Sub)
+def fold(node: exp.Expr, _: Context) -> exp.Expr | None:
+    """Say `DATE '2024-01-01' + INTERVAL '1 year'` as one literal."""
+    if not (isinstance(node.this, exp.Cast) and is_interval(node.expression)):
+        return None
+    start = read_moment(text_of(node.this.this) or "", type_of(node.this))
+    duration = constant_duration(node.expression)
+    if not (isinstance(start, date) and duration and type_of(node.this).kind in MOMENTS):
+        return None
+    moment = duration.times(-1 if isinstance(node, exp.Sub) else 1).after(start)
+    return cast_to(constant(str(moment)), type_of(node)) if moment else None
 
 
 def _product(count: exp.Expr, unit: str) -> exp.Expr:

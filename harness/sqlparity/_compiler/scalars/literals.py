@@ -8,6 +8,7 @@ from decimal import Decimal
 from sqlglot import exp
 
 from sqlparity._compiler.annotations import UNKNOWN, facts, has_facts, type_of
+from sqlparity._compiler.breaches import MARKER_CODE
 from sqlparity._compiler.rules import Context
 from sqlparity._compiler.scalars.conditionals import total
 from sqlparity._compiler.scalars.family import BOTH, TSQL, Family
@@ -21,9 +22,7 @@ from sqlparity._core.types import Kind
 
 family = Family()
 
-# A noncharacter: Unicode keeps it out of text, for programs to use as we do.
-_MARKER = 0xFDD0
-MARKER = {Target.TSQL: f"NCHAR({_MARKER})", Target.ORACLE: f"TO_CHAR(NCHR({_MARKER}))"}
+MARKER = {Target.TSQL: f"NCHAR({MARKER_CODE})", Target.ORACLE: f"TO_CHAR(NCHR({MARKER_CODE}))"}
 
 _LONGEST_ORACLE_LITERAL = 4000
 _LARGEST_INT = 2**31 - 1

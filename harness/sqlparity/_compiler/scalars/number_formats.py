@@ -19,7 +19,10 @@ from sqlparity._core.targets import Target
 
 family = Family()
 
-_FORMAT = re.compile(r"(?P<fill>FM)?(?P<whole>[90](,?[90]){0,24})(\.(?P<decimals>[90]{1,12}))?")
+_FORMAT = re.compile(
+    r"(?P<fill>FM)?(?P<before>[$€£¥]?)(?P<whole>[90](,?[90]){0,24})"
+    r"(\.(?P<decimals>[90]{1,12}))?(?P<after> ?[%$€£¥])?"
+)
 
 
 @dataclass(frozen=True)
@@ -45,7 +48,7 @@ def _to_char(node: exp.Expr, context: Context) -> exp.Expr | None:
         return None
     found = _FORMAT.fullmatch((text_of(pattern) or "").upper().replace("G", ",").replace("D", "."))
     if found is None:
-        instead = "write a constant format of FM, 9, 0, commas and a point"
+        instead = "write a constant format of FM, 9, 0, commas, a point, and $ or % at an end"
         context.refuse(node, "this format cannot be ported", instead)
     if type_of(value).is_float:
         context.refuse(node, "databases round a float's digits differently", "cast it to numeric")
@@ -65,6 +68,10 @@ def _to_char(node: exp.Expr, context: Context) -> exp.Expr | None:
         + f" WHEN :x = 0 THEN {prefix}'0.'" * is_bare_zero
         + f" ELSE {_tsql(wanted) if is_tsql else _oracle(wanted)} END"
     )
+    before, after = (found[end] and f"{prefix}'{found[end]}'" for end in ("before", "after"))
+    if before or after:
+        joined = (" + " if is_tsql else " || ").join(filter(None, (before, template, after)))
+        template = f"CASE WHEN :x IS NOT NULL THEN {joined} END"
     return render(template, x=rounded)
 
 

@@ -47,10 +47,12 @@ _FAMILIES = (
     collation.family,
 )
 _RESPELLING = (
+    synonyms.bare_literal,
     synonyms.respell,
     synonyms.skip_float,
     intervals.respell,
     intervals.measure,
+    intervals.fold,
     synonyms.ascii_case,
     synonyms.ilike,
     patterns.note_escape,

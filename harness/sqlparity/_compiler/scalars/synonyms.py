@@ -148,6 +148,13 @@ def respell(node: exp.Expr, context: Context) -> exp.Expr | None:
     return _RESPELT[node.name](node, context) if node.name in _RESPELT else None
 
 
+@rule("text-literal", "", exp.Cast)
+def bare_literal(node: exp.Cast, _: Context) -> exp.Expr | None:
+    """Let rules see the constant in `'month'::text`, which is how pg_dump writes every text."""
+    is_idle = node.this.is_string and has_facts(node) and type_of(node) == TEXT
+    return with_facts(node.this, facts(node)) if is_idle else None
+
+
 @rule("whole-float", "", exp.Cast, exp.Anonymous, exp.Mul)
 def skip_float(node: exp.Expr, _: Context) -> exp.Expr | None:
     """Use a whole number itself where making it a float first would change nothing."""

@@ -38,23 +38,25 @@ def filter_of(call: exp.Expr) -> list[exp.Expr]:
     return [call.expression.this] if isinstance(call, exp.Filter) else []
 
 
-def refuse_unless_repeatable(
-    calls: Iterable[exp.Expr], select: exp.Select, context: Context
-) -> None:
-    for call in calls:
+def refuse_unless_repeatable(calls: list[exp.Expr], select: exp.Select, context: Context) -> None:
+    if has_grouping_sets(select):
+        name = call_name(scopes.bare_call(calls[0]))
+        context.refuse(
+            calls[0],
+            f"{context.product} cannot compute this {name} over grouping sets",
+            "write a GROUP BY for each set, and join them with UNION ALL",
+        )
+    _refuse_random(calls, context)
+
+
+def _refuse_random(calls: list[exp.Expr], context: Context) -> None:
+    for call in filter(is_volatile, calls):
         name = call_name(scopes.bare_call(call))
-        if has_grouping_sets(select):
-            context.refuse(
-                call,
-                f"{context.product} cannot compute this {name} over grouping sets",
-                "write a GROUP BY for each set, and join them with UNION ALL",
-            )
-        if is_volatile(call):
-            context.refuse(
-                call,
-                f"{context.product} would draw the random argument of {name} more than once",
-                "store it in a temporary table first",
-            )
+        context.refuse(
+            call,
+            f"{context.product} would draw the random argument of {name} more than once",
+            "store it in a temporary table first",
+        )
 
 
 @rule(
@@ -118,23 +120,30 @@ def _drop_distinct(distinct: exp.Expr) -> None:
     needs=("string_agg",),
 )
 def separate_string_aggs(select: exp.Select, context: Context) -> exp.Expr | None:
-    """Give each string_agg that sorts unlike the first a subquery over its group's rows."""
+    """Give each string_agg that sorts unlike the first a subquery over its group's rows.
+
+    Over grouping sets, where SQL Server has no STRING_AGG, every one gets such a subquery.
+    """
     calls = named(select, "string_agg")
     orders = [sort_keys(scopes.bare_call(call)) for call in calls]
     first = next(filter(None, orders), None)
     odd = [call for call, order in zip(calls, orders, strict=True) if order and order != first]
-    refuse_unless_repeatable(calls if has_grouping_sets(select) else odd, select, context)
-    if not odd:
+    has_sets = has_grouping_sets(select)
+    if not (odd := calls if has_sets else odd):
         return None
+    _refuse_random(odd, context)
     layer = layers.below_groups(select, context, keys=scopes.group_keys(select))
     rows = layers.name_rows(select, layer, context)
     for call in odd:
         peer = context.fresh("peer")
         result = build.output(scopes.repoint(call.copy(), layer.alias, peer), "result")
         group = build.select_from(build.cte_reference(rows, peer), [result])
-        for key in scopes.group_keys(select):
-            its_key = scopes.repoint(key.copy(), layer.alias, peer)
-            build.add_condition(group, build.same(its_key, key.copy()))
+        for key in dict.fromkeys(scopes.group_keys(select)):
+            tests = [build.same(scopes.repoint(key.copy(), layer.alias, peer), key.copy())]
+            if has_sets:
+                is_left_out = build.call("grouping", key.copy())
+                tests.append(exp.EQ(this=is_left_out, expression=build.number(1)))
+            build.add_condition(group, build.any_of(tests))
         call.replace(build.like(exp.Subquery(this=group), call))
     return select
 
