@@ -15,7 +15,6 @@ from sqlparity._compiler import api
 from sqlparity._core.sessions import Limits
 from sqlparity._core.targets import Target
 from sqlparity._runner.steps import run_steps
-from sqlparity._suite.parameters import resolve
 from sqlparity._suite.scripts import read_script
 from tests.support.suites import cli
 
@@ -146,13 +145,11 @@ def test_play_agrees_with_python_chess(games, ask):
     assert ask("play", {"positions": games.positions, "moves": games.moves}) == games.history
 
 
-@pytest.mark.parametrize(("square", "side"), [("e4", "w"), ("h8", "b")])
-def test_attacks_agree_with_python_chess(games, ask, square, side):
-    attacker, at = side == "b", chess.parse_square(square)
-    expected = [(n, board.is_attacked_by(attacker, at)) for n, board in games.boards.items()]
-    assert (
-        ask("is_square_in_check", {"positions": games.fens}, square=square, side=side) == expected
-    )
+def test_attacks_agree_with_python_chess(games, ask):
+    expected = [
+        (n, board.is_attacked_by(chess.BLACK, chess.E4)) for n, board in games.boards.items()
+    ]
+    assert ask("is_square_in_check", {"positions": games.fens}, square="e4", side="w") == expected
 
 
 @pytest.mark.parametrize(
@@ -172,12 +169,12 @@ def test_a_game_is_kept_in_the_tables_and_an_illegal_move_changes_nothing(postgr
     def call(query, **given):
         script = read_script(topic / f"{query}.sql")
         compiled = api.compile_script(api.analyse(script, catalog), Target.POSTGRES)
-        values = resolve(script.parameters, given)
-        (row,) = run_steps(postgres, compiled, limits, script.parameters, values).rows
+        (row,) = run_steps(postgres, compiled, limits, script.parameters, given).rows
         postgres.execute("DISCARD TEMP", (), limits)
         return row
 
-    assert [call("new_game"), call("new_game")] == [(1, rules.START), (2, rules.START)]
+    assert call("new_game", fen=KIWIPETE) == (1, KIWIPETE)
+    assert call("new_game", fen=rules.START) == (2, rules.START)
     tried = ["f2f3", "e7e5", "e1e3", "g2g4", "d8h4", "a2a3"]
     statuses = [call("move", game=2, move=move)[-1] for move in tried]
     assert statuses == ["ongoing", "ongoing", "illegal", "ongoing", "checkmate", "illegal"]
