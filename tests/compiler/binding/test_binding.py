@@ -128,6 +128,8 @@ def test_nullability_is_no_wider_than_it_must_be(sql, nullable):
         ("SELECT sum(max(n)) FROM t", "cannot hold another"),
         ("SELECT 1 FROM t WHERE rank() OVER () = 1", "window function is not allowed"),
         ("SELECT rank() OVER nope FROM t", "unknown window"),
+        ("SELECT percentile_cont(0.5) FROM t", "needs a WITHIN GROUP"),
+        ("SELECT mode() OVER () FROM t", "needs a WITHIN GROUP"),
         ("SELECT 1 FROM t WHERE n", "boolean"),
         ("SELECT (SELECT id, g FROM t)", "1 column"),
         ("SELECT 1 UNION SELECT 1, 2", "1 and 2 columns"),

@@ -31,6 +31,7 @@ from sqlparity._core.errors import InvalidSqlError, RefusalError, did_you_mean
 
 _KEY_LISTS = (TokenType.ROLLUP, TokenType.CUBE, TokenType.GROUPING_SETS)
 _PARENTHESES = ((TokenType.L_PAREN, "("), (TokenType.R_PAREN, ")"))
+_ORDERED_SETS = ("mode", "percentile_cont", "percentile_disc")
 _HINTS = {
     "db": ("a schema other than public is outside the scratch space", "drop the prefix"),
     "Parameter": ("a numbered parameter is not supported", "write :name and declare it"),
@@ -196,6 +197,8 @@ def _check_call(call: exp.Anonymous) -> None:
     has_suffix = isinstance(call.parent, suffixes) and call.arg_key == "this"
     if is_window_function(call) and not has_suffix:
         raise invalid(call, f"{name}() needs an OVER clause")
+    if name in _ORDERED_SETS and not (has_suffix and isinstance(call.parent, exp.WithinGroup)):
+        raise invalid(call, f"{name}() needs a WITHIN GROUP clause")
     has_clauses = has_suffix or is_distinct(call) or sort_keys(call)
     if has_clauses and not (is_aggregate(call) or is_window_function(call) or name.endswith("agg")):
         raise invalid(call, f"{name}() is not an aggregate or a window function")
