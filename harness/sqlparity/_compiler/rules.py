@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections import defaultdict
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -13,7 +12,6 @@ from sqlglot import exp
 from sqlparity._compiler.annotations import location, refusal
 from sqlparity._compiler.catalog import Catalog
 from sqlparity._compiler.trees import Names, bottom_up
-from sqlparity._compiler.typing.calls import call_name
 from sqlparity._core.compiled import Assumption, FiredRule
 from sqlparity._core.errors import Location
 from sqlparity._core.targets import Target
@@ -109,9 +107,15 @@ def rule(
 
 def apply_rules(tree: exp.Expr, rules: Iterable[Rule], context: Context) -> exp.Expr:
     """Run each rule over the whole tree before the next one, and return the new root."""
-    census = _Census(tree)
+    census: _Census | None = None
     for each in rules:
-        for node in census.matches(each):
+        matches = [tree]
+        if each.on or each.needs:
+            census = census or _Census(tree)
+            if each.needs and not census.has_any(each.needs):
+                continue
+            matches = census.matches(each.classes) if each.on else matches
+        for node in matches:
             parent, key, index = node.parent, node.arg_key, node.index
             result = each.rewrite(node, context)
             if result is not None:
@@ -124,32 +128,25 @@ def apply_rules(tree: exp.Expr, rules: Iterable[Rule], context: Context) -> exp.
                     context.fired(each.name, each.why, result)
             # A rule of the root may tidy the tree without reporting it, as `compute-once` does.
             if result is not None or not each.on:
-                census = _Census(tree)
+                census = None
     return tree
 
 
 class _Census:
-    """What a tree holds, counted when it is first asked and good until the tree changes."""
+    """What a tree holds. It is good until the tree changes."""
 
     def __init__(self, tree: exp.Expr) -> None:
-        self._tree = tree
+        self._nodes = bottom_up(tree)
+        calls = [node.name for node in self._nodes if isinstance(node, exp.Anonymous)]
+        self._constructs: set[Construct] = {*map(type, self._nodes), *calls}
+        self._matches: dict[frozenset[type[exp.Expr]], list[exp.Expr]] = {}
 
-    def matches(self, rule: Rule) -> list[exp.Expr]:
-        if rule.needs and self._constructs.isdisjoint(rule.needs):
+    def has_any(self, constructs: Iterable[Construct]) -> bool:
+        return not self._constructs.isdisjoint(constructs)
+
+    def matches(self, classes: frozenset[type[exp.Expr]]) -> list[exp.Expr]:
+        if not self.has_any(classes):
             return []
-        if not rule.on:
-            return [self._tree]
-        kinds = rule.classes.intersection(self._by_class)
-        return [node for _, node in sorted(pair for kind in kinds for pair in self._by_class[kind])]
-
-    @cached_property
-    def _by_class(self) -> dict[type[exp.Expr], list[tuple[int, exp.Expr]]]:
-        nodes = defaultdict(list)
-        for position, node in enumerate(bottom_up(self._tree)):
-            nodes[type(node)].append((position, node))
-        return nodes
-
-    @cached_property
-    def _constructs(self) -> set[Construct]:
-        calls = self._by_class.get(exp.Anonymous, ())
-        return {*self._by_class, *(call_name(call) for _, call in calls)}
+        if classes not in self._matches:
+            self._matches[classes] = [node for node in self._nodes if type(node) in classes]
+        return self._matches[classes]

@@ -5,6 +5,8 @@ A `timestamptz` is held as a plain timestamp in UTC, and a boolean as 1 or 0.
 
 from __future__ import annotations
 
+from functools import lru_cache
+
 from sqlglot import exp
 
 from sqlparity._compiler.annotations import Digits, Facts
@@ -43,6 +45,7 @@ _PLAIN = {
 }
 
 
+@lru_cache(maxsize=256)
 def column_type(source: SqlType, target: Target) -> str | None:
     """Spell a type for a column or a cast; None if the target has nothing that holds it."""
     if target is Target.POSTGRES:

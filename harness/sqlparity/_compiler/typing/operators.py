@@ -45,7 +45,7 @@ SYMBOLS: dict[type[exp.Expr], str] = {
 
 def number_literal(node: exp.Expr, number: Decimal) -> Facts:
     """Describe a number as it is written, with its sign."""
-    literal = node.find(exp.Literal)
+    literal = node if isinstance(node, exp.Literal) else node.find(exp.Literal)
     if literal and literal.name.isdigit():
         for integer in (INT, BIGINT):
             limit = 2 ** (INTEGER_BITS[integer.kind] - 1)
@@ -85,7 +85,7 @@ def arithmetic(node: exp.Expr) -> Facts:
             coerce(operand, result)
     known = _result(node, result)
     if result != NUMERIC:
-        return replace(known, inexact=result.is_float)
+        return replace(known, inexact=True) if result.is_float else known
     fit = fit_of(type(node), *_operands(node))
     inexact = known.inexact or isinstance(node, exp.Div)
     return replace(known, inexact=inexact, floating=not fit, digits=fit.result if fit else None)
