@@ -53,3 +53,23 @@ def test_a_query_that_fails_already_catches_nothing(tmp_path):
     done = cli("mutate", cwd=write_files(tmp_path, SHOP | files))
     assert done.returncode == 2
     assert "must pass before it is mutated" in done.stderr and "0 of 0" in done.stdout
+
+
+def test_a_view_is_judged_by_the_queries_that_reach_it(tmp_path):
+    views = (
+        "CREATE VIEW stocked AS SELECT * FROM items WHERE id IS NULL;\n"
+        'CREATE VIEW "On Offer" (id) AS SELECT id FROM stocked;\n'
+        "CREATE VIEW unread AS SELECT id FROM items WHERE id IS NULL;"
+    )
+    files = {
+        "queries/shop/schema.sql": f"{SHOP['queries/shop/schema.sql'].strip()}\n{views}",
+        "queries/shop/listing.sql": 'SELECT id FROM "On Offer"',
+        "queries/shop/weekly.sql": "SELECT id FROM items",
+        "fixtures/shop/few/case.toml": 'queries = ["listing"]',
+        "fixtures/shop/many/case.toml": 'queries = ["weekly"]\nslow = true',
+    }
+    done = cli("mutate", "-k", "shop/", cwd=write_files(tmp_path, SHOP | files))
+    assert done.stdout.splitlines()[:2] == [
+        "queries/shop/schema.sql:4:50: survived: `id IS NULL` to `TRUE`",
+        "shop: 1 of 2 mutants caught (50.0%)",
+    ]

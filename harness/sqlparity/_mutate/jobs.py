@@ -18,16 +18,18 @@ from sqlparity._core.results import Result, Status
 from sqlparity._core.scripts import Script, Statement, Step, map_statements, statements_of
 from sqlparity._core.targets import Evidence, Target
 from sqlparity._mutate.mutants import Mutant, is_as_written, mutants_of
-from sqlparity._runner.checks import Check
+from sqlparity._runner.checks import Check, checks_of
 from sqlparity._runner.dialect_rules import INVALID_SQL_CLASS
 from sqlparity._runner.memo import Memo
 from sqlparity._runner.mentions import view_name, views_reached
 from sqlparity._runner.options import RunOptions
 from sqlparity._runner.planning import Plan, open_suite, selected_checks
 from sqlparity._runner.programs import Program, SchemaProgram
+from sqlparity._runner.selection import label_matcher
 from sqlparity._runner.trials import Trial
 from sqlparity._runner.verdicts import from_error
 from sqlparity._runner.workspace import Workspace
+from sqlparity._suite.model import Suite
 from sqlparity._suite.scripts import read_script
 
 # A mutant that takes this much longer than the original is taken to be endless.
@@ -41,9 +43,8 @@ def plan_mutation(paths: Sequence[Path], options: RunOptions) -> Plan:
     for suite in map(open_suite, paths):
         for _, group in groupby(selected_checks(suite, options, plan), lambda c: c.topic.name):
             checks = tuple(group)
-            mutants = [
-                m for statement in _statements(checks, options) for m in mutants_of(statement)
-            ]
+            statements = _statements(suite, checks, options)
+            mutants = [mutant for statement in statements for mutant in mutants_of(statement)]
             parts = min(options.jobs, -(-len(mutants) // _MUTANTS_WORTH_A_BASELINE))
             plan.jobs += [MutationJob(checks, tuple(mutants[part::parts])) for part in range(parts)]
     if not plan.jobs:
@@ -51,11 +52,13 @@ def plan_mutation(paths: Sequence[Path], options: RunOptions) -> Plan:
     return plan
 
 
-def _statements(checks: Sequence[Check], options: RunOptions) -> list[Statement]:
+def _statements(suite: Suite, checks: Sequence[Check], options: RunOptions) -> list[Statement]:
     topic = checks[0].topic
     paths = list(dict.fromkeys(check.query.path for check in checks))
     # A view can be judged only by all the queries that might read it.
-    if topic.schema and (not options.pattern or len(paths) == len(topic.queries)):
+    matches, every_check = label_matcher(options.pattern), list(checks_of(suite, topic))
+    selected = {check.query.name for check in every_check if matches(check.label)}
+    if topic.schema and all(check.query.name in selected for check in every_check):
         paths.append(topic.schema)
     return list(dict.fromkeys(s for path in paths for s in statements_of(read_script(path).steps)))
 
