@@ -25,7 +25,7 @@ INDEXES = (
 def write_suite(root: Path, scale: float) -> None:
     source = duckdb.connect(config={"autoinstall_known_extensions": False})
     source.execute("SET enable_progress_bar = false")
-    source.execute("CALL dbgen(sf = ?)", [scale])
+    source.execute(f"CALL dbgen(sf = {scale})")
     queries = root / "queries/tpch"
     queries.mkdir(parents=True)
     for number, sql in source.execute("SELECT query_nr, query FROM tpch_queries()").fetchall():
