@@ -67,13 +67,13 @@ class _SimulatedSession:
         staging = Destination(_STAGING, names, destination.types)
         actions = self._translations.load(destination, staging, self._catalog)
         columns = ", ".join(f"{n} {t}" for n, t in zip(names, staging.types, strict=True))
-        self._postgres.execute(f"CREATE UNLOGGED TABLE {_STAGING} ({columns})")
+        self._postgres.execute(f"CREATE TEMP TABLE {_STAGING} ({columns})")
         try:
             self._postgres.load(staging, rows)
             self._run(actions, (), None)
         finally:
             with suppress(CannotRunError):
-                self._postgres.execute(f"DROP TABLE {_STAGING}")
+                self._postgres.execute(f"DROP TABLE IF EXISTS {_STAGING}")
 
     def reset(self) -> None:
         self._postgres.reset()

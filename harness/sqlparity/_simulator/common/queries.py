@@ -177,9 +177,11 @@ def _sort_key(key: Node, items: Sequence[_Item[T]], scope: Scope[T]) -> Value[T]
     number = _output_number(key, items, scope)
     if number is not None:
         return items[number].value
-    mark = expressions.fingerprint(key, scope)
+    mark, kind = expressions.fingerprint(key, scope), type(unwrapped(key))
     for item in items:
-        if item.node is not None and expressions.fingerprint(item.node, scope) == mark:
+        if item.node is None or type(unwrapped(item.node)) is not kind:
+            continue
+        if expressions.fingerprint(item.node, scope) == mark:
             return item.value
     return expressions.value(key, scope)
 
