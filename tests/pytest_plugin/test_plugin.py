@@ -75,3 +75,14 @@ def test_an_unrelated_project_pays_nothing(tmp_path):
     assert "1 passed" in pytest_in(write_files(tmp_path, files)).stdout
     write_files(tmp_path, {"queries/reports/theirs.sql": "not for us"})
     assert "1 test collected" in pytest_in(tmp_path, "--collect-only").stdout
+
+
+def test_no_query_is_left_out_in_silence(tmp_path):
+    files = {
+        "queries/build/one.sql": "SELECT 1 AS n",
+        "queries/shop/spare.sql": "SELECT 1 AS n",
+        "fixtures/shop/few/case.toml": 'queries = ["listing"]',
+    }
+    done = pytest_in(write_files(tmp_path, SHOP | files), "--collect-only", "-q")
+    assert "queries/build/one.sql::one[empty-tsql]" in done.stdout
+    assert "spare.sql" in done.stdout and "never runs" in done.stdout

@@ -290,3 +290,8 @@ def test_a_reference_is_not_passed_over_for_its_spelling(tmp_path):
     listing, top = run_suite(tmp_path, SHOP | files).results
     assert "did you mean 'listings'?" in listing.warnings[0]
     assert (top.status, top.expected_from) == ("fail", "the reference")
+
+
+@pytest.mark.filterwarnings("error")
+def test_an_endless_deadline_is_cut_to_one_that_timers_can_hold(tmp_path):
+    assert only(run_suite(tmp_path, SHOP | RIGHT_REFERENCE, timeout=float("inf"))).status == "pass"

@@ -32,6 +32,12 @@ def pytest_addoption(parser: pytest.Parser) -> None:
     group.addoption("--sqlparity-slow", action="store_true", help="Include the cases marked slow.")
 
 
+def pytest_ignore_collect(collection_path: Path) -> bool | None:
+    # pytest passes over folders with these names, which would drop a topic without a word.
+    is_topic = collection_path.parent.name == "queries" and any(collection_path.glob("*.sql"))
+    return False if is_topic and collection_path.name in ("build", "dist") else None
+
+
 def pytest_collect_file(file_path: Path, parent: pytest.Collector) -> pytest.Collector | None:
     if file_path.suffix.lower() != ".sql" or file_path.parent.parent.name != "queries":
         return None

@@ -10,6 +10,7 @@ from sqlparity._core.sessions import Limits
 from sqlparity._core.targets import Target
 from sqlparity._engines.specs import EngineSpec, parse_spec
 from sqlparity._suite.model import Settings
+from sqlparity._suite.settings import MAX_TIMEOUT
 
 DEFAULT_TIMEOUT = 120.0
 SLOW_CASE_FACTOR = 10
@@ -51,5 +52,6 @@ class RunOptions:
 
     def limits(self, slow: bool = False) -> Limits:
         """Return what one query, load or reference may use."""
-        seconds = (self.timeout or DEFAULT_TIMEOUT) * (SLOW_CASE_FACTOR if slow else 1)
+        seconds = min(self.timeout or DEFAULT_TIMEOUT, MAX_TIMEOUT)
+        seconds *= SLOW_CASE_FACTOR if slow else 1
         return Limits(seconds=seconds, rows=self.max_rows or Limits.rows)
