@@ -57,7 +57,7 @@ def _check_aggregates(clauses: list[exp.Expr], scope: Scope) -> bool:
     for clause in clauses:
         for call in filter(is_grouped_aggregate, own_nodes(clause)):
             if is_outer_aggregate(_whole_call(call), scope):
-                if not _is_in_grouped_query(call):
+                if not _is_of_grouped_query(_whole_call(call), scope):
                     feature = "an aggregate of an outer query's columns"
                     scope.binder.postgres_only(call, feature, "compute it in that query")
                 continue
@@ -70,9 +70,9 @@ def _check_aggregates(clauses: list[exp.Expr], scope: Scope) -> bool:
     return found
 
 
-def _is_in_grouped_query(call: exp.Expr) -> bool:
-    around = call.parent_select and call.parent_select.parent_select
-    return bool(around and (around.args.get("group") or around.args.get("having")))
+def _is_of_grouped_query(call: exp.Expr, scope: Scope) -> bool:
+    tables = {column.table for column in call.find_all(exp.Column)}
+    return next((level.is_grouped for level in scope.levels() if tables & level.aliases), False)
 
 
 def _whole_call(call: exp.Expr) -> exp.Expr:

@@ -101,6 +101,7 @@ class Scope:
     ctes: dict[str, Cte] = field(default_factory=dict)
     # Where equal subqueries must stay equal once bound, as under GROUP BY: unbound to bound.
     subqueries: dict[exp.Expr, exp.Expr] | None = None
+    is_grouped: bool = False
 
     @property
     def aliases(self) -> set[str]:

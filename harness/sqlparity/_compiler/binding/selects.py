@@ -29,6 +29,7 @@ def bind_select(select: exp.Select, outer: Scope, labels: Sequence[str]) -> exp.
     scope = _bind_from(select, outer)
     if select.args.get("group") or select.args.get("distinct"):
         scope.subqueries = {}
+    scope.is_grouped = bool(select.args.get("group") or select.args.get("having"))
     _write_out_windows(select)
     _bind_projections(select, scope, labels)
     if where := select.args.get("where"):

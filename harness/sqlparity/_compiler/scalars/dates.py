@@ -103,7 +103,7 @@ def _extract(node: exp.Extract, context: Context) -> exp.Expr:
     else:
         value = _moment_field(name, source, context.target)
     if value is None:
-        reason = f"the field '{name}' of a {type_of(source).kind} cannot be ported"
+        reason = f"the field '{name}' of this {type_of(source).kind} cannot be ported"
         context.refuse(node, reason, "use one of year, month, day, hour, dow, week or epoch")
     if context.target is Target.ORACLE:
         return value

@@ -32,6 +32,10 @@ from sqlparity._core.types import Kind
 
 family = Family()
 
+# Not PostgreSQL's: our own function from an interval to its length.
+MICROSECONDS = "microseconds_in"
+
+_ELAPSED = "elapsed"
 _ARITHMETIC = (exp.Add, exp.Sub, exp.Mul, exp.Div, exp.Neg)
 _COMPARISONS = (exp.EQ, exp.NEQ, exp.LT, exp.LTE, exp.GT, exp.GTE, exp.Between)
 _MAKE_INTERVAL = ("years", "months", "weeks", "days", "hours", "mins", "secs")
@@ -60,7 +64,7 @@ def check_is_consumed(interval: exp.Expr, context: Context) -> None:
     """Refuse an interval that would have to be a value on the target."""
     parent = interval.parent
     is_operand = isinstance(parent, (*_ARITHMETIC, *_COMPARISONS, exp.Extract))
-    if not (parent and is_operand and has_facts(parent)):
+    if not (parent and has_facts(parent) and (is_operand or call_name(parent) == MICROSECONDS)):
         refuse_interval(interval, context)
 
 
@@ -153,7 +157,7 @@ def _terms(node: exp.Expr, context: Context) -> list[_Term]:
         return [_Term(duration)]
     operands = list(node.iter_expressions())
     intervals = [each for each in operands if is_interval(each)]
-    if not isinstance(node, _ARITHMETIC) or not intervals:
+    if not isinstance(node, _ARITHMETIC) or not intervals or is_difference(node):
         refuse_interval(node, context)
     first = _terms(intervals[0], context)
     if isinstance(node, exp.Neg):
@@ -239,12 +243,24 @@ def _oracle_step(unit: str) -> str:
 
 def is_difference(node: exp.Expr) -> bool:
     """Tell whether an interval is one timestamp less another."""
-    return isinstance(node, exp.Sub) and not is_interval(node.this)
+    is_subtraction = isinstance(node, exp.Sub) and not is_interval(node.this)
+    return is_subtraction or bool(node.meta_get(_ELAPSED))
+
+
+def elapsed(microseconds: exp.Expr) -> exp.Expr:
+    """Make the difference of two timestamps that lie so far apart."""
+    one = typed(exp.Interval(this=constant("1 microsecond")))
+    product = exp.Mul(this=microseconds, expression=one)
+    product.meta[_ELAPSED] = True
+    return with_facts(product, facts(microseconds), type=type_of(one))
 
 
 def span(interval: exp.Expr, context: Context) -> exp.Expr:
     """Lower an interval to its microseconds, with 30 days to a month."""
     target = context.target
+    if interval.meta_get(_ELAPSED):
+        microseconds: exp.Expr = interval.this
+        return microseconds
     if is_difference(interval):
         return render(
             microseconds_between(target, "a", "b"), a=interval.this, b=interval.expression

@@ -12,6 +12,7 @@ from sqlparity._compiler.scalars import (
     conditionals,
     date_formats,
     dates,
+    differences,
     intervals,
     literals,
     marks,
@@ -31,6 +32,7 @@ from sqlparity._core.targets import Target
 _FAMILIES = (
     literals.family,
     intervals.family,
+    differences.family,
     dates.family,
     date_formats.family,
     number_formats.family,
@@ -51,6 +53,7 @@ _RESPELLING = (
     synonyms.respell,
     synonyms.skip_float,
     intervals.respell,
+    differences.carry,
     intervals.measure,
     intervals.fold,
     synonyms.ascii_case,

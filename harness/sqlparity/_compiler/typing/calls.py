@@ -28,14 +28,18 @@ _TRIMS = {"LEADING": "ltrim", "TRAILING": "rtrim"}
 def protect_calls(tokens: list[Token]) -> list[Token]:
     """Disguise the names of functions. The parsed tree must go through `restore_calls`."""
     for token, following in pairwise(tokens):
-        if (
-            following.token_type is TokenType.L_PAREN
-            and token.token_type.name in _NAME_TOKENS
-            and token.text.upper() in _KNOWN_TO_SQLGLOT
-        ):
+        if following.token_type is TokenType.L_PAREN and _is_known_name(token):
             token.token_type = TokenType.VAR
             token.text += _DISGUISE
     return tokens
+
+
+def _is_known_name(token: Token) -> bool:
+    name = token.text.upper()
+    if token.token_type is TokenType.IDENTIFIER:
+        # pg_dump writes "left"(s, 1) and "substring"(s, 2).
+        return token.text.islower() and (name in _KNOWN_TO_SQLGLOT or name in _OWN_SYNTAX)
+    return token.token_type.name in _NAME_TOKENS and name in _KNOWN_TO_SQLGLOT
 
 
 def restore_calls(tree: exp.Expr) -> exp.Expr:
