@@ -58,6 +58,8 @@ def _boolean(value: object) -> object:
 
 
 def _integer(value: object) -> object:
+    if type(value) is int:
+        return value
     if isinstance(value, float | Decimal) and math.isfinite(value) and value == int(value):
         return int(value)
     return _hashable(value)
