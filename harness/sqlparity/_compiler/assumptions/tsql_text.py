@@ -68,7 +68,7 @@ def _trailing_spaces(text: exp.Expr) -> Iterator[Reliance]:
 def _counted(node: exp.Expr) -> list[exp.Expr]:
     """List the texts whose characters a node counts."""
     name = ALIASES.get(call_name(node), call_name(node))
-    if name in _COUNTING or name == "ascii":
+    if name in _COUNTING or name in ("ascii", "initcap"):
         return arguments(node)
     if name in ("translate", "btrim", "ltrim", "rtrim"):
         return arguments(node)[1:]

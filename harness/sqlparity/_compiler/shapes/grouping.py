@@ -116,6 +116,9 @@ def _needs_name(key: exp.Expr, select: exp.Select) -> bool:
         return True
     if key.find(exp.Select, exp.Placeholder) or is_volatile(key):
         return True
+    # On SQL Server this becomes a subquery.
+    if any(call_name(node) == "initcap" for node in key.walk()):
+        return True
     # Lowering may write the key differently as a part of something larger.
     uses = (node for clause in scopes.result_nodes(select) for node in clause.walk() if node == key)
     return type_of(key).kind is Kind.BOOLEAN or any(not _stands_alone(use, select) for use in uses)

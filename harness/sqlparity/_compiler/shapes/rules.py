@@ -25,6 +25,7 @@ from sqlparity._compiler.shapes import (
     sorting,
     sources,
     windows,
+    words,
 )
 from sqlparity._core.targets import Target
 
@@ -58,6 +59,7 @@ _EARLY = (
     (sets.number_duplicates, _BOTH),
     (windows.sort_by_rank, _BOTH),
     (grouping.name_computed_keys, _BOTH),
+    (words.capitalise_words, _TSQL),
     (aggregates.separate_string_aggs, _TSQL),
     (aggregates.filter_repeats, _BOTH),
     (ordered_sets.number_ordered_sets, _BOTH),
