@@ -24,6 +24,15 @@ def test_constants_are_worked_out_beforehand(target):
     assert "'2024-02-29 00:00:00'" in text
 
 
+def test_what_babelfish_would_misread_is_spelt_out():
+    query = "SELECT concat(s, id), nullif(s, 'a') FROM t WHERE s BETWEEN 'a' || w AND 'z'"
+    text = emitted(query, Target.TSQL, "Latin1_General_100_CI_AS")
+    assert "CAST(CONCAT(" in text
+    assert "CAST(NULLIF(" in text
+    assert "BETWEEN (" in text
+    assert "CAST(STRING_AGG(" in emitted("SELECT string_agg(s, ',') FROM t", Target.TSQL)
+
+
 def test_only_a_declared_collation_is_overridden():
     query = "SELECT id FROM t WHERE s = 'abc'"
     assert "COLLATE" not in emitted(query, Target.TSQL)

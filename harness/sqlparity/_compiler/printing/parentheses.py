@@ -34,6 +34,9 @@ def needs_parentheses(node: exp.Expr) -> bool:
     is_left = node.arg_key == "this"
     if isinstance(parent, exp.Escape) and is_left:
         return False
+    if node.arg_key == "low" and node.find(exp.Collate):
+        # Babelfish has PostgreSQL's grammar, which allows no COLLATE between BETWEEN and AND.
+        return True
     if inner == _SIGN and outer >= _OTHER:
         # T-SQL's minus sign binds loosely: it reads a / -b * c as a / -(b * c).
         return not (is_left and outer == _SUM)

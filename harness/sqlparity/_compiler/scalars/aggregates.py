@@ -136,7 +136,10 @@ def _string_agg(node: exp.Expr, context: Context) -> exp.Expr:
         context.refuse(node, reason, "prepare the rows in a subquery")
     else:
         joined = call("STRING_AGG", unbounded(value), separator)
-    return exp.WithinGroup(this=joined, expression=exp.Order(expressions=keys)) if keys else joined
+    if keys:
+        joined = exp.WithinGroup(this=joined, expression=exp.Order(expressions=keys))
+    # Babelfish calls the result a VARCHAR, and would send what its code page lacks as `?`.
+    return unbounded(joined) if context.target is Target.TSQL else joined
 
 
 @family.rule(TSQL, "spread", "the aggregate has another name", *_TSQL_SPREADS)

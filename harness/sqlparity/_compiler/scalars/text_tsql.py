@@ -76,7 +76,20 @@ def _concatenate(node: exp.DPipe, _: Context) -> exp.Expr | None:
 @family.rule(TSQL, "concat", "long results are cut", "concat")
 def _concat(node: exp.Expr, context: Context) -> exp.Expr:
     first, *others = node.expressions
-    return call("CONCAT", _roomy(first, node), *(others or [string("", context.target)]))
+    joined = call("CONCAT", _roomy(first, node), *(others or [string("", context.target)]))
+    return _national(joined, node)
+
+
+@family.rule(TSQL, "nullif-text", "on Babelfish the result would not be Unicode", "nullif")
+def _nullif(node: exp.Expr, _: Context) -> exp.Expr | None:
+    if type_of(node).kind is not Kind.TEXT or facts(node).volatile:
+        return None
+    return _national(call("NULLIF", *node.expressions), node)
+
+
+def _national(text: exp.Expr, result: exp.Expr) -> exp.Expr:
+    """Babelfish calls some results VARCHAR, and would send what its code page lacks as `?`."""
+    return unbounded(text) if _is_long(result) else cast(text, f"NVARCHAR({LONGEST_SIZED_TEXT})")
 
 
 @family.rule(TSQL, "length", "LEN skips trailing spaces", "length")
