@@ -132,9 +132,9 @@ class _Printer:
 
 
 def _enclose_condition(when: exp.If) -> None:
-    """Oracle's SQLcl cannot parse `WHEN (a OR b) AND c` until the whole is in parentheses."""
+    """Oracle's SQLcl cannot parse `WHEN (a OR b) AND c` or `WHEN (a + b) < t.c` unless enclosed."""
     first = when.this
-    while isinstance(first, exp.Connector):
+    while isinstance(first, exp.Binary | exp.Between | exp.In):
         first = first.this
     if first is not when.this and isinstance(first, exp.Paren):
         when.set("this", exp.Paren(this=when.this))
