@@ -20,11 +20,11 @@ from sqlparity._compiler.definitions.actions import (
 )
 from sqlparity._compiler.definitions.statements import read_statement
 from sqlparity._compiler.parsing.cursor import Cursor
-from sqlparity._compiler.parsing.limits import make_room
 from sqlparity._compiler.parsing.source import Source, name_of
 from sqlparity._core.errors import InvalidSqlError, Location, Note, RefusalError
 from sqlparity._core.scripts import Repeat, Script, Statement, Step
 from sqlparity._core.shapes import ResultShape
+from sqlparity._core.stack import make_room
 
 
 @dataclass(frozen=True)

@@ -11,7 +11,6 @@ from sqlparity._compiler.analysis import Analysed, Analysis, blaming
 from sqlparity._compiler.binding.writes import written_table
 from sqlparity._compiler.catalog import Bound, Catalog, TableDef
 from sqlparity._compiler.definitions import actions
-from sqlparity._compiler.parsing.limits import make_room
 from sqlparity._compiler.pipeline import Translator
 from sqlparity._compiler.printing.names import bind_names, spell, table_name
 from sqlparity._compiler.printing.scripts import script_text, with_comments
@@ -19,6 +18,7 @@ from sqlparity._compiler.statements.tables import TableWriter, remark
 from sqlparity._core.compiled import Compiled
 from sqlparity._core.errors import RefusalError
 from sqlparity._core.scripts import Repeat, Statement, Step
+from sqlparity._core.stack import make_room
 from sqlparity._core.targets import Target
 
 

@@ -9,6 +9,7 @@ from typing import Any, Generic, Protocol, TypeVar
 
 from sqlparity._core.errors import EngineError, NotModelledError, SqlParityError
 from sqlparity._core.sessions import Destination
+from sqlparity._core.stack import make_room
 from sqlparity._core.targets import Target
 from sqlparity._core.types import SqlType
 from sqlparity._simulator.common.catalog import Catalog
@@ -58,6 +59,7 @@ def translate(
     model: Model[T], text: str, binds: BindTypes, catalog: Catalog[T]
 ) -> Sequence[Action[T]]:
     """Translate a statement, giving no verdict on one that overflows the stack."""
+    make_room()
     try:
         return model.translate(text, binds, catalog)
     except RecursionError:

@@ -12,7 +12,10 @@ from dataclasses import dataclass
 
 from sqlglot.tokenizer_core import Token, TokenType
 
-from sqlparity._core.errors import Location, SqlParityError
+from sqlparity._core.errors import Location, NotModelledError, SqlParityError
+
+# Deeper, sqlglot's own limit would be taken for the vendor's syntax error.
+_MOST_PARENTHESES = 400
 
 SYMBOLS = {
     "(": TokenType.L_PAREN,
@@ -58,7 +61,7 @@ class Lexicon:
 def tokenize(text: str, lexicon: Lexicon) -> list[Token]:
     """Cut `text` into tokens, whose `line` and `col` are those of their first character."""
     tokens = []
-    offset, line, line_start = 0, 1, 0
+    offset, line, line_start, depth = 0, 1, 0, 0
     while offset < len(text):
         match = lexicon.pattern.match(text, offset)
         spelling = match.group() if match else text[offset]
@@ -69,6 +72,9 @@ def tokenize(text: str, lexicon: Lexicon) -> list[Token]:
             token = Token(token_type, content, line, offset - line_start + 1, offset, end - 1)
             if token_type is TokenType.UNKNOWN:
                 raise lexicon.unexpected(token)
+            depth += (token_type is TokenType.L_PAREN) - (token_type is TokenType.R_PAREN)
+            if depth > _MOST_PARENTHESES:
+                raise NotModelledError("SQL nested this deeply", place_of(token))
             tokens.append(token)
         if "\n" in spelling:
             line += spelling.count("\n")
