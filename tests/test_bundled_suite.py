@@ -19,6 +19,7 @@ from tests.support.suites import cli, results_in
 
 ROOT = Path(__file__).parents[1]
 GAMES = ["bejeweled", "blackjack", "blockbusters", "chess", "life", "poker", "tictactoe"]
+ONLY_SLOW = ["poker/frequencies"]
 
 
 @pytest.mark.parametrize("game", GAMES)
@@ -31,9 +32,10 @@ def test_every_query_passes_on_every_target(tmp_path, game):
         ("tsql", "simulated", "pass"),
         ("oracle", "simulated", "pass"),
     }
-    assert all(result["expected_from"].startswith("the reference") for result in results)
+    compared = [result for result in results if "as the case expects" not in result["message"]]
+    assert all(result["expected_from"].startswith("the reference") for result in compared)
     sources = {f"{game}/{path.stem}" for path in ROOT.glob(f"queries/{game}/*.sql")}
-    assert {result["query"] for result in results} == sources - {f"{game}/schema"}
+    assert {result["query"] for result in results} == sources - {f"{game}/schema", *ONLY_SLOW}
 
 
 @pytest.mark.parametrize("target", [Target.TSQL, Target.ORACLE])

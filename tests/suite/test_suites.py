@@ -127,7 +127,7 @@ def test_case_toml(case_of):
         ('null = "a,b"', "separator"),
         ('known = [{ query = "best", target = "oracle" }]', "needs a 'reason'"),
         ('known = [{ query = "best", target = "orcale", reason = "x" }]', "did you mean 'oracle'?"),
-        ("a = " + "[" * 5000, "nested too deeply"),
+        ("a = " + "[" * 50_000, "nested too deeply"),
     ],
     ids=lambda value: value[:30],
 )
