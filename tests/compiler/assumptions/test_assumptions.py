@@ -61,6 +61,12 @@ def witnessed(postgres, steps):
         (TSQL, "SELECT ('2024-1-' || id)::date FROM a", "date text"),
         (TSQL, "SELECT length(spaced), spaced = '' FROM a WHERE plain = 'é'", None),
         (ORACLE, "SELECT length(substr(plain, 9)), spaced FROM a", None),
+        (
+            ORACLE,
+            "SELECT COUNT(*) FROM (SELECT substr(COALESCE(plain, 'x'), 9) FROM a "
+            "INTERSECT SELECT NULLIF(plain, 'é') FROM a) AS q",
+            "empty string",
+        ),
     ],
 )
 def test_a_breach_names_its_assumption_and_no_other(parity, target, query, name):

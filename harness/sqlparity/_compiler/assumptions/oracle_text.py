@@ -61,8 +61,7 @@ def _whole_call(node: exp.Expr) -> exp.Expr:
 def _mistaken_for_null(node: exp.Expr) -> list[exp.Expr]:
     """List the values under a node that it would get wrong if they were empty."""
     if isinstance(node, exp.Select | exp.SetOperation):
-        keys = [key for key in matched_by(node) if facts(key).nullable]
-        return [*keys, *sorted_by(node), *_results(node)]
+        return [*_matched_with_null(node), *sorted_by(node), *_results(node)]
     if isinstance(node, exp.Values) and isinstance(node.parent, exp.Insert):
         return [value for row in node.expressions for value in row.expressions]
     if isinstance(node, exp.EQ) and not has_facts(node):
@@ -76,6 +75,13 @@ def _mistaken_for_null(node: exp.Expr) -> list[exp.Expr]:
     if isinstance(node, exp.Cast) and type_of(node).kind is Kind.CHAR:
         return [node.this]
     return [leaf for operand in _read_operands(node) for leaf in _vague_leaves(operand)]
+
+
+def _matched_with_null(query: exp.Expr) -> list[exp.Expr]:
+    """List the keys that may meet a NULL: their own, or that of another branch."""
+    keys = [key for key in matched_by(query) if type_of(key).is_text]
+    nullable = [key for key in keys if facts(key).nullable]
+    return keys if nullable and isinstance(query, exp.SetOperation) else nullable
 
 
 def _results(query: exp.Expr) -> list[exp.Expr]:
