@@ -56,13 +56,21 @@ def force_binary(tree: exp.Expr, context: Context) -> exp.Expr | None:
         operands = searched(node)
         if isinstance(node, exp.Like) and text_of(node.expression) is None:
             _collate_all([node.expression])
-        if operands and not compared_query(node) and not any(map(_is_binary, operands)):
-            _collate(operands[0])
+        if operands and not compared_query(node):
+            _collate_each_pair(node, *operands)
         elif isinstance(node, exp.Values) and not isinstance(node.parent, exp.Insert):
             _collate_all(node.expressions[0].expressions)
         elif isinstance(node, exp.Select | exp.SetOperation):
             _collate_keys(node, context)
     return tree if len(nodes_of(tree, exp.Collate)) > before else None
+
+
+def _collate_each_pair(node: exp.Expr, first: exp.Expr, *others: exp.Expr) -> None:
+    """Each comparison finds its own collation, so one binary operand among many is not enough."""
+    if call_name(node) in ("greatest", "least"):
+        _collate_all([each for each in (first, *others) if not _is_binary(each)][:-1])
+    elif not (others and all(map(_is_binary, others))):
+        _collate_all([first])
 
 
 def _collate_keys(query: exp.Expr, context: Context) -> None:
