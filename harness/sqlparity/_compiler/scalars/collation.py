@@ -107,7 +107,7 @@ def _table_columns(tree: exp.Expr) -> list[exp.Expr]:
         column
         for column in tree.find_all(exp.Column)
         if _is_text(column)
-        and (column.table in stored or not (column.table or column.find_ancestor(exp.Query)))
+        and (column.table in stored if column.table else not column.find_ancestor(exp.Query))
         and not _is_assigned(column)
     ]
 
