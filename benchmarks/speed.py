@@ -4,6 +4,7 @@ python -m benchmarks.speed --select1 PATH/select1.test [NAME]...
 """
 
 import argparse
+import logging
 import os
 import platform
 import subprocess
@@ -43,8 +44,11 @@ MILLION = 1_000_000
 START_CONTAINER = f"""
 import time
 started = time.perf_counter()
-from testcontainers.community.postgres import PostgresContainer
-with PostgresContainer({IMAGE!r}, "test", "test", "test") as container:
+from testcontainers.core.container import DockerContainer
+from testcontainers.core.wait_strategies import LogMessageWaitStrategy
+login = dict.fromkeys(("POSTGRES_USER", "POSTGRES_PASSWORD", "POSTGRES_DB"), "test")
+ready = LogMessageWaitStrategy("ready to accept connections").with_poll_interval(0.05)
+with DockerContainer({IMAGE!r}, env=login, ports=[5432]).waiting_for(ready):
     print(time.perf_counter() - started)
 """
 
@@ -53,6 +57,7 @@ def select1(folder: Path, arguments: argparse.Namespace) -> Iterator[Line]:
     if arguments.select1 is None:
         print("select1.test: NOT MEASURED; name the file with --select1")
         return
+    logging.getLogger("sqlglot").setLevel(logging.ERROR)
     texts = [record.sql.text for record in read_records(arguments.select1)]
     baseline = best_of(
         2,
@@ -151,9 +156,7 @@ def rows(folder: Path, arguments: argparse.Namespace) -> Iterator[Line]:
     yield Line(
         "the same by `run`, from a table and an expected CSV", large.seconds, baseline, 3, memory
     )
-    yield Line(
-        "ten times the rows", large.seconds, small.seconds, 10, f"{small.megabytes:.0f} to {memory}"
-    )
+    yield Line("ten times the rows", large.seconds, small.seconds, 10)
 
 
 def queries(folder: Path, arguments: argparse.Namespace) -> Iterator[Line]:
@@ -210,6 +213,7 @@ def _row_suite(root: Path, count: int) -> Path:
     return root
 
 
+# `rows` comes last, because a child's peak memory is never below that of this process.
 BENCHMARKS: dict[str, Callable[[Path, argparse.Namespace], Iterator[Line]]] = {
     f.__name__: f for f in (select1, start, emitted, perft, queries, bundled, rows)
 }
