@@ -25,14 +25,8 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from sqlglot import exp
 
-from sqlparity._compiler.annotations import (
-    Facts,
-    Node,
-    copy_annotations,
-    facts,
-    has_facts,
-    with_facts,
-)
+from sqlparity._compiler.annotations import Node, copy_annotations
+from sqlparity._compiler.facts import Facts, facts, has_facts, with_facts
 
 GROUPING_SETS = (exp.Rollup, exp.Cube, exp.GroupingSets, exp.Tuple)
 

@@ -1,6 +1,6 @@
 import pytest
 
-from sqlparity._compiler.annotations import is_nullable
+from sqlparity._compiler.facts import is_nullable
 from sqlparity._compiler.trees import group_keys, outputs
 from sqlparity._core.errors import EngineError, InvalidSqlError
 from sqlparity._core.targets import Target

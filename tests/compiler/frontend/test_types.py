@@ -2,7 +2,7 @@
 
 import pytest
 
-from sqlparity._compiler.annotations import facts
+from sqlparity._compiler.facts import facts
 from sqlparity._core.errors import EngineError, InvalidSqlError
 from sqlparity._core.targets import Target
 from tests.support.constructs import SETUP, read_constructs

@@ -7,11 +7,12 @@ from collections.abc import Iterator
 from sqlglot import exp
 
 from sqlparity._compiler.analysis.dependencies import Dependencies
-from sqlparity._compiler.annotations import PROPOSED_ROW, location
+from sqlparity._compiler.annotations import PROPOSED_ROW
 from sqlparity._compiler.catalog import Bound
 from sqlparity._compiler.frontend.types.calls import arguments, call_name, sort_keys
 from sqlparity._compiler.frontend.types.infer import CLOCKS
 from sqlparity._compiler.frontend.types.signatures import VOLATILE_FUNCTIONS
+from sqlparity._compiler.places import location
 from sqlparity._compiler.trees import group_keys, items_in, top_down
 from sqlparity._core.errors import Note
 

@@ -6,8 +6,8 @@ from collections.abc import Iterable, Iterator
 
 from sqlglot import exp
 
-from sqlparity._compiler.annotations import facts, has_facts
 from sqlparity._compiler.catalog import TABLE
+from sqlparity._compiler.facts import facts, has_facts
 from sqlparity._compiler.frontend.names.annotate import is_grouped_aggregate
 from sqlparity._compiler.frontend.types.calls import call_name
 from sqlparity._compiler.trees import GROUPING_SETS, items_in, nodes_of, outputs

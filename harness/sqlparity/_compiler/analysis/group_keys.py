@@ -6,7 +6,8 @@ from collections.abc import Iterator, Sequence
 
 from sqlglot import exp
 
-from sqlparity._compiler.annotations import Annotation, has_facts
+from sqlparity._compiler.annotations import Annotation
+from sqlparity._compiler.facts import has_facts
 from sqlparity._compiler.trees import group_keys, nodes_of, own_nodes
 
 _KEY = Annotation[bool]("group_key")

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from sqlglot import exp
 
-from sqlparity._compiler.annotations import has_facts
+from sqlparity._compiler.facts import has_facts
 from sqlparity._compiler.frontend.types.predicates import compared_query
 from sqlparity._compiler.trees import branches, group_keys, own_nodes
 

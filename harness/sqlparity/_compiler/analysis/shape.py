@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from sqlglot import exp
 
-from sqlparity._compiler.annotations import NAME, facts
+from sqlparity._compiler.annotations import NAME
+from sqlparity._compiler.facts import facts
 from sqlparity._compiler.frontend.parsing.source import Source
 from sqlparity._compiler.trees import outputs
 from sqlparity._core.shapes import Ordering, ResultColumn, ResultShape

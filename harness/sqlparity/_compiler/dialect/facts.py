@@ -10,8 +10,8 @@ from typing import TYPE_CHECKING
 
 from sqlglot import exp
 
-from sqlparity._compiler.annotations import Facts
 from sqlparity._compiler.catalog import Catalog
+from sqlparity._compiler.facts import Facts
 from sqlparity._core.tables import Column
 from sqlparity._core.types import SqlType
 

@@ -7,9 +7,10 @@ from collections.abc import Mapping
 import sqlglot
 from sqlglot import ErrorLevel, exp
 
-from sqlparity._compiler.annotations import STORED_NAME, VERBATIM, refusal
+from sqlparity._compiler.annotations import STORED_NAME, VERBATIM
 from sqlparity._compiler.catalog import TABLE
 from sqlparity._compiler.dialect import Dialect
+from sqlparity._compiler.places import refusal
 from sqlparity._compiler.printing.parentheses import needs_parentheses
 from sqlparity._compiler.trees import bottom_up
 

@@ -10,15 +10,8 @@ from functools import reduce
 
 from sqlglot import exp
 
-from sqlparity._compiler.annotations import (
-    ANY_NULL_ORDER,
-    READS_CTE,
-    Node,
-    facts,
-    has_facts,
-    is_nullable,
-    with_facts,
-)
+from sqlparity._compiler.annotations import ANY_NULL_ORDER, READS_CTE, Node
+from sqlparity._compiler.facts import facts, has_facts, is_nullable, with_facts
 from sqlparity._compiler.frontend.names.annotate import annotate
 from sqlparity._compiler.frontend.types.calls import call as call
 from sqlparity._compiler.frontend.types.coercion import settle

@@ -9,9 +9,9 @@ from typing import Any, NoReturn
 
 from sqlglot import exp
 
-from sqlparity._compiler.annotations import location, refusal
 from sqlparity._compiler.catalog import Catalog
 from sqlparity._compiler.dialect import Dialect
+from sqlparity._compiler.places import location, refusal
 from sqlparity._compiler.trees import Names, bottom_up
 from sqlparity._core.compiled import Assumption, FiredRule
 from sqlparity._core.errors import Location

@@ -10,7 +10,7 @@ from functools import cache, reduce
 from sqlglot import exp, parse_one
 
 from sqlparity._compiler.analysis.constructs import construct_of
-from sqlparity._compiler.annotations import has_facts, is_nullable
+from sqlparity._compiler.facts import has_facts, is_nullable
 from sqlparity._compiler.rewrite.build import number
 from sqlparity._compiler.rewrite.rules import Construct, Context, Rule
 from sqlparity._compiler.rewrite.sharing import share

@@ -7,8 +7,9 @@ from enum import StrEnum
 from sqlglot import exp
 
 from sqlparity._compiler.analysis.scripts import Analysed, Analysis
-from sqlparity._compiler.annotations import READS_CTE, UNKNOWN, type_of
+from sqlparity._compiler.annotations import READS_CTE
 from sqlparity._compiler.catalog import TableDef
+from sqlparity._compiler.facts import UNKNOWN, type_of
 from sqlparity._compiler.frontend.names.annotate import is_grouped_aggregate
 from sqlparity._compiler.frontend.names.writes import written_table
 from sqlparity._compiler.frontend.schema import actions

@@ -10,9 +10,9 @@ from pathlib import PurePath
 from typing import ClassVar
 
 from sqlparity._compiler.analysis.scripts import analyse
-from sqlparity._compiler.annotations import Facts, facts
 from sqlparity._compiler.catalog import Catalog
 from sqlparity._compiler.emission import port_script
+from sqlparity._compiler.facts import Facts, facts
 from sqlparity._compiler.ported import Ported, Sql
 from sqlparity._compiler.printing.lexical import between_comments, indented
 from sqlparity._compiler.printing.scripts import script_text

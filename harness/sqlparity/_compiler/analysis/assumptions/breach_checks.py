@@ -11,9 +11,9 @@ from sqlparity._compiler.analysis.assumptions.finding import assumption_uses
 from sqlparity._compiler.analysis.assumptions.uses import AssumptionUse
 from sqlparity._compiler.analysis.group_keys import occurrences
 from sqlparity._compiler.analysis.scripts import Analysis
-from sqlparity._compiler.annotations import type_of
 from sqlparity._compiler.catalog import Bound
 from sqlparity._compiler.dialect import Dialect
+from sqlparity._compiler.facts import type_of
 from sqlparity._compiler.frontend.types.calls import call
 from sqlparity._compiler.frontend.types.datatypes import data_type
 from sqlparity._compiler.printing.printer import print_tree

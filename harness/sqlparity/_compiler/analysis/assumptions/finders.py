@@ -9,7 +9,7 @@ from sqlglot import exp
 from sqlparity._compiler import breaches as names
 from sqlparity._compiler.analysis.assumptions.uses import AssumptionUse
 from sqlparity._compiler.analysis.constructs import compared
-from sqlparity._compiler.annotations import facts, has_facts, type_of
+from sqlparity._compiler.facts import facts, has_facts, type_of
 from sqlparity._compiler.frontend.types.calls import arguments, call_name
 from sqlparity._compiler.frontend.types.constants import integer_of, text_of
 from sqlparity._compiler.frontend.types.digits import digits_of

@@ -8,8 +8,8 @@ from sqlglot import exp
 
 from sqlparity._compiler import breaches as names
 from sqlparity._compiler.analysis.assumptions.uses import STATEMENTS, AssumptionUse, Finder
-from sqlparity._compiler.annotations import facts, has_facts
 from sqlparity._compiler.dialect import Dialect
+from sqlparity._compiler.facts import facts, has_facts
 from sqlparity._compiler.frontend.types.constants import integer_of, text_of
 from sqlparity._compiler.frontend.types.overloads import MOMENTS
 from sqlparity._compiler.rewrite.rules import Context

@@ -6,7 +6,8 @@ from dataclasses import replace
 
 from sqlglot import exp
 
-from sqlparity._compiler.annotations import ENUM_LABELS, Facts, Node, facts, has_facts, with_facts
+from sqlparity._compiler.annotations import ENUM_LABELS, Node
+from sqlparity._compiler.facts import Facts, facts, has_facts, with_facts
 from sqlparity._compiler.frontend.types.calls import call_name, is_aggregate
 from sqlparity._compiler.frontend.types.infer import infer
 from sqlparity._compiler.frontend.types.signatures import CONDITIONALS, SIGNATURES

@@ -6,7 +6,6 @@ from collections.abc import Mapping
 
 from sqlglot import exp
 
-from sqlparity._compiler.annotations import invalid
 from sqlparity._compiler.catalog import Bound, Catalog, TableDef
 from sqlparity._compiler.frontend.names.expressions import QUERIES, bind_condition, bind_row_value
 from sqlparity._compiler.frontend.names.items import table_item
@@ -15,6 +14,7 @@ from sqlparity._compiler.frontend.names.scopes import Binder, Scope
 from sqlparity._compiler.frontend.names.writes import bind_write
 from sqlparity._compiler.frontend.parsing.allowed import postgres_only_feature
 from sqlparity._compiler.frontend.types.coercion import assign
+from sqlparity._compiler.places import invalid
 from sqlparity._compiler.trees import all_nodes
 from sqlparity._core.errors import Location
 from sqlparity._core.types import SqlType

@@ -6,23 +6,15 @@ from difflib import get_close_matches
 
 from sqlglot import exp
 
-from sqlparity._compiler.annotations import (
-    ENUM_LABELS,
-    NAME,
-    UNKNOWN,
-    Facts,
-    invalid,
-    location,
-    placed_at,
-    refusal,
-    with_facts,
-)
+from sqlparity._compiler.annotations import ENUM_LABELS, NAME
 from sqlparity._compiler.catalog import Catalog, TypeDef
+from sqlparity._compiler.facts import UNKNOWN, Facts, with_facts
 from sqlparity._compiler.frontend.names.annotate import annotate, is_grouped_aggregate
 from sqlparity._compiler.frontend.names.scopes import Field, Scope
 from sqlparity._compiler.frontend.types.calls import call_name
 from sqlparity._compiler.frontend.types.coercion import assign
 from sqlparity._compiler.frontend.types.datatypes import BOOLEAN
+from sqlparity._compiler.places import invalid, location, placed_at, refusal
 from sqlparity._compiler.trees import children, has_any, outputs, own_nodes
 from sqlparity._core.errors import did_you_mean
 from sqlparity._syntax.postgres.types import TYPE_NAMES

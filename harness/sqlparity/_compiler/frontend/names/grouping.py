@@ -4,11 +4,13 @@ from __future__ import annotations
 
 from sqlglot import exp
 
-from sqlparity._compiler.annotations import NAME, facts, has_facts, invalid, with_facts
+from sqlparity._compiler.annotations import NAME
+from sqlparity._compiler.facts import facts, has_facts, with_facts
 from sqlparity._compiler.frontend.names.annotate import is_grouped_aggregate, whole_aggregate
 from sqlparity._compiler.frontend.names.expressions import is_outer_aggregate
 from sqlparity._compiler.frontend.names.scopes import Scope
 from sqlparity._compiler.frontend.types.calls import call_name
+from sqlparity._compiler.places import invalid
 from sqlparity._compiler.trees import group_keys, own_nodes
 
 _AFTER_GROUPING = ("having", "order", "distinct")

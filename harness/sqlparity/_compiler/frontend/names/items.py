@@ -7,25 +7,15 @@ from dataclasses import replace
 
 from sqlglot import exp
 
-from sqlparity._compiler.annotations import (
-    COLUMN_FACTS,
-    NAME,
-    READS_CTE,
-    STORED_NAME,
-    UNKNOWN,
-    Facts,
-    facts,
-    invalid,
-    location,
-    placed_at,
-    with_facts,
-)
+from sqlparity._compiler.annotations import NAME, READS_CTE, STORED_NAME
 from sqlparity._compiler.catalog import TABLE, TableDef, ViewDef
+from sqlparity._compiler.facts import COLUMN_FACTS, UNKNOWN, Facts, facts, with_facts
 from sqlparity._compiler.frontend.names.annotate import annotate
 from sqlparity._compiler.frontend.names.expressions import bind_row_value
 from sqlparity._compiler.frontend.names.scopes import Columns, Cte, Field, Item, Scope
 from sqlparity._compiler.frontend.types.coercion import unify
 from sqlparity._compiler.frontend.types.datatypes import BIGINT
+from sqlparity._compiler.places import invalid, location, placed_at
 from sqlparity._compiler.trees import (
     Names,
     column_of,

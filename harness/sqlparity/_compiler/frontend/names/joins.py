@@ -7,13 +7,14 @@ from dataclasses import dataclass, field, replace
 
 from sqlglot import exp
 
-from sqlparity._compiler.annotations import facts, invalid, type_of, with_facts
+from sqlparity._compiler.facts import facts, type_of, with_facts
 from sqlparity._compiler.frontend.names.annotate import annotate
 from sqlparity._compiler.frontend.names.expressions import bind_condition
 from sqlparity._compiler.frontend.names.items import bind_item, relabel, select_from
 from sqlparity._compiler.frontend.names.scopes import Field, Item, Scope
 from sqlparity._compiler.frontend.types.coercion import unify
 from sqlparity._compiler.frontend.types.datatypes import data_type
+from sqlparity._compiler.places import invalid
 from sqlparity._compiler.trees import derived, has_any
 
 

@@ -7,12 +7,13 @@ from dataclasses import replace
 
 from sqlglot import exp
 
-from sqlparity._compiler.annotations import facts, invalid, refusal, with_facts
+from sqlparity._compiler.facts import facts, with_facts
 from sqlparity._compiler.frontend.names import selects
 from sqlparity._compiler.frontend.names.items import columns_of
 from sqlparity._compiler.frontend.names.scopes import Columns, Cte, Scope
 from sqlparity._compiler.frontend.types.coercion import settle, unify
 from sqlparity._compiler.frontend.types.derived import unbounded
+from sqlparity._compiler.places import invalid, refusal
 from sqlparity._compiler.trees import Names, branches, has_any, items_in, outputs, table_alias
 from sqlparity._core.types import SqlType
 

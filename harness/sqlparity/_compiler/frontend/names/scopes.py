@@ -7,20 +7,10 @@ from dataclasses import dataclass, field
 
 from sqlglot import exp
 
-from sqlparity._compiler.annotations import (
-    NAME,
-    STORED_NAME,
-    Facts,
-    facts,
-    has_facts,
-    invalid,
-    location,
-    own_location,
-    placed_at,
-    refusal,
-    with_facts,
-)
+from sqlparity._compiler.annotations import NAME, STORED_NAME
 from sqlparity._compiler.catalog import Bound, Catalog, ColumnDef, TableDef, ViewDef
+from sqlparity._compiler.facts import Facts, facts, has_facts, with_facts
+from sqlparity._compiler.places import invalid, location, own_location, placed_at, refusal
 from sqlparity._compiler.trees import Names, identifier
 from sqlparity._core.errors import Location, RefusalError, did_you_mean
 from sqlparity._core.types import SqlType

@@ -6,15 +6,8 @@ from collections.abc import Iterator, Sequence
 
 from sqlglot import exp
 
-from sqlparity._compiler.annotations import (
-    NAME,
-    facts,
-    invalid,
-    location,
-    placed_at,
-    refusal,
-    with_facts,
-)
+from sqlparity._compiler.annotations import NAME
+from sqlparity._compiler.facts import facts, with_facts
 from sqlparity._compiler.frontend.names import expressions
 from sqlparity._compiler.frontend.names.annotate import annotate
 from sqlparity._compiler.frontend.names.grouping import check_grouping
@@ -23,6 +16,7 @@ from sqlparity._compiler.frontend.names.labels import UNNAMED, default_label
 from sqlparity._compiler.frontend.names.scopes import Scope
 from sqlparity._compiler.frontend.types.coercion import assign, settle
 from sqlparity._compiler.frontend.types.datatypes import BIGINT, BOOLEAN
+from sqlparity._compiler.places import invalid, location, placed_at, refusal
 from sqlparity._compiler.trees import GROUPING_SETS, Names, has_any, identifier, named, own_nodes
 
 

@@ -12,18 +12,9 @@ from dataclasses import replace
 
 from sqlglot import exp
 
-from sqlparity._compiler.annotations import (
-    EXISTING_ROW,
-    PROPOSED_ROW,
-    Facts,
-    facts,
-    invalid,
-    location,
-    refusal,
-    type_of,
-    with_facts,
-)
+from sqlparity._compiler.annotations import EXISTING_ROW, PROPOSED_ROW
 from sqlparity._compiler.catalog import TABLE, Bound, ColumnDef, Key, TableDef
+from sqlparity._compiler.facts import Facts, facts, type_of, with_facts
 from sqlparity._compiler.frontend.names import items
 from sqlparity._compiler.frontend.names.annotate import annotate
 from sqlparity._compiler.frontend.names.expressions import bind_row_value, bind_value, bind_where
@@ -31,6 +22,7 @@ from sqlparity._compiler.frontend.names.joins import bind_from
 from sqlparity._compiler.frontend.names.queries import bind_ctes, bind_untyped_query, unify_columns
 from sqlparity._compiler.frontend.names.scopes import Field, Item, Scope
 from sqlparity._compiler.frontend.types.coercion import assign, is_untyped
+from sqlparity._compiler.places import invalid, location, refusal
 from sqlparity._compiler.trees import has_any, outputs, table_alias
 from sqlparity._core.errors import RefusalError
 

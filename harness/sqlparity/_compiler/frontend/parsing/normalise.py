@@ -8,9 +8,10 @@ from functools import reduce
 
 from sqlglot import exp
 
-from sqlparity._compiler.annotations import NAME, copy_annotations, invalid, location, placed_at
+from sqlparity._compiler.annotations import NAME, copy_annotations
 from sqlparity._compiler.frontend.parsing.source import stored_name
 from sqlparity._compiler.frontend.types.calls import call
+from sqlparity._compiler.places import invalid, location, placed_at
 from sqlparity._compiler.trees import all_nodes, bottom_up
 
 _COMPARISONS = (exp.EQ, exp.NEQ, exp.LT, exp.LTE, exp.GT, exp.GTE)

@@ -6,7 +6,6 @@ import re
 
 from sqlglot import exp
 
-from sqlparity._compiler.annotations import invalid, location, placed_in_file, refusal
 from sqlparity._compiler.frontend.parsing.allowed import unknown_part
 from sqlparity._compiler.frontend.parsing.builtins import FUNCTIONS
 from sqlparity._compiler.frontend.parsing.normalise import as_plain_call, normalise
@@ -18,6 +17,7 @@ from sqlparity._compiler.frontend.types.calls import (
     is_window_function,
     sort_keys,
 )
+from sqlparity._compiler.places import invalid, location, placed_in_file, refusal
 from sqlparity._compiler.trees import bottom_up, children
 from sqlparity._core.errors import RefusalError, did_you_mean
 from sqlparity._syntax.postgres.sqlglot_text import MAX_DEPTH

@@ -6,8 +6,8 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
-from sqlparity._compiler.annotations import UNKNOWN
 from sqlparity._compiler.catalog import ColumnDef, Key, Reference, TableDef
+from sqlparity._compiler.facts import UNKNOWN
 from sqlparity._compiler.frontend.parsing.source import Source, name_of, names_of
 from sqlparity._compiler.frontend.schema import formulas
 from sqlparity._compiler.frontend.schema.actions import Reader, unsupported

@@ -8,8 +8,8 @@ from dataclasses import replace
 
 from sqlglot import exp
 
-from sqlparity._compiler.annotations import UNKNOWN
 from sqlparity._compiler.catalog import ColumnDef, Counter, Formula, TableDef, TypeDef
+from sqlparity._compiler.facts import UNKNOWN
 from sqlparity._compiler.frontend.names.bind import bind_check, bind_column_value
 from sqlparity._compiler.frontend.names.expressions import resolve_type
 from sqlparity._compiler.frontend.parsing.parse import tree_of

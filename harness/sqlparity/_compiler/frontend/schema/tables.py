@@ -6,8 +6,8 @@ from dataclasses import replace
 
 from sqlglot import exp
 
-from sqlparity._compiler.annotations import UNKNOWN
 from sqlparity._compiler.catalog import Bound, ColumnDef, Index, TableDef
+from sqlparity._compiler.facts import UNKNOWN
 from sqlparity._compiler.frontend.names.bind import bind_column_value
 from sqlparity._compiler.frontend.names.items import column_name, columns_of, stored_table
 from sqlparity._compiler.frontend.parsing.parse import tree_of

@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from sqlglot import exp
 
-from sqlparity._compiler.annotations import Digits, Facts, facts
+from sqlparity._compiler.facts import Digits, Facts, facts
 from sqlparity._compiler.frontend.types.constants import integer_of, text_of
 from sqlparity._compiler.frontend.types.derived import longest_text, total_length
 from sqlparity._compiler.frontend.types.digits import (

@@ -10,15 +10,7 @@ from dataclasses import replace
 
 from sqlglot import exp
 
-from sqlparity._compiler.annotations import (
-    UNKNOWN,
-    Digits,
-    Facts,
-    facts,
-    invalid,
-    type_of,
-    with_facts,
-)
+from sqlparity._compiler.facts import UNKNOWN, Digits, Facts, facts, type_of, with_facts
 from sqlparity._compiler.frontend.types.constants import read_boolean, read_number, text_of
 from sqlparity._compiler.frontend.types.datatypes import DOUBLE, TEXT, data_type
 from sqlparity._compiler.frontend.types.derived import computed, longest_text, one_of
@@ -29,6 +21,7 @@ from sqlparity._compiler.frontend.types.overloads import (
     TEXTS,
     converts_implicitly,
 )
+from sqlparity._compiler.places import invalid
 from sqlparity._core.types import INTEGER_BITS, Kind, SqlType
 
 _NOT_FINITE = {"nan", "inf", "infinity"}

@@ -4,7 +4,9 @@ from __future__ import annotations
 
 from sqlglot import exp
 
-from sqlparity._compiler.annotations import UNKNOWN, Annotation, invalid
+from sqlparity._compiler.annotations import Annotation
+from sqlparity._compiler.facts import UNKNOWN
+from sqlparity._compiler.places import invalid
 from sqlparity._compiler.trees import native_type
 from sqlparity._core.types import Kind, SqlType
 from sqlparity._syntax.postgres.sqlglot_text import POSTGRES

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import replace
 
-from sqlparity._compiler.annotations import Facts
+from sqlparity._compiler.facts import Facts
 from sqlparity._compiler.frontend.types.digits import covering, digits_of
 from sqlparity._core.types import Kind, SqlType
 

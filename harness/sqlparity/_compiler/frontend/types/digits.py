@@ -11,8 +11,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from decimal import Decimal
 
-from sqlparity._compiler.annotations import Digits, Facts
 from sqlparity._compiler.breaches import BARE_DECIMALS, BARE_WHOLE_DIGITS
+from sqlparity._compiler.facts import Digits, Facts
 from sqlparity._core.types import Kind
 
 MAX_DIGITS = 38

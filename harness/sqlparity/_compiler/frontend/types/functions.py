@@ -7,21 +7,15 @@ from dataclasses import replace
 
 from sqlglot import exp
 
-from sqlparity._compiler.annotations import (
-    UNKNOWN,
-    VOLATILE,
-    Facts,
-    facts,
-    has_facts,
-    invalid,
-    type_of,
-)
+from sqlparity._compiler.annotations import VOLATILE
+from sqlparity._compiler.facts import UNKNOWN, Facts, facts, has_facts, type_of
 from sqlparity._compiler.frontend.types import coercion, signatures
 from sqlparity._compiler.frontend.types.bounds import with_bounds
 from sqlparity._compiler.frontend.types.calls import arguments, is_aggregate, is_window_function
 from sqlparity._compiler.frontend.types.datatypes import BIGINT, DOUBLE, INT
 from sqlparity._compiler.frontend.types.derived import computed, one_of
 from sqlparity._compiler.frontend.types.overloads import choose
+from sqlparity._compiler.places import invalid
 from sqlparity._compiler.trees import GROUPING_SETS
 from sqlparity._core.types import Kind, SqlType
 

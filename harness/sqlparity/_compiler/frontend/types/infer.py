@@ -8,21 +8,13 @@ from typing import Any
 
 from sqlglot import exp
 
-from sqlparity._compiler.annotations import (
-    UNKNOWN,
-    Digits,
-    Facts,
-    facts,
-    has_facts,
-    invalid,
-    type_of,
-    with_facts,
-)
+from sqlparity._compiler.facts import UNKNOWN, Digits, Facts, facts, has_facts, type_of, with_facts
 from sqlparity._compiler.frontend.types import coercion, functions, operators, predicates
 from sqlparity._compiler.frontend.types.constants import number_of
 from sqlparity._compiler.frontend.types.datatypes import BOOLEAN, NUMERIC, TEXT, sql_type
 from sqlparity._compiler.frontend.types.derived import computed
 from sqlparity._compiler.frontend.types.overloads import MOMENTS
+from sqlparity._compiler.places import invalid
 from sqlparity._core.types import Kind, SqlType
 
 _HAVE_FIELDS = (*MOMENTS, Kind.TIME, Kind.INTERVAL, Kind.UNKNOWN)

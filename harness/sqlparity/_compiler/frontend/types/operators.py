@@ -7,7 +7,7 @@ from decimal import Decimal
 
 from sqlglot import exp
 
-from sqlparity._compiler.annotations import UNKNOWN, Digits, Facts, facts, invalid, type_of
+from sqlparity._compiler.facts import UNKNOWN, Digits, Facts, facts, type_of
 from sqlparity._compiler.frontend.types.coercion import coerce, common_type, is_untyped
 from sqlparity._compiler.frontend.types.constants import number_of
 from sqlparity._compiler.frontend.types.datatypes import BIGINT, DOUBLE, INT, NUMERIC, TEXT
@@ -22,6 +22,7 @@ from sqlparity._compiler.frontend.types.digits import (
 )
 from sqlparity._compiler.frontend.types.overloads import choose
 from sqlparity._compiler.frontend.types.signatures import DATE_OPERATORS
+from sqlparity._compiler.places import invalid
 from sqlparity._core.errors import InvalidSqlError
 from sqlparity._core.types import INTEGER_BITS, Kind, SqlType
 

@@ -7,10 +7,11 @@ from dataclasses import replace
 
 from sqlglot import exp
 
-from sqlparity._compiler.annotations import UNKNOWN, Facts, facts, has_facts, invalid, type_of
+from sqlparity._compiler.facts import UNKNOWN, Facts, facts, has_facts, type_of
 from sqlparity._compiler.frontend.types.coercion import assign, make_comparable, settle
 from sqlparity._compiler.frontend.types.datatypes import BOOLEAN
 from sqlparity._compiler.frontend.types.derived import computed
+from sqlparity._compiler.places import invalid
 from sqlparity._compiler.trees import branches
 
 

@@ -7,7 +7,7 @@ from itertools import product
 
 from sqlglot import exp
 
-from sqlparity._compiler.annotations import facts, type_of, with_facts
+from sqlparity._compiler.facts import facts, type_of, with_facts
 from sqlparity._compiler.frontend.names.annotate import annotate, is_volatile
 from sqlparity._compiler.frontend.types.calls import call_name
 from sqlparity._compiler.rewrite import build

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from sqlglot import exp
 
-from sqlparity._compiler.annotations import is_nullable
+from sqlparity._compiler.facts import is_nullable
 from sqlparity._compiler.frontend.names.annotate import annotate
 from sqlparity._compiler.frontend.types.constants import integer_of
 from sqlparity._compiler.rewrite import build

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 
 from sqlglot import exp
 
-from sqlparity._compiler.annotations import FACTS, Facts, facts, is_nullable, type_of
+from sqlparity._compiler.facts import FACTS, Facts, facts, is_nullable, type_of
 from sqlparity._compiler.frontend.names.annotate import annotate
 from sqlparity._compiler.frontend.types.constants import integer_of
 from sqlparity._compiler.rewrite import build

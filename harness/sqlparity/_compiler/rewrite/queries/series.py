@@ -6,7 +6,7 @@ from collections.abc import Callable
 
 from sqlglot import exp
 
-from sqlparity._compiler.annotations import Facts, facts, type_of, with_facts
+from sqlparity._compiler.facts import Facts, facts, type_of, with_facts
 from sqlparity._compiler.frontend.names.annotate import annotate, is_volatile
 from sqlparity._compiler.frontend.types.calls import call_name
 from sqlparity._compiler.frontend.types.constants import integer_of, number_of

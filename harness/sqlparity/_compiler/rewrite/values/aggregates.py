@@ -6,7 +6,7 @@ from collections.abc import Callable
 
 from sqlglot import exp
 
-from sqlparity._compiler.annotations import type_of
+from sqlparity._compiler.facts import type_of
 from sqlparity._compiler.frontend.types.calls import arguments, call, is_distinct, sort_keys
 from sqlparity._compiler.frontend.types.constants import integer_of, text_of
 from sqlparity._compiler.rewrite.rules import Context, Rule, rule

@@ -5,7 +5,7 @@ from __future__ import annotations
 from sqlglot import exp
 
 from sqlparity._compiler.analysis.constructs import EQUALITIES, ORDERINGS
-from sqlparity._compiler.annotations import is_nullable
+from sqlparity._compiler.facts import is_nullable
 from sqlparity._compiler.rewrite.build import number
 from sqlparity._compiler.rewrite.rules import Context, rule
 from sqlparity._compiler.rewrite.sharing import share

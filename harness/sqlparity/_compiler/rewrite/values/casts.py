@@ -9,7 +9,8 @@ from uuid import UUID
 
 from sqlglot import exp
 
-from sqlparity._compiler.annotations import Annotation, facts, type_of
+from sqlparity._compiler.annotations import Annotation
+from sqlparity._compiler.facts import facts, type_of
 from sqlparity._compiler.frontend.types import constants
 from sqlparity._compiler.frontend.types.derived import longest_text
 from sqlparity._compiler.frontend.types.digits import digits_of_constant

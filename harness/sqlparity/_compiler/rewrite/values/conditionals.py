@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from sqlglot import exp
 
-from sqlparity._compiler.annotations import facts, is_nullable, with_facts
+from sqlparity._compiler.facts import facts, is_nullable, with_facts
 from sqlparity._compiler.rewrite.rules import Context, rule
 from sqlparity._compiler.rewrite.templates import chain, lettered, render
 

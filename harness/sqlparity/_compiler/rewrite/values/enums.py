@@ -5,7 +5,7 @@ from __future__ import annotations
 from sqlglot import exp
 
 from sqlparity._compiler.analysis.constructs import EXTREMES, ORDERINGS
-from sqlparity._compiler.annotations import facts, has_facts
+from sqlparity._compiler.facts import facts, has_facts
 from sqlparity._compiler.frontend.names.annotate import annotate
 from sqlparity._compiler.frontend.types.calls import arguments
 from sqlparity._compiler.rewrite.queries import scopes

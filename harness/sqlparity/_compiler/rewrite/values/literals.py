@@ -7,7 +7,7 @@ from decimal import Decimal
 
 from sqlglot import exp
 
-from sqlparity._compiler.annotations import UNKNOWN, Facts, facts, has_facts, type_of
+from sqlparity._compiler.facts import UNKNOWN, Facts, facts, has_facts, type_of
 from sqlparity._compiler.frontend.types.calls import call_name
 from sqlparity._compiler.frontend.types.constants import number_of
 from sqlparity._compiler.frontend.types.datatypes import TEXT

@@ -14,20 +14,10 @@ from sqlglot import exp
 
 from sqlparity._compiler.analysis.constructs import construct_of
 from sqlparity._compiler.analysis.group_keys import is_group_key, mark_group_keys
-from sqlparity._compiler.annotations import (
-    VOLATILE,
-    Annotation,
-    facts,
-    has_facts,
-    is_nullable,
-    location,
-    own_location,
-    placed_at,
-    refusal,
-    type_of,
-    with_facts,
-)
+from sqlparity._compiler.annotations import VOLATILE, Annotation
+from sqlparity._compiler.facts import facts, has_facts, is_nullable, type_of, with_facts
 from sqlparity._compiler.frontend.types.calls import call_name, is_aggregate, is_window_function
+from sqlparity._compiler.places import location, own_location, placed_at, refusal
 from sqlparity._compiler.rewrite.build import wrap
 from sqlparity._compiler.rewrite.conditions import wants_predicate
 from sqlparity._compiler.rewrite.queries.scopes import is_windowed

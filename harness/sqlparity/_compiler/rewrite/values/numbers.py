@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from sqlglot import exp
 
-from sqlparity._compiler.annotations import facts, type_of
+from sqlparity._compiler.facts import facts, type_of
 from sqlparity._compiler.frontend.types.calls import call_name
 from sqlparity._compiler.rewrite.rules import Context, rule
 from sqlparity._compiler.rewrite.templates import render, templates

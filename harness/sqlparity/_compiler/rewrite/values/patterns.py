@@ -7,7 +7,8 @@ from collections.abc import Callable
 
 from sqlglot import exp
 
-from sqlparity._compiler.annotations import Annotation, has_facts
+from sqlparity._compiler.annotations import Annotation
+from sqlparity._compiler.facts import has_facts
 from sqlparity._compiler.frontend.types.calls import call
 from sqlparity._compiler.frontend.types.constants import text_of
 from sqlparity._compiler.rewrite.rules import Context, Rule, rule

@@ -10,7 +10,7 @@ from string import ascii_lowercase, ascii_uppercase
 from sqlglot import exp
 
 from sqlparity._compiler.analysis.constructs import ALIASES
-from sqlparity._compiler.annotations import facts, has_facts, type_of, with_facts
+from sqlparity._compiler.facts import facts, has_facts, type_of, with_facts
 from sqlparity._compiler.frontend.types.calls import arguments, call_name
 from sqlparity._compiler.frontend.types.coercion import coerce
 from sqlparity._compiler.frontend.types.constants import integer_of, text_of

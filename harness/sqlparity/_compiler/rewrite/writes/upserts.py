@@ -11,11 +11,9 @@ from sqlparity._compiler.annotations import (
     READS_CTE,
     STORED_NAME,
     Annotation,
-    facts,
-    type_of,
-    with_facts,
 )
 from sqlparity._compiler.catalog import TABLE, TableDef
+from sqlparity._compiler.facts import facts, type_of, with_facts
 from sqlparity._compiler.frontend.names.annotate import annotate, is_volatile
 from sqlparity._compiler.frontend.names.items import select_outputs, stored_table
 from sqlparity._compiler.frontend.names.writes import written_table

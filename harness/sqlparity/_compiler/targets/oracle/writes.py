@@ -5,9 +5,10 @@ from __future__ import annotations
 from sqlglot import exp
 
 from sqlparity._compiler.analysis.dependencies import Dependencies
-from sqlparity._compiler.annotations import VERBATIM, Facts, facts, with_facts
+from sqlparity._compiler.annotations import VERBATIM
 from sqlparity._compiler.catalog import TableDef
 from sqlparity._compiler.ddl.storage import is_held
+from sqlparity._compiler.facts import Facts, facts, with_facts
 from sqlparity._compiler.frontend.names.annotate import annotate
 from sqlparity._compiler.frontend.names.items import stored_table, table_item
 from sqlparity._compiler.frontend.names.writes import written_table

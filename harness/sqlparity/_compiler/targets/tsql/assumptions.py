@@ -11,8 +11,8 @@ from sqlparity._compiler.analysis import constructs
 from sqlparity._compiler.analysis.assumptions.finders import date_text, rounding, trailing_zeros
 from sqlparity._compiler.analysis.assumptions.uses import AssumptionUse
 from sqlparity._compiler.analysis.keys import compared_columns, matched_by, sorted_by
-from sqlparity._compiler.annotations import Digits, facts, has_facts, type_of
 from sqlparity._compiler.dialect.facts import AssumptionFinders
+from sqlparity._compiler.facts import Digits, facts, has_facts, type_of
 from sqlparity._compiler.frontend.types.calls import arguments, call_name
 from sqlparity._compiler.frontend.types.constants import number_of, text_of
 from sqlparity._compiler.frontend.types.datatypes import NUMERIC

@@ -8,9 +8,9 @@ from functools import cached_property
 
 from sqlglot import exp
 
-from sqlparity._compiler.annotations import Facts
 from sqlparity._compiler.ddl.tables import element_list
 from sqlparity._compiler.dialect.spelling import StatementKind
+from sqlparity._compiler.facts import Facts
 from sqlparity._compiler.frontend.schema.actions import CreateTable
 from sqlparity._compiler.frontend.types.digits import digits_of
 from sqlparity._compiler.ported import Ported, Sql

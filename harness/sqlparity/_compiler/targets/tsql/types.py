@@ -6,7 +6,7 @@ from functools import lru_cache
 
 from sqlglot import exp
 
-from sqlparity._compiler.annotations import Digits, Facts
+from sqlparity._compiler.facts import Digits, Facts
 from sqlparity._compiler.frontend.types.digits import MAX_DIGITS, digits_of
 from sqlparity._core.types import Kind, SqlType
 from sqlparity._syntax.tsql.kind_names import PLAIN_TYPES, TIME_TYPES

@@ -9,7 +9,7 @@ from datetime import datetime
 
 from sqlglot import exp
 
-from sqlparity._compiler.annotations import type_of
+from sqlparity._compiler.facts import type_of
 from sqlparity._compiler.frontend.types.constants import text_of
 from sqlparity._compiler.rewrite.rules import Context, Rule, rule
 from sqlparity._compiler.rewrite.templates import nest, render

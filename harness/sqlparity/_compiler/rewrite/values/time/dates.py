@@ -6,8 +6,8 @@ from datetime import datetime
 
 from sqlglot import exp
 
-from sqlparity._compiler.annotations import has_facts, type_of
 from sqlparity._compiler.dialect.facts import DateSpelling
+from sqlparity._compiler.facts import has_facts, type_of
 from sqlparity._compiler.frontend.types.calls import call_name
 from sqlparity._compiler.frontend.types.constants import text_of
 from sqlparity._compiler.frontend.types.infer import field_name

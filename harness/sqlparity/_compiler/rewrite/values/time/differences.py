@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from sqlglot import exp
 
-from sqlparity._compiler.annotations import facts, has_facts, with_facts
+from sqlparity._compiler.facts import facts, has_facts, with_facts
 from sqlparity._compiler.frontend.types.calls import call, call_name
 from sqlparity._compiler.frontend.types.datatypes import BIGINT
 from sqlparity._compiler.rewrite.build import wrap

@@ -10,7 +10,8 @@ from typing import NoReturn
 
 from sqlglot import exp
 
-from sqlparity._compiler.annotations import Annotation, facts, has_facts, type_of, with_facts
+from sqlparity._compiler.annotations import Annotation
+from sqlparity._compiler.facts import facts, has_facts, type_of, with_facts
 from sqlparity._compiler.frontend.types.calls import arguments, call_name
 from sqlparity._compiler.frontend.types.constants import number_of, text_of
 from sqlparity._compiler.frontend.types.datatypes import BIGINT

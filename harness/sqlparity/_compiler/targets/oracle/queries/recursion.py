@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from sqlglot import exp
 
-from sqlparity._compiler.annotations import Facts
+from sqlparity._compiler.facts import Facts
 from sqlparity._compiler.frontend.names.annotate import annotate
 from sqlparity._compiler.rewrite import build
 from sqlparity._compiler.rewrite.queries import recursion

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from sqlglot import exp
 
-from sqlparity._compiler.annotations import type_of
+from sqlparity._compiler.facts import type_of
 from sqlparity._compiler.frontend.types.calls import arguments
 from sqlparity._compiler.rewrite.rules import Context, rule
 from sqlparity._compiler.rewrite.templates import cast

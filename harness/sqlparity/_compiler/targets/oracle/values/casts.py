@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from sqlglot import exp
 
-from sqlparity._compiler.annotations import Digits, facts, type_of, with_facts
+from sqlparity._compiler.facts import Digits, facts, type_of, with_facts
 from sqlparity._compiler.frontend.types.datatypes import NUMERIC
 from sqlparity._compiler.frontend.types.digits import MAX_DIGITS, digits_of
 from sqlparity._compiler.frontend.types.overloads import MOMENTS

@@ -6,7 +6,7 @@ import re
 
 from sqlglot import exp
 
-from sqlparity._compiler.annotations import type_of
+from sqlparity._compiler.facts import type_of
 from sqlparity._compiler.frontend.types.overloads import MOMENTS
 from sqlparity._compiler.rewrite.rules import Context, rule
 from sqlparity._compiler.rewrite.sharing import share

@@ -9,7 +9,7 @@ from __future__ import annotations
 from sqlglot import exp
 
 from sqlparity._compiler.analysis import constructs
-from sqlparity._compiler.annotations import facts, has_facts, type_of, with_facts
+from sqlparity._compiler.facts import facts, has_facts, type_of, with_facts
 from sqlparity._compiler.frontend.types.calls import arguments, call_name
 from sqlparity._compiler.frontend.types.constants import text_of
 from sqlparity._compiler.frontend.types.predicates import compared_query

@@ -13,7 +13,7 @@ from sqlglot import exp
 
 from sqlparity._compiler.analysis.constructs import construct_of
 from sqlparity._compiler.analysis.group_keys import is_group_key
-from sqlparity._compiler.annotations import facts, has_facts, is_nullable, type_of, with_facts
+from sqlparity._compiler.facts import facts, has_facts, is_nullable, type_of, with_facts
 from sqlparity._compiler.rewrite.sharing import share
 from sqlparity._compiler.rewrite.templates import chain, render
 from sqlparity._compiler.rewrite.values.booleans import as_value

@@ -6,7 +6,7 @@ from decimal import Decimal
 
 from sqlglot import exp
 
-from sqlparity._compiler.annotations import type_of
+from sqlparity._compiler.facts import type_of
 from sqlparity._compiler.frontend.types.constants import integer_of
 from sqlparity._compiler.rewrite.rules import Context, rule
 from sqlparity._compiler.rewrite.templates import cast, kept, render, templates

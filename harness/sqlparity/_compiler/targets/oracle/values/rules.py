@@ -3,7 +3,7 @@
 from sqlglot import exp
 
 from sqlparity._compiler.analysis.constructs import is_text
-from sqlparity._compiler.annotations import is_nullable
+from sqlparity._compiler.facts import is_nullable
 from sqlparity._compiler.rewrite.templates import same
 from sqlparity._compiler.rewrite.values import literals, shared_rules, synonyms
 from sqlparity._compiler.rewrite.values.aggregates import REGRESSIONS, of_bits

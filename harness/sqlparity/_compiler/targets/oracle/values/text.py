@@ -8,8 +8,8 @@ from __future__ import annotations
 from sqlglot import exp
 
 from sqlparity._compiler.analysis.constructs import EQUALITIES, ORDERINGS
-from sqlparity._compiler.annotations import facts, type_of, with_facts
 from sqlparity._compiler.breaches import MARKER_CODE
+from sqlparity._compiler.facts import facts, type_of, with_facts
 from sqlparity._compiler.frontend.types.constants import integer_of, text_of
 from sqlparity._compiler.frontend.types.predicates import compared_values
 from sqlparity._compiler.rewrite.build import wrap

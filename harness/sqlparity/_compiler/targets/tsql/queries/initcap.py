@@ -6,7 +6,7 @@ from string import ascii_letters, digits
 
 from sqlglot import exp
 
-from sqlparity._compiler.annotations import facts, with_facts
+from sqlparity._compiler.facts import facts, with_facts
 from sqlparity._compiler.frontend.names.annotate import annotate, is_volatile
 from sqlparity._compiler.frontend.types.calls import call, is_aggregate
 from sqlparity._compiler.rewrite import build

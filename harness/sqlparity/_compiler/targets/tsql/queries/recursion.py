@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from sqlglot import exp
 
-from sqlparity._compiler.annotations import Facts, facts, has_facts, type_of, with_facts
+from sqlparity._compiler.facts import Facts, facts, has_facts, type_of, with_facts
 from sqlparity._compiler.frontend.names.annotate import annotate
 from sqlparity._compiler.frontend.types.predicates import compared_query
 from sqlparity._compiler.rewrite import build

@@ -6,8 +6,9 @@ from collections.abc import Sequence
 
 from sqlglot import exp
 
-from sqlparity._compiler.annotations import ANY_NULL_ORDER, facts, has_facts, is_nullable, type_of
+from sqlparity._compiler.annotations import ANY_NULL_ORDER
 from sqlparity._compiler.catalog import Catalog
+from sqlparity._compiler.facts import facts, has_facts, is_nullable, type_of
 from sqlparity._compiler.frontend.types.calls import call_name
 from sqlparity._compiler.rewrite import build
 from sqlparity._compiler.rewrite.queries import layers, scopes

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from sqlglot import exp
 
-from sqlparity._compiler.annotations import facts, type_of
+from sqlparity._compiler.facts import facts, type_of
 from sqlparity._compiler.frontend.types.calls import arguments, call, is_distinct
 from sqlparity._compiler.frontend.types.digits import digits_of
 from sqlparity._compiler.rewrite.build import wrap

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from sqlglot import exp
 
-from sqlparity._compiler.annotations import facts, has_facts, type_of, with_facts
+from sqlparity._compiler.facts import facts, has_facts, type_of, with_facts
 from sqlparity._compiler.frontend.types.digits import covering, digits_of
 from sqlparity._compiler.rewrite.build import wrap
 from sqlparity._compiler.rewrite.rules import Context, rule

@@ -12,7 +12,8 @@ from sqlglot import exp
 from sqlparity._compiler.analysis.constructs import ORDERINGS, compared, is_text
 from sqlparity._compiler.analysis.group_keys import occurrences
 from sqlparity._compiler.analysis.keys import matched_by, sorted_by
-from sqlparity._compiler.annotations import READS_CTE, facts, has_facts, type_of, with_facts
+from sqlparity._compiler.annotations import READS_CTE
+from sqlparity._compiler.facts import facts, has_facts, type_of, with_facts
 from sqlparity._compiler.frontend.types.calls import arguments, call_name
 from sqlparity._compiler.frontend.types.constants import text_of
 from sqlparity._compiler.frontend.types.predicates import compared_query

@@ -6,8 +6,8 @@ from datetime import date, time
 
 from sqlglot import exp
 
-from sqlparity._compiler.annotations import type_of
 from sqlparity._compiler.dialect.facts import DateSpelling
+from sqlparity._compiler.facts import type_of
 from sqlparity._compiler.rewrite.rules import Context, rule
 from sqlparity._compiler.rewrite.templates import cast, render, templates
 from sqlparity._compiler.rewrite.values.time.dates import CLOCKS

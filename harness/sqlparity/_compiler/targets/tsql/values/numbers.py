@@ -5,7 +5,7 @@ from __future__ import annotations
 from sqlglot import exp
 
 from sqlparity._compiler.analysis.constructs import ARITHMETIC
-from sqlparity._compiler.annotations import Digits, facts, type_of
+from sqlparity._compiler.facts import Digits, facts, type_of
 from sqlparity._compiler.frontend.types.calls import call
 from sqlparity._compiler.frontend.types.constants import integer_of, number_of
 from sqlparity._compiler.frontend.types.digits import (

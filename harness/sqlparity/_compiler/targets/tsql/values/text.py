@@ -10,8 +10,9 @@ import re
 
 from sqlglot import exp
 
-from sqlparity._compiler.annotations import Annotation, facts, is_nullable, type_of
+from sqlparity._compiler.annotations import Annotation
 from sqlparity._compiler.breaches import MARKER_CODE
+from sqlparity._compiler.facts import facts, is_nullable, type_of
 from sqlparity._compiler.frontend.types.calls import call
 from sqlparity._compiler.frontend.types.constants import integer_of, text_of
 from sqlparity._compiler.frontend.types.derived import longest_text

@@ -1,0 +1,83 @@
+"""What is known of each value of a bound tree."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+from typing import Any, Self
+
+from sqlglot import exp
+
+from sqlparity._compiler.annotations import Annotation, Node
+from sqlparity._core.types import Kind, SqlType
+
+UNKNOWN = SqlType(Kind.UNKNOWN)
+
+
+@dataclass(frozen=True)
+class Digits:
+    """The room an exact number takes. `fixed` if PostgreSQL always prints `scale` decimals."""
+
+    whole: int
+    scale: int
+    fixed: bool = True
+
+
+@dataclass(frozen=True)
+class Facts:
+    """A value as PostgreSQL sees it.
+
+    `columns` (table, column) and `parameters` are where it comes from, through any subquery.
+    `volatile` is true if evaluating the expression again may give another value.
+
+    A computed numeric has `digits`, or is `floating` if no fixed scale can hold it. Computed text
+    has at most `longest` characters, and `may_be_empty` or `may_end_in_space` even if no stored
+    text does.
+    `labels` are those of its enum type, in their order.
+    """
+
+    type: SqlType
+    nullable: bool = True
+    inexact: bool = False
+    volatile: bool = False
+    columns: frozenset[tuple[str, str]] = frozenset()
+    parameters: frozenset[str] = frozenset()
+    digits: Digits | None = None
+    floating: bool = False
+    longest: int | None = None
+    may_be_empty: bool = False
+    may_end_in_space: bool = False
+    labels: tuple[str, ...] = ()
+
+    def __deepcopy__(self, memo: dict[int, Any]) -> Self:
+        return self
+
+
+FACTS = Annotation[Facts]("facts")
+# On a VALUES list, for each of its columns.
+COLUMN_FACTS = Annotation[tuple[Facts, ...]]("column_facts")
+
+
+def has_facts(node: exp.Expr) -> bool:
+    """Tell whether the node is a value that has been typed."""
+    return FACTS.get(node) is not None
+
+
+def facts(node: exp.Expr) -> Facts:
+    """Return what is known of a value."""
+    return FACTS.of(node)
+
+
+def type_of(node: exp.Expr) -> SqlType:
+    """Return a value's PostgreSQL type."""
+    return facts(node).type
+
+
+def is_nullable(node: exp.Expr) -> bool:
+    """Tell whether a value may be NULL."""
+    return facts(node).nullable
+
+
+def with_facts(node: Node, known: Facts, **changes: Any) -> Node:
+    """Attach `known`, with any changes, and return the node."""
+    FACTS.set(node, replace(known, **changes) if changes else known)
+    return node
