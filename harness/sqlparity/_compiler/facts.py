@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from typing import Any, Self
 
@@ -81,3 +82,13 @@ def with_facts(node: Node, known: Facts, **changes: Any) -> Node:
     """Attach `known`, with any changes, and return the node."""
     FACTS.set(node, replace(known, **changes) if changes else known)
     return node
+
+
+def with_facts_of(node: Node, value: exp.Expr, **changes: Any) -> Node:
+    """Give a node the facts of a value, with any changes. A lowered value may have none."""
+    return with_facts(node, facts(value), **changes) if has_facts(value) else node
+
+
+def labels_of(values: Iterable[exp.Expr | None]) -> tuple[str, ...]:
+    """Return the labels of the first value that is of an enum type, if any is."""
+    return next((facts(v).labels for v in values if v and has_facts(v) and facts(v).labels), ())

@@ -32,10 +32,11 @@ def placed_at(node: Node, place: Location | None) -> Node:
     return node
 
 
-def placed_in_file(node: exp.Expr, path: str) -> None:
-    """Complete the line and column that the parser has noted, if it has."""
+def in_file(node: Node, path: str) -> Node:
+    """Complete the line and column that the parser has noted, if it has, and return the node."""
     if node.meta_get("line"):
         node.meta["path"] = path
+    return node
 
 
 def invalid(node: exp.Expr, message: str) -> InvalidSqlError:

@@ -21,12 +21,13 @@ The binder leaves a query in this form, which rules may rely on and must keep:
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import reduce
 
 from sqlglot import exp
 
-from sqlparity._compiler.annotations import Node, copy_annotations
-from sqlparity._compiler.facts import Facts, facts, has_facts, with_facts
+from sqlparity._compiler.annotations import Node, T, copy_annotations
+from sqlparity._compiler.facts import Facts, facts, has_facts, with_facts_of
 
 GROUPING_SETS = (exp.Rollup, exp.Cube, exp.GroupingSets, exp.Tuple)
 
@@ -114,14 +115,33 @@ def bottom_up(tree: exp.Expr, *, enter_columns: bool = False) -> list[exp.Expr]:
     return nodes
 
 
-def nodes_of(tree: exp.Expr, kind: type[Node]) -> list[Node]:
-    """List the nodes of a class in a tree, level by level."""
-    return [node for node in all_nodes(tree) if isinstance(node, kind)]
+def nodes_of(tree: exp.Expr, *kinds: type[Node]) -> list[Node]:
+    """List the nodes of some classes in a tree, level by level."""
+    return [node for node in all_nodes(tree) if isinstance(node, kinds)]
 
 
 def facts_in(tree: exp.Expr) -> list[Facts]:
     """List what is known of each value in a tree."""
     return [facts(node) for node in all_nodes(tree) if has_facts(node)]
+
+
+def rewritten(
+    tree: exp.Expr, change: Callable[[exp.Expr], exp.Expr], *, enter_columns: bool = False
+) -> exp.Expr:
+    """Put in each node's place what `change` makes of it, children first. Return the new root."""
+    for node in bottom_up(tree, enter_columns=enter_columns):
+        parent, key, index = node.parent, node.arg_key, node.index
+        if (result := change(node)) is not node and parent and key:
+            parent.set(key, result, index)
+    result.parent = result.arg_key = result.index = None
+    return result
+
+
+def keeping_comments(old: exp.Expr, new: Node) -> Node:
+    """Move a node's comments to the node that stands for it, and return that."""
+    if old.comments and new is not old:
+        new.add_comments(old.pop_comments())
+    return new
 
 
 def copy_tree(tree: Node) -> Node:
@@ -165,6 +185,11 @@ def has_any(node: exp.Expr, *clauses: str) -> bool:
     return any(map(node.args.get, clauses))
 
 
+def is_assignment(node: exp.Expr) -> bool:
+    """Tell an item of SET from the comparison that it looks like."""
+    return isinstance(node.parent, exp.Update | exp.OnConflict) and node.arg_key == "expressions"
+
+
 def items_in(node: exp.Expr, clause: str) -> list[exp.Expr]:
     """List the items of a clause such as `order`, which may be absent."""
     held = node.args.get(clause)
@@ -188,14 +213,14 @@ def identifier(name: str) -> exp.Identifier:
 
 
 def named(value: exp.Expr, name: str) -> exp.Alias:
-    """Make a projection of a typed value."""
-    return with_facts(exp.Alias(this=value, alias=identifier(name)), facts(value))
+    """Make a projection."""
+    return with_facts_of(exp.Alias(this=value, alias=identifier(name)), value)
 
 
-def column_of(table: str, projection: exp.Expr) -> exp.Column:
-    """Read a projection from outside its query, which has the alias `table`."""
-    column = exp.Column(this=identifier(projection.alias), table=identifier(table))
-    return with_facts(column, facts(projection), volatile=False)
+def column_of(table: str, value: exp.Expr, name: str = "") -> exp.Column:
+    """Read from outside its query a projection, or a value that has the given name there."""
+    column = exp.Column(this=identifier(name or value.alias), table=identifier(table))
+    return with_facts_of(column, value, volatile=False)
 
 
 def table_alias(name: str, columns: Sequence[str] = ()) -> exp.TableAlias:
@@ -211,6 +236,23 @@ def derived(query: exp.Expr, alias: str) -> exp.Subquery:
     return exp.Subquery(this=query, alias=table_alias(alias))
 
 
+def chain(operator: type[exp.Expr], operands: Iterable[exp.Expr]) -> exp.Expr:
+    """Join values with a binary operator, from the left."""
+    return reduce(lambda left, right: operator(this=left, expression=right), operands)
+
+
 def native_type(spelling: str) -> exp.DataType:
     """Make a type that is printed exactly as spelt."""
     return exp.DataType(this=exp.DType.USERDEFINED, kind=spelling)
+
+
+def in_order_of_need(items: Iterable[T], needs: Callable[[T, T], bool]) -> list[T]:
+    """Put each item after those that it needs. Otherwise, and in a cycle, keep their order."""
+    waiting, ordered = list(items), []
+
+    def is_ready(item: T) -> bool:
+        return not any(other is not item and needs(item, other) for other in waiting)
+
+    while waiting:
+        ordered.append(waiting.pop(next((n for n, it in enumerate(waiting) if is_ready(it)), 0)))
+    return ordered

@@ -6,17 +6,14 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import date, time
 from decimal import Decimal
-from typing import TYPE_CHECKING
 
 from sqlglot import exp
 
+from sqlparity._compiler.analysis.assumptions.uses import Finder
 from sqlparity._compiler.catalog import Catalog
 from sqlparity._compiler.facts import Facts
 from sqlparity._core.tables import Column
 from sqlparity._core.types import SqlType
-
-if TYPE_CHECKING:
-    from sqlparity._compiler.analysis.assumptions.uses import Finder
 
 
 @dataclass(frozen=True)

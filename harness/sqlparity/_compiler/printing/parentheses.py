@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from sqlglot import exp
 
+from sqlparity._compiler.trees import is_assignment
+
 _OR, _AND, _NOT, _COMPARISON, _OTHER, _SUM, _PRODUCT, _SIGN, _SUFFIX = range(9)
 _STRENGTHS: dict[type, int] = {
     exp.Or: _OR,
@@ -24,12 +26,13 @@ _STRENGTHS: dict[type, int] = {
 
 def needs_parentheses(node: exp.Expr) -> bool:
     """Tell whether an operand must be set off from the operator that holds it."""
-    parent = node.parent
+    if (parent := node.parent) is None:
+        return False
     if isinstance(parent, exp.SetOperation):
         return _is_compound_operand(node, parent)
     outer = _STRENGTHS.get(type(parent))
     inner = None if outer is None else _strength(node)
-    if inner is None or outer is None or node.arg_key == "expressions" or _is_assignment(parent):
+    if inner is None or outer is None or node.arg_key == "expressions" or is_assignment(parent):
         return False
     is_left = node.arg_key == "this"
     if isinstance(parent, exp.Escape) and is_left:
@@ -53,12 +56,6 @@ def _strength(node: exp.Expr) -> int | None:
     if isinstance(node, exp.Literal) and not node.is_string and node.name.startswith("-"):
         return _SIGN
     return _STRENGTHS.get(type(node))
-
-
-def _is_assignment(node: exp.Expr | None) -> bool:
-    return (
-        node is not None and isinstance(node.parent, exp.Update) and node.arg_key == "expressions"
-    )
 
 
 def _is_compound_operand(node: exp.Expr, parent: exp.SetOperation) -> bool:

@@ -12,7 +12,7 @@ from sqlparity._compiler.catalog import TABLE
 from sqlparity._compiler.dialect import Dialect
 from sqlparity._compiler.places import refusal
 from sqlparity._compiler.printing.parentheses import needs_parentheses
-from sqlparity._compiler.trees import bottom_up
+from sqlparity._compiler.trees import bottom_up, keeping_comments
 
 _WIDTH = 96
 _PRIVATE_USE = 0xE000
@@ -86,9 +86,7 @@ class Printer:
         """Settle what the generator would otherwise decide. Children are prepared already."""
         if isinstance(node, exp.Placeholder):
             bind = self._spelling.bind_sign + self._bind_names.get(node.name, node.name)
-            spelt = exp.Var(this=self._renamed(bind))
-            spelt.add_comments(node.comments)
-            return spelt
+            return keeping_comments(node, exp.Var(this=self._renamed(bind)))
         if isinstance(node, exp.Alias):
             return _without_idle_alias(node)
         if isinstance(node, exp.Table) and node.alias == node.name and not node.alias_column_names:
@@ -140,14 +138,8 @@ def _without_idle_alias(node: exp.Alias) -> exp.Expr:
     value, select = node.this, node.parent
     # Oracle needs the aliases of a set operation in order to sort it.
     in_operation = select is not None and isinstance(select.parent, exp.SetOperation)
-    if (
-        in_operation
-        or not isinstance(value, exp.Column)
-        or value.this.args != node.args["alias"].args
-    ):
-        return node
-    value.add_comments(node.comments)
-    return value
+    is_idle = isinstance(value, exp.Column) and value.this.args == node.args["alias"].args
+    return keeping_comments(node, value) if is_idle and not in_operation else node
 
 
 def _negated_inside(node: exp.Not) -> exp.Expr:
@@ -156,6 +148,5 @@ def _negated_inside(node: exp.Not) -> exp.Expr:
     if not isinstance(test, exp.Is | exp.Like) or test.args.get("negate"):
         return node
     test.set("negate", True)
-    result: exp.Expr = node.this
-    result.add_comments(node.comments)
-    return result
+    negated: exp.Expr = node.this
+    return keeping_comments(node, negated)

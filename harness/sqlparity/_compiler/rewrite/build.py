@@ -6,18 +6,17 @@ Most give bare nodes, for `annotate` to type afterwards. Those from `typed` on a
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable
-from functools import reduce
 
 from sqlglot import exp
 
 from sqlparity._compiler.annotations import ANY_NULL_ORDER, READS_CTE, Node
-from sqlparity._compiler.facts import facts, has_facts, is_nullable, with_facts
+from sqlparity._compiler.facts import is_nullable
 from sqlparity._compiler.frontend.names.annotate import annotate
 from sqlparity._compiler.frontend.types.calls import call as call
 from sqlparity._compiler.frontend.types.coercion import settle
 from sqlparity._compiler.frontend.types.datatypes import data_type
 from sqlparity._compiler.frontend.types.infer import infer
-from sqlparity._compiler.trees import identifier, table_alias
+from sqlparity._compiler.trees import chain, identifier, named, table_alias
 from sqlparity._core.types import Kind, SqlType
 
 _LONGEST_CHAIN = 64
@@ -52,7 +51,7 @@ def same(left: exp.Expr, right: exp.Expr) -> exp.Expr:
 
 
 def all_of(conditions: Iterable[exp.Expr]) -> exp.Expr:
-    return reduce(lambda left, right: exp.And(this=left, expression=right), conditions)
+    return chain(exp.And, conditions)
 
 
 def any_of(conditions: Iterable[exp.Expr]) -> exp.Expr:
@@ -60,7 +59,7 @@ def any_of(conditions: Iterable[exp.Expr]) -> exp.Expr:
     if len(terms) > _LONGEST_CHAIN:
         # Halves keep the tree shallow.
         terms = [any_of(terms[: len(terms) // 2]), any_of(terms[len(terms) // 2 :])]
-    return reduce(lambda left, right: exp.Or(this=left, expression=right), terms)
+    return chain(exp.Or, terms)
 
 
 def copies(nodes: Iterable[exp.Expr]) -> list[exp.Expr]:
@@ -88,25 +87,9 @@ def over(
     return annotate(window)
 
 
-def output(value: exp.Expr, name: str) -> exp.Alias:
-    """Make a projection. A lowered value need not be typed."""
-    return like(exp.Alias(this=value, alias=identifier(name)), value)
-
-
-def column(table: str | None, name: str, value: exp.Expr) -> exp.Expr:
-    """Make a column that holds `value`. Without a table, it names an output of the query."""
-    made = exp.Column(this=identifier(name), table=identifier(table) if table else None)
-    return with_facts(made, facts(value), volatile=False) if has_facts(value) else made
-
-
-def like(node: Node, value: exp.Expr) -> Node:
-    """Give a node the facts of a value, if that has any."""
-    return with_facts(node, facts(value)) if has_facts(value) else node
-
-
 def one(name: str = "one") -> exp.Alias:
     """Make the projection of a SELECT whose rows are only counted or tested for."""
-    return output(typed_one(), name)
+    return named(typed_one(), name)
 
 
 def cte_reference(name: str, alias: str) -> exp.Table:

@@ -101,11 +101,14 @@ class Rule:
         return frozenset(found)
 
 
-def rule(
-    name: str, why: str, *on: Construct, needs: tuple[Construct, ...] = ()
-) -> Callable[[Rewrite], Rule]:
+def rule(name: str, why: str, *on: Construct) -> Callable[[Rewrite], Rule]:
     """Make a `Rule` of the decorated function."""
-    return lambda rewrite: Rule(name, why, on, rewrite, needs)
+    return lambda rewrite: Rule(name, why, on, rewrite)
+
+
+def needing(*constructs: Construct) -> Callable[[Rule], Rule]:
+    """Set the `needs` of the decorated rule."""
+    return lambda base: replace(base, needs=constructs)
 
 
 def amending(base: Rule) -> Callable[[Callable[[Any, exp.Expr], exp.Expr]], Rule]:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping
-from functools import cache, reduce
+from functools import cache
 
 from sqlglot import exp, parse_one
 
@@ -80,11 +80,6 @@ def same(*constructs: Construct, when: Callable[[exp.Expr], bool] = lambda _: Tr
 def cast(value: exp.Expr, spelling: str) -> exp.Expr:
     """Cast a lowered value to a type in the target's spelling."""
     return exp.Cast(this=value, to=native_type(spelling))
-
-
-def chain(operator: type[exp.Expr], operands: Iterable[exp.Expr]) -> exp.Expr:
-    """Join lowered values with a binary operator, from the left."""
-    return reduce(lambda a, b: operator(this=a, expression=b), operands)
 
 
 @cache

@@ -9,7 +9,7 @@ from dataclasses import dataclass, fields
 
 from sqlparity._compiler.catalog import Catalog
 from sqlparity._compiler.dialect import Dialect
-from sqlparity._compiler.frontend.parsing.builtins import FUNCTIONS
+from sqlparity._compiler.frontend.parsing.allowed import FUNCTIONS
 
 # PostgreSQL would cut a name at 63 bytes, and the same name serves every target.
 _LONGEST_STEM = 54

@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 
 from sqlglot import exp
 
 from sqlparity._compiler.analysis.assumptions.finding import assumption_uses
 from sqlparity._compiler.analysis.assumptions.uses import AssumptionUse
-from sqlparity._compiler.analysis.group_keys import occurrences
+from sqlparity._compiler.analysis.keys import occurrences
 from sqlparity._compiler.analysis.scripts import Analysis
 from sqlparity._compiler.catalog import Bound
 from sqlparity._compiler.dialect import Dialect
@@ -19,7 +19,7 @@ from sqlparity._compiler.frontend.types.datatypes import data_type
 from sqlparity._compiler.printing.printer import print_tree
 from sqlparity._compiler.trees import group_keys
 from sqlparity._core.compiled import Assumption
-from sqlparity._core.scripts import Repeat, Statement, Step
+from sqlparity._core.scripts import Statement, Step, map_statements
 
 _WATCHER = """CREATE OR REPLACE FUNCTION {name}(value anyelement, other anycompatible DEFAULT 0)
 RETURNS anyelement LANGUAGE plpgsql AS $$
@@ -34,20 +34,21 @@ def breach_check(
 ) -> tuple[Step, ...] | None:
     """Return PostgreSQL steps that raise `sqlparity breach`; None if there is nothing to watch."""
     watchers: dict[str, str] = {}
-    texts: list[str | None] = []
+    texts: list[str] = []
     for each in analysis.statements:
         tree = each.action.tree.copy() if isinstance(each.action, Bound) else None
         uses = (use for d in dialects for use in assumption_uses(tree, d)) if tree else ()
         watched = [use for use in uses if use.name == assumption.name and use.breach]
         _watch_all(watched, watchers)
-        texts.append(print_tree(tree, postgres) if tree and watched else None)
+        texts.append(print_tree(tree, postgres) if tree and watched else "")
     if not watchers:
         return None
     definitions = [
         Statement(_WATCHER.format(name=name, breach=breach), assumption.location)
         for breach, name in watchers.items()
     ]
-    return (*definitions, *_with_texts(analysis.script.steps, iter(texts)))
+    steps = map_statements(analysis.script.steps, lambda s: replace(s, text=texts.pop(0) or s.text))
+    return (*definitions, *steps)
 
 
 def _watch_all(uses: list[AssumptionUse], watchers: dict[str, str]) -> None:
@@ -77,16 +78,3 @@ def _watch(node: exp.Expr, watcher: str, other: exp.Expr | None) -> None:
     checked = call(watcher, typed, *([other.copy()] if other else []))
     node.replace(exp.Cast(this=checked, to=typed.to.copy()))
     typed.set("this", node)
-
-
-def _with_texts(steps: Sequence[Step], texts: Iterator[str | None]) -> Iterator[Step]:
-    for step in steps:
-        if isinstance(step, Repeat):
-            condition = step.condition and _with_text(step.condition, next(texts))
-            yield replace(step, condition=condition, body=tuple(_with_texts(step.body, texts)))
-        else:
-            yield _with_text(step, next(texts))
-
-
-def _with_text(statement: Statement, text: str | None) -> Statement:
-    return replace(statement, text=text) if text else statement

@@ -13,7 +13,7 @@ from sqlparity._compiler.facts import facts, has_facts
 from sqlparity._compiler.frontend.types.constants import integer_of, text_of
 from sqlparity._compiler.frontend.types.overloads import MOMENTS
 from sqlparity._compiler.rewrite.rules import Context
-from sqlparity._compiler.trees import facts_in, top_down
+from sqlparity._compiler.trees import facts_in, nodes_of, top_down
 from sqlparity._core.compiled import Assumption
 from sqlparity._core.tables import Table
 from sqlparity._core.types import Kind
@@ -59,7 +59,7 @@ def assume(tree: exp.Expr, context: Context) -> None:
 def assume_marker_is_free(source: exp.Expr, lowered: exp.Expr, context: Context) -> None:
     """If a rewrite has used the marker, record that no text of the statement may hold it."""
     character = context.dialect.values.character_function
-    calls = (call for call in lowered.find_all(exp.Anonymous) if call.name == character)
+    calls = (call for call in nodes_of(lowered, exp.Anonymous) if call.name == character)
     if not any(integer_of(call.expressions[0]) == names.MARKER_CODE for call in calls):
         return
     name = names.NONCHARACTER

@@ -7,7 +7,7 @@ from dataclasses import replace
 from sqlglot import exp
 
 from sqlparity._compiler.annotations import ENUM_LABELS, Node
-from sqlparity._compiler.facts import Facts, facts, has_facts, with_facts
+from sqlparity._compiler.facts import Facts, facts, has_facts, labels_of, with_facts, with_facts_of
 from sqlparity._compiler.frontend.types.calls import call_name, is_aggregate
 from sqlparity._compiler.frontend.types.infer import infer
 from sqlparity._compiler.frontend.types.signatures import CONDITIONALS, SIGNATURES
@@ -32,7 +32,7 @@ def annotate(node: Node) -> Node:
     for child in children(node):
         annotate(child)
     if isinstance(node, exp.Alias | exp.Paren):
-        return with_facts(node, facts(node.this)) if has_facts(node.this) else node
+        return with_facts_of(node, node.this)
     if isinstance(node, exp.Subquery):
         return with_facts(node, _scalar_subquery(node.this)) if _is_value(node) else node
     if isinstance(node, _STRUCTURE) or _is_list(node):
@@ -99,4 +99,4 @@ def _enum_labels(node: exp.Expr) -> tuple[str, ...]:
         parts = node.expressions
     else:
         return ()
-    return next((facts(p).labels for p in parts if p and has_facts(p) and facts(p).labels), ())
+    return labels_of(parts)

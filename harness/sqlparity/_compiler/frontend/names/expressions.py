@@ -15,7 +15,7 @@ from sqlparity._compiler.frontend.types.calls import call_name
 from sqlparity._compiler.frontend.types.coercion import assign
 from sqlparity._compiler.frontend.types.datatypes import BOOLEAN
 from sqlparity._compiler.places import invalid, location, placed_at, refusal
-from sqlparity._compiler.trees import children, has_any, outputs, own_nodes
+from sqlparity._compiler.trees import children, has_any, keeping_comments, outputs, own_nodes
 from sqlparity._core.errors import did_you_mean
 from sqlparity._syntax.postgres.types import TYPE_NAMES
 
@@ -68,13 +68,13 @@ def is_outer_aggregate(call: exp.Expr, scope: Scope) -> bool:
 def resolve(node: exp.Expr, scope: Scope) -> exp.Expr:
     """Return the expression with its names resolved, not yet typed."""
     if isinstance(node, exp.Column):
-        return _keeping_comments(node, _column(node, scope))
+        return keeping_comments(node, _column(node, scope))
     if isinstance(node, exp.Placeholder):
         return _parameter(node, scope)
     if isinstance(node, exp.DataType):
         return resolve_type(node, scope.binder.catalog)[0]
     if isinstance(node, QUERIES):
-        return _keeping_comments(node, _subquery(node, scope))
+        return keeping_comments(node, _subquery(node, scope))
     for child in children(node):
         key, index = child.arg_key, child.index
         if key and (bound := resolve(child, scope)) is not child:
@@ -98,12 +98,6 @@ def resolve_type(node: exp.Expr, catalog: Catalog) -> tuple[exp.Expr, TypeDef | 
             NAME.set(base, name)
             return base, definition
     return node, None
-
-
-def _keeping_comments(written: exp.Expr, bound: exp.Expr) -> exp.Expr:
-    if written.comments and bound is not written:
-        bound.add_comments(written.pop_comments())
-    return bound
 
 
 def _column(node: exp.Column, scope: Scope) -> exp.Expr:

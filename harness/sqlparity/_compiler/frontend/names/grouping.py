@@ -5,7 +5,7 @@ from __future__ import annotations
 from sqlglot import exp
 
 from sqlparity._compiler.annotations import NAME
-from sqlparity._compiler.facts import facts, has_facts, with_facts
+from sqlparity._compiler.facts import has_facts, with_facts_of
 from sqlparity._compiler.frontend.names.annotate import is_grouped_aggregate, whole_aggregate
 from sqlparity._compiler.frontend.names.expressions import is_outer_aggregate
 from sqlparity._compiler.frontend.names.scopes import Scope
@@ -65,11 +65,7 @@ def _is_of_grouped_query(call: exp.Expr, scope: Scope) -> bool:
 def _is_whole_aggregate(node: exp.Expr) -> bool:
     while isinstance(node, exp.Filter | exp.WithinGroup):
         node = node.this
-    return is_grouped_aggregate(node) and not _is_grouping(node)
-
-
-def _is_grouping(node: exp.Expr) -> bool:
-    return isinstance(node, exp.Grouping) or call_name(node) == "grouping"
+    return is_grouped_aggregate(node)
 
 
 def _ungrouped(
@@ -101,10 +97,10 @@ def _follows_from_key(column: exp.Column, group: exp.Expr, scope: Scope) -> bool
 
 def _mark_nullable(node: exp.Expr, keys: set[exp.Expr]) -> bool:
     """Mark each key that some grouping set leaves out, and all that is computed from it."""
-    if _is_whole_aggregate(node) or _is_grouping(node):
+    if _is_whole_aggregate(node) or call_name(node) == "grouping":
         return False
     inside = [_mark_nullable(child, keys) for child in node.iter_expressions()]
     is_affected = any(inside) or node in keys
     if is_affected and has_facts(node):
-        with_facts(node, facts(node), nullable=True)
+        with_facts_of(node, node, nullable=True)
     return is_affected

@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from sqlglot import exp
 
-from sqlparity._compiler.annotations import NAME, READS_CTE, STORED_NAME
+from sqlparity._compiler.annotations import NAME, READS_CTE, STORED_NAME, copy_annotations
 from sqlparity._compiler.catalog import TABLE, TableDef, ViewDef
 from sqlparity._compiler.facts import COLUMN_FACTS, UNKNOWN, Facts, facts, with_facts
 from sqlparity._compiler.frontend.names.annotate import annotate
@@ -85,11 +85,10 @@ def select_from(values: exp.Values) -> exp.Select:
 
 def select_outputs(query: exp.Expr, alias: str) -> exp.Select:
     """Make a SELECT of all the columns of a bound query."""
-    projections = []
-    for column in outputs(query):
-        projections.append(named(column_of(alias, column), column.alias))
-        NAME.set(projections[-1], NAME.get(column) or column.alias)
-    return exp.Select(expressions=projections, from_=exp.From(this=derived(query, alias)))
+    passed = [named(column_of(alias, inner), inner.alias) for inner in outputs(query)]
+    for inner, outer in zip(outputs(query), passed, strict=True):
+        copy_annotations(inner, outer, overwrite=False)
+    return exp.Select(expressions=passed, from_=exp.From(this=derived(query, alias)))
 
 
 def table_item(table: TableDef, name: str, alias: str) -> Item:

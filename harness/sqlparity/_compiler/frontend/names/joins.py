@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 
 from sqlglot import exp
 
-from sqlparity._compiler.facts import facts, type_of, with_facts
+from sqlparity._compiler.facts import facts, type_of, with_facts_of
 from sqlparity._compiler.frontend.names.annotate import annotate
 from sqlparity._compiler.frontend.names.expressions import bind_condition
 from sqlparity._compiler.frontend.names.items import bind_item, relabel, select_from
@@ -15,7 +15,7 @@ from sqlparity._compiler.frontend.names.scopes import Field, Item, Scope
 from sqlparity._compiler.frontend.types.coercion import unify
 from sqlparity._compiler.frontend.types.datatypes import data_type
 from sqlparity._compiler.places import invalid
-from sqlparity._compiler.trees import derived, has_any
+from sqlparity._compiler.trees import chain, derived, has_any, keeping_comments
 
 
 @dataclass
@@ -95,8 +95,7 @@ def _chain(first: exp.Expr, joins: list[exp.Expr], scope: Scope, left: Joined | 
         joined = exp.Paren(this=right.as_one()) if right.joins else right.first
         kind = None if condition else "CROSS"
         bound = exp.Join(this=joined, on=condition, side=side or None, kind=kind)
-        bound.add_comments(join.comments)
-        result.joins.append(bound)
+        result.joins.append(keeping_comments(join, bound))
         result.fields = fields
     return result
 
@@ -112,15 +111,13 @@ def _shared_columns(
     names = [name.name for name in join.args.get("using") or ()] or [
         each.name for each in left.fields if any(each.name == other.name for other in right.fields)
     ]
-    condition: exp.Expr | None = None
-    shared = []
+    tests, shared = [], []
     for name in names:
         pair = [scope.read(_only_field(side, name, join), join.this) for side in (left, right)]
-        equal = exp.EQ(this=pair[0].copy(), expression=pair[1].copy())
-        condition = exp.And(this=condition, expression=equal) if condition else equal
+        tests.append(exp.EQ(this=pair[0].copy(), expression=pair[1].copy()))
         shared.append(Field(name, _merged(pair, join.args.get("side"))))
     rest = [each for each in (*left.fields, *right.fields) if each.name not in names]
-    return annotate(condition or exp.true()), [*shared, *rest]
+    return annotate(chain(exp.And, tests) if tests else exp.true()), [*shared, *rest]
 
 
 def _only_field(side: Joined, name: str, join: exp.Expr) -> Field:
@@ -137,7 +134,7 @@ def _merged(pair: list[exp.Expr], side: str | None) -> exp.Expr:
         for value in pair:
             Field("", value).make_nullable()
         merged = annotate(exp.Anonymous(this="coalesce", expressions=pair))
-        return with_facts(merged, facts(merged), nullable=nullable)
+        return with_facts_of(merged, merged, nullable=nullable)
     holder = exp.Tuple(expressions=pair)
     common = unify(pair).type if type_of(pair[0]) != type_of(pair[1]) else type_of(pair[0])
     kept: exp.Expr = holder.expressions[side == "RIGHT"].copy()

@@ -13,7 +13,6 @@ _TRANSPARENT = (exp.Window, exp.Filter, exp.WithinGroup, exp.Collate, exp.Bracke
 _KEYWORDS: dict[type[exp.Expr], str] = {
     exp.Exists: "exists",
     exp.Extract: "extract",
-    exp.Grouping: "grouping",
     exp.Array: "array",
     exp.Tuple: "row",
     exp.AtTimeZone: "timezone",

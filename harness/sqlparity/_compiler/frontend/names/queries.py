@@ -7,14 +7,24 @@ from dataclasses import replace
 
 from sqlglot import exp
 
-from sqlparity._compiler.facts import facts, with_facts
+from sqlparity._compiler.facts import facts, labels_of, with_facts
 from sqlparity._compiler.frontend.names import selects
 from sqlparity._compiler.frontend.names.items import columns_of
 from sqlparity._compiler.frontend.names.scopes import Columns, Cte, Scope
 from sqlparity._compiler.frontend.types.coercion import settle, unify
 from sqlparity._compiler.frontend.types.derived import unbounded
 from sqlparity._compiler.places import invalid, refusal
-from sqlparity._compiler.trees import Names, branches, has_any, items_in, outputs, table_alias
+from sqlparity._compiler.trees import (
+    Names,
+    branches,
+    has_any,
+    in_order_of_need,
+    items_in,
+    keeping_comments,
+    nodes_of,
+    outputs,
+    table_alias,
+)
 from sqlparity._core.types import SqlType
 
 _MODIFIERS = ("with_", "order", "limit", "offset")
@@ -87,8 +97,7 @@ def _unwrapped(query: exp.Expr) -> exp.Expr:
             if inner.args.get(key):
                 raise invalid(clause, "a query in parentheses cannot have this clause twice")
             inner.set(key, clause)
-        inner.add_comments(query.pop_comments())
-        return inner
+        return keeping_comments(query, inner)
     if isinstance(query, exp.Values):
         clauses = {key: query.args.get(key) for key in _MODIFIERS}
         rows = exp.Values(expressions=query.expressions, alias=table_alias("_values"))
@@ -118,7 +127,7 @@ def unify_columns(query: exp.Expr) -> None:
         return
     for column in zip(*(branch.expressions for branch in branches(query)), strict=True):
         known = unify([projection.this for projection in column])
-        labels = next((facts(p).labels for p in column if facts(p).labels), ())
+        labels = labels_of(column)
         for projection in column:
             with_facts(projection, known, labels=labels)
 
@@ -138,13 +147,8 @@ def _reads(query: exp.Expr, name: str) -> bool:
 
 def _dependencies_first(ctes: list[exp.Expr]) -> list[exp.Expr]:
     """Under RECURSIVE, a CTE may read one that comes after it."""
-    needs = {id(cte): {table.name for table in cte.this.find_all(exp.Table)} for cte in ctes}
-    waiting, ordered = list(ctes), []
-    while waiting:
-        names = {cte.alias for cte in waiting}
-        ready = (i for i, cte in enumerate(waiting) if needs[id(cte)] & names <= {cte.alias})
-        ordered.append(waiting.pop(next(ready, 0)))
-    return ordered
+    reads = {id(c): {table.name for table in nodes_of(c.this, exp.Table)} - {c.alias} for c in ctes}
+    return in_order_of_need(ctes, lambda cte, other: other.alias in reads[id(cte)])
 
 
 def _bind_recursive(written: exp.Expr, cte: Cte, scope: Scope, labels: Sequence[str]) -> exp.Expr:

@@ -7,11 +7,11 @@ from dataclasses import dataclass, field
 
 from sqlglot import exp
 
-from sqlparity._compiler.annotations import NAME, STORED_NAME
+from sqlparity._compiler.annotations import NAME
 from sqlparity._compiler.catalog import Bound, Catalog, ColumnDef, TableDef, ViewDef
-from sqlparity._compiler.facts import Facts, facts, has_facts, with_facts
+from sqlparity._compiler.facts import Facts, has_facts, with_facts, with_facts_of
 from sqlparity._compiler.places import invalid, location, own_location, placed_at, refusal
-from sqlparity._compiler.trees import Names, identifier
+from sqlparity._compiler.trees import Names, copy_tree, identifier
 from sqlparity._core.errors import Location, RefusalError, did_you_mean
 from sqlparity._core.types import SqlType
 
@@ -64,15 +64,7 @@ class Field:
     def make_nullable(self) -> None:
         """Account for the rows that an outer join adds."""
         for node in filter(has_facts, self.value.walk()):
-            with_facts(node, facts(node), nullable=True)
-
-
-def _copy(value: exp.Expr) -> exp.Expr:
-    """Copy a value, sparing the usual plain column a deep copy."""
-    if not isinstance(value, exp.Column) or STORED_NAME.get(value.this):
-        return value.copy()
-    column = exp.Column(this=identifier(value.name), table=identifier(value.table))
-    return with_facts(column, facts(value))
+            with_facts_of(node, node, nullable=True)
 
 
 @dataclass
@@ -155,7 +147,7 @@ class Scope:
 
     def read(self, found: Field, node: exp.Expr) -> exp.Expr:
         """Return the value of a field, which the source names at `node`."""
-        value = _copy(found.value)
+        value = copy_tree(found.value)
         first = node.parts[0] if isinstance(node, exp.Column) else node
         placed_at(value, own_location(first))
         NAME.set(value, found.name)

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from sqlglot import exp
 
 from sqlparity._compiler.annotations import NAME
-from sqlparity._compiler.facts import facts, with_facts
+from sqlparity._compiler.facts import facts, with_facts, with_facts_of
 from sqlparity._compiler.frontend.names import expressions
 from sqlparity._compiler.frontend.names.annotate import annotate
 from sqlparity._compiler.frontend.names.grouping import check_grouping
@@ -44,7 +44,7 @@ def bind_select(select: exp.Select, outer: Scope, labels: Sequence[str]) -> exp.
 
 def output_key(projection: exp.Expr, written: exp.Expr) -> exp.Column:
     """Make the sort key that stands for an output column."""
-    key = with_facts(exp.Column(this=identifier(projection.alias)), facts(projection))
+    key = with_facts_of(exp.Column(this=identifier(projection.alias)), projection)
     return placed_at(key, location(written))
 
 

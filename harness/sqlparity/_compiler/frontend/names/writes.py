@@ -23,7 +23,7 @@ from sqlparity._compiler.frontend.names.queries import bind_ctes, bind_untyped_q
 from sqlparity._compiler.frontend.names.scopes import Field, Item, Scope
 from sqlparity._compiler.frontend.types.coercion import assign, is_untyped
 from sqlparity._compiler.places import invalid, location, refusal
-from sqlparity._compiler.trees import has_any, outputs, table_alias
+from sqlparity._compiler.trees import chain, has_any, outputs, table_alias
 from sqlparity._core.errors import RefusalError
 
 
@@ -314,7 +314,7 @@ def _check_unused_parts(conflict: exp.Expr, table: TableDef, scope: Scope) -> No
 
 def _clash(key: Key, target: Item, proposed: Item, scope: Scope, node: exp.Expr) -> exp.Expr | None:
     """Make the predicate for a clash on one key; None if the proposed rows cannot have one."""
-    clash: exp.Expr | None = None
+    tests = []
     for stored, new in zip(target.fields, proposed.fields, strict=True):
         if stored.name not in key.columns:
             continue
@@ -323,6 +323,5 @@ def _clash(key: Key, target: Item, proposed: Item, scope: Scope, node: exp.Expr)
         if is_counted or (is_null and key.nulls_distinct):
             return None
         comparison = exp.EQ if key.nulls_distinct else exp.NullSafeEQ
-        equal = comparison(this=scope.read(stored, node), expression=scope.read(new, node))
-        clash = exp.And(this=clash, expression=equal) if clash else equal
-    return annotate(clash) if clash else None
+        tests.append(comparison(this=scope.read(stored, node), expression=scope.read(new, node)))
+    return annotate(chain(exp.And, tests))

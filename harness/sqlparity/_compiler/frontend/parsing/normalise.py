@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import re
 from collections import deque
-from functools import reduce
 
 from sqlglot import exp
 
@@ -12,7 +11,13 @@ from sqlparity._compiler.annotations import NAME, copy_annotations
 from sqlparity._compiler.frontend.parsing.source import stored_name
 from sqlparity._compiler.frontend.types.calls import call
 from sqlparity._compiler.places import invalid, location, placed_at
-from sqlparity._compiler.trees import all_nodes, bottom_up
+from sqlparity._compiler.trees import (
+    chain,
+    is_assignment,
+    keeping_comments,
+    nodes_of,
+    rewritten,
+)
 
 _COMPARISONS = (exp.EQ, exp.NEQ, exp.LT, exp.LTE, exp.GT, exp.GTE)
 _MISGROUPED = (exp.BitwiseNot, *_COMPARISONS)
@@ -44,18 +49,10 @@ _PLAIN_ARRAY = re.compile(r"\{ *[\w.%@-]+ *(, *[\w.%@-]+ *)*\}")
 
 def normalise(tree: exp.Expr) -> exp.Expr:
     """Return the tree with names folded, no parentheses around values, and one form of each."""
-    holder = exp.Tuple(expressions=[tree])
-    for node in all_nodes(tree):
-        if isinstance(node, _MISGROUPED):
-            _mend_grouping(node)
-    for node in bottom_up(holder, enter_columns=True)[:-1]:
-        parent, key, index = node.parent, node.arg_key, node.index
-        result = _respell(node)
-        if result is not node and parent and key:
-            result.add_comments(node.pop_comments())
-            parent.set(key, result, index)
-    root: exp.Expr = holder.expressions[0]
-    return root.pop()
+    enclosed = exp.Paren(this=tree)  # Mending may replace the root.
+    for node in nodes_of(tree, *_MISGROUPED):
+        _mend_grouping(node)
+    return rewritten(enclosed, lambda n: keeping_comments(n, _respell(n)), enter_columns=True)
 
 
 def as_plain_call(node: exp.Expr) -> exp.Expr:
@@ -71,22 +68,17 @@ def as_plain_call(node: exp.Expr) -> exp.Expr:
     if isinstance(node, exp.StrPosition):
         NAME.set(plain, "position")
     copy_annotations(node, plain)
-    plain.add_comments(node.comments)
-    return plain
+    return keeping_comments(node, plain)
 
 
 def _mend_grouping(node: exp.Expr) -> None:
     if isinstance(node, exp.BitwiseNot):
         if _is_arithmetic(node.parent):
             _regroup_arithmetic(node)
-    elif isinstance(node.parent, _COMPARISONS) and not _is_assignment(node.parent):
+    elif isinstance(node.parent, _COMPARISONS) and not is_assignment(node.parent):
         is_quantified = isinstance(node.expression, exp.Any | exp.All)
         if not is_quantified:
             raise invalid(node, "syntax error: comparisons do not chain; add parentheses")
-
-
-def _is_assignment(node: exp.Expr) -> bool:
-    return isinstance(node.parent, exp.Update | exp.OnConflict) and node.arg_key == "expressions"
 
 
 def _is_arithmetic(node: exp.Expr | None) -> bool:
@@ -195,8 +187,7 @@ def _each_pattern(node: exp.Expr) -> exp.Expr:
     ]
     if node.args.get("negate"):
         tests = [exp.Not(this=test) for test in tests]
-    joiner = exp.Or if isinstance(node.expression, exp.Any) else exp.And
-    return _balanced(reduce(lambda a, b: joiner(this=a, expression=b), tests))
+    return _balanced(chain(exp.Or if isinstance(node.expression, exp.Any) else exp.And, tests))
 
 
 def _array_items(quantifier: exp.Expr) -> list[exp.Expr]:

@@ -6,8 +6,7 @@ import re
 
 from sqlglot import exp
 
-from sqlparity._compiler.frontend.parsing.allowed import unknown_part
-from sqlparity._compiler.frontend.parsing.builtins import FUNCTIONS
+from sqlparity._compiler.frontend.parsing.allowed import FUNCTIONS, unknown_part
 from sqlparity._compiler.frontend.parsing.normalise import as_plain_call, normalise
 from sqlparity._compiler.frontend.parsing.source import Source
 from sqlparity._compiler.frontend.types.calls import (
@@ -17,8 +16,8 @@ from sqlparity._compiler.frontend.types.calls import (
     is_window_function,
     sort_keys,
 )
-from sqlparity._compiler.places import invalid, location, placed_in_file, refusal
-from sqlparity._compiler.trees import bottom_up, children
+from sqlparity._compiler.places import in_file, invalid, location, refusal
+from sqlparity._compiler.trees import children, rewritten
 from sqlparity._core.errors import RefusalError, did_you_mean
 from sqlparity._syntax.postgres.sqlglot_text import MAX_DEPTH
 from sqlparity._syntax.statements import Expression
@@ -37,12 +36,8 @@ _HINTS |= {"catalog": _HINTS["db"], "into": _HINTS["Into"], "qualify": _HINTS["Q
 
 def tree_of(source: Source, written: Expression) -> exp.Expr:
     """Return a query, write, value or type with its places, and with one form of each construct."""
-    tree = written.read()
-    for node in bottom_up(tree, enter_columns=True):
-        placed_in_file(node, source.location.path)
-        if (plain := as_plain_call(node)) is not node:
-            tree = plain if node is tree else tree
-            node.replace(plain)
+    path = source.location.path
+    tree = rewritten(written.read(), lambda n: as_plain_call(in_file(n, path)), enter_columns=True)
     tree = normalise(tree)
     _check_nodes(tree, source)
     return tree

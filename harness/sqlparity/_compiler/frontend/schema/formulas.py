@@ -15,7 +15,7 @@ from sqlparity._compiler.frontend.names.expressions import resolve_type
 from sqlparity._compiler.frontend.parsing.parse import tree_of
 from sqlparity._compiler.frontend.parsing.source import Source, name_of, stored_name
 from sqlparity._compiler.frontend.schema.actions import Reader, unsupported
-from sqlparity._compiler.frontend.types.datatypes import sql_type
+from sqlparity._compiler.frontend.types.datatypes import BINARY_COLLATIONS, sql_type
 from sqlparity._core.errors import InvalidSqlError, Location, RefusalError
 from sqlparity._core.scripts import Statement
 from sqlparity._core.targets import Target
@@ -24,12 +24,12 @@ from sqlparity._syntax import statements as syntax
 from sqlparity._syntax.lexer import tokens
 from sqlparity._syntax.postgres.parser import parse_value
 from sqlparity._syntax.postgres.types import SERIALS
+from sqlparity._syntax.statements import Expression
 
 _NEXTVAL = re.compile(r"NEXTVAL\s*\(\s*('(?:[^']|'')*')\s*(?:::\s*REGCLASS\s*)?\)", re.IGNORECASE)
-_BINARY_COLLATIONS = {"C", "POSIX", "ucs_basic", "default"}
 
 
-def read_type(reader: Reader, source: Source, written: syntax.Expression) -> TypeDef:
+def read_type(reader: Reader, source: Source, written: Expression) -> TypeDef:
     """Read the name of a type. A built-in one comes back as a domain without constraints."""
     base, definition = resolve_type(tree_of(source, written), reader.catalog)
     return definition or TypeDef(base)
@@ -41,7 +41,7 @@ def type_under(definition: TypeDef) -> SqlType:
 
 
 def read_column_type(
-    reader: Reader, source: Source, written: syntax.Expression, table: TableDef, column: ColumnDef
+    reader: Reader, source: Source, written: Expression, table: TableDef, column: ColumnDef
 ) -> tuple[ColumnDef, TypeDef | None]:
     """Give a column its type."""
     column = replace(column, type_name=source.text_of(written.span))
@@ -94,7 +94,7 @@ def read_collation(
 ) -> ColumnDef:
     """Give a column its collation. One that a language sorts cannot be read."""
     place, name = collation.name.place, name_of(collation.name)
-    if name in _BINARY_COLLATIONS:
+    if name in BINARY_COLLATIONS:
         return column
     error = RefusalError(f"'{column.name}' has the collation {name}; use COLLATE \"C\"", place)
     reader.leave_out("a collation", error)
@@ -103,7 +103,7 @@ def read_collation(
 
 
 def read_default(
-    reader: Reader, source: Source, written: syntax.Expression, column: ColumnDef
+    reader: Reader, source: Source, written: Expression, column: ColumnDef
 ) -> ColumnDef:
     """Give a column its default."""
     if counter := _drawn_from(reader, source, written.span):
@@ -115,7 +115,7 @@ def read_default(
 def read_value(
     reader: Reader,
     source: Source,
-    written: syntax.Expression,
+    written: Expression,
     wanted: SqlType,
     table: TableDef | None,
 ) -> Formula:
@@ -129,9 +129,7 @@ def read_value(
     return Formula(source.text_of(written.span), bound)
 
 
-def read_check(
-    reader: Reader, source: Source, written: syntax.Expression, table: TableDef
-) -> Formula:
+def read_check(reader: Reader, source: Source, written: Expression, table: TableDef) -> Formula:
     """Read a predicate on the rows of a table."""
     try:
         bound = bind_check(tree_of(source, written), table, reader.binder(source))
@@ -142,7 +140,7 @@ def read_check(
     return Formula(source.text_of(written.span), bound)
 
 
-def checks_of_type(definition: TypeDef, column: str) -> list[tuple[Source, syntax.Expression]]:
+def checks_of_type(definition: TypeDef, column: str) -> list[tuple[Source, Expression]]:
     """Write out a domain's or enum's checks for a column."""
     quoted = '"' + column.replace('"', '""') + '"'
     sources = (Source(Statement(quoted.join(parts), place)) for place, parts in definition.checks)

@@ -7,8 +7,9 @@ from dataclasses import replace
 from sqlparity._compiler.catalog import Catalog, TableDef, ViewDef
 from sqlparity._compiler.frontend.parsing.source import name_of
 from sqlparity._compiler.frontend.schema import actions
-from sqlparity._compiler.frontend.schema.actions import Action, Drop, PostgresOnly, Reader
+from sqlparity._compiler.frontend.schema.actions import Action, Drop, PassOver, PostgresOnly, Reader
 from sqlparity._compiler.frontend.schema.objects import tables_read
+from sqlparity._compiler.trees import in_order_of_need
 from sqlparity._core.errors import InvalidSqlError, Location, RefusalError
 from sqlparity._syntax import statements as syntax
 
@@ -36,7 +37,7 @@ def drop_relations(reader: Reader, written: syntax.Drop) -> Action:
     if if_present and reader.loops:
         unsure = (*tables, *(TableDef(name, name, names[name]) for name in absent))
         return Drop(tuple(reversed(views)), unsure=unsure)
-    return Drop(tuple(reversed(views)), tuple(_children_first(catalog, tables)))
+    return Drop(tuple(reversed(views)), _children_first(tables))
 
 
 def drop_indexes(reader: Reader, written: syntax.Drop) -> Action:
@@ -49,9 +50,7 @@ def drop_indexes(reader: Reader, written: syntax.Drop) -> Action:
         for table, index in pairs:
             reader.put(replace(table, indexes=tuple(i for i in table.indexes if i is not index)))
         dropped += pairs
-    return (
-        Drop(indexes=tuple(dropped)) if dropped or reader.loops else actions.PassOver("DROP INDEX")
-    )
+    return Drop(indexes=tuple(dropped)) if dropped or reader.loops else PassOver("DROP INDEX")
 
 
 def truncate(reader: Reader, written: syntax.Truncate) -> Action:
@@ -68,32 +67,23 @@ def truncate(reader: Reader, written: syntax.Truncate) -> Action:
     if written.restarts_identity and has_counter:
         reason = "RESTART IDENTITY is only supported on PostgreSQL; create the table again"
         return PostgresOnly(RefusalError(reason, place))
-    return actions.Truncate(tuple(_children_first(catalog, tables)))
+    return actions.Truncate(_children_first(tables))
 
 
 def _places(names: tuple[syntax.Name, ...]) -> dict[str, Location]:
     return {name_of(name): name.place for name in names}
 
 
+def _refers_to(child: TableDef, parent: TableDef) -> bool:
+    return any(reference.key.parent == parent.name for reference in child.references)
+
+
 def _children(catalog: Catalog, parents: list[TableDef]) -> list[TableDef]:
-    names = {table.name for table in parents}
-    return [
-        table
-        for table in catalog.definitions
-        if any(reference.key.parent in names for reference in table.references)
-    ]
+    return [each for each in catalog.definitions if any(_refers_to(each, p) for p in parents)]
 
 
-def _children_first(catalog: Catalog, tables: list[TableDef]) -> list[TableDef]:
-    waiting, ordered = list(tables), []
-    while waiting:
-        childless = (
-            index
-            for index, table in enumerate(waiting)
-            if all(child is table or child not in waiting for child in _children(catalog, [table]))
-        )
-        ordered.append(waiting.pop(next(childless, 0)))
-    return ordered
+def _children_first(tables: list[TableDef]) -> tuple[TableDef, ...]:
+    return tuple(in_order_of_need(tables, lambda table, other: _refers_to(other, table)))
 
 
 def _with_dependent_views(catalog: Catalog, dropped: list[TableDef | ViewDef]) -> list[ViewDef]:

@@ -10,7 +10,15 @@ from dataclasses import replace
 
 from sqlglot import exp
 
-from sqlparity._compiler.facts import UNKNOWN, Digits, Facts, facts, type_of, with_facts
+from sqlparity._compiler.facts import (
+    UNKNOWN,
+    Digits,
+    Facts,
+    facts,
+    type_of,
+    with_facts,
+    with_facts_of,
+)
 from sqlparity._compiler.frontend.types.constants import read_boolean, read_number, text_of
 from sqlparity._compiler.frontend.types.datatypes import DOUBLE, TEXT, data_type
 from sqlparity._compiler.frontend.types.derived import computed, longest_text, one_of
@@ -143,8 +151,8 @@ def cast_facts(operand: exp.Expr, wanted: SqlType) -> Facts:
 
 def _type_literal(node: exp.Expr, wanted: SqlType) -> exp.Expr:
     if isinstance(node, exp.Null) or wanted.is_text or wanted == UNKNOWN:
-        return with_facts(node, facts(node), type=wanted)
-    return _wrap(with_facts(node, facts(node), type=TEXT), wanted)
+        return with_facts_of(node, node, type=wanted)
+    return _wrap(with_facts_of(node, node, type=TEXT), wanted)
 
 
 def _wrap(node: exp.Expr, wanted: SqlType) -> exp.Expr:
@@ -156,7 +164,7 @@ def _wrap(node: exp.Expr, wanted: SqlType) -> exp.Expr:
 
 def _make_room(node: exp.Expr, digits: Digits) -> None:
     cast = _wrap(node.unalias(), SqlType(Kind.DECIMAL))
-    with_facts(cast, facts(cast), digits=digits)
+    with_facts_of(cast, cast, digits=digits)
 
 
 def _assignable(given: Kind, wanted: Kind) -> bool:

@@ -8,20 +8,9 @@ from decimal import Decimal
 from sqlglot import exp
 
 _NUMBER = re.compile(r"\s*[+-]?([0-9]+\.?[0-9]*|\.[0-9]+)(e[+-]?[0-9]{1,4})?\s*", re.IGNORECASE)
-_TRUTHS = {
-    word[:length]: truth
-    for word, shortest, truth in [
-        ("true", 1, True),
-        ("yes", 1, True),
-        ("on", 2, True),
-        ("1", 1, True),
-        ("false", 1, False),
-        ("no", 1, False),
-        ("off", 2, False),
-        ("0", 1, False),
-    ]
-    for length in range(shortest, len(word) + 1)
-}
+TRUE_WORDS = ("t", "tr", "tru", "true", "y", "ye", "yes", "on", "1")
+_FALSE_WORDS = ("f", "fa", "fal", "fals", "false", "n", "no", "of", "off", "0")
+_TRUTHS = dict.fromkeys(TRUE_WORDS, True) | dict.fromkeys(_FALSE_WORDS, False)
 
 
 def read_number(text: str) -> Decimal | None:

@@ -120,7 +120,6 @@ _DESCRIBERS: dict[type, Callable[[Any], Facts]] = {
     exp.Boolean: lambda _: Facts(BOOLEAN, nullable=False),
     exp.Interval: lambda _: Facts(SqlType(Kind.INTERVAL), nullable=False),
     exp.Exists: lambda _: Facts(BOOLEAN, nullable=False),
-    exp.Grouping: lambda _: Facts(SqlType(Kind.INT), nullable=False),
     exp.Overlaps: lambda _: Facts(BOOLEAN),
     exp.Paren: lambda node: facts(node.this),
     exp.Window: lambda node: facts(node.this),

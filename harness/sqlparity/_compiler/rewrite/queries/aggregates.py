@@ -11,7 +11,7 @@ from sqlparity._compiler.frontend.types.calls import call_name, is_aggregate
 from sqlparity._compiler.rewrite import build
 from sqlparity._compiler.rewrite.queries import layers, scopes
 from sqlparity._compiler.rewrite.queries.grouping import has_grouping_sets
-from sqlparity._compiler.rewrite.rules import Context, rule
+from sqlparity._compiler.rewrite.rules import Context, needing, rule
 from sqlparity._compiler.rewrite.sharing import is_borrowing
 from sqlparity._compiler.trees import group_keys
 
@@ -30,7 +30,7 @@ def arguments(call: exp.Expr) -> Iterator[exp.Expr]:
             yield part
 
 
-def named(select: exp.Select, *names: str) -> list[exp.Expr]:
+def calls_of(select: exp.Select, *names: str) -> list[exp.Expr]:
     calls = scopes.aggregates_of(select)
     return [call for call in calls if call_name(scopes.bare_call(call)) in names]
 
@@ -57,12 +57,8 @@ def refuse_random(calls: list[exp.Expr], context: Context) -> None:
         context.refuse_random(call, does, "it")
 
 
-@rule(
-    "distinct-aggregate",
-    "this aggregate takes no DISTINCT, so repeats are filtered",
-    exp.Select,
-    needs=(exp.Distinct,),
-)
+@needing(exp.Distinct)
+@rule("distinct-aggregate", "this aggregate takes no DISTINCT, so repeats are filtered", exp.Select)
 def filter_repeats(select: exp.Select, context: Context) -> exp.Expr | None:
     calls = [call for call in scopes.aggregates_of(select) if _lacks_distinct(call, context)]
     if not calls:

@@ -10,19 +10,15 @@ from sqlparity._compiler.frontend.names.annotate import is_volatile
 from sqlparity._compiler.rewrite import build
 from sqlparity._compiler.rewrite.queries import scopes
 from sqlparity._compiler.rewrite.queries.recursion import is_recursive
-from sqlparity._compiler.rewrite.rules import Context, rule
-from sqlparity._compiler.trees import bottom_up, derived
+from sqlparity._compiler.rewrite.rules import Context, needing, rule
+from sqlparity._compiler.trees import bottom_up, derived, in_order_of_need
 
 _WHY_LIFTED = "WITH may stand only at the start of a query"
 
 
-def _references(cte: exp.CTE) -> list[exp.Table]:
-    return [table for table in scopes.cte_references(cte.root()) if table.name == cte.alias]
-
-
 @rule("materialized", "the target has no MATERIALIZED, and decides that for itself", exp.CTE)
 def drop_materialized(cte: exp.CTE, context: Context) -> exp.Expr | None:
-    if is_volatile(cte.this) and len(_references(cte)) > 1 + is_recursive(cte):
+    if is_volatile(cte.this) and len(scopes.references_to(cte, cte.root())) > 1 + is_recursive(cte):
         does = f"may draw the random values of {cte.alias} anew for each use"
         context.refuse_random(cte, does, "its rows")
     if cte.args.get("materialized") is None:
@@ -43,7 +39,7 @@ def inline_correlated(cte: exp.CTE, context: Context) -> exp.Expr | None:
             f"{context.product} allows WITH only at the start of a statement",
             "start the recursion from every outer row, carry that row's key, and join on it",
         )
-    for table in _references(cte):
+    for table in scopes.references_to(cte, cte.root()):
         table.replace(build.in_place_of(table, derived(cte.this.copy(), table.alias)))
     clause = cte.parent
     cte.pop()
@@ -52,7 +48,8 @@ def inline_correlated(cte: exp.CTE, context: Context) -> exp.Expr | None:
     return cte
 
 
-@rule("lift-with", _WHY_LIFTED, needs=(exp.With,))
+@needing(exp.With)
+@rule("lift-with", _WHY_LIFTED)
 def lift_ctes(tree: exp.Expr, context: Context) -> exp.Expr | None:
     clauses = [node for node in bottom_up(tree) if isinstance(node, exp.With)]
     if not clauses:
@@ -92,10 +89,5 @@ def _in_order(ctes: Mapping[str, exp.CTE], tables: Iterable[exp.Table]) -> list[
         if (name := pending.pop()) not in needed:
             needed.add(name)
             pending += reads[name]
-    waiting = [name for name in ctes if name in needed]
-    ordered: dict[str, exp.CTE] = {}
-    while waiting:
-        name = next(each for each in waiting if reads[each] <= {each, *ordered})
-        waiting.remove(name)
-        ordered[name] = ctes[name]
-    return list(ordered.values())
+    names = in_order_of_need((n for n in ctes if n in needed), lambda a, b: b in reads[a])
+    return [ctes[name] for name in names]

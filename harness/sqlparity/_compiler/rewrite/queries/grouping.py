@@ -7,12 +7,12 @@ from itertools import product
 
 from sqlglot import exp
 
-from sqlparity._compiler.facts import facts, type_of, with_facts
+from sqlparity._compiler.facts import type_of, with_facts_of
 from sqlparity._compiler.frontend.names.annotate import annotate, is_volatile
 from sqlparity._compiler.frontend.types.calls import call_name
 from sqlparity._compiler.rewrite import build
 from sqlparity._compiler.rewrite.queries import layers, scopes
-from sqlparity._compiler.rewrite.rules import Context, rule
+from sqlparity._compiler.rewrite.rules import Context, needing, rule
 from sqlparity._compiler.trees import GROUPING_SETS, all_nodes, derived, group_keys
 from sqlparity._core.types import Kind
 
@@ -73,12 +73,8 @@ def _sets(node: exp.Expr) -> list[list[exp.Expr]]:
     return [[key for keys in choice for key in keys] for choice in product(*parts)]
 
 
-@rule(
-    "grouping-bits",
-    "GROUPING takes one argument, and needs grouping sets",
-    exp.Select,
-    needs=("grouping",),
-)
+@needing("grouping")
+@rule("grouping-bits", "GROUPING takes one argument, and needs grouping sets", exp.Select)
 def split_grouping_calls(select: exp.Select, context: Context) -> exp.Expr | None:
     calls = [each for each in scopes.aggregates_of(select) if call_name(each) == "grouping"]
     if not has_grouping_sets(select):
@@ -156,7 +152,7 @@ def keep_grand_total(select: exp.Select, context: Context) -> exp.Expr | None:
     layer = layers.above_groups(select, context)
     computed = {each.alias: call_name(scopes.bare_call(each)) for each in layer.select.expressions}
     for column in [each for each in select.find_all(exp.Column) if each.table == layer.alias]:
-        with_facts(column, facts(column), nullable=True)
+        with_facts_of(column, column, nullable=True)
         if (empty := _ON_NO_ROWS.get(computed[column.name])) is not None:
             column.replace(annotate(build.call("coalesce", column.copy(), build.number(empty))))
     one_row = build.select_from(None, [build.one()])

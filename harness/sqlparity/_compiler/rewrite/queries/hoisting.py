@@ -11,13 +11,14 @@ from collections.abc import Sequence
 
 from sqlglot import exp
 
+from sqlparity._compiler.facts import with_facts_of
 from sqlparity._compiler.frontend.names.annotate import is_volatile
 from sqlparity._compiler.frontend.types.calls import is_aggregate
 from sqlparity._compiler.rewrite import build, conditions, sharing
 from sqlparity._compiler.rewrite.queries import scopes
 from sqlparity._compiler.rewrite.queries.recursion import in_recursive_member
-from sqlparity._compiler.rewrite.rules import Context, rule
-from sqlparity._compiler.trees import derived, table_alias
+from sqlparity._compiler.rewrite.rules import Context, needing, rule
+from sqlparity._compiler.trees import column_of, derived, is_assignment, named, table_alias
 
 _READABLE_COPIED_NODES = 80
 _MOST_COPIED_NODES = 10_000
@@ -25,7 +26,8 @@ _MOST_COPIED_NODES = 10_000
 _STATEMENTS = (exp.Query, exp.Insert, exp.Update, exp.Delete, exp.Merge)
 
 
-@rule("compute-once", "a long operand that is needed several times gets a name", needs=(exp.Var,))
+@needing(exp.Var)
+@rule("compute-once", "a long operand that is needed several times gets a name")
 def hoist_shared_operands(tree: exp.Expr, context: Context) -> exp.Expr | None:
     uses: dict[sharing.SharedOperand, list[exp.Expr]] = defaultdict(list)
     aliases: dict[str, str] = {}
@@ -53,7 +55,7 @@ def hoist_shared_operands(tree: exp.Expr, context: Context) -> exp.Expr | None:
             if (name := together[0].name) not in aliases:
                 aliases[name] = context.fresh("once")
             value, alias = note_uses(operand.value.copy()), aliases[name]
-            reads = [use.replace(build.column(alias, "x", value)) for use in together]
+            reads = [use.replace(column_of(alias, value, "x")) for use in together]
             bind(_smallest_around(reads), value, alias, context)
     return tree if aliases else None
 
@@ -85,15 +87,15 @@ def bind(around: exp.Expr, value: exp.Expr, alias: str, context: Context) -> Non
         row = exp.Tuple(expressions=[value])
         source = exp.Values(expressions=[row], alias=table_alias(alias, ["x"]))
     else:
-        one_row = build.select_from(None, [build.output(value, "x")])
+        one_row = build.select_from(None, [named(value, "x")])
         source = derived(sharing.borrowing(one_row), alias)
 
     def as_value(body: exp.Expr) -> exp.Expr:
-        select = build.select_from(source, [build.output(body, "x")])
-        return build.like(exp.Subquery(this=sharing.borrowing(select)), body)
+        select = build.select_from(source, [named(body, "x")])
+        return with_facts_of(exp.Subquery(this=sharing.borrowing(select)), body)
 
     def as_condition(body: exp.Expr) -> exp.Expr:
-        select = build.select_from(source, [build.output(build.number(1), "x")])
+        select = build.select_from(source, [named(build.number(1), "x")])
         select.set("where", exp.Where(this=body))
         return exp.Exists(this=sharing.borrowing(select))
 
@@ -136,10 +138,9 @@ def enclosing_values(node: exp.Expr) -> list[exp.Expr]:
 def _is_scalar(node: exp.Expr) -> bool:
     if isinstance(node, exp.Window) or is_aggregate(node):
         return False
-    is_assignment = isinstance(node.parent, exp.Update) and node.arg_key == "expressions"
     is_source = isinstance(node.parent, exp.Table)
     scalar = exp.Condition | exp.AtTimeZone | exp.Interval
-    return isinstance(node, scalar) and not is_assignment and not is_source
+    return isinstance(node, scalar) and not is_assignment(node) and not is_source
 
 
 def _evaluator(node: exp.Expr) -> exp.Expr | None:

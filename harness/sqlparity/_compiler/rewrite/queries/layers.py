@@ -9,14 +9,22 @@ from collections.abc import Collection, Iterable
 
 from sqlglot import exp
 
-from sqlparity._compiler.annotations import copy_annotations
 from sqlparity._compiler.frontend.names.annotate import is_volatile
+from sqlparity._compiler.frontend.names.items import select_outputs
 from sqlparity._compiler.frontend.types.calls import call_name
 from sqlparity._compiler.rewrite import build
 from sqlparity._compiler.rewrite.queries import scopes
 from sqlparity._compiler.rewrite.queries.scopes import GROUP_CLAUSES, ROW_CLAUSES
 from sqlparity._compiler.rewrite.rules import Context
-from sqlparity._compiler.trees import GROUPING_SETS, Names, derived, group_keys, outputs
+from sqlparity._compiler.trees import (
+    GROUPING_SETS,
+    Names,
+    column_of,
+    derived,
+    group_keys,
+    named,
+    outputs,
+)
 
 
 class Layer:
@@ -33,8 +41,8 @@ class Layer:
         name = next(known, None)
         if name is None:
             name = self._names.fresh(stem)
-            self.select.append("expressions", build.output(value, name))
-        return build.column(self.alias, name, value)
+            self.select.append("expressions", named(value, name))
+        return column_of(self.alias, value, name)
 
     def take(self, value: exp.Expr, *, reuse: bool = True) -> exp.Expr:
         """Move a value from the query above into the layer, and leave its column there."""
@@ -54,17 +62,12 @@ def _stem(value: exp.Expr) -> str:
 
 def columns_of(query: exp.Expr, alias: str) -> list[exp.Expr]:
     """Read each output of a query from outside."""
-    return [build.column(alias, each.alias, each) for each in outputs(query)]
+    return [column_of(alias, each) for each in outputs(query)]
 
 
 def select_all(query: exp.Expr, alias: str) -> exp.Select:
-    """Make a SELECT of the rows of a query, with the same outputs."""
-    passed = []
-    for inner in outputs(query):
-        outer = build.output(build.column(alias, inner.alias, inner), inner.alias)
-        copy_annotations(inner, outer, overwrite=False)
-        passed.append(outer)
-    select = build.select_from(derived(query, alias), passed)
+    """Make a SELECT of the rows of a query, with the same outputs. It takes over the WITH."""
+    select = select_outputs(query, alias)
     build.move_clauses(query, select, ["with_"])
     return select
 

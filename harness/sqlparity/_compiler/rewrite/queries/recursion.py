@@ -6,27 +6,43 @@ from collections.abc import Callable, Iterator, Sequence
 
 from sqlglot import exp
 
-from sqlparity._compiler.facts import FACTS, Facts, facts, is_nullable, type_of
+from sqlparity._compiler.facts import FACTS, Facts, facts, is_nullable, type_of, with_facts_of
 from sqlparity._compiler.frontend.names.annotate import annotate
 from sqlparity._compiler.frontend.types.constants import integer_of
 from sqlparity._compiler.rewrite import build
 from sqlparity._compiler.rewrite.queries import layers, scopes
 from sqlparity._compiler.rewrite.queries.sorting import is_limited
-from sqlparity._compiler.rewrite.rules import Context, Rule, rule
-from sqlparity._compiler.trees import Names, branches, identifier, native_type, table_alias
+from sqlparity._compiler.rewrite.rules import Context, Rewrite, Rule
+from sqlparity._compiler.trees import (
+    Names,
+    branches,
+    column_of,
+    identifier,
+    named,
+    native_type,
+    table_alias,
+)
 from sqlparity._core.types import Kind
 
 INSTEAD = "fill a temporary table with `-- repeat while (...)` steps instead"
 WHY = "the recursive part of a CTE may hold only plain joins"
+_WHY_TYPED = "both parts of a recursive CTE must have the very same types"
 _PATH_ESCAPES = (("~", "~t"), ("<", "~l"), (",", "~c"))
 
 
 def self_references(cte: exp.CTE) -> list[exp.Table]:
-    return [table for table in scopes.cte_references(cte) if table.name == cte.alias]
+    return scopes.references_to(cte, cte)
 
 
 def is_recursive(cte: exp.CTE) -> bool:
     return isinstance(cte.this, exp.Union) and bool(self_references(cte))
+
+
+def recursive_rule(name: str, why: str) -> Callable[[Rewrite], Rule]:
+    """Make a rule for recursive CTEs of the decorated function."""
+    return lambda rewrite: Rule(
+        name, why, (exp.CTE,), lambda cte, ctx: rewrite(cte, ctx) if is_recursive(cte) else None
+    )
 
 
 def in_recursive_member(node: exp.Expr) -> bool:
@@ -58,7 +74,7 @@ def counter_of(cte: exp.CTE) -> str | None:
 def carry(cte: exp.CTE, stem: str, first: Sequence[exp.Expr], step: exp.Expr) -> None:
     """Add a column, with a first value for each anchor."""
     for select, value in zip(branches(cte.this), [*first, step], strict=True):
-        select.append("expressions", build.like(build.output(annotate(value), stem), step))
+        select.append("expressions", with_facts_of(named(annotate(value), stem), step))
 
 
 def lone_anchor(cte: exp.CTE, context: Context) -> exp.Select:
@@ -93,10 +109,8 @@ def reshaping(query: exp.Expr) -> Iterator[str]:
         yield "GROUP BY or aggregate"
 
 
-@rule("recursive-member", WHY, exp.CTE)
+@recursive_rule("recursive-member", WHY)
 def check_member(cte: exp.CTE, context: Context) -> exp.Expr | None:
-    if not is_recursive(cte):
-        return None
     member, previous = cte.this.expression, self_references(cte)[0]
     if not isinstance(member, exp.Select):
         refuse(member, "further set operation", context, "join the alternatives with OR instead")
@@ -117,19 +131,18 @@ def check_member(cte: exp.CTE, context: Context) -> exp.Expr | None:
     return None
 
 
-@rule(
+@recursive_rule(
     "recursive-union",
     "recursion allows only UNION ALL, so every path is followed until it repeats a row, and "
     "duplicates are dropped afterwards; repeated steps are faster where paths are many",
-    exp.CTE,
 )
 def deduplicate_afterwards(cte: exp.CTE, context: Context) -> exp.Expr | None:
-    if not is_recursive(cte) or cte.this.args.get("distinct") is False or cte.parent is None:
+    if cte.this.args.get("distinct") is False or cte.parent is None:
         return None
     name, walk = cte.alias, context.fresh(f"{cte.alias}_paths")
     alias = context.fresh("visited")
     columns = layers.columns_of(cte.this, alias)
-    outputs = [build.output(each, each.name) for each in columns]
+    outputs = [named(each, each.name) for each in columns]
     distinct = build.select_from(build.cte_reference(walk, alias), outputs)
     distinct.set("distinct", exp.Distinct())
 
@@ -151,7 +164,7 @@ def _stop_at_repeats(cte: exp.CTE, context: Context) -> None:
     name = new_column(cte, "path")
     unbounded = annotate(build.cast(_row_as_text(anchor), Kind.TEXT))
     FACTS.set(unbounded, Facts(type_of(unbounded), nullable=False))
-    so_far = build.column(self_references(cte)[0].alias, name, unbounded)
+    so_far = column_of(self_references(cte)[0].alias, unbounded, name)
     seen = build.call("strpos", so_far.copy(), _row_as_text(member))
     build.add_condition(member, exp.EQ(this=seen, expression=build.number(0)))
     carry(cte, name, [unbounded], annotate(exp.DPipe(this=so_far, expression=_row_as_text(member))))
@@ -177,9 +190,8 @@ def matching_types(
 ) -> Rule:
     """Make the rule that casts each column's lowered values, unless they `agree` as they are."""
 
+    @recursive_rule("recursive-types", _WHY_TYPED)
     def match_types(cte: exp.CTE, context: Context) -> exp.Expr | None:
-        if not is_recursive(cte):
-            return None
         changed = False
         for pair in zip(*(select.expressions for select in branches(cte.this)), strict=True):
             known, values = facts(pair[0]), [output.this for output in pair]
@@ -189,8 +201,7 @@ def matching_types(
                 changed = True
         return cte if changed else None
 
-    why = "both parts of a recursive CTE must have the very same types"
-    return Rule("recursive-types", why, (exp.CTE,), match_types)
+    return match_types
 
 
 def _typed(value: exp.Expr, known: Facts, context: Context) -> exp.Expr:

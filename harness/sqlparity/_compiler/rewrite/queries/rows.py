@@ -6,15 +6,15 @@ from collections.abc import Sequence
 
 from sqlglot import exp
 
-from sqlparity._compiler.facts import facts, is_nullable, with_facts
+from sqlparity._compiler.facts import is_nullable, with_facts_of
 from sqlparity._compiler.frontend.names.annotate import annotate, is_volatile
 from sqlparity._compiler.frontend.types.calls import is_aggregate
 from sqlparity._compiler.frontend.types.predicates import compared_query
 from sqlparity._compiler.rewrite import build, conditions
 from sqlparity._compiler.rewrite.queries import hoisting, layers, scopes
-from sqlparity._compiler.rewrite.rules import Context, rule
+from sqlparity._compiler.rewrite.rules import Context, needing, rule
 from sqlparity._compiler.rewrite.sharing import size_of
-from sqlparity._compiler.trees import derived
+from sqlparity._compiler.trees import derived, named
 
 Operator = type[exp.Expr]
 Fields = Sequence[exp.Expr]
@@ -91,7 +91,8 @@ def sort_by_fields(key: exp.Ordered, context: Context) -> exp.Expr | None:
     return key
 
 
-@rule("row-values", _WHY, exp.Select, needs=(exp.Tuple,))
+@needing(exp.Tuple)
+@rule("row-values", _WHY, exp.Select)
 def compute_fields_first(select: exp.Select, context: Context) -> exp.Expr | None:
     """Aggregates and windows in a row would change their meaning inside the subquery."""
     rows = [
@@ -222,7 +223,7 @@ def _three_valued_any(candidates: exp.Select, match: exp.Expr, context: Context)
     """Grade each row 2 if it matches, 1 if it might and 0 if not, and judge by the best grade."""
     zero, one, two = map(build.number, range(3))
     grade = build.case((match, two), (exp.Not(this=match.copy()), zero), otherwise=one)
-    candidates.set("expressions", [build.output(annotate(grade), "grade")])
+    candidates.set("expressions", [named(annotate(grade), "grade")])
     alias = context.fresh("graded")
     best = build.call("max", *layers.columns_of(candidates, alias))
     verdict = build.case((two.copy(), exp.true()), (one.copy(), exp.Null()), otherwise=exp.false())
@@ -231,5 +232,5 @@ def _three_valued_any(candidates: exp.Select, match: exp.Expr, context: Context)
 
 
 def _scalar(select: exp.Select, value: exp.Expr) -> exp.Expr:
-    select.set("expressions", [build.output(annotate(value), "result")])
-    return with_facts(exp.Subquery(this=select), facts(value), nullable=True)
+    select.set("expressions", [named(annotate(value), "result")])
+    return with_facts_of(exp.Subquery(this=select), value, nullable=True)

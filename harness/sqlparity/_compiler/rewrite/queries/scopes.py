@@ -7,7 +7,7 @@ from collections.abc import Collection, Iterable, Iterator
 from sqlglot import exp
 
 from sqlparity._compiler.annotations import READS_CTE
-from sqlparity._compiler.frontend.names.annotate import is_volatile
+from sqlparity._compiler.frontend.names.annotate import is_volatile, whole_aggregate
 from sqlparity._compiler.frontend.types.calls import is_aggregate
 from sqlparity._compiler.rewrite.sharing import is_borrowing
 from sqlparity._compiler.trees import all_nodes, identifier, nodes_of, outputs, top_down
@@ -67,6 +67,10 @@ def cte_references(node: exp.Expr) -> list[exp.Table]:
     return [table for table in node.find_all(exp.Table, bfs=False) if READS_CTE.get(table)]
 
 
+def references_to(cte: exp.CTE, within: exp.Expr) -> list[exp.Table]:
+    return [table for table in cte_references(within) if table.name == cte.alias]
+
+
 def has_subquery(node: exp.Expr) -> bool:
     return bool(nodes_of(node, exp.Select))
 
@@ -83,17 +87,10 @@ def is_windowed(call: exp.Expr) -> bool:
     return call.arg_key == "this" and isinstance(call.parent, exp.Window)
 
 
-def _before_over(call: exp.Expr) -> exp.Expr:
-    """Return a call with its FILTER and WITHIN GROUP, but not its OVER."""
-    while call.arg_key == "this" and isinstance(call.parent, exp.Filter | exp.WithinGroup):
-        call = call.parent
-    return call
-
-
 def aggregates_of(select: exp.Expr) -> list[exp.Expr]:
     """List the aggregates and GROUPING calls over this SELECT's rows, in subqueries too."""
     calls = (
-        _before_over(node)
+        whole_aggregate(node)
         for clause in result_nodes(select)
         for node in top_down(clause)
         if isinstance(node, exp.Anonymous) and (is_aggregate(node) or node.name == "grouping")

@@ -6,15 +6,15 @@ from collections.abc import Callable
 
 from sqlglot import exp
 
-from sqlparity._compiler.facts import Facts, facts, type_of, with_facts
+from sqlparity._compiler.facts import Facts, type_of, with_facts, with_facts_of
 from sqlparity._compiler.frontend.names.annotate import annotate, is_volatile
 from sqlparity._compiler.frontend.types.calls import call_name
 from sqlparity._compiler.frontend.types.constants import integer_of, number_of
 from sqlparity._compiler.rewrite import build
 from sqlparity._compiler.rewrite.queries import layers, scopes
 from sqlparity._compiler.rewrite.queries.series_steps import Series, progression
-from sqlparity._compiler.rewrite.rules import Context, Rule, rule
-from sqlparity._compiler.trees import derived, own_nodes, table_alias
+from sqlparity._compiler.rewrite.rules import Context, Rule, needing, rule
+from sqlparity._compiler.trees import column_of, derived, named, own_nodes, table_alias
 from sqlparity._core.types import Kind, SqlType
 
 _WHY = "there is no generate_series"
@@ -23,7 +23,8 @@ _MOST_LISTED = 12
 _BOUNDS = ("first_n", "last_n", "step")
 
 
-@rule("generate-series", _WHY, exp.Select, needs=("generate_series",))
+@needing("generate_series")
+@rule("generate-series", _WHY, exp.Select)
 def join_selected_series(select: exp.Select, context: Context) -> exp.Expr | None:
     """Move a series from the select list to FROM."""
 
@@ -47,7 +48,7 @@ def join_selected_series(select: exp.Select, context: Context) -> exp.Expr | Non
     alias = context.fresh("series")
     table = exp.Table(this=calls[0].copy(), alias=table_alias(alias, ["n"]))
     for call in selected():
-        call.replace(build.column(alias, "n", call))
+        call.replace(column_of(alias, call, "n"))
     if select.args.get("from_"):
         select.append("joins", exp.Join(this=table, kind="CROSS"))
     else:
@@ -95,7 +96,7 @@ def _counted(call: exp.Anonymous, name: str, context: Context) -> exp.Select:
         for bound, stem in zip([*call.expressions, build.typed_one()], _BOUNDS, strict=False)
     ]
     counter = with_facts(exp.Null(), Facts(SqlType(Kind.INT), nullable=False))
-    position = build.column(context.fresh("counter"), name, counter)
+    position = column_of(context.fresh("counter"), counter, name)
     values = _values(Series(start, stop, step, type_of(call), position), context)
     if not bounds.select.expressions:
         return values
@@ -111,9 +112,9 @@ def _values(series: Series, context: Context) -> exp.Select:
     numbers = _count_to(annotate(steps.count), position)
     if steps.value == position:
         return numbers
-    value = with_facts(annotate(steps.value), facts(steps.value), nullable=False)
+    value = with_facts_of(annotate(steps.value), steps.value, nullable=False)
     source = derived(numbers, position.text("table"))
-    select = build.select_from(source, [build.output(value, position.name)])
+    select = build.select_from(source, [named(value, position.name)])
     if steps.direction is None:
         return select
     select = layers.select_all(select, context.fresh("stepped"))
@@ -132,7 +133,7 @@ def _not_beyond(value: exp.Expr, stop: exp.Expr, direction: exp.Expr) -> exp.Exp
 
 def _count_to(count: exp.Expr, position: exp.Expr) -> exp.Select:
     """Make a SELECT of the numbers from 1 to `count`, for `counting_by` to finish."""
-    number = build.like(build.output(exp.var("n"), position.name), position)
+    number = with_facts_of(named(exp.var("n"), position.name), position)
     return build.select_from(exp.Table(this=build.call(_COUNTER, count)), [number])
 
 

@@ -7,6 +7,7 @@ from sqlglot import exp
 from sqlparity._compiler.rewrite import build
 from sqlparity._compiler.rewrite.queries import layers, scopes, sorting
 from sqlparity._compiler.rewrite.rules import Context, rule
+from sqlparity._compiler.trees import column_of, named
 
 
 @rule(
@@ -23,7 +24,7 @@ def sort_outside(query: exp.SetOperation, context: Context) -> exp.Expr | None:
     select = layers.select_all(query, alias)
     build.move_clauses(query, select, scopes.SORT_CLAUSES)
     for key in keys:
-        key.set("this", build.column(alias, key.this.name, key.this))
+        key.set("this", column_of(alias, key.this, key.this.name))
     return select
 
 
@@ -48,7 +49,7 @@ def number_duplicates(query: exp.SetOperation, context: Context) -> exp.Expr | N
         alias = context.fresh("operand")
         operand = layers.select_all(query.args[side], alias)
         copy = build.over("row_number", [each.this for each in operand.expressions])
-        operand.append("expressions", build.output(copy, name))
+        operand.append("expressions", named(copy, name))
         query.set(side, operand)
     query.set("distinct", True)
     select = layers.select_all(query, context.fresh("combined"))

@@ -25,7 +25,6 @@ from sqlparity._syntax.moments import read_moment
 
 # The digits that PostgreSQL keeps when a float becomes a numeric.
 SIGNIFICANT_DIGITS = {Kind.REAL: 6, Kind.DOUBLE: 15}
-_TRUE_WORDS = "'t', 'tr', 'tru', 'true', 'y', 'ye', 'yes', 'on', '1'"
 _ASCII = Annotation[bool]("ascii")
 
 
@@ -128,7 +127,7 @@ def from_text(read: Callable[[exp.Expr, exp.Cast, Context], exp.Expr]) -> Rule:
         if not type_of(node.this).is_text or type_of(node).kind is Kind.BYTEA:
             return None
         if type_of(node).kind is Kind.BOOLEAN:
-            return render(f"LOWER(LTRIM(RTRIM(:x))) IN ({_TRUE_WORDS})", x=node.this)
+            return render(f"LOWER(LTRIM(RTRIM(:x))) IN {constants.TRUE_WORDS}", x=node.this)
         return read(node.this, node, context)
 
     return rewrite

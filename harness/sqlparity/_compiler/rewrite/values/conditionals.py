@@ -8,7 +8,8 @@ from sqlglot import exp
 
 from sqlparity._compiler.facts import facts, is_nullable, with_facts
 from sqlparity._compiler.rewrite.rules import Context, rule
-from sqlparity._compiler.rewrite.templates import chain, lettered, render
+from sqlparity._compiler.rewrite.templates import lettered, render
+from sqlparity._compiler.trees import chain
 
 _MOST_IN_ONE_CASE = 4
 

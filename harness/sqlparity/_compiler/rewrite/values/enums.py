@@ -5,7 +5,7 @@ from __future__ import annotations
 from sqlglot import exp
 
 from sqlparity._compiler.analysis.constructs import EXTREMES, ORDERINGS
-from sqlparity._compiler.facts import facts, has_facts
+from sqlparity._compiler.facts import labels_of
 from sqlparity._compiler.frontend.names.annotate import annotate
 from sqlparity._compiler.frontend.types.calls import arguments
 from sqlparity._compiler.rewrite.queries import scopes
@@ -16,7 +16,8 @@ from sqlparity._compiler.rewrite.rules import Context, rule
 def compare_positions(node: exp.Expr, context: Context) -> exp.Expr | None:
     is_call = isinstance(node, exp.Anonymous)
     operands = arguments(node) if is_call else list(node.iter_expressions())
-    labels = next((found for each in operands if (found := _labels(each))), ())
+    rows = (each.expressions if isinstance(each, exp.Tuple) else [each] for each in operands)
+    labels = labels_of(value for row in rows for value in row)
     if not labels:
         return None
     if is_call or any(isinstance(each, exp.Tuple | exp.Any | exp.All) for each in operands):
@@ -29,13 +30,6 @@ def compare_positions(node: exp.Expr, context: Context) -> exp.Expr | None:
         ]
         operand.replace(annotate(exp.Case(this=value.copy(), ifs=branches)))
     return node
-
-
-def _labels(node: exp.Expr) -> tuple[str, ...]:
-    parts = node.expressions if isinstance(node, exp.Tuple) else [node]
-    return next(
-        (facts(part).labels for part in parts if has_facts(part) and facts(part).labels), ()
-    )
 
 
 def _spelt_out(operand: exp.Expr, node: exp.Expr, context: Context) -> exp.Expr:

@@ -9,13 +9,21 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Iterable
+from functools import partial
 
 from sqlglot import exp
 
 from sqlparity._compiler.analysis.constructs import construct_of
-from sqlparity._compiler.analysis.group_keys import is_group_key, mark_group_keys
+from sqlparity._compiler.analysis.keys import is_group_key, mark_group_keys
 from sqlparity._compiler.annotations import VOLATILE, Annotation
-from sqlparity._compiler.facts import facts, has_facts, is_nullable, type_of, with_facts
+from sqlparity._compiler.facts import (
+    facts,
+    has_facts,
+    is_nullable,
+    type_of,
+    with_facts,
+    with_facts_of,
+)
 from sqlparity._compiler.frontend.types.calls import call_name, is_aggregate, is_window_function
 from sqlparity._compiler.places import location, own_location, placed_at, refusal
 from sqlparity._compiler.rewrite.build import wrap
@@ -24,7 +32,7 @@ from sqlparity._compiler.rewrite.queries.scopes import is_windowed
 from sqlparity._compiler.rewrite.rules import Construct, Context, Rule
 from sqlparity._compiler.rewrite.values.booleans import as_predicate, as_value
 from sqlparity._compiler.rewrite.values.time.intervals import check_is_consumed
-from sqlparity._compiler.trees import bottom_up
+from sqlparity._compiler.trees import rewritten
 from sqlparity._core.compiled import FiredRule
 from sqlparity._core.errors import RefusalError
 from sqlparity._core.types import Kind, SqlType
@@ -62,21 +70,16 @@ class _Lowering:
 
     def __call__(self, tree: exp.Expr, context: Context) -> exp.Expr:
         mark_group_keys(tree)
-        guards = self._guards(tree)
-        for node in bottom_up(tree):
-            if not _is_lowered_alone(node, context):
-                continue
-            parent, key, index = node.parent, node.arg_key, node.index
-            is_tested, is_key = wants_predicate(node), is_group_key(node)
-            lowered = guards.around(node, self._lower(node, context))
-            if type_of(lowered).kind is Kind.BOOLEAN:
-                lowered = _as_wanted(lowered, is_tested, is_key, context)
-            lowered = guards.as_leaf(node, lowered)
-            if parent is None or key is None:
-                return lowered
-            if lowered is not node:
-                parent.set(key, lowered, index)
-        return tree
+        return rewritten(tree, partial(self._in_its_place, self._guards(tree), context))
+
+    def _in_its_place(self, guards: Guards, context: Context, node: exp.Expr) -> exp.Expr:
+        if not _is_lowered_alone(node, context):
+            return node
+        is_tested, is_key = wants_predicate(node), is_group_key(node)
+        lowered = guards.around(node, self._lower(node, context))
+        if type_of(lowered).kind is Kind.BOOLEAN:
+            lowered = _as_wanted(lowered, is_tested, is_key, context)
+        return guards.as_leaf(node, lowered)
 
     def _lower(self, node: exp.Expr, context: Context) -> exp.Expr:
         if isinstance(node, exp.Window):
@@ -117,7 +120,7 @@ class _Lowering:
             whole = each.parent if isinstance(each.parent, exp.WithinGroup) else each
             wrap(whole, lambda call: _over(call, window))
         lowered: exp.Expr = holder.expressions[0].pop()
-        return with_facts(lowered, facts(window))
+        return with_facts_of(lowered, window)
 
 
 def _over(function: exp.Expr, window: exp.Window) -> exp.Expr:
@@ -176,4 +179,4 @@ def _as_wanted(lowered: exp.Expr, is_tested: bool, is_key: bool, context: Contex
         result = as_predicate(result)
     if result is not lowered:
         context.fired("boolean", "a predicate is not a value, nor a value a predicate", lowered)
-    return with_facts(result, facts(lowered))
+    return with_facts_of(result, lowered)

@@ -12,7 +12,8 @@ from sqlparity._compiler.facts import has_facts
 from sqlparity._compiler.frontend.types.calls import call
 from sqlparity._compiler.frontend.types.constants import text_of
 from sqlparity._compiler.rewrite.rules import Context, Rule, rule
-from sqlparity._compiler.rewrite.templates import chain, render
+from sqlparity._compiler.rewrite.templates import render
+from sqlparity._compiler.trees import chain
 
 _ESCAPE = Annotation[str]("escape")
 WILDCARDS = ("%", "_")

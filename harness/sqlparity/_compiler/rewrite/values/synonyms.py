@@ -4,24 +4,22 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable
-from functools import reduce
 from string import ascii_lowercase, ascii_uppercase
 
 from sqlglot import exp
 
 from sqlparity._compiler.analysis.constructs import ALIASES
-from sqlparity._compiler.facts import facts, has_facts, type_of, with_facts
+from sqlparity._compiler.facts import facts, has_facts, type_of, with_facts, with_facts_of
 from sqlparity._compiler.frontend.types.calls import arguments, call_name
 from sqlparity._compiler.frontend.types.coercion import coerce
 from sqlparity._compiler.frontend.types.constants import integer_of, text_of
-from sqlparity._compiler.frontend.types.datatypes import DOUBLE, TEXT
+from sqlparity._compiler.frontend.types.datatypes import BINARY_COLLATIONS, DOUBLE, TEXT
 from sqlparity._compiler.frontend.types.digits import digits_of
 from sqlparity._compiler.rewrite.build import called, cast_to, constant, joined, typed, wrap
 from sqlparity._compiler.rewrite.rules import Context, rule
 from sqlparity._compiler.rewrite.sharing import size_of
 from sqlparity._core.types import Kind, SqlType
 
-_BINARY_COLLATIONS = ("C", "POSIX", "ucs_basic", "default")
 _LARGEST_COPIED = 12
 _FIRST_NOT_ASCII = 128
 _DIGITS_OF_A_FLOAT = 15
@@ -64,7 +62,7 @@ def _concat_ws(node: exp.Expr, context: Context) -> exp.Expr:
 
 def _padded_text(value: exp.Expr) -> exp.Expr:
     text = _output_text(value)
-    return with_facts(text, facts(text), type=SqlType(Kind.TEXT, type_of(text).length))
+    return with_facts_of(text, text, type=SqlType(Kind.TEXT, type_of(text).length))
 
 
 def _format(node: exp.Expr, _: Context) -> exp.Expr | None:
@@ -80,18 +78,9 @@ def _format(node: exp.Expr, _: Context) -> exp.Expr | None:
     return called("concat", *parts)
 
 
-def _grouping(node: exp.Expr, _: Context) -> exp.Expr:
-    def append(bits: exp.Expr, bit: exp.Expr) -> exp.Expr:
-        doubled = typed(exp.Mul(this=bits, expression=constant(2)))
-        return typed(exp.Add(this=doubled, expression=bit))
-
-    return reduce(append, [called("grouping", key) for key in list(node.expressions)])
-
-
 def _age(node: exp.Expr, _: Context) -> exp.Expr | None:
-    return (
-        None if node.expressions[1:] else called("age", typed(exp.CurrentDate()), *node.expressions)
-    )
+    first, *others = node.expressions
+    return None if others else called("age", typed(exp.CurrentDate()), first)
 
 
 def _chr(node: exp.Expr, _: Context) -> exp.Expr | None:
@@ -111,24 +100,21 @@ _RESPELT: dict[str, Callable[[exp.Expr, Context], exp.Expr | None]] = {
     "concat": _concat,
     "concat_ws": _concat_ws,
     "format": _format,
-    "grouping": _grouping,
 }
 
 
-@rule("synonyms", "", exp.Anonymous, exp.Pow, exp.Grouping, exp.Collate)
+@rule("synonyms", "", exp.Anonymous, exp.Pow, exp.Collate)
 def respell(node: exp.Expr, context: Context) -> exp.Expr | None:
     """Leave one spelling of each function."""
     if not has_facts(node) or type_of(node).kind is Kind.UNKNOWN:
         return None
     if isinstance(node, exp.Collate):
-        if node.expression.name not in _BINARY_COLLATIONS:
+        if node.expression.name not in BINARY_COLLATIONS:
             context.refuse(node, "collations differ between databases", "remove the COLLATE")
         text: exp.Expr = node.this
         return text
     if isinstance(node, exp.Pow):
         return called("power", node.this, node.expression)
-    if isinstance(node, exp.Grouping):
-        return _grouping(node, context)
     if node.name == "substring" and type_of(node.expressions[1]).is_text:
         return None
     if node.name in ALIASES:
@@ -141,7 +127,7 @@ def respell(node: exp.Expr, context: Context) -> exp.Expr | None:
 def bare_literal(node: exp.Cast, _: Context) -> exp.Expr | None:
     """Let rules see the constant in `'month'::text`, which is how pg_dump writes every text."""
     is_idle = node.this.is_string and has_facts(node) and type_of(node) == TEXT
-    return with_facts(node.this, facts(node)) if is_idle else None
+    return with_facts_of(node.this, node) if is_idle else None
 
 
 @rule("whole-float", "", exp.Cast, exp.Anonymous, exp.Mul)

@@ -13,7 +13,7 @@ from sqlparity._compiler.annotations import (
     Annotation,
 )
 from sqlparity._compiler.catalog import TABLE, TableDef
-from sqlparity._compiler.facts import facts, type_of, with_facts
+from sqlparity._compiler.facts import facts, type_of, with_facts_of
 from sqlparity._compiler.frontend.names.annotate import annotate, is_volatile
 from sqlparity._compiler.frontend.names.items import select_outputs, stored_table
 from sqlparity._compiler.frontend.names.writes import written_table
@@ -80,7 +80,7 @@ def _as_stored(query: exp.Expr, insert: exp.Expr, context: Context) -> exp.Expr:
     for index in rounded:
         column = outputs(query)[index]
         column.set("this", annotate(exp.Cast(this=column.this, to=data_type(types[index]))))
-        with_facts(column, facts(column.this))
+        with_facts_of(column, column.this)
     return query
 
 

@@ -8,7 +8,7 @@ from sqlparity._compiler.analysis.dependencies import Dependencies
 from sqlparity._compiler.annotations import VERBATIM
 from sqlparity._compiler.catalog import TableDef
 from sqlparity._compiler.ddl.storage import is_held
-from sqlparity._compiler.facts import Facts, facts, with_facts
+from sqlparity._compiler.facts import Facts, with_facts, with_facts_of
 from sqlparity._compiler.frontend.names.annotate import annotate
 from sqlparity._compiler.frontend.names.items import stored_table, table_item
 from sqlparity._compiler.frontend.names.writes import written_table
@@ -65,7 +65,7 @@ def update_as_merge(update: exp.Update, context: Context) -> exp.Expr | None:
     changes.set("with_", update.args.get("with_"))
     if clause:
         # MERGE fails on a row that matches twice, where PostgreSQL takes one match.
-        by_key = [with_facts(exp.Column(this=identifier(k.alias)), facts(k)) for k in key_columns]
+        by_key = [with_facts_of(exp.Column(this=identifier(k.alias)), k) for k in key_columns]
         on = None if is_decided else exp.Tuple(expressions=by_key)
         changes.set("distinct", exp.Distinct(on=on))
 

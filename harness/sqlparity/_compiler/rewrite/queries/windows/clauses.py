@@ -11,7 +11,7 @@ from sqlparity._compiler.rewrite import build
 from sqlparity._compiler.rewrite.queries import layers, scopes
 from sqlparity._compiler.rewrite.queries.sorting import no_order
 from sqlparity._compiler.rewrite.queries.windows.frames import Bound, Frame, frame_of, set_frame
-from sqlparity._compiler.rewrite.rules import Context, rule
+from sqlparity._compiler.rewrite.rules import Context, needing, rule
 
 PICK_A_ROW = frozenset({"first_value", "last_value", "nth_value"})
 
@@ -41,12 +41,8 @@ def drop_idle_parts(window: exp.Window, context: Context) -> exp.Expr | None:
     return window if len(useful) < len(written) else None
 
 
-@rule(
-    "rank-as-sort-key",
-    "the frame can count along one number, the rank of a row",
-    exp.Select,
-    needs=(exp.Window,),
-)
+@needing(exp.Window)
+@rule("rank-as-sort-key", "the frame can count along one number, the rank of a row", exp.Select)
 def sort_by_rank(select: exp.Select, context: Context) -> exp.Expr | None:
     def chosen() -> list[exp.Window]:
         return [each for each in scopes.windows_of(select) if _needs_rank(each, context)]

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from sqlglot import exp
 
-from sqlparity._compiler.facts import facts, is_nullable, type_of, with_facts
+from sqlparity._compiler.facts import is_nullable, type_of, with_facts_of
 from sqlparity._compiler.frontend.names.annotate import annotate, is_volatile
 from sqlparity._compiler.frontend.types.calls import call_name
 from sqlparity._compiler.frontend.types.constants import integer_of
@@ -15,15 +15,14 @@ from sqlparity._compiler.rewrite import build
 from sqlparity._compiler.rewrite.queries import layers, scopes
 from sqlparity._compiler.rewrite.queries.windows.clauses import PICK_A_ROW, rank_within, uses_frame
 from sqlparity._compiler.rewrite.queries.windows.frames import Bound, frame_of
-from sqlparity._compiler.rewrite.rules import Context, rule
+from sqlparity._compiler.rewrite.rules import Context, needing, rule
+from sqlparity._compiler.trees import named
 from sqlparity._core.types import Kind
 
 
+@needing(exp.Window)
 @rule(
-    "frame-as-subquery",
-    "the target lacks this kind of window, so a subquery reads it",
-    exp.Select,
-    needs=(exp.Window,),
+    "frame-as-subquery", "the target lacks this kind of window, so a subquery reads it", exp.Select
 )
 def query_each_frame(select: exp.Select, context: Context) -> exp.Expr | None:
     def chosen() -> list[exp.Window]:
@@ -98,8 +97,8 @@ class _FrameQuery:
             order = self._peer_order()
             order.set("this", call.expressions[-1])
             call.set("expressions", [call.expressions[0], order])
-        select.set("expressions", [build.output(function, "result")])
-        return with_facts(exp.Subquery(this=select), facts(self.window))
+        select.set("expressions", [named(function, "result")])
+        return with_facts_of(exp.Subquery(this=select), self.window)
 
     def _pick_row(self, select: exp.Select, call: exp.Expr) -> exp.Expr:
         value: exp.Expr = call.expressions[0]

@@ -12,7 +12,7 @@ from sqlparity._compiler.frontend.names.annotate import annotate
 from sqlparity._compiler.frontend.types.calls import call_name
 from sqlparity._compiler.rewrite import build
 from sqlparity._compiler.rewrite.queries import aggregates, layers, scopes
-from sqlparity._compiler.rewrite.rules import Context, rule
+from sqlparity._compiler.rewrite.rules import Context, needing, rule
 from sqlparity._compiler.trees import group_keys
 
 
@@ -42,14 +42,10 @@ class _Sorted:
         return exp.Window(this=build.call(name, argument.copy()), partition_by=keys, over="OVER")
 
 
-@rule(
-    "ordered-set",
-    "the target has no such aggregate, so the rows are numbered",
-    exp.Select,
-    needs=(exp.WithinGroup,),
-)
+@needing(exp.WithinGroup)
+@rule("ordered-set", "the target has no such aggregate, so the rows are numbered", exp.Select)
 def number_ordered_sets(select: exp.Select, context: Context) -> exp.Expr | None:
-    calls = aggregates.named(select, *_FORMULAS)
+    calls = aggregates.calls_of(select, *_FORMULAS)
     calls = [call for call in calls if not _is_native(call, context)]
     if not calls:
         return None

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from sqlglot import exp
 
-from sqlparity._compiler.facts import facts, has_facts, with_facts
+from sqlparity._compiler.facts import has_facts, with_facts_of
 from sqlparity._compiler.frontend.types.calls import call, call_name
 from sqlparity._compiler.frontend.types.datatypes import BIGINT
 from sqlparity._compiler.rewrite.build import wrap
@@ -43,24 +43,21 @@ def _pass_on(difference: exp.Expr) -> bool:
             _as_count(each)
     if readers is None:
         return False
-    wrap(
-        difference, lambda it: with_facts(call(intervals.MICROSECONDS, it), facts(it), type=BIGINT)
-    )
+    wrap(difference, lambda it: with_facts_of(call(intervals.MICROSECONDS, it), it, type=BIGINT))
     for reader in readers:
         _pass_on(wrap(_as_count(reader), intervals.elapsed))
     return True
 
 
 def _as_count(node: exp.Expr) -> exp.Expr:
-    return with_facts(node, facts(node), type=BIGINT)
+    return with_facts_of(node, node, type=BIGINT)
 
 
 def _readers(output: exp.Alias) -> list[exp.Expr] | None:
     """List what reads a column of a subquery or CTE, or None if it has other uses."""
     source = output.parent and output.parent.parent
     if isinstance(source, exp.CTE):
-        references = scopes.cte_references(source.root())
-        tables = {table.alias for table in references if table.name == source.alias}
+        tables = {table.alias for table in scopes.references_to(source, source.root())}
     elif isinstance(source, exp.Subquery) and has_facts(source):
         return [source]
     elif isinstance(source, exp.Subquery) and isinstance(source.parent, exp.Lateral):

@@ -11,7 +11,7 @@ from typing import NoReturn
 from sqlglot import exp
 
 from sqlparity._compiler.annotations import Annotation
-from sqlparity._compiler.facts import facts, has_facts, type_of, with_facts
+from sqlparity._compiler.facts import facts, has_facts, type_of, with_facts_of
 from sqlparity._compiler.frontend.types.calls import arguments, call_name
 from sqlparity._compiler.frontend.types.constants import number_of, text_of
 from sqlparity._compiler.frontend.types.datatypes import BIGINT
@@ -21,7 +21,8 @@ from sqlparity._compiler.frontend.types.predicates import compared_query, compar
 from sqlparity._compiler.rewrite.build import called, cast_to, constant, number, typed, wrap
 from sqlparity._compiler.rewrite.rules import Context, rule
 from sqlparity._compiler.rewrite.sharing import share
-from sqlparity._compiler.rewrite.templates import cast, chain, render
+from sqlparity._compiler.rewrite.templates import cast, render
+from sqlparity._compiler.trees import chain
 from sqlparity._core.types import Kind
 from sqlparity._syntax.intervals import HOUR, MINUTE, SECOND, Duration, read_duration
 from sqlparity._syntax.moments import read_moment
@@ -234,7 +235,7 @@ def elapsed(microseconds: exp.Expr) -> exp.Expr:
     one = typed(exp.Interval(this=constant("1 microsecond")))
     product = exp.Mul(this=microseconds, expression=one)
     _ELAPSED.set(product, True)
-    return with_facts(product, facts(microseconds), type=type_of(one))
+    return with_facts_of(product, microseconds, type=type_of(one))
 
 
 def span(interval: exp.Expr, context: Context) -> exp.Expr:
@@ -262,6 +263,6 @@ def compare_intervals(node: exp.Expr, context: Context) -> exp.Expr | None:
     if compared_query(node):
         refuse_interval(node, context)
     for interval in compared_values(node):
-        lowered = with_facts(span(interval, context), facts(interval), type=BIGINT)
+        lowered = with_facts_of(span(interval, context), interval, type=BIGINT)
         interval.replace(lowered)
     return None

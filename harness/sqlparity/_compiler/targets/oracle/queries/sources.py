@@ -12,7 +12,7 @@ from sqlparity._compiler.rewrite import build
 from sqlparity._compiler.rewrite.queries import layers
 from sqlparity._compiler.rewrite.queries.series import counting_by
 from sqlparity._compiler.rewrite.rules import Context, rule
-from sqlparity._compiler.trees import derived
+from sqlparity._compiler.trees import derived, named
 
 
 @rule("values-as-selects", "Oracle 19c has no VALUES in FROM", exp.Values)
@@ -21,8 +21,7 @@ def select_each_row(values: exp.Values, context: Context) -> exp.Expr | None:
         return None
     names = values.alias_column_names
     rows: list[exp.Expr] = [
-        build.select_from(None, map(build.output, row.expressions, names))
-        for row in values.expressions
+        build.select_from(None, map(named, row.expressions, names)) for row in values.expressions
     ]
     union = reduce(lambda above, row: exp.Union(this=above, expression=row, distinct=False), rows)
     return build.in_place_of(values, derived(union, values.alias))
@@ -39,7 +38,7 @@ def skip_idle_layer(holder: exp.Expr, context: Context) -> exp.Expr | None:
     if not isinstance(source, exp.Subquery) or source.args.get("joins") or is_annotated(select):
         return None
     passed = layers.columns_of(source.this, source.alias)
-    if select.expressions != [build.output(each, each.name) for each in passed]:
+    if select.expressions != [named(each, each.name) for each in passed]:
         return None
     holder.set("this", source.this)
     return holder

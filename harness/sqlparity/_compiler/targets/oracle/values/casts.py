@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from sqlglot import exp
 
-from sqlparity._compiler.facts import Digits, facts, type_of, with_facts
+from sqlparity._compiler.facts import Digits, facts, type_of, with_facts_of
 from sqlparity._compiler.frontend.types.datatypes import NUMERIC
 from sqlparity._compiler.frontend.types.digits import MAX_DIGITS, digits_of
 from sqlparity._compiler.frontend.types.overloads import MOMENTS
@@ -70,7 +70,7 @@ def to_number(value: exp.Expr, node: exp.Cast, context: Context) -> exp.Expr:
         exact = "CAST(:x AS NUMBER)"
         places = f"{casts.SIGNIFICANT_DIGITS[given.kind] - 1} - FLOOR(LOG(10, ABS({exact})))"
         rounded = render(f"CASE WHEN :x = 0 THEN 0 ELSE ROUND({exact}, {places}) END", x=value)
-        value = with_facts(rounded, facts(value), floating=True)
+        value = with_facts_of(rounded, value, floating=True)
     is_whole = given.is_integer or given.kind is Kind.BOOLEAN
     is_idle = wanted in (given, NUMERIC) or (is_whole and wanted.is_integer)
     return value if is_idle else casts.converted(value, node, context)

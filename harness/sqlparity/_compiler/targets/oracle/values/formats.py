@@ -10,11 +10,12 @@ from sqlparity._compiler.facts import type_of
 from sqlparity._compiler.frontend.types.overloads import MOMENTS
 from sqlparity._compiler.rewrite.rules import Context, rule
 from sqlparity._compiler.rewrite.sharing import share
-from sqlparity._compiler.rewrite.templates import chain, render
+from sqlparity._compiler.rewrite.templates import render
 from sqlparity._compiler.rewrite.values import number_formats
 from sqlparity._compiler.rewrite.values.time import date_formats
 from sqlparity._compiler.rewrite.values.time.date_formats import WIDTHS, Piece, format_pieces
 from sqlparity._compiler.targets.oracle.values.dates import FIELDS, FROM_PARTS
+from sqlparity._compiler.trees import chain
 
 _ENGLISH = "'NLS_DATE_LANGUAGE=English'"
 _RENAMED = {"HH": "HH12", "MS": "FF3", "US": "FF6"}

@@ -12,13 +12,13 @@ from collections.abc import Iterator
 from sqlglot import exp
 
 from sqlparity._compiler.analysis.constructs import construct_of
-from sqlparity._compiler.analysis.group_keys import is_group_key
-from sqlparity._compiler.facts import facts, has_facts, is_nullable, type_of, with_facts
+from sqlparity._compiler.analysis.keys import is_group_key
+from sqlparity._compiler.facts import facts, has_facts, is_nullable, type_of, with_facts_of
 from sqlparity._compiler.rewrite.sharing import share
-from sqlparity._compiler.rewrite.templates import chain, render
+from sqlparity._compiler.rewrite.templates import render
 from sqlparity._compiler.rewrite.values.booleans import as_value
 from sqlparity._compiler.rewrite.values.lowering import Guards
-from sqlparity._compiler.trees import all_nodes
+from sqlparity._compiler.trees import all_nodes, chain
 
 # These give NULL for a NULL in any place, and an empty string for an empty first argument.
 _PASSING = frozenset(
@@ -58,12 +58,12 @@ class NullGuards(Guards):
         tests = [render(":x IS NOT NULL", x=leaf) for leaf in dict.fromkeys(tested)]
         test = chain(exp.And, tests)
         guarded = render("CASE WHEN :test THEN :x END", test=test, x=as_value(lowered, False))
-        return with_facts(guarded, facts(lowered))
+        return with_facts_of(guarded, lowered)
 
     def as_leaf(self, source: exp.Expr, value: exp.Expr) -> exp.Expr:
         if id(source) not in self._tested:
             return value
-        shared = with_facts(share(value), facts(value), nullable=False, may_be_empty=False)
+        shared = with_facts_of(share(value), value, nullable=False, may_be_empty=False)
         self._tested[id(source)].append(shared.copy())
         return shared
 
@@ -89,7 +89,7 @@ def _nullable_leaves(root: exp.Expr) -> Iterator[exp.Expr]:
         if not is_nullable(node):
             continue
         if _is_strict_text(node):
-            with_facts(node, facts(node), nullable=False)
+            with_facts_of(node, node, nullable=False)
             pending += _operands(node)[::-1]
         else:
             yield node

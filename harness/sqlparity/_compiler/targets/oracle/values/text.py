@@ -9,16 +9,17 @@ from sqlglot import exp
 
 from sqlparity._compiler.analysis.constructs import EQUALITIES, ORDERINGS
 from sqlparity._compiler.breaches import MARKER_CODE
-from sqlparity._compiler.facts import facts, type_of, with_facts
+from sqlparity._compiler.facts import facts, type_of, with_facts_of
 from sqlparity._compiler.frontend.types.constants import integer_of, text_of
 from sqlparity._compiler.frontend.types.predicates import compared_values
 from sqlparity._compiler.rewrite.build import wrap
 from sqlparity._compiler.rewrite.rules import Context, rule
-from sqlparity._compiler.rewrite.templates import chain, kept, nest, render, templates
+from sqlparity._compiler.rewrite.templates import kept, nest, render, templates
 from sqlparity._compiler.rewrite.values import patterns
 from sqlparity._compiler.rewrite.values.casts import is_printed
 from sqlparity._compiler.rewrite.values.patterns import HIDDEN, WILDCARDS
 from sqlparity._compiler.targets.oracle.types import LONGEST_TEXT
+from sqlparity._compiler.trees import chain
 from sqlparity._core.types import Kind
 
 _MARKER = f"TO_CHAR(NCHR({MARKER_CODE}))"
@@ -56,7 +57,7 @@ def padded_comparison(node: exp.Expr, _: Context) -> None:
 
 
 def _wrap(operand: exp.Expr, template: str) -> None:
-    wrap(operand, lambda text: with_facts(render(template, x=text), facts(text)))
+    wrap(operand, lambda text: with_facts_of(render(template, x=text), text))
 
 
 @rule("", "", exp.Literal)

@@ -4,27 +4,24 @@ from __future__ import annotations
 
 from sqlglot import exp
 
+from sqlparity._compiler.facts import with_facts_of
 from sqlparity._compiler.frontend.types.calls import is_aggregate, sort_keys
 from sqlparity._compiler.rewrite import build
 from sqlparity._compiler.rewrite.queries import layers, scopes
-from sqlparity._compiler.rewrite.queries.aggregates import arguments, named, refuse_random
+from sqlparity._compiler.rewrite.queries.aggregates import arguments, calls_of, refuse_random
 from sqlparity._compiler.rewrite.queries.grouping import has_grouping_sets
-from sqlparity._compiler.rewrite.rules import Context, rule
-from sqlparity._compiler.trees import group_keys
+from sqlparity._compiler.rewrite.rules import Context, needing, rule
+from sqlparity._compiler.trees import group_keys, named
 
 
-@rule(
-    "one-string-order",
-    "SQL Server's STRING_AGGs in one SELECT must sort alike",
-    exp.Select,
-    needs=("string_agg",),
-)
+@needing("string_agg")
+@rule("one-string-order", "SQL Server's STRING_AGGs in one SELECT must sort alike", exp.Select)
 def separate_string_aggs(select: exp.Select, context: Context) -> exp.Expr | None:
     """Give each string_agg that sorts unlike the first a subquery over its group's rows.
 
     Over grouping sets, where SQL Server has no STRING_AGG, every one gets such a subquery.
     """
-    calls = named(select, "string_agg")
+    calls = calls_of(select, "string_agg")
     orders = [sort_keys(scopes.bare_call(call)) for call in calls]
     first = next(filter(None, orders), None)
     odd = [call for call, order in zip(calls, orders, strict=True) if order and order != first]
@@ -36,7 +33,7 @@ def separate_string_aggs(select: exp.Select, context: Context) -> exp.Expr | Non
     rows = layers.name_rows(select, layer, context)
     for call in odd:
         peer = context.fresh("peer")
-        result = build.output(scopes.repoint(call.copy(), layer.alias, peer), "result")
+        result = named(scopes.repoint(call.copy(), layer.alias, peer), "result")
         group = build.select_from(build.cte_reference(rows, peer), [result])
         for key in dict.fromkeys(group_keys(select)):
             tests = [build.same(scopes.repoint(key.copy(), layer.alias, peer), key.copy())]
@@ -44,16 +41,12 @@ def separate_string_aggs(select: exp.Select, context: Context) -> exp.Expr | Non
                 is_left_out = build.call("grouping", key.copy())
                 tests.append(exp.EQ(this=is_left_out, expression=build.number(1)))
             build.add_condition(group, build.any_of(tests))
-        call.replace(build.like(exp.Subquery(this=group), call))
+        call.replace(with_facts_of(exp.Subquery(this=group), call))
     return select
 
 
-@rule(
-    "subquery-in-aggregate",
-    "a subquery may not stand in this aggregate or key",
-    exp.Select,
-    needs=(exp.Window,),
-)
+@needing(exp.Window)
+@rule("subquery-in-aggregate", "a subquery may not stand in this aggregate or key", exp.Select)
 def compute_before_windows(select: exp.Select, context: Context) -> exp.Expr | None:
     values = [
         value

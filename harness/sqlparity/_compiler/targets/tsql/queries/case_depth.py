@@ -9,7 +9,7 @@ from sqlparity._compiler.frontend.names.annotate import is_volatile
 from sqlparity._compiler.rewrite import build
 from sqlparity._compiler.rewrite.queries import hoisting
 from sqlparity._compiler.rewrite.rules import Context, rule
-from sqlparity._compiler.trees import bottom_up, children
+from sqlparity._compiler.trees import bottom_up, children, column_of
 
 _DEEPEST = 10
 # The functions are CASEs in disguise.
@@ -60,7 +60,7 @@ def _move_out(chain: list[exp.Expr], context: Context) -> None:
             "compute its inner part as a column of a subquery in FROM",
         )
     alias = context.fresh("once")
-    inner.replace(build.column(alias, "x", inner))
+    inner.replace(column_of(alias, inner, "x"))
     exits = [(condition, exp.Null()) for step in steps for condition in _exits_before(step)]
     value = build.case(*exits, otherwise=inner) if exits else inner
     hoisting.bind(outer, value, alias, context)

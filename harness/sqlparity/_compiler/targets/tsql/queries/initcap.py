@@ -6,12 +6,12 @@ from string import ascii_letters, digits
 
 from sqlglot import exp
 
-from sqlparity._compiler.facts import facts, with_facts
+from sqlparity._compiler.facts import with_facts_of
 from sqlparity._compiler.frontend.names.annotate import annotate, is_volatile
 from sqlparity._compiler.frontend.types.calls import call, is_aggregate
 from sqlparity._compiler.rewrite import build
 from sqlparity._compiler.rewrite.rules import Context, rule
-from sqlparity._compiler.trees import table_alias
+from sqlparity._compiler.trees import column_of, named, table_alias
 
 
 @rule("initcap", "there is no INITCAP, so the characters are joined one by one", "initcap")
@@ -22,7 +22,7 @@ def capitalise_words(node: exp.Anonymous, context: Context) -> exp.Expr:
         context.refuse(node, reason, "compute it in a subquery first")
     alias = context.fresh("letters")
     places = annotate(call("generate_series", build.number(1), call("length", text.copy())))
-    place = with_facts(build.column(alias, "n", places), facts(places), nullable=False)
+    place = with_facts_of(column_of(alias, places, "n"), places, nullable=False)
 
     def character(of: exp.Expr) -> exp.Expr:
         return call("substr", of, place.copy(), build.number(1))
@@ -36,6 +36,6 @@ def capitalise_words(node: exp.Anonymous, context: Context) -> exp.Expr:
     order = exp.Order(this=exp.Literal.string(""), expressions=[build.ascending(place.copy())])
     joined = annotate(call("string_agg", changed, order))
     source = exp.Table(this=places, alias=table_alias(alias, ["n"]))
-    query = exp.Subquery(this=build.select_from(source, [build.output(joined, "text")]))
+    query = exp.Subquery(this=build.select_from(source, [named(joined, "text")]))
     # An empty text has no characters to join.
-    return build.like(annotate(call("coalesce", build.like(query, joined), text)), node)
+    return with_facts_of(annotate(call("coalesce", with_facts_of(query, joined), text)), node)

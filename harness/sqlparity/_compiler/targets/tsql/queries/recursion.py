@@ -11,19 +11,26 @@ from sqlparity._compiler.frontend.names.annotate import annotate
 from sqlparity._compiler.frontend.types.predicates import compared_query
 from sqlparity._compiler.rewrite import build
 from sqlparity._compiler.rewrite.queries import recursion, rows, scopes
+from sqlparity._compiler.rewrite.queries.recursion import recursive_rule
 from sqlparity._compiler.rewrite.rules import Context, rule
 from sqlparity._compiler.targets.tsql.types import collated
-from sqlparity._compiler.trees import derived, identifier, nodes_of, outputs, table_alias
+from sqlparity._compiler.trees import (
+    column_of,
+    derived,
+    identifier,
+    named,
+    nodes_of,
+    outputs,
+    table_alias,
+)
 from sqlparity._core.types import Kind
 
 _INT_ARITHMETIC = exp.Add | exp.Sub | exp.Mul | exp.Neg | exp.Column | exp.Literal
 
 
-@rule("recursive-member", recursion.WHY, exp.CTE)
+@recursive_rule("recursive-member", recursion.WHY)
 def join_subqueries(cte: exp.CTE, context: Context) -> exp.Expr | None:
     """Turn the subqueries of WHERE and of the select list into joins."""
-    if not recursion.is_recursive(cte):
-        return None
     member = cte.this.expression
 
     def outermost(*kinds: type[exp.Expr]) -> list[exp.Expr]:
@@ -44,18 +51,16 @@ def _joined(subquery: exp.Expr, member: exp.Select, context: Context) -> exp.Exp
     """Join at most one row, and return what reads the subquery's result from it."""
     alias, query = context.fresh("looked_up"), subquery.this
     if not scopes.outer_columns(subquery):
-        once = build.select_from(None, [build.output(subquery, "x")])
+        once = build.select_from(None, [named(subquery, "x")])
         member.append("joins", exp.Join(this=derived(once, alias), kind="CROSS"))
-        return build.column(alias, "x", subquery)
+        return column_of(alias, subquery, "x")
     if not isinstance(subquery, exp.Exists):
         member.append("joins", _outer_apply(query, alias))
-        return build.column(alias, outputs(query)[0].alias, subquery)
-    numbering = build.output(build.over("row_number"), "match_num")
+        return column_of(alias, subquery, outputs(query)[0].alias)
+    numbering = named(build.over("row_number"), "match_num")
     matches = build.select_from(derived(query, context.fresh("matches")), [numbering])
     member.append("joins", _outer_apply(matches, alias))
-    number = with_facts(
-        build.column(alias, "match_num", numbering), facts(numbering), nullable=True
-    )
+    number = with_facts(column_of(alias, numbering, "match_num"), facts(numbering), nullable=True)
     first = build.call("coalesce", number.copy(), build.number(1))
     build.add_condition(member, exp.EQ(this=first, expression=build.number(1)))
     return annotate(exp.Not(this=build.is_null(number)))
@@ -66,11 +71,9 @@ def _outer_apply(query: exp.Expr, alias: str) -> exp.Join:
     return exp.Join(this=exp.Lateral(this=exp.Subquery(this=query), cross_apply=False, alias=name))
 
 
-@rule("recursive-member", recursion.WHY, exp.CTE)
+@recursive_rule("recursive-member", recursion.WHY)
 def simplify_member(cte: exp.CTE, context: Context) -> exp.Expr | None:
     """Make CTEs of the derived tables, and an OUTER APPLY of each LEFT JOIN."""
-    if not recursion.is_recursive(cte):
-        return None
     member = cte.this.expression
     movable = [
         source
@@ -110,17 +113,15 @@ def _as_outer_apply(join: exp.Join, member: exp.Select, context: Context) -> Non
     inner = context.fresh(f"{alias}_all")
     condition = scopes.repoint(join.args["on"], alias, inner)
     used = {each.name: each for each in member.find_all(exp.Column) if each.table == alias}
-    read = [build.output(build.column(inner, name, each), name) for name, each in used.items()]
+    read = [named(column_of(inner, each, name), name) for name, each in used.items()]
     source.args["alias"].set("this", identifier(inner))
     matches = build.select_from(source, read or [build.one()])
     build.add_condition(matches, condition)
     join.replace(_outer_apply(matches, alias))
 
 
-@rule("recursive-member", recursion.WHY, exp.CTE)
+@recursive_rule("recursive-member", recursion.WHY)
 def check_lowered_member(cte: exp.CTE, context: Context) -> exp.Expr | None:
-    if not recursion.is_recursive(cte):
-        return None
     member = cte.this.expression
     for join in member.find_all(exp.Join):
         if join.side:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from sqlglot import exp
 
-from sqlparity._compiler.facts import facts, has_facts, type_of, with_facts
+from sqlparity._compiler.facts import facts, has_facts, type_of, with_facts_of
 from sqlparity._compiler.frontend.types.digits import covering, digits_of
 from sqlparity._compiler.rewrite.build import wrap
 from sqlparity._compiler.rewrite.rules import Context, rule
@@ -53,7 +53,7 @@ from_text = casts.from_text(casts.converted)
 def to_number(value: exp.Expr, node: exp.Cast, context: Context) -> exp.Expr:
     given, wanted = type_of(node.this), type_of(node)
     if given.is_float and wanted.kind is Kind.DECIMAL:
-        value = with_facts(_significant(value), facts(value), floating=True)
+        value = with_facts_of(_significant(value), value, floating=True)
     if given.kind is Kind.DECIMAL and wanted.is_integer:
         value = cast(fixed_point(value, 0), "NUMERIC(38, 0)")
     elif wanted.precision is not None:
@@ -101,5 +101,5 @@ def _is_computed_decimal(values: list[exp.Expr]) -> bool:
 def _cast_unless_it_is(value: exp.Expr, spelling: str) -> bool:
     if isinstance(value, exp.Cast) and value.to.args.get("kind") == spelling:
         return False
-    wrap(value, lambda each: with_facts(cast(each, spelling), facts(each)))
+    wrap(value, lambda each: with_facts_of(cast(each, spelling), each))
     return True

@@ -10,10 +10,9 @@ from __future__ import annotations
 from sqlglot import exp
 
 from sqlparity._compiler.analysis.constructs import ORDERINGS, compared, is_text
-from sqlparity._compiler.analysis.group_keys import occurrences
-from sqlparity._compiler.analysis.keys import matched_by, sorted_by
+from sqlparity._compiler.analysis.keys import matched_by, occurrences, sorted_by
 from sqlparity._compiler.annotations import READS_CTE
-from sqlparity._compiler.facts import facts, has_facts, type_of, with_facts
+from sqlparity._compiler.facts import has_facts, type_of, with_facts_of
 from sqlparity._compiler.frontend.types.calls import arguments, call_name
 from sqlparity._compiler.frontend.types.constants import text_of
 from sqlparity._compiler.frontend.types.predicates import compared_query
@@ -121,7 +120,7 @@ def _is_assigned(column: exp.Expr) -> bool:
 
 
 def _collate(text: exp.Expr) -> None:
-    wrap(text, lambda value: with_facts(collated(value), facts(value)))
+    wrap(text, lambda value: with_facts_of(collated(value), value))
 
 
 def _is_binary(text: exp.Expr) -> bool:

@@ -11,7 +11,7 @@ from sqlparity._compiler.frontend.types.digits import widest
 from sqlparity._compiler.frontend.types.overloads import MOMENTS
 from sqlparity._compiler.rewrite.rules import Context, rule
 from sqlparity._compiler.rewrite.sharing import share
-from sqlparity._compiler.rewrite.templates import cast, chain, render, render_strict
+from sqlparity._compiler.rewrite.templates import cast, render, render_strict
 from sqlparity._compiler.rewrite.values import number_formats
 from sqlparity._compiler.rewrite.values.time import date_formats
 from sqlparity._compiler.rewrite.values.time.date_formats import WIDTHS, Piece, format_pieces
@@ -19,6 +19,7 @@ from sqlparity._compiler.targets.tsql.types import decimal_type
 from sqlparity._compiler.targets.tsql.values.dates import FIELDS, FROM_PARTS
 from sqlparity._compiler.targets.tsql.values.numbers import fixed_point
 from sqlparity._compiler.targets.tsql.values.text import string
+from sqlparity._compiler.trees import chain
 from sqlparity._syntax.moments import MONTHS, WEEKDAYS
 
 _LONGEST_NAME = 9

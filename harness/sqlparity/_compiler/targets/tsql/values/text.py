@@ -18,11 +18,12 @@ from sqlparity._compiler.frontend.types.constants import integer_of, text_of
 from sqlparity._compiler.frontend.types.derived import longest_text
 from sqlparity._compiler.rewrite.build import number
 from sqlparity._compiler.rewrite.rules import Context, rule
-from sqlparity._compiler.rewrite.templates import cast, chain, render, render_strict, templates
+from sqlparity._compiler.rewrite.templates import cast, render, render_strict, templates
 from sqlparity._compiler.rewrite.values import patterns
 from sqlparity._compiler.rewrite.values.casts import is_printed
 from sqlparity._compiler.rewrite.values.patterns import HIDDEN, WILDCARDS
 from sqlparity._compiler.targets.tsql.types import LONGEST_SIZED_TEXT
+from sqlparity._compiler.trees import chain
 from sqlparity._core.types import Kind
 
 _MARKER = f"NCHAR({MARKER_CODE})"
