@@ -30,6 +30,10 @@ class Annotation(Generic[T]):
         value: T = node.meta[self.key]
         return value
 
+    def is_on(self, node: exp.Expr) -> bool:
+        """Tell whether anything is noted on the node."""
+        return node.meta_get(self.key) is not None
+
     def set(self, node: exp.Expr, value: T) -> None:
         """Note a value on the node."""
         node.meta[self.key] = value

@@ -135,14 +135,9 @@ class TableDef:
     @property
     def unique_keys(self) -> list[Key]:
         """Every set of columns that a constraint or a plain index keeps unique."""
-        return [
-            *self.keys,
-            *(
-                Key(index.name, index.columns, nulls_distinct=index.nulls_distinct)
-                for index in self.indexes
-                if index.unique and index.columns
-            ),
-        ]
+        indexes = (index for index in self.indexes if index.unique and index.columns)
+        keys = (Key(i.name, i.columns, nulls_distinct=i.nulls_distinct) for i in indexes)
+        return [*self.keys, *keys]
 
     def column(self, name: str, place: Location | None) -> ColumnDef:
         """Find a column that the source names at `place`."""

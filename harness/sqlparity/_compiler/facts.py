@@ -57,15 +57,9 @@ FACTS = Annotation[Facts]("facts")
 # On a VALUES list, for each of its columns.
 COLUMN_FACTS = Annotation[tuple[Facts, ...]]("column_facts")
 
-
-def has_facts(node: exp.Expr) -> bool:
-    """Tell whether the node is a value that has been typed."""
-    return FACTS.get(node) is not None
-
-
-def facts(node: exp.Expr) -> Facts:
-    """Return what is known of a value."""
-    return FACTS.of(node)
+# Only a value that has been typed has facts.
+has_facts = FACTS.is_on
+facts = FACTS.of
 
 
 def type_of(node: exp.Expr) -> SqlType:

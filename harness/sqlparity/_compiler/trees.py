@@ -146,14 +146,13 @@ def keeping_comments(old: exp.Expr, new: Node) -> Node:
 
 def copy_tree(tree: Node) -> Node:
     """Copy a tree. Unlike `tree.copy()` this shares the annotations, which are all immutable."""
-    copy = type(tree)()
-    for key, value in tree.args.items():
+    args = dict(tree.args)
+    for key, value in args.items():
         if isinstance(value, exp.Expr):
-            copy.set(key, copy_tree(value))
+            args[key] = copy_tree(value)
         elif type(value) is list:
-            copy.set(key, [copy_tree(v) if isinstance(v, exp.Expr) else v for v in value])
-        else:
-            copy.args[key] = value
+            args[key] = [copy_tree(v) if isinstance(v, exp.Expr) else v for v in value]
+    copy = type(tree)(**args)
     copy_annotations(tree, copy)
     copy.comments = None if tree.comments is None else list(tree.comments)
     return copy
@@ -256,3 +255,18 @@ def in_order_of_need(items: Iterable[T], needs: Callable[[T, T], bool]) -> list[
     while waiting:
         ordered.append(waiting.pop(next((n for n, it in enumerate(waiting) if is_ready(it)), 0)))
     return ordered
+
+
+def names_output(node: exp.Expr) -> bool:
+    """Tell whether a sort key is the name of an output column."""
+    return isinstance(node, exp.Column) and not node.table
+
+
+def table_of(node: exp.Expr) -> str:
+    """Return the alias of a column's table, or nothing for any other node."""
+    return node.table if isinstance(node, exp.Column) else ""
+
+
+def tables_in(tree: exp.Expr) -> set[str]:
+    """Return the aliases of the tables whose columns a tree reads."""
+    return {column.table for column in nodes_of(tree, exp.Column)}

@@ -10,7 +10,14 @@ from sqlparity._compiler.catalog import TABLE
 from sqlparity._compiler.facts import facts, has_facts
 from sqlparity._compiler.frontend.names.annotate import is_grouped_aggregate
 from sqlparity._compiler.frontend.types.calls import call_name
-from sqlparity._compiler.trees import GROUPING_SETS, items_in, nodes_of, outputs
+from sqlparity._compiler.trees import (
+    GROUPING_SETS,
+    items_in,
+    names_output,
+    nodes_of,
+    outputs,
+    table_of,
+)
 
 # How many queries deep a key is followed, which bounds the work on a long chain of CTEs.
 _MAX_DEPTH = 12
@@ -33,7 +40,7 @@ class Dependencies:
         while not all(map(known.holds, wanted := list(wanted))):
             size = known.size
             for left, right, outer_side in conditions:
-                if known.holds(left) and outer_side in (None, _table_of(right)):
+                if known.holds(left) and outer_side in (None, table_of(right)):
                     known.values.add(right)
             known.whole |= {a for a, item in known.items.items() if self._is_whole(item, known)}
             known.follow_numbering()
@@ -65,7 +72,7 @@ class Dependencies:
     def _is_whole(self, item: exp.Expr, known: _Known) -> bool:
         if item.alias in known.whole:
             return True
-        names = frozenset(v.name for v in known.values if _table_of(v) == item.alias)
+        names = frozenset(v.name for v in known.values if table_of(v) == item.alias)
         if table := TABLE.get(item):
             return any(
                 names.issuperset(key.columns)
@@ -119,12 +126,7 @@ class _Known:
         return all(not isinstance(key, GROUPING_SETS) and self.holds(key) for key in keys)
 
     def _spelt_out(self, node: exp.Expr) -> exp.Expr:
-        is_output = isinstance(node, exp.Column) and not node.table
-        return self._outputs.get(node.name, node) if is_output else node
-
-
-def _table_of(node: exp.Expr) -> str:
-    return node.table if isinstance(node, exp.Column) else ""
+        return self._outputs.get(node.name, node) if names_output(node) else node
 
 
 def _joins(holder: exp.Expr) -> Iterator[exp.Expr]:

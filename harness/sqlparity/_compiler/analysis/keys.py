@@ -9,10 +9,10 @@ from sqlglot import exp
 from sqlparity._compiler.annotations import Annotation
 from sqlparity._compiler.facts import has_facts
 from sqlparity._compiler.frontend.types.predicates import compared_query
-from sqlparity._compiler.trees import branches, group_keys, nodes_of, own_nodes
+from sqlparity._compiler.trees import branches, group_keys, names_output, nodes_of, own_nodes
 
 # Marks the occurrences of a GROUP BY key, which must be lowered alike for the target to match them.
-_KEY = Annotation[bool]("group_key")
+GROUP_KEY = Annotation[bool]("group_key")
 
 
 def sorted_by(select: exp.Expr) -> list[exp.Expr]:
@@ -49,7 +49,7 @@ def _drops_duplicates(operation: exp.SetOperation) -> bool:
 
 def _behind(key: exp.Expr, query: exp.Expr) -> list[exp.Expr]:
     """List the values that a key stands for, if it names an output column."""
-    if not isinstance(key, exp.Column) or key.table:
+    if not names_output(key):
         return [key]
     selects = branches(query)
     names = [each.alias for each in selects[0].expressions]
@@ -63,9 +63,8 @@ def occurrences(select: exp.Expr, values: Sequence[exp.Expr]) -> Iterator[exp.Ex
     kinds = {type(value) for value in values}
     later = [select.args.get(key) for key in ("group", "having", "order")]
     for clause in [*select.expressions, *filter(None, later)] if values else []:
-        yield from (
-            n for n in own_nodes(clause) if type(n) in kinds and has_facts(n) and n in values
-        )
+        alike = (node for node in own_nodes(clause) if type(node) in kinds and has_facts(node))
+        yield from (node for node in alike if node in values)
 
 
 def mark_group_keys(tree: exp.Expr) -> None:
@@ -73,9 +72,4 @@ def mark_group_keys(tree: exp.Expr) -> None:
     for select in nodes_of(tree, exp.Select):
         computed = [key for key in group_keys(select) if not isinstance(key, exp.Column)]
         for node in occurrences(select, computed):
-            _KEY.set(node, True)
-
-
-def is_group_key(node: exp.Expr) -> bool:
-    """Tell whether `mark_group_keys` marked a node."""
-    return bool(_KEY.get(node))
+            GROUP_KEY.set(node, True)

@@ -5,27 +5,20 @@ from __future__ import annotations
 from sqlglot import exp
 
 from sqlparity._compiler.annotations import NAME
-from sqlparity._compiler.facts import facts
+from sqlparity._compiler.facts import facts, type_of
 from sqlparity._compiler.frontend.parsing.source import Source
-from sqlparity._compiler.trees import outputs
+from sqlparity._compiler.trees import items_in, names_output, outputs
 from sqlparity._core.shapes import Ordering, ResultColumn, ResultShape
 from sqlparity._syntax.postgres.queries import columns_and_sort_keys
 
 
 def shape_of(query: exp.Expr, source: Source) -> ResultShape:
     """Describe the answer of a bound query."""
-    columns = tuple(
-        ResultColumn(NAME.of(each), facts(each).type, facts(each).inexact)
-        for each in outputs(query)
-    )
-    order = query.args.get("order")
-    if not order:
+    columns = tuple(ResultColumn(NAME.of(c), type_of(c), facts(c).inexact) for c in outputs(query))
+    if not (order := items_in(query, "order")):
         return ResultShape(columns)
     positions = {column.alias: index for index, column in enumerate(outputs(query))}
-    keys = [
-        positions[key.name] if isinstance(key, exp.Column) and not key.table else None
-        for key in (ordered.this for ordered in order.expressions)
-    ]
+    keys = [positions[key.this.name] if names_output(key.this) else None for key in order]
     if None in keys:
         return ResultShape(columns, Ordering(keyed_sql=_keyed_sql(source, len(columns), keys)))
     return ResultShape(columns, Ordering(tuple(key for key in keys if key is not None)))

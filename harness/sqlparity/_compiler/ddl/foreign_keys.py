@@ -42,9 +42,8 @@ def kept_actions(
     if not is_kept(catalog, table, reference, dialect):
         return "", ""
     storage = dialect.storage
-    if not storage.actions_may_meet and (
-        reference.key.parent == table.name or _is_reached_twice(catalog, table)
-    ):
+    is_to_itself = reference.key.parent == table.name
+    if not storage.actions_may_meet and (is_to_itself or _is_reached_twice(catalog, table)):
         return "", ""
     has_on_delete = storage.has_on_delete_set_default or reference.on_delete != "SET DEFAULT"
     return reference.on_delete * has_on_delete, reference.on_update * storage.has_on_update
@@ -64,9 +63,8 @@ def lost_action(
         for child, reference in _references_to(catalog, name):
             on_update = columns is not None
             action = reference.on_update if on_update else reference.on_delete
-            if not action or (
-                columns is not None and columns.isdisjoint(reference.key.parent_columns)
-            ):
+            is_untouched = columns is not None and columns.isdisjoint(reference.key.parent_columns)
+            if not action or is_untouched:
                 continue
             if not kept_actions(catalog, child, reference, dialect)[on_update]:
                 return f"ON {'UPDATE' if on_update else 'DELETE'} {action} in '{child.name}'"
@@ -88,13 +86,9 @@ def _is_reached_twice(catalog: Catalog, table: TableDef) -> bool:
     seen, waiting = {table.name}, [table]
     while waiting:
         child = waiting.pop()
-        for reference in child.references:
+        for reference in (each for each in child.references if each.on_delete or each.on_update):
             parent = parent_of(catalog, child, reference)
-            if (
-                parent
-                and parent.name != child.name
-                and (reference.on_delete or reference.on_update)
-            ):
+            if parent and parent.name != child.name:
                 if parent.name in seen:
                     return True
                 seen.add(parent.name)

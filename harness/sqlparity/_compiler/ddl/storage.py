@@ -10,6 +10,8 @@ from sqlparity._compiler.rewrite.rules import Context
 from sqlparity._core.errors import Location, RefusalError
 from sqlparity._core.types import Kind, SqlType
 
+TEMPORARY_COUNTER = "a temporary table's serial or identity column"
+
 
 def is_held(column: ColumnDef, dialect: Dialect) -> bool:
     """Tell whether the target's table has this column."""

@@ -51,9 +51,8 @@ def _assumption(assumption: Assumption) -> list[str]:
 
 
 def _declaration(parameter: Parameter, bind_names: Mapping[str, str]) -> str:
-    line = (
-        f"-- param {bind_names.get(parameter.name, parameter.name)} {str(parameter.type).upper()}"
-    )
+    name = bind_names.get(parameter.name, parameter.name)
+    line = f"-- param {name} {str(parameter.type).upper()}"
     if other := parameter.default_from:
         return f"{line} = :{bind_names.get(other, other)}"
     return line if parameter.required else f"{line} = {_literal(parameter.default)}"

@@ -45,6 +45,10 @@ def is_null(value: exp.Expr) -> exp.Is:
     return exp.Is(this=value, expression=exp.Null())
 
 
+def equals(value: exp.Expr, wanted: int) -> exp.Expr:
+    return exp.EQ(this=value, expression=number(wanted))
+
+
 def same(left: exp.Expr, right: exp.Expr) -> exp.Expr:
     """Compare two keys as grouping does, to which NULL equals NULL."""
     return (exp.NullSafeEQ if is_nullable(left) else exp.EQ)(this=left, expression=right)

@@ -15,7 +15,7 @@ from sqlparity._compiler.frontend.names.annotate import is_volatile
 from sqlparity._compiler.trees import all_nodes
 
 _OPERAND: Annotation[SharedOperand] = Annotation("shared_operand")
-_BORROWS = Annotation[bool]("borrows_aggregates")
+BORROWS = Annotation[bool]("borrows_aggregates")
 _ALWAYS_COPIED_NODES = 8
 
 
@@ -56,12 +56,8 @@ def borrowing(select: exp.Select) -> exp.Select:
 
     Aggregates and window functions among them still belong to that query.
     """
-    _BORROWS.set(select, True)
+    BORROWS.set(select, True)
     return select
-
-
-def is_borrowing(node: exp.Expr | None) -> bool:
-    return isinstance(node, exp.Select) and bool(_BORROWS.get(node))
 
 
 def size_of(node: exp.Expr) -> int:

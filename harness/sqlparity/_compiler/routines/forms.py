@@ -44,9 +44,8 @@ def changes_stored_rows(analysis: Analysis) -> bool:
 def check_callable(analysis: Analysis) -> None:
     """Refuse a script that could not be called twice, or that has more than one answer."""
     if not analysis.statements:
-        raise RefusalError(
-            "there is no statement to make a routine of", Location(analysis.script.path)
-        )
+        place = Location(analysis.script.path)
+        raise RefusalError("there is no statement to make a routine of", place)
     conditions = set(_condition_places(analysis.script.steps))
     for each in analysis.statements[: -1 if analysis.shape else None]:
         if each.query and each.source.location not in conditions:

@@ -77,9 +77,8 @@ def _is_list(node: exp.Expr) -> bool:
 
 def _scalar_subquery(query: exp.Expr) -> Facts:
     known = facts(outputs(query)[0])
-    return replace(
-        known, nullable=known.nullable or not _has_one_row(query), volatile=is_volatile(query)
-    )
+    nullable = known.nullable or not _has_one_row(query)
+    return replace(known, nullable=nullable, volatile=is_volatile(query))
 
 
 def _has_one_row(query: exp.Expr) -> bool:

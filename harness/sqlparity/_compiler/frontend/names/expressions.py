@@ -15,7 +15,14 @@ from sqlparity._compiler.frontend.types.calls import call_name
 from sqlparity._compiler.frontend.types.coercion import assign
 from sqlparity._compiler.frontend.types.datatypes import BOOLEAN
 from sqlparity._compiler.places import invalid, location, placed_at, refusal
-from sqlparity._compiler.trees import children, has_any, keeping_comments, outputs, own_nodes
+from sqlparity._compiler.trees import (
+    children,
+    has_any,
+    keeping_comments,
+    outputs,
+    own_nodes,
+    tables_in,
+)
 from sqlparity._core.errors import did_you_mean
 from sqlparity._syntax.postgres.types import TYPE_NAMES
 
@@ -61,7 +68,7 @@ def forbid_aggregates(value: exp.Expr, clause: str, scope: Scope) -> None:
 
 def is_outer_aggregate(call: exp.Expr, scope: Scope) -> bool:
     """Tell whether an aggregate reads only columns of the queries around its own."""
-    tables = {column.table for column in call.find_all(exp.Column)}
+    tables = tables_in(call)
     return bool(tables) and not call.find(exp.Select) and tables.isdisjoint(scope.aliases)
 
 

@@ -11,7 +11,7 @@ from sqlparity._compiler.frontend.names.expressions import is_outer_aggregate
 from sqlparity._compiler.frontend.names.scopes import Scope
 from sqlparity._compiler.frontend.types.calls import call_name
 from sqlparity._compiler.places import invalid
-from sqlparity._compiler.trees import group_keys, own_nodes
+from sqlparity._compiler.trees import children, group_keys, own_nodes, table_of, tables_in
 
 _AFTER_GROUPING = ("having", "order", "distinct")
 
@@ -58,7 +58,7 @@ def _check_aggregates(clauses: list[exp.Expr], scope: Scope) -> bool:
 
 
 def _is_of_grouped_query(call: exp.Expr, scope: Scope) -> bool:
-    tables = {column.table for column in call.find_all(exp.Column)}
+    tables = tables_in(call)
     return next((level.is_grouped for level in scope.levels() if tables & level.aliases), False)
 
 
@@ -76,22 +76,14 @@ def _ungrouped(
         return []
     if isinstance(node, exp.Column):
         return [node] if node.table in aliases else []
-    if _is_whole_aggregate(node):
-        tables = {column.table for column in node.find_all(exp.Column)}
-        if tables <= aliases or node.parent_select is select:
-            return []
-    return [
-        c for child in node.iter_expressions() for c in _ungrouped(child, select, keys, aliases)
-    ]
+    if _is_whole_aggregate(node) and (node.parent_select is select or tables_in(node) <= aliases):
+        return []
+    return [c for child in children(node) for c in _ungrouped(child, select, keys, aliases)]
 
 
 def _follows_from_key(column: exp.Column, group: exp.Expr, scope: Scope) -> bool:
     table = next(item.table for item in scope.items if item.alias == column.table)
-    grouped = {
-        key.name
-        for key in group.expressions
-        if isinstance(key, exp.Column) and key.table == column.table
-    }
+    grouped = {key.name for key in group.expressions if table_of(key) == column.table}
     return bool(table and table.primary_key and grouped.issuperset(table.primary_key))
 
 

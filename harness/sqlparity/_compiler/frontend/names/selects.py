@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from sqlglot import exp
 
 from sqlparity._compiler.annotations import NAME
-from sqlparity._compiler.facts import facts, with_facts, with_facts_of
+from sqlparity._compiler.facts import facts, with_facts_of
 from sqlparity._compiler.frontend.names import expressions
 from sqlparity._compiler.frontend.names.annotate import annotate
 from sqlparity._compiler.frontend.names.grouping import check_grouping
@@ -17,7 +17,16 @@ from sqlparity._compiler.frontend.names.scopes import Scope
 from sqlparity._compiler.frontend.types.coercion import assign, settle
 from sqlparity._compiler.frontend.types.datatypes import BIGINT, BOOLEAN
 from sqlparity._compiler.places import invalid, location, placed_at, refusal
-from sqlparity._compiler.trees import GROUPING_SETS, Names, has_any, identifier, named, own_nodes
+from sqlparity._compiler.trees import (
+    GROUPING_SETS,
+    Names,
+    has_any,
+    identifier,
+    items_in,
+    named,
+    names_output,
+    own_nodes,
+)
 
 
 def bind_select(select: exp.Select, outer: Scope, labels: Sequence[str]) -> exp.Select:
@@ -175,12 +184,12 @@ def _bind_group(group: exp.Expr, select: exp.Select, scope: Scope) -> None:
 
 
 def _bind_order(select: exp.Select, scope: Scope) -> None:
-    order, distinct = select.args.get("order"), select.args.get("distinct")
+    distinct = select.args.get("distinct")
     on = distinct and distinct.args.get("on")
     sorted_by = []
-    for ordered in order.expressions if order else ():
+    for ordered in items_in(select, "order"):
         key = _sort_key(ordered.this, select, scope, "ORDER BY")
-        if distinct and not on and not (isinstance(key, exp.Column) and not key.table):
+        if distinct and not on and not names_output(key):
             raise invalid(key, "with DISTINCT, each key of ORDER BY must be an output column")
         ordered.set("this", key)
         sorted_by.append(key)
@@ -208,6 +217,5 @@ def _refresh_output_keys(select: exp.Select) -> None:
         return
     by_name = {projection.alias: projection for projection in select.expressions}
     for clause in filter(None, map(select.args.get, ("order", "distinct"))):
-        for node in own_nodes(clause):
-            if isinstance(node, exp.Column) and not node.table:
-                with_facts(node, facts(by_name[node.name]))
+        for node in filter(names_output, own_nodes(clause)):
+            with_facts_of(node, by_name[node.name])

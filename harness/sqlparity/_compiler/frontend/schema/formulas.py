@@ -113,11 +113,7 @@ def read_default(
 
 
 def read_value(
-    reader: Reader,
-    source: Source,
-    written: Expression,
-    wanted: SqlType,
-    table: TableDef | None,
+    reader: Reader, source: Source, written: Expression, wanted: SqlType, table: TableDef | None
 ) -> Formula:
     """Read a default, or a value that is generated from a row of `table`."""
     try:

@@ -106,11 +106,8 @@ def _may_be_empty(name: str, given: Sequence[exp.Expr]) -> bool:
         parts = [facts(each) for each in given[name == "concat_ws" :]]
         return all(part.nullable or part.may_be_empty for part in parts)
     keeps_something = {
-        "left": is_positive,
-        "right": is_positive,
-        "repeat": is_positive,
-        "substr": is_positive and integer_of(given[1]) == 1,
-        "substring": is_positive and integer_of(given[1]) == 1,
+        **dict.fromkeys(("left", "right", "repeat"), is_positive),
+        **dict.fromkeys(("substr", "substring"), is_positive and integer_of(given[1]) == 1),
         "replace": not facts(given[-1]).may_be_empty,
         "overlay": bool(given[1:]) and not facts(given[1]).may_be_empty,
         "translate": _replaces_all(given),

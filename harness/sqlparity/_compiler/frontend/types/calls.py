@@ -34,18 +34,19 @@ def is_window_function(node: exp.Expr) -> bool:
 def arguments(node: exp.Expr) -> list[exp.Expr]:
     """List a call's arguments, without the DISTINCT and ORDER BY that may be among them."""
     found: list[exp.Expr] = []
-    for argument in node.expressions:
-        bare = argument.this if isinstance(argument, exp.Order) else argument
+    for bare in map(unsorted, node.expressions):
         found += bare.expressions if isinstance(bare, exp.Distinct) else [bare]
     return [each for each in found if each is not None and not isinstance(each, exp.Star)]
 
 
 def is_distinct(node: exp.Expr) -> bool:
     """Tell whether a call has DISTINCT before its arguments."""
-    return any(
-        isinstance(each.this if isinstance(each, exp.Order) else each, exp.Distinct)
-        for each in node.expressions
-    )
+    return any(isinstance(unsorted(each), exp.Distinct) for each in node.expressions)
+
+
+def unsorted(argument: exp.Expr) -> exp.Expr:
+    """Return an argument without the ORDER BY that may follow it."""
+    return argument.this if isinstance(argument, exp.Order) else argument
 
 
 def sort_keys(node: exp.Expr) -> list[exp.Ordered]:

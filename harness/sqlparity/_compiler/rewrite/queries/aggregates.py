@@ -7,12 +7,12 @@ from collections.abc import Iterable, Iterator
 from sqlglot import exp
 
 from sqlparity._compiler.frontend.names.annotate import annotate, is_volatile
-from sqlparity._compiler.frontend.types.calls import call_name, is_aggregate
+from sqlparity._compiler.frontend.types.calls import call_name, is_aggregate, unsorted
 from sqlparity._compiler.rewrite import build
 from sqlparity._compiler.rewrite.queries import layers, scopes
 from sqlparity._compiler.rewrite.queries.grouping import has_grouping_sets
 from sqlparity._compiler.rewrite.rules import Context, needing, rule
-from sqlparity._compiler.rewrite.sharing import is_borrowing
+from sqlparity._compiler.rewrite.sharing import BORROWS
 from sqlparity._compiler.trees import group_keys
 
 _ARGUMENT_LISTS = (
@@ -74,15 +74,14 @@ def filter_repeats(select: exp.Select, context: Context) -> exp.Expr | None:
         _drop_distinct(distinct)
     layer = layers.below_groups(select, context)
     for call, numbering in zip(calls, numberings, strict=True):
-        is_first = exp.EQ(this=layer.expose(numbering, "copy_num"), expression=build.number(1))
+        is_first = build.equals(layer.expose(numbering, "copy_num"), 1)
         condition = exp.Where(this=build.all_of([*filter_of(call), is_first]))
         call.replace(annotate(exp.Filter(this=scopes.bare_call(call).copy(), expression=condition)))
     return select
 
 
 def _distinct_of(call: exp.Expr) -> exp.Expr:
-    first: exp.Expr = next(iter(scopes.bare_call(call).expressions), call)
-    return first.this if isinstance(first, exp.Order) else first
+    return unsorted(next(iter(scopes.bare_call(call).expressions), call))
 
 
 def _lacks_distinct(call: exp.Expr, context: Context) -> bool:
@@ -112,7 +111,7 @@ def compute_before_subqueries(select: exp.Select, context: Context) -> exp.Expr 
     def any_in_subquery(calls: Iterable[exp.Expr]) -> bool:
         return any(call.parent_select is not select for call in calls)
 
-    if is_borrowing(select) or not any(map(scopes.has_subquery, scopes.result_nodes(select))):
+    if BORROWS.is_on(select) or not any(map(scopes.has_subquery, scopes.result_nodes(select))):
         return None
     if any_in_subquery(scopes.aggregates_of(select)):
         layers.above_groups(select, context)

@@ -18,7 +18,14 @@ from sqlparity._compiler.rewrite import build, conditions, sharing
 from sqlparity._compiler.rewrite.queries import scopes
 from sqlparity._compiler.rewrite.queries.recursion import in_recursive_member
 from sqlparity._compiler.rewrite.rules import Context, needing, rule
-from sqlparity._compiler.trees import column_of, derived, is_assignment, named, table_alias
+from sqlparity._compiler.trees import (
+    column_of,
+    derived,
+    is_assignment,
+    named,
+    table_alias,
+    top_down,
+)
 
 _READABLE_COPIED_NODES = 80
 _MOST_COPIED_NODES = 10_000
@@ -33,7 +40,7 @@ def hoist_shared_operands(tree: exp.Expr, context: Context) -> exp.Expr | None:
     aliases: dict[str, str] = {}
 
     def note_uses(node: exp.Expr) -> exp.Expr:
-        for stand_in in node.find_all(exp.Var, bfs=False):
+        for stand_in in top_down(node):
             if operand := sharing.shared_operand(stand_in):
                 uses[operand].append(stand_in)
         return node
@@ -125,7 +132,7 @@ def enclosing_values(node: exp.Expr) -> list[exp.Expr]:
     while (parent := node.parent) is not None:
         if _is_scalar(parent):
             node = parent
-        elif sharing.is_borrowing(helper := _evaluator(node)) and helper and helper.parent:
+        elif (helper := _evaluator(node)) and sharing.BORROWS.is_on(helper) and helper.parent:
             node = helper.parent
         else:
             break

@@ -23,6 +23,7 @@ from sqlparity._compiler.trees import (
     derived,
     group_keys,
     named,
+    names_output,
     outputs,
 )
 
@@ -104,9 +105,7 @@ def above_windows(select: exp.Select, context: Context) -> Layer:
 def above_outputs(select: exp.Select, context: Context) -> Layer:
     """Move everything down but ORDER BY and LIMIT."""
     hidden = [
-        key.this
-        for key in scopes.sort_keys(select)
-        if not any(map(scopes.names_output, key.walk()))
+        key.this for key in scopes.sort_keys(select) if not any(map(names_output, key.walk()))
     ]
     values = [*(each.this for each in select.expressions), *hidden]
     return _split(select, (*GROUP_CLAUSES, "distinct"), context.fresh("unsorted"), values)
@@ -164,6 +163,5 @@ def _is_spelling(node: exp.Expr) -> bool:
     """Tell a constant that happens to equal a group key from a use of that key."""
     if node.find(exp.Column, exp.Select) or is_volatile(node):
         return False
-    return not isinstance(node.parent, (exp.Alias, exp.Group, *GROUPING_SETS)) and not (
-        isinstance(node.parent, exp.Anonymous) and call_name(node.parent) == "grouping"
-    )
+    is_listed = isinstance(node.parent, (exp.Alias, exp.Group, *GROUPING_SETS))
+    return not is_listed and call_name(node.parent) != "grouping"

@@ -84,7 +84,7 @@ def number_distinct_on(select: exp.Select, context: Context) -> exp.Expr | None:
     partition = [key.this for key in keys[: len(grouping)]]
     within = [key for key in keys[len(grouping) :] if key.this not in partition]
     position = layer.expose(build.over("row_number", partition, within), "row_num")
-    build.add_condition(select, exp.EQ(this=position, expression=build.number(1)))
+    build.add_condition(select, build.equals(position, 1))
 
     # One row is left for each value of the ON keys, so no other key can break a tie.
     paired = zip(written, keys[len(grouping) :], strict=True)

@@ -78,16 +78,12 @@ def carry(cte: exp.CTE, stem: str, first: Sequence[exp.Expr], step: exp.Expr) ->
 
 
 def lone_anchor(cte: exp.CTE, context: Context) -> exp.Select:
-    union = cte.this
-    anchor = union.this
-    if (
-        not isinstance(anchor, exp.Select)
-        or anchor.args.get("distinct")
-        or scopes.is_grouped(anchor)
-    ):
-        union.set("this", layers.select_all(anchor, context.fresh("anchors")))
-    lone: exp.Select = union.this
-    return lone
+    anchor: exp.Expr = cte.this.this
+    is_reshaped = anchor.args.get("distinct") or scopes.is_grouped(anchor)
+    if not isinstance(anchor, exp.Select) or is_reshaped:
+        anchor = layers.select_all(anchor, context.fresh("anchors"))
+        cte.this.set("this", anchor)
+    return anchor
 
 
 def new_column(cte: exp.CTE, stem: str) -> str:
@@ -166,7 +162,7 @@ def _stop_at_repeats(cte: exp.CTE, context: Context) -> None:
     FACTS.set(unbounded, Facts(type_of(unbounded), nullable=False))
     so_far = column_of(self_references(cte)[0].alias, unbounded, name)
     seen = build.call("strpos", so_far.copy(), _row_as_text(member))
-    build.add_condition(member, exp.EQ(this=seen, expression=build.number(0)))
+    build.add_condition(member, build.equals(seen, 0))
     carry(cte, name, [unbounded], annotate(exp.DPipe(this=so_far, expression=_row_as_text(member))))
 
 

@@ -9,8 +9,15 @@ from sqlglot import exp
 from sqlparity._compiler.annotations import READS_CTE
 from sqlparity._compiler.frontend.names.annotate import is_volatile, whole_aggregate
 from sqlparity._compiler.frontend.types.calls import is_aggregate
-from sqlparity._compiler.rewrite.sharing import is_borrowing
-from sqlparity._compiler.trees import all_nodes, identifier, nodes_of, outputs, top_down
+from sqlparity._compiler.rewrite.sharing import BORROWS
+from sqlparity._compiler.trees import (
+    all_nodes,
+    identifier,
+    names_output,
+    nodes_of,
+    outputs,
+    top_down,
+)
 
 ROW_CLAUSES = ("from_", "joins", "where")
 GROUP_CLAUSES = (*ROW_CLAUSES, "group", "having")
@@ -64,7 +71,7 @@ def repoint(node: exp.Expr, old_table: str, new_table: str) -> exp.Expr:
 
 
 def cte_references(node: exp.Expr) -> list[exp.Table]:
-    return [table for table in node.find_all(exp.Table, bfs=False) if READS_CTE.get(table)]
+    return [each for each in top_down(node) if isinstance(each, exp.Table) and READS_CTE.get(each)]
 
 
 def references_to(cte: exp.CTE, within: exp.Expr) -> list[exp.Table]:
@@ -109,7 +116,7 @@ def windows_of(select: exp.Expr) -> list[exp.Window]:
 
 def home_of(node: exp.Expr) -> exp.Select | None:
     """Return the SELECT that a node was written in, before any helper subquery enclosed it."""
-    return next((select for select in _selects_around(node) if not is_borrowing(select)), None)
+    return next((select for select in _selects_around(node) if not BORROWS.is_on(select)), None)
 
 
 def _owner(aggregate: exp.Expr) -> exp.Select | None:
@@ -132,19 +139,10 @@ def is_grouped(select: exp.Expr) -> bool:
 
 def varies(value: exp.Expr, select: exp.Expr) -> bool:
     """Tell whether a value can differ between the rows of a SELECT."""
-    return (
-        reads(value, source_names(select))
-        or is_volatile(value)
-        or any(
-            isinstance(node, exp.Window) or is_aggregate(node) or names_output(node)
-            for node in all_nodes(value)
-        )
-    )
-
-
-def names_output(node: exp.Expr) -> bool:
-    """Tell whether a sort key is the name of an output column."""
-    return isinstance(node, exp.Column) and not node.table
+    if reads(value, source_names(select)) or is_volatile(value):
+        return True
+    nodes = all_nodes(value)
+    return any(isinstance(n, exp.Window) or is_aggregate(n) or names_output(n) for n in nodes)
 
 
 def key_value(query: exp.Expr, key: exp.Expr) -> exp.Expr:

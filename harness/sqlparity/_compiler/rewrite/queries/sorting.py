@@ -12,7 +12,7 @@ from sqlparity._compiler.rewrite.queries import layers, scopes
 from sqlparity._compiler.rewrite.queries.windows.frames import frame_of
 from sqlparity._compiler.rewrite.rules import Context, rule
 from sqlparity._compiler.rewrite.sharing import size_of
-from sqlparity._compiler.trees import copy_tree, nodes_of
+from sqlparity._compiler.trees import copy_tree, names_output, nodes_of
 
 _READABLE_KEY_NODES = 25
 _BY_POSITION = frozenset({"row_number", "lag", "lead", "ntile"})
@@ -129,7 +129,7 @@ def expand_output_names(select: exp.Select, context: Context) -> exp.Expr | None
         node
         for key in scopes.sort_keys(select)
         for node in nodes_of(key.this, exp.Column)
-        if scopes.names_output(node) and node is not key.this and scopes.home_of(node) is select
+        if names_output(node) and node is not key.this and scopes.home_of(node) is select
     ]
     if not names:
         return None

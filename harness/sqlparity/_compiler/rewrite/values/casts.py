@@ -25,7 +25,8 @@ from sqlparity._syntax.moments import read_moment
 
 # The digits that PostgreSQL keeps when a float becomes a numeric.
 SIGNIFICANT_DIGITS = {Kind.REAL: 6, Kind.DOUBLE: 15}
-_ASCII = Annotation[bool]("ascii")
+# On a lowered text that is a printed value, and so is ASCII and never empty.
+PRINTED = Annotation[bool]("printed")
 
 
 def converted(value: exp.Expr, node: exp.Expr, context: Context) -> exp.Expr:
@@ -94,7 +95,7 @@ def to_text(printed: Callable[[exp.Expr], exp.Expr | None], first_characters: st
         if not given.is_text:
             is_inexact = given.kind is Kind.DECIMAL and facts(text).inexact
             text = (None if is_inexact else printed(text)) or _refuse_to_print(text, context)
-            _ASCII.set(text, True)
+            PRINTED.set(text, True)
         if given.kind is Kind.CHAR and wanted.kind is Kind.TEXT:
             text = render("RTRIM(:x)", x=text)
         if wanted.length is None:
@@ -112,11 +113,6 @@ def _refuse_to_print(value: exp.Expr, context: Context) -> NoReturn:
         context.refuse(value, reason, "round it first, as in round(x::numeric, 2)")
     reason = f"{context.product} cannot print a {type_of(value).kind} as PostgreSQL does"
     context.refuse(value, reason, "return the value itself")
-
-
-def is_printed(text: exp.Expr) -> bool:
-    """Tell whether a lowered text is a printed value, and so is ASCII and never empty."""
-    return bool(_ASCII.get(text))
 
 
 def from_text(read: Callable[[exp.Expr, exp.Cast, Context], exp.Expr]) -> Rule:

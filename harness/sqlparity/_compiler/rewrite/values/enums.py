@@ -34,15 +34,14 @@ def compare_positions(node: exp.Expr, context: Context) -> exp.Expr | None:
 
 def _spelt_out(operand: exp.Expr, node: exp.Expr, context: Context) -> exp.Expr:
     query = node.parent.parent if isinstance(node, exp.Ordered) and node.parent else None
-    if isinstance(query, exp.SetOperation | exp.WithinGroup) or (
-        query and query.args.get("distinct")
-    ):
+    if query is None:
+        return operand
+    if isinstance(query, exp.SetOperation | exp.WithinGroup) or query.args.get("distinct"):
         _refuse(node, context)
-    return scopes.key_value(query, operand) if query else operand
+    return scopes.key_value(query, operand)
 
 
 def _refuse(node: exp.Expr, context: Context) -> None:
     reason = f"{context.product} holds an enum as text, and cannot put it in order here"
-    context.refuse(
-        node, reason, "sort in an outer query, or compare a CASE that numbers the labels"
-    )
+    instead = "sort in an outer query, or compare a CASE that numbers the labels"
+    context.refuse(node, reason, instead)

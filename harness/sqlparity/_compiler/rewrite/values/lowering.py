@@ -14,7 +14,7 @@ from functools import partial
 from sqlglot import exp
 
 from sqlparity._compiler.analysis.constructs import construct_of
-from sqlparity._compiler.analysis.keys import is_group_key, mark_group_keys
+from sqlparity._compiler.analysis.keys import GROUP_KEY, mark_group_keys
 from sqlparity._compiler.annotations import VOLATILE, Annotation
 from sqlparity._compiler.facts import (
     facts,
@@ -75,7 +75,7 @@ class _Lowering:
     def _in_its_place(self, guards: Guards, context: Context, node: exp.Expr) -> exp.Expr:
         if not _is_lowered_alone(node, context):
             return node
-        is_tested, is_key = wants_predicate(node), is_group_key(node)
+        is_tested, is_key = wants_predicate(node), GROUP_KEY.is_on(node)
         lowered = guards.around(node, self._lower(node, context))
         if type_of(lowered).kind is Kind.BOOLEAN:
             lowered = _as_wanted(lowered, is_tested, is_key, context)

@@ -18,6 +18,7 @@ from sqlparity._compiler.frontend.types.digits import digits_of
 from sqlparity._compiler.rewrite.build import called, cast_to, constant, joined, typed, wrap
 from sqlparity._compiler.rewrite.rules import Context, rule
 from sqlparity._compiler.rewrite.sharing import size_of
+from sqlparity._compiler.trees import children
 from sqlparity._core.types import Kind, SqlType
 
 _LARGEST_COPIED = 12
@@ -52,12 +53,10 @@ def _concat_ws(node: exp.Expr, context: Context) -> exp.Expr:
     if size_of(separator) > _LARGEST_COPIED or facts(separator).volatile:
         context.refuse(node, "the separator is too complex", "compute it in a subquery")
     parts = [joined(separator.copy(), _padded_text(value)) for value in values]
-    width = len(separator.name) if separator.is_string else None
-    after = called("length", separator) if width is None else constant(width)
-    start = typed(exp.Add(this=after, expression=constant(1)))
-    return called(
-        "substr", called("concat", *parts), start if width is None else constant(width + 1)
-    )
+    start = constant(len(separator.name) + 1)
+    if not separator.is_string:
+        start = typed(exp.Add(this=called("length", separator), expression=constant(1)))
+    return called("substr", called("concat", *parts), start)
 
 
 def _padded_text(value: exp.Expr) -> exp.Expr:
@@ -179,9 +178,7 @@ def ilike(node: exp.ILike, context: Context) -> exp.Expr | None:
         return None
     if isinstance(node.parent, exp.Escape) and node.parent.expression.name.isalpha():
         context.refuse(node, "a letter cannot be the escape of ILIKE here", "use a symbol")
-    text, pattern = (
-        _change_case("lower", _padded_text(each)) for each in (node.this, node.expression)
-    )
+    text, pattern = (_change_case("lower", _padded_text(each)) for each in children(node))
     return typed(exp.Like(this=text, expression=pattern))
 
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from sqlglot import exp
 
 from sqlparity._compiler.ddl.foreign_keys import lost_action
-from sqlparity._compiler.ddl.storage import require_held
+from sqlparity._compiler.ddl.storage import TEMPORARY_COUNTER, require_held
 from sqlparity._compiler.frontend.names.annotate import annotate
 from sqlparity._compiler.frontend.names.writes import written_table
 from sqlparity._compiler.rewrite import build
@@ -20,9 +20,7 @@ def check_change(statement: exp.Expr, context: Context) -> None:
     for column in changed:
         require_held(column, context.locate(statement), context)
         if column.counter and table.temporary and not storage.sets_temporary_counters:
-            reason = (
-                f"{context.product} cannot change a temporary table's serial or identity column"
-            )
+            reason = f"{context.product} cannot change {TEMPORARY_COUNTER}"
             context.refuse(statement, reason, "make it a plain integer")
     names = None if isinstance(statement, exp.Delete) else {column.name for column in changed}
     if lost := lost_action(context.catalog, table, names, context.dialect):

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from sqlglot import exp
 
-from sqlparity._compiler.ddl.storage import is_held, require_held
+from sqlparity._compiler.ddl.storage import TEMPORARY_COUNTER, is_held, require_held
 from sqlparity._compiler.frontend.names.items import column_name, select_from, values_table
 from sqlparity._compiler.frontend.names.writes import written_table
 from sqlparity._compiler.frontend.types.coercion import unify
@@ -26,6 +26,11 @@ def as_query(insert: exp.Expr, context: Context) -> exp.Expr:
     return select_from(values_table(rows, context.fresh("given"), columns))
 
 
+def listed_rows(insert: exp.Expr) -> list[exp.Expr]:
+    """List the rows of an INSERT's VALUES. One of a query has none."""
+    return insert.expression.expressions if isinstance(insert.expression, exp.Values) else []
+
+
 def assume_same_numbers(insert: exp.Expr, context: Context, *, has_gaps: bool) -> None:
     """Note that numbers drawn for the new rows may differ from PostgreSQL's."""
     table = written_table(insert)
@@ -45,9 +50,7 @@ def drop_unheld_columns(insert: exp.Insert, context: Context) -> exp.Expr | None
     columns = [table.by_name[name.name] for name in names]
     is_closed = table.temporary and not context.dialect.storage.sets_temporary_counters
     if is_closed and any(column.counter for column in columns):
-        reason = (
-            f"{context.product} takes no value for a temporary table's serial or identity column"
-        )
+        reason = f"{context.product} takes no value for {TEMPORARY_COUNTER}"
         context.refuse(insert, reason, "leave it out, or make it a plain integer")
     kept = [index for index, column in enumerate(columns) if is_held(column, context.dialect)]
     if len(kept) == len(columns):

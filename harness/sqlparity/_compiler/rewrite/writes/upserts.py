@@ -22,18 +22,16 @@ from sqlparity._compiler.rewrite import build
 from sqlparity._compiler.rewrite.queries import scopes
 from sqlparity._compiler.rewrite.rules import Context, rule
 from sqlparity._compiler.rewrite.writes import inserts
-from sqlparity._compiler.trees import column_of, derived, named, outputs
+from sqlparity._compiler.trees import column_of, derived, named, names_output, outputs
 from sqlparity._core.types import Kind
 
 
 @rule("upsert-row-by-row", "a later row of VALUES can clash with an earlier one", exp.Insert)
 def split_rows(insert: exp.Insert, context: Context) -> exp.Expr | None:
-    conflict, source = insert.args.get("conflict"), insert.expression
-    if not conflict or conflict.expressions or not isinstance(source, exp.Values):
+    conflict = insert.args.get("conflict")
+    if not conflict or conflict.expressions or len(inserts.listed_rows(insert)) < 2:
         return None
-    if len(source.expressions) == 1:
-        return None
-    if source.find(exp.Query):
+    if insert.expression.find(exp.Query):
         insert.set("expression", inserts.as_query(insert, context))
         return insert
     return inserts.in_batches(insert, 1)
@@ -47,9 +45,7 @@ def spell_out_conflict(insert: exp.Insert, context: Context) -> exp.Expr | None:
     if not conflict.args["conflict_keys"]:
         return insert
     inserts.assume_same_numbers(insert, context, has_gaps=True)
-    is_one_row = (
-        isinstance(insert.expression, exp.Values) and len(insert.expression.expressions) == 1
-    )
+    is_one_row = len(inserts.listed_rows(insert)) == 1
     proposed = _as_stored(inserts.as_query(insert, context), insert, context)
     if not conflict.expressions:
         proposed = proposed if is_one_row else _first_of_each_key(proposed, conflict, context)
@@ -92,7 +88,7 @@ def _key_columns(conflict: exp.Expr, side: Annotation[str]) -> list[exp.Column]:
 def _first_of_each_key(query: exp.Expr, conflict: exp.Expr, context: Context) -> exp.Expr:
     """Of proposed rows that clash with each other, only the first is inserted."""
     sort = [key.copy() for key in scopes.sort_keys(query)]
-    is_sorted_by_outputs = all(scopes.names_output(key.this) for key in sort)
+    is_sorted_by_outputs = all(names_output(key.this) for key in sort)
     if len(conflict.args["conflict_keys"]) > 1 or not is_sorted_by_outputs:
         reason = "DO NOTHING on a query's rows needs one key, and an order by inserted columns"
         context.refuse(conflict, reason, "name the key after ON CONFLICT, or filter the rows")
@@ -107,9 +103,7 @@ def _first_of_each_key(query: exp.Expr, conflict: exp.Expr, context: Context) ->
 
     outer = context.fresh("numbered")
     first = select_outputs(numbered, outer)
-    tests: list[exp.Expr] = [
-        exp.EQ(this=first.expressions[-1].pop().this, expression=build.number(1))
-    ]
+    tests = [build.equals(first.expressions[-1].pop().this, 1)]
     if not conflict.args["conflict_keys"][0].find(exp.NullSafeEQ):
         nullable = {key.name for key in keys if facts(key).nullable}
         values = (each.this.copy() for each in first.expressions if each.alias in nullable)

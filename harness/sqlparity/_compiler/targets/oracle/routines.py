@@ -72,9 +72,8 @@ class OracleRoutineWriter(DeclaringWriter):
         return self.objects.fresh(f"{self.name}__{table}")
 
     def install(self) -> list[Sql]:
-        work = "PROCEDURE work_out IS\nBEGIN\n{}\nEND;".format(
-            self.block(self.body() or ["NULL;"], "\n\n")
-        )
+        body = self.block(self.body() or ["NULL;"], "\n\n")
+        work = f"PROCEDURE work_out IS\nBEGIN\n{body}\nEND;"
         listed = self.signature()
         signature = f"{self._name}({listed})" if listed else self._name
         variables = "\n".join(self._variables())
@@ -137,9 +136,8 @@ class OracleRoutineWriter(DeclaringWriter):
         return f"SELECT COUNT(*) INTO {self._found} FROM {source};\nEXIT WHEN {self._found} = 0;"
 
     def fail_if(self, condition: str, message: str) -> str:
-        return (
-            f"IF {condition} THEN\n  RAISE_APPLICATION_ERROR(-20000, {quoted(message)});\nEND IF;"
-        )
+        raising = f"RAISE_APPLICATION_ERROR(-20000, {quoted(message)});"
+        return f"IF {condition} THEN\n  {raising}\nEND IF;"
 
     @cached_property
     def _name(self) -> str:

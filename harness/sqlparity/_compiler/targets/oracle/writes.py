@@ -16,7 +16,7 @@ from sqlparity._compiler.frontend.types.datatypes import BIGINT
 from sqlparity._compiler.rewrite import build
 from sqlparity._compiler.rewrite.rules import Context, rule
 from sqlparity._compiler.rewrite.writes.changes import select_over
-from sqlparity._compiler.rewrite.writes.inserts import hand_over_ctes, in_batches
+from sqlparity._compiler.rewrite.writes.inserts import hand_over_ctes, in_batches, listed_rows
 from sqlparity._compiler.trees import Names, column_of, derived, identifier, named
 
 _BATCH_ROWS = 100
@@ -25,7 +25,7 @@ _BATCH_ROWS = 100
 @rule("insert-in-batches", "Oracle is slow to parse a long UNION ALL", exp.Insert)
 def split_many_rows(insert: exp.Insert, context: Context) -> exp.Expr | None:
     source, table = insert.expression, written_table(insert)
-    if not isinstance(source, exp.Values) or len(source.expressions) <= _BATCH_ROWS:
+    if len(listed_rows(insert)) <= _BATCH_ROWS:
         return None
     if source.find(exp.Query) or any(each.key.parent == table.name for each in table.references):
         # These rows could tell whether the others are in already.
@@ -46,21 +46,16 @@ def update_as_merge(update: exp.Update, context: Context) -> exp.Expr | None:
     clause = update.args.get("from_")
     if not clause and not update.args.get("with_"):
         return None
-    table = written_table(update)
-    values = [each.expression for each in update.expressions]
+    table, settings = written_table(update), update.expressions
+    values = [each.expression for each in settings]
     is_decided = Dependencies(update).decide(update, [], values)
-    changed = {each.this.name for each in update.expressions}
+    changed = {each.this.name for each in settings}
     keys = _row_keys(table, update.this.alias, changed, context)
     names = Names()
-    key_columns = [
-        named(key, names.fresh(key.name.lower().replace("rowid", "row_id"))) for key in keys
-    ]
-    new_values = [
-        named(e.expression, names.fresh(f"new_{e.this.name}")) for e in update.expressions
-    ]
-    changes = select_over(
-        [*key_columns, *new_values], [update.this, *([clause.this] if clause else [])]
-    )
+    key_columns = [named(k, names.fresh(k.name.lower().replace("rowid", "row_id"))) for k in keys]
+    new_values = [named(e.expression, names.fresh(f"new_{e.this.name}")) for e in settings]
+    sources = [update.this, clause.this] if clause else [update.this]
+    changes = select_over([*key_columns, *new_values], sources)
     changes.set("where", update.args.get("where"))
     changes.set("with_", update.args.get("with_"))
     if clause:
@@ -72,9 +67,9 @@ def update_as_merge(update: exp.Update, context: Context) -> exp.Expr | None:
     source, alias = context.fresh("changes"), context.fresh("changed")
     pairs = zip(_row_keys(table, alias, changed, context), key_columns, strict=True)
     tests = [exp.EQ(this=key, expression=column_of(source, column)) for key, column in pairs]
-    for assignment, value in zip(update.expressions, new_values, strict=True):
+    for assignment, value in zip(settings, new_values, strict=True):
         assignment.set("expression", column_of(source, value))
-    when = exp.When(matched=True, then=exp.Update(expressions=update.expressions))
+    when = exp.When(matched=True, then=exp.Update(expressions=settings))
     return exp.Merge(
         this=stored_table(table, alias),
         using=derived(changes, source),
@@ -98,11 +93,8 @@ def delete_by_row_id(delete: exp.Delete, context: Context) -> exp.Expr | None:
 def _row_keys(table: TableDef, alias: str, changed: set[str], context: Context) -> list[exp.Expr]:
     """Return values that single out a row, and that the statement leaves alone."""
     key = table.primary_key
-    if (
-        key
-        and changed.isdisjoint(key)
-        and all(is_held(table.by_name[n], context.dialect) for n in key)
-    ):
+    is_there = all(is_held(table.by_name[name], context.dialect) for name in key)
+    if key and is_there and changed.isdisjoint(key):
         return [each.value for each in table_item(table, alias, alias).fields if each.name in key]
     return [_row_id(alias)]
 

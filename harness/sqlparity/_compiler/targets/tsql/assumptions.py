@@ -129,9 +129,8 @@ def _fitting(value: exp.Expr, digits: Digits, stored: bool = False) -> Assumptio
     lost = f"value <> round(value, {digits.scale})"
     if facts(value).inexact:
         lost += f" AND abs(value) < 1e{_COMPARED_DIGITS - digits.scale}"
-    return AssumptionUse(
-        names.PRECISION, value, stored, f"abs(value) >= 1e{digits.whole} OR {lost}"
-    )
+    breach = f"abs(value) >= 1e{digits.whole} OR {lost}"
+    return AssumptionUse(names.PRECISION, value, stored, breach)
 
 
 def _column(column: Column, is_key: bool) -> Iterator[str]:

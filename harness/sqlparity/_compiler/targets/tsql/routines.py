@@ -106,10 +106,7 @@ class TsqlRoutineWriter(DeclaringWriter):
 
     def remarks(self) -> list[str]:
         is_asked = self.form is not Form.PROCEDURE and not all(p.required for p in self.parameters)
-        return [
-            *["Write DEFAULT for an argument that you leave out."] * is_asked,
-            *super().remarks(),
-        ]
+        return ["Write DEFAULT for an argument that you leave out."] * is_asked + super().remarks()
 
     def parameter_type(self, parameter: Parameter) -> str:
         held = parameter.type

@@ -61,9 +61,7 @@ def _is_lacking(window: exp.Window, context: Context) -> bool:
         return True
     if frame.unit != "ROWS" and frame.offsets and not can.has_range_offsets:
         return True
-    if frame.measures_key:
-        return not type_of(scopes.sort_keys(window)[0].this).is_number
-    return False
+    return frame.measures_key and not type_of(scopes.sort_keys(window)[0].this).is_number
 
 
 def _rankings(window: exp.Window) -> Iterator[str]:

@@ -11,6 +11,7 @@ from sqlparity._compiler.rewrite.build import wrap
 from sqlparity._compiler.rewrite.queries import scopes
 from sqlparity._compiler.rewrite.rules import Context, rule
 from sqlparity._compiler.rewrite.values.time import intervals
+from sqlparity._compiler.trees import names_output
 
 _PICK_ONE = ("min", "max", "first_value", "last_value")
 
@@ -18,11 +19,7 @@ _PICK_ONE = ("min", "max", "first_value", "last_value")
 @rule("carry-difference", "an interval is not a value, so its microseconds stand in", exp.Sub)
 def carry(node: exp.Sub, _: Context) -> exp.Expr | None:
     """Let a difference pass through a subquery's column, MIN, MAX, COUNT or IS NULL."""
-    return (
-        node
-        if intervals.is_interval(node) and intervals.is_difference(node) and _pass_on(node)
-        else None
-    )
+    return node if intervals.is_difference(node) and _pass_on(node) else None
 
 
 def _pass_on(difference: exp.Expr) -> bool:
@@ -36,10 +33,7 @@ def _pass_on(difference: exp.Expr) -> bool:
         readers = [holder]
     elif isinstance(holder, exp.Alias) and (readers := _readers(holder)) is not None:
         keys = [key.this for key in scopes.sort_keys(holder.parent or holder)]
-        for each in (
-            holder,
-            *(k for k in keys if scopes.names_output(k) and k.name == holder.alias),
-        ):
+        for each in (holder, *(k for k in keys if names_output(k) and k.name == holder.alias)):
             _as_count(each)
     if readers is None:
         return False

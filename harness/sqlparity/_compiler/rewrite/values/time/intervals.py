@@ -94,9 +94,7 @@ def measure(node: exp.Expr, _: Context) -> exp.Expr | None:
         is_measured = node.this.name.lower() == "epoch" and _is_aggregated(node.expression)
         return _seconds(node.expression) if is_measured else None
     operands = list(node.iter_expressions())
-    is_sorted = (
-        isinstance(node, exp.Ordered) and is_interval(node.this) and is_difference(node.this)
-    )
+    is_sorted = isinstance(node, exp.Ordered) and is_difference(node.this)
     if not (is_sorted or any(map(_is_aggregated, operands))) or not all(map(is_interval, operands)):
         return None
     for interval in operands:
@@ -153,11 +151,9 @@ def _terms(node: exp.Expr, context: Context) -> list[_Term]:
         refuse_interval(node, context)
     first = _terms(intervals[0], context)
     if isinstance(node, exp.Neg):
-        return _scaled(first, -1)
+        return _signed(first, node)
     if isinstance(node, exp.Add | exp.Sub):
-        return first + _scaled(
-            _terms(intervals[1], context), 1 if isinstance(node, exp.Add) else -1
-        )
+        return first + _signed(_terms(intervals[1], context), node)
     factor = next(each for each in operands if not is_interval(each))
     if (value := number_of(factor)) and not any(term.count for term in first):
         whole = sum((term.each for term in first), Duration())
@@ -165,12 +161,7 @@ def _terms(node: exp.Expr, context: Context) -> list[_Term]:
     if isinstance(node, exp.Div) or not _is_whole(factor):
         refuse_interval(node, context)
     factor = share(factor)
-    return [
-        _Term(term.each, exp.Mul(this=term.count, expression=factor.copy()))
-        if term.count
-        else _Term(term.each, factor.copy())
-        for term in first
-    ]
+    return [_Term(t.each, chain(exp.Mul, filter(None, (t.count, factor.copy())))) for t in first]
 
 
 def _is_whole(factor: exp.Expr) -> bool:
@@ -178,7 +169,8 @@ def _is_whole(factor: exp.Expr) -> bool:
     return not (known.type.is_float or known.floating or digits_of(known).scale)
 
 
-def _scaled(terms: list[_Term], sign: int) -> list[_Term]:
+def _signed(terms: list[_Term], operator: exp.Expr) -> list[_Term]:
+    sign = 1 if isinstance(operator, exp.Add) else -1
     return [_Term(term.each.times(sign), term.count) for term in terms]
 
 
@@ -200,7 +192,7 @@ def add_interval(node: exp.Expr, context: Context) -> exp.Expr | None:
     moment, interval = sorted([node.this, node.expression], key=is_interval)
     if not is_interval(interval):
         return None
-    terms = _scaled(_terms(interval, context), -1 if isinstance(node, exp.Sub) else 1)
+    terms = _signed(_terms(interval, context), node)
     dates, kind = context.dialect.values.dates, type_of(moment).kind
     if kind is Kind.DATE:
         moment = cast(moment, dates.timestamp_type)
@@ -225,9 +217,9 @@ def _in_one_unit(microseconds: list[int], units: dict[str, int]) -> dict[str, li
 
 
 def is_difference(node: exp.Expr) -> bool:
-    """Tell whether an interval is one timestamp less another."""
+    """Tell whether a node is an interval that is one timestamp less another."""
     is_subtraction = isinstance(node, exp.Sub) and not is_interval(node.this)
-    return is_subtraction or bool(_ELAPSED.get(node))
+    return is_interval(node) and (is_subtraction or _ELAPSED.is_on(node))
 
 
 def elapsed(microseconds: exp.Expr) -> exp.Expr:

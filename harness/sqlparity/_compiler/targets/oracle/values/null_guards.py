@@ -12,7 +12,7 @@ from collections.abc import Iterator
 from sqlglot import exp
 
 from sqlparity._compiler.analysis.constructs import construct_of
-from sqlparity._compiler.analysis.keys import is_group_key
+from sqlparity._compiler.analysis.keys import GROUP_KEY
 from sqlparity._compiler.facts import facts, has_facts, is_nullable, type_of, with_facts_of
 from sqlparity._compiler.rewrite.sharing import share
 from sqlparity._compiler.rewrite.templates import render
@@ -33,7 +33,7 @@ READING = STRICT | {"length", "octet_length", "strpos", "ascii"}
 
 def _is_strict_text(node: exp.Expr) -> bool:
     """Tell whether a node is text that is NULL just when one of its operands is."""
-    return construct_of(node) in STRICT and type_of(node).is_text and not is_group_key(node)
+    return construct_of(node) in STRICT and type_of(node).is_text and not GROUP_KEY.is_on(node)
 
 
 class NullGuards(Guards):

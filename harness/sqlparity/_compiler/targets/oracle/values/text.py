@@ -16,7 +16,7 @@ from sqlparity._compiler.rewrite.build import wrap
 from sqlparity._compiler.rewrite.rules import Context, rule
 from sqlparity._compiler.rewrite.templates import kept, nest, render, templates
 from sqlparity._compiler.rewrite.values import patterns
-from sqlparity._compiler.rewrite.values.casts import is_printed
+from sqlparity._compiler.rewrite.values.casts import PRINTED
 from sqlparity._compiler.rewrite.values.patterns import HIDDEN, WILDCARDS
 from sqlparity._compiler.targets.oracle.types import LONGEST_TEXT
 from sqlparity._compiler.trees import chain
@@ -139,7 +139,7 @@ def trim(node: exp.Expr, _: Context) -> exp.Expr:
 def pad(node: exp.Expr, _: Context) -> exp.Expr:
     text, width, *given = node.expressions
     fill = given[0] if given else exp.Literal.string(" ")
-    if is_printed(text) and (text_of(fill) or "é").isascii():
+    if PRINTED.is_on(text) and (text_of(fill) or "é").isascii():
         return kept(node)
     if node.name == "rpad":
         return render(f"SUBSTR(:s || {_REPEATED}, 1, :n)", s=text, n=width, fill=fill)

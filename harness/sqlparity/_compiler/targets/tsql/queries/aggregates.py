@@ -39,7 +39,7 @@ def separate_string_aggs(select: exp.Select, context: Context) -> exp.Expr | Non
             tests = [build.same(scopes.repoint(key.copy(), layer.alias, peer), key.copy())]
             if has_sets:
                 is_left_out = build.call("grouping", key.copy())
-                tests.append(exp.EQ(this=is_left_out, expression=build.number(1)))
+                tests.append(build.equals(is_left_out, 1))
             build.add_condition(group, build.any_of(tests))
         call.replace(with_facts_of(exp.Subquery(this=group), call))
     return select

@@ -87,7 +87,7 @@ def _exits_before(step: exp.Expr) -> list[exp.Expr]:
         return [_test(branch) for branch in parent.args["ifs"][: step.index]]
     if isinstance(parent, exp.If) and step.arg_key == "true":
         missed = build.case((_test(parent), build.number(0)), otherwise=build.number(1))
-        return [exp.EQ(this=missed, expression=build.number(1))]
+        return [build.equals(missed, 1)]
     if parent and construct_of(parent) == "COALESCE":
         earlier = parent.expressions[: step.index]
         return [exp.Not(this=build.is_null(value.copy())) for value in earlier]

@@ -62,7 +62,7 @@ def _joined(subquery: exp.Expr, member: exp.Select, context: Context) -> exp.Exp
     member.append("joins", _outer_apply(matches, alias))
     number = with_facts(column_of(alias, numbering, "match_num"), facts(numbering), nullable=True)
     first = build.call("coalesce", number.copy(), build.number(1))
-    build.add_condition(member, exp.EQ(this=first, expression=build.number(1)))
+    build.add_condition(member, build.equals(first, 1))
     return annotate(exp.Not(this=build.is_null(number)))
 
 

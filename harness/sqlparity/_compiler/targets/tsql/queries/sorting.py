@@ -14,6 +14,7 @@ from sqlparity._compiler.rewrite import build
 from sqlparity._compiler.rewrite.queries import layers, scopes
 from sqlparity._compiler.rewrite.queries.sorting import no_order, with_default_nulls
 from sqlparity._compiler.rewrite.rules import Context, rule
+from sqlparity._compiler.rewrite.values.booleans import as_value
 from sqlparity._compiler.trees import copy_tree
 
 # SQL Server's limit on the sort keys of a RANGE frame, and the most that a key not text takes.
@@ -35,9 +36,7 @@ def spell_null_order(order: exp.Order, context: Context) -> exp.Expr | None:
     keys = []
     for key in order.expressions:
         if _needs_null_key(key) and not skips_nulls:
-            flag = build.case(
-                (build.is_null(copy_tree(key.this)), build.number(1)), otherwise=build.number(0)
-            )
+            flag = as_value(build.is_null(copy_tree(key.this)), nullable=False)
             keys.append(exp.Ordered(this=flag, desc=key.args.get("nulls_first") or None))
         keys.append(key)
     changed = len(keys) > len(order.expressions)

@@ -75,9 +75,7 @@ DATES = DateSpelling(
 
 @rule("date-arithmetic", "dates take no + or -", exp.Add, exp.Sub)
 def date_arithmetic(node: exp.Expr, context: Context) -> exp.Expr | None:
-    a, b = sorted(
-        [node.this, node.expression], key=lambda each: type_of(each).kind is not Kind.DATE
-    )
+    a, b = sorted([node.this, node.expression], key=lambda x: type_of(x).kind is not Kind.DATE)
     if type_of(a).kind is not Kind.DATE:
         return None
     if type_of(b).kind is Kind.TIME:

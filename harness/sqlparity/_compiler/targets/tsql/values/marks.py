@@ -25,9 +25,8 @@ _MATCHING = (*EQUALITIES, exp.Case, "nullif")
 
 def marked_behind(node: exp.Expr) -> list[exp.Expr]:
     """List the operands that get a mark, where that costs no index."""
-    operands = (
-        compared(node) if construct_of(node) in _MATCHING and not compared_query(node) else []
-    )
+    is_match = construct_of(node) in _MATCHING and not compared_query(node)
+    operands = compared(node) if is_match else []
     if {type_of(each).kind for each in operands} != {Kind.TEXT} or is_too_short_to_pad(operands):
         return []
     constants = [text for each in operands if (text := text_of(each)) is not None]

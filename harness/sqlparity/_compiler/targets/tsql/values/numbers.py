@@ -77,11 +77,8 @@ def decimal_arithmetic(node: exp.Expr, _: Context) -> exp.Expr | None:
         return render("CAST(:a % :b AS FLOAT)", a=a, b=b)
     else:
         a, b = left if facts(right).floating else as_float(left), right
-    return (
-        node
-        if a is left and b is right
-        else type(node)(**{**node.args, "this": a, "expression": b})
-    )
+    is_unchanged = a is left and b is right
+    return node if is_unchanged else type(node)(**{**node.args, "this": a, "expression": b})
 
 
 @rule("power", "POWER has the type of its first argument", "power")
@@ -114,11 +111,9 @@ def round_or_truncate(node: exp.Expr, _: Context) -> exp.Expr:
         value = render("ROUND(:x, :places, 1)", x=value, places=given[0] if given else 0)
     elif places is not None and -_ALWAYS_KEPT_DECIMALS <= places < 0:
         # Babelfish's ROUND fails when it carries into a new digit.
-        whole = "CAST(ROUND(:x, 0, 1) AS NUMERIC(38, 0))"
         step = 10**-places
-        value = render(
-            f"CAST({whole} * {1 / step:.{-places}f} AS NUMERIC(38, 0)) * {step}", x=value
-        )
+        steps = f"CAST(ROUND(:x, 0, 1) AS NUMERIC(38, 0)) * {1 / step:.{-places}f}"
+        value = render(f"CAST({steps} AS NUMERIC(38, 0)) * {step}", x=value)
     elif places is None or places < 0:
         room = fit_sum(digits_of(facts(x)), digits_of(facts(x))).result
         value = value if facts(x).floating else cast(value, decimal_type(room))

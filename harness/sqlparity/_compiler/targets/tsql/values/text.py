@@ -20,7 +20,7 @@ from sqlparity._compiler.rewrite.build import number
 from sqlparity._compiler.rewrite.rules import Context, rule
 from sqlparity._compiler.rewrite.templates import cast, render, render_strict, templates
 from sqlparity._compiler.rewrite.values import patterns
-from sqlparity._compiler.rewrite.values.casts import is_printed
+from sqlparity._compiler.rewrite.values.casts import PRINTED
 from sqlparity._compiler.rewrite.values.patterns import HIDDEN, WILDCARDS
 from sqlparity._compiler.targets.tsql.types import LONGEST_SIZED_TEXT
 from sqlparity._compiler.trees import chain
@@ -63,7 +63,7 @@ def _length(name: str, text: exp.Expr) -> str:
     """Spell the number of characters in the operand `name`."""
     if (constant := text_of(text)) is not None:
         return str(len(constant))
-    if is_printed(text) or type_of(text).kind is Kind.CHAR:
+    if PRINTED.is_on(text) or type_of(text).kind is Kind.CHAR:
         return f"LEN(:{name})"
     return f"LEN(REPLACE(:{name}, N' ', N'.'))"
 
@@ -129,7 +129,7 @@ def left_right(node: exp.Expr, _: Context) -> exp.Expr:
 def position(node: exp.Expr, _: Context) -> exp.Expr:
     text, sought = node.expressions
     found = "CHARINDEX(:sought, :s)"
-    if not text_of(sought) and not is_printed(sought):
+    if not text_of(sought) and not PRINTED.is_on(sought):
         has_text = " AND :s IS NOT NULL" if is_nullable(text) else ""
         found = f"CASE WHEN DATALENGTH(:sought) = 0{has_text} THEN 1 ELSE {found} END"
     return render(found, s=text, sought=sought)
@@ -222,10 +222,8 @@ def split_part(node: exp.Expr, _: Context) -> exp.Expr:
     longest = longest_text(facts(text))
     is_short = longest is not None and longest * 2 <= _LONGEST_SPLIT
     width = str(_LONGEST_SPLIT) if is_short else "DATALENGTH(:s)"
-    subject, marker = (
-        each if is_short else f"CAST({each} AS NVARCHAR(MAX))" for each in (":s", _MARKER)
-    )
-    widened = f"REPLACE({subject}, :d, REPLICATE({marker}, {width}))"
+    roomy = "{}" if is_short else "CAST({} AS NVARCHAR(MAX))"
+    widened = f"REPLACE({roomy.format(':s')}, :d, REPLICATE({roomy.format(_MARKER)}, {width}))"
     forwards = f"SUBSTRING({widened}, (:n - 1) * {width} + 1, {width})"
     backwards = f"REVERSE(SUBSTRING(REVERSE({widened}), (-1 - :n) * {width} + 1, {width}))"
     position = integer_of(field)
