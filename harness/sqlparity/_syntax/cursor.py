@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Collection
 from typing import ClassVar, TypeVar
@@ -89,7 +90,7 @@ class Cursor(ABC):
     def integer(self) -> int:
         """Read a whole number with its sign."""
         sign = -1 if self.take("-", "+") == "-" else 1
-        if not self.peek().isdecimal():
+        if not re.fullmatch(r"\d+(_\d+)*", self.peek()):
             raise self.unexpected("a whole number")
         return sign * int(self.advance().text)
 

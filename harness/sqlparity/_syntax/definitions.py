@@ -15,13 +15,7 @@ class DefinitionParser(Cursor):
     """Each method reads one thing at the cursor. A dialect overrides those that differ."""
 
     constraint_openings: ClassVar = ("CONSTRAINT", "PRIMARY KEY", "UNIQUE", "CHECK", "FOREIGN KEY")
-    reference_actions: ClassVar[tuple[str, ...]] = (
-        "CASCADE",
-        "SET NULL",
-        "SET DEFAULT",
-        "RESTRICT",
-        "NO ACTION",
-    )
+    reference_actions: ClassVar[tuple[str, ...]]
 
     @abstractmethod
     def value(self) -> Expression:
@@ -50,6 +44,11 @@ class DefinitionParser(Cursor):
         words = " ".join(token.word for token in self.tokens[position : self.position])
         return Unparsed(self.since(position), words, value)
 
+    def rest(self, start: int, value: Name | None = None) -> Unparsed:
+        """Make a node of all the text from `start` on."""
+        self.position = len(self.tokens)
+        return self.unparsed(start, value)
+
     def rest_of_item(self, position: int, value: Name | None = None) -> Unparsed:
         """Step over what is left of the item of a list that starts at `position`."""
         self.skip((",",))
@@ -70,6 +69,9 @@ class DefinitionParser(Cursor):
     def names(self) -> tuple[Name, ...]:
         """Read names in parentheses, if a parenthesis comes next."""
         return self.listed(self.name) if self.at("(") else ()
+
+    def included(self) -> tuple[Name, ...]:
+        return self.listed(self.name) if self.take("INCLUDE") else ()
 
     def table_element(self) -> tree.TableElement:
         if self.at(*self.constraint_openings):

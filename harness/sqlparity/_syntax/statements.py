@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import NamedTuple, dataclass_transform
 
 from sqlglot import exp
 
@@ -23,8 +23,18 @@ class Span(NamedTuple):
     place: Location
 
 
-@dataclass(frozen=True)
-class Node:
+@dataclass_transform(frozen_default=True)
+class _Record:
+    """Makes each subclass a dataclass that only mypy freezes, as methods are slow to generate."""
+
+    def __init_subclass__(cls) -> None:
+        dataclass(cls, eq=False, repr=False)
+
+    def __repr__(self) -> str:
+        return f"{type(self).__name__}({vars(self)})"
+
+
+class Node(_Record):
     span: Span
 
     @property
@@ -32,7 +42,10 @@ class Node:
         return self.span.place
 
 
-@dataclass(frozen=True)
+class Statement(Node):
+    """What a script or a block is a list of."""
+
+
 class Name(Node):
     """A name in the case in which it is written. `owner` is what stands before its dot."""
 
@@ -41,15 +54,13 @@ class Name(Node):
     owner: Name | None = None
 
 
-@dataclass(frozen=True)
 class Expression(Node):
     """A query, a write, a value or a type, as sqlglot's nodes. `read` may parse, and so raise."""
 
     read: Callable[[], exp.Expr]
 
 
-@dataclass(frozen=True)
-class Unparsed(Node):
+class Unparsed(Statement):
     """A statement or clause that is known only by its `words`, and by the name or number in it."""
 
     words: str
@@ -60,24 +71,20 @@ class Unparsed(Node):
         return next((each for each in phrases if f"{self.words} ".startswith(f"{each} ")), "")
 
 
-@dataclass(frozen=True)
 class Nullability(Node):
     allows_null: bool
     name: Name | None = None
 
 
-@dataclass(frozen=True)
 class Default(Node):
     value: Expression
     replaces_null: bool = False
 
 
-@dataclass(frozen=True)
 class Collation(Node):
     name: Name
 
 
-@dataclass(frozen=True)
 class Identity(Node):
     """`options` are those of its sequence."""
 
@@ -86,13 +93,11 @@ class Identity(Node):
     replaces_null: bool = False
 
 
-@dataclass(frozen=True)
 class Generated(Node):
     value: Expression
     stored: bool = False
 
 
-@dataclass(frozen=True)
 class Key(Node):
     """A constraint that follows a column has no `columns`. `clauses` say how its index is kept."""
 
@@ -103,13 +108,11 @@ class Key(Node):
     clauses: tuple[Unparsed, ...] = ()
 
 
-@dataclass(frozen=True)
 class Check(Node):
     name: Name | None
     condition: Expression
 
 
-@dataclass(frozen=True)
 class Reference(Node):
     """A foreign key. An action is its words, or nothing if none is written."""
 
@@ -125,7 +128,6 @@ Constraint = Key | Check | Reference
 ColumnOption = Nullability | Default | Collation | Identity | Generated | Constraint | Unparsed
 
 
-@dataclass(frozen=True)
 class Column(Node):
     """A column has no type where a query or a formula decides that."""
 
@@ -137,8 +139,7 @@ class Column(Node):
 TableElement = Column | Constraint | Unparsed
 
 
-@dataclass(frozen=True)
-class CreateTable(Node):
+class CreateTable(Statement):
     """`clauses` are what stands between the elements and the query."""
 
     name: Name
@@ -150,14 +151,12 @@ class CreateTable(Node):
     with_data: bool = True
 
 
-@dataclass(frozen=True)
 class AlterColumn(Node):
     name: Name
     change: ColumnOption
 
 
-@dataclass(frozen=True)
-class Alter(Node):
+class Alter(Statement):
     """`kind` is a word such as TABLE. A change that is an element of a table adds it."""
 
     kind: str
@@ -166,15 +165,13 @@ class Alter(Node):
     if_present: bool = False
 
 
-@dataclass(frozen=True)
 class IndexKey(Node):
     value: Name | Expression
     descending: bool = False
     collation: Collation | None = None
 
 
-@dataclass(frozen=True)
-class CreateIndex(Node):
+class CreateIndex(Statement):
     """`clauses` say how it is built and kept."""
 
     name: Name | None
@@ -189,8 +186,7 @@ class CreateIndex(Node):
     clauses: tuple[Unparsed, ...] = ()
 
 
-@dataclass(frozen=True)
-class CreateView(Node):
+class CreateView(Statement):
     name: Name
     columns: tuple[Name, ...]
     query: Expression
@@ -199,28 +195,24 @@ class CreateView(Node):
     clauses: tuple[Unparsed, ...] = ()
 
 
-@dataclass(frozen=True)
-class CreateSequence(Node):
+class CreateSequence(Statement):
     name: Name
     options: tuple[Unparsed, ...] = ()
     type: Expression | None = None
 
 
-@dataclass(frozen=True)
-class CreateDomain(Node):
+class CreateDomain(Statement):
     name: Name
     type: Expression
     options: tuple[ColumnOption, ...] = ()
 
 
-@dataclass(frozen=True)
-class CreateEnum(Node):
+class CreateEnum(Statement):
     name: Name
     labels: tuple[Expression, ...]
 
 
-@dataclass(frozen=True)
-class CreateTrigger(Node):
+class CreateTrigger(Statement):
     """`kind` is TRIGGER or RULE, and `events` are verbs such as INSERT."""
 
     kind: str
@@ -228,8 +220,7 @@ class CreateTrigger(Node):
     events: frozenset[str]
 
 
-@dataclass(frozen=True)
-class Drop(Node):
+class Drop(Statement):
     """`table` is that of an index, where the dialect names it."""
 
     kind: str
@@ -239,40 +230,34 @@ class Drop(Node):
     table: Name | None = None
 
 
-@dataclass(frozen=True)
-class Truncate(Node):
+class Truncate(Statement):
     names: tuple[Name, ...]
     restarts_identity: bool = False
     cascades: bool = False
 
 
-@dataclass(frozen=True)
-class QueryOrWrite(Node):
+class QueryOrWrite(Statement):
     """`verb` is its first word."""
 
     verb: str
     body: Expression
 
 
-@dataclass(frozen=True)
 class Variable(Node):
     name: Name
     type: Expression
     value: Expression | None = None
 
 
-@dataclass(frozen=True)
-class Declare(Node):
+class Declare(Statement):
     variables: tuple[Variable | Unparsed, ...]
 
 
-@dataclass(frozen=True)
-class Assign(Node):
+class Assign(Statement):
     name: Name
     value: Expression
 
 
-@dataclass(frozen=True)
 class Handler(Node):
     """It handles every error if it names none."""
 
@@ -280,8 +265,7 @@ class Handler(Node):
     body: tuple[Statement, ...]
 
 
-@dataclass(frozen=True)
-class Block(Node):
+class Block(Statement):
     """`declarations` are those that end with the block."""
 
     body: tuple[Statement, ...]
@@ -289,35 +273,12 @@ class Block(Node):
     handlers: tuple[Handler, ...] = ()
 
 
-@dataclass(frozen=True)
-class If(Node):
+class If(Statement):
     condition: Expression
     body: tuple[Statement, ...]
     otherwise: tuple[Statement, ...] = ()
 
 
-@dataclass(frozen=True)
-class While(Node):
+class While(Statement):
     condition: Expression
     body: tuple[Statement, ...]
-
-
-Statement = (
-    QueryOrWrite
-    | CreateTable
-    | CreateIndex
-    | CreateView
-    | CreateSequence
-    | CreateDomain
-    | CreateEnum
-    | CreateTrigger
-    | Alter
-    | Drop
-    | Truncate
-    | Declare
-    | Assign
-    | Block
-    | If
-    | While
-    | Unparsed
-)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 from functools import cached_property
@@ -18,6 +19,16 @@ LINE_END = r"(?=[ \t]*(?:--[^\n]*)?$)"
 def words(text: str) -> frozenset[str]:
     """Return the words of a text as a set."""
     return frozenset(text.split())
+
+
+def latest(sought: Collection[str], before: Sequence[str]) -> str:
+    """Return the last word that is sought, at the level of parentheses at which `before` ends."""
+    depth = 0
+    for word in reversed(before):
+        depth += (word == ")") - (word == "(")
+        if depth < 0 or (depth == 0 and word in sought):
+            return word if depth == 0 else ""
+    return ""
 
 
 class TokenKind(StrEnum):

@@ -27,10 +27,8 @@ class Definitions(Writes):
         if written := self.take("CREATE VIEW", "CREATE OR REPLACE VIEW"):
             name, columns = self._object_name(), self.names()
             self.expect("AS")
-            query = self.part(self.query)
-            return tree.CreateView(
-                self.since(start), name, columns, query, replaces="OR" in written
-            )
+            query, replaces = self.part(self.query), "OR" in written
+            return tree.CreateView(self.since(start), name, columns, query, replaces=replaces)
         if self.take("ALTER TABLE"):
             return self._alter_table(start)
         if self.take("DROP TABLE", "DROP VIEW", "DROP INDEX"):
@@ -67,27 +65,23 @@ class Definitions(Writes):
     def _table(self, start: int, *, temporary: bool) -> tree.CreateTable:
         name = self._object_name()
         elements = self.listed(self.table_element) if self.at("(") else ()
-        first, clauses = self.position, []
-        if temporary and self.take("ON COMMIT PRESERVE ROWS", "ON COMMIT DELETE ROWS"):
-            clauses.append(self.unparsed(first))
+        first = self.position
+        on_commit = temporary and self.take("ON COMMIT PRESERVE ROWS", "ON COMMIT DELETE ROWS")
+        clauses: tuple[Unparsed, ...] = (self.unparsed(first),) if on_commit else ()
         query = self.part(self.query) if self.take("AS") else None
         if not elements and not query and not {"AS", "OF"} & set(self._words):
             raise self.mistake(906 if self.done else 922)
         clauses += () if query else self._options()
         span = self.since(start)
-        return tree.CreateTable(
-            span, name, elements, temporary, clauses=tuple(clauses), query=query
-        )
+        return tree.CreateTable(span, name, elements, temporary, clauses=clauses, query=query)
 
     def _alter_table(self, start: int) -> Statement:
         name = self._object_name()
         if self.at("ADD PARTITION") or not self.take("ADD"):
+            if self.done:
+                return self.rest(start)
             changes = self._options()
-            return (
-                tree.Alter(self.since(start), "TABLE", name, changes)
-                if changes
-                else self.rest(start)
-            )
+            return tree.Alter(self.since(start), "TABLE", name, changes)
         added = self.listed(self.table_element) if self.at("(") else (self.table_element(),)
         if self.at("ADD", "MODIFY", "DROP", "LOB"):
             raise self.not_read("ALTER TABLE with several clauses")

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
 from typing import ClassVar, cast
 
 from sqlglot import exp
@@ -19,7 +18,7 @@ from sqlparity._syntax.oracle.words import (
 from sqlparity._syntax.queries.expressions import AN_EXPRESSION, Binding, Node
 from sqlparity._syntax.queries.selects import A_TABLE
 from sqlparity._syntax.queries.statements import StatementParser
-from sqlparity._syntax.tokens import Token, TokenKind, words
+from sqlparity._syntax.tokens import Token, TokenKind, latest, words
 
 A_COLUMN = "a column"
 _MISSING = {
@@ -44,8 +43,9 @@ class Expressions(StatementParser):
 
     target = Target.ORACLE
     reserved = RESERVED
+    distinct_words = ("DISTINCT", "UNIQUE")
     # sqlrf/About-SQL-Operators.html: concatenation ranks with addition.
-    operators: ClassVar[Mapping[str, tuple[Binding, type[Node]]]] = {
+    operators: ClassVar = {
         **StatementParser.operators,
         "^=": (Binding.COMPARISON, exp.NEQ),
         "||": (Binding.SUM, exp.DPipe),
@@ -66,15 +66,11 @@ class Expressions(StatementParser):
                 continue
             ahead = " ".join(self._words[index : index + 3]) + " "
             is_alias = self._words[index - 1] == "AS"
-            found = [
-                p
-                for p in UNREAD_PHRASES
-                if ahead.startswith(f"{p} ") and (" " in p or not is_alias)
-            ]
+            for phrase in UNREAD_PHRASES:
+                if ahead.startswith(f"{phrase} ") and (" " in phrase or not is_alias):
+                    return self.not_read(phrase, self.tokens[index])
             if ahead.startswith(f"{word} ( ") and is_rare_function(word):
-                found.append(f"the function {word}")
-            if found:
-                return NotModelledError(found[0], self.source.locate(self.tokens[index].start))
+                return self.not_read(f"the function {word}", self.tokens[index])
         return None
 
     def unexpected(self, expected: str = "") -> SqlParityError:
@@ -84,39 +80,18 @@ class Expressions(StatementParser):
             return self.error(_MISSING[expected], detail)
         if self.at("NOT NULL", "ILIKE", "SIMILAR TO"):
             return self.error(920, detail)
-        if self._is_in_select_list:
+        if latest(("SELECT", "FROM"), self._words[: self.position]) == "SELECT":
             return self.error(923, detail + ", which is reserved" * (self.peek() in RESERVED))
         return self.error(907 if self.is_nested else 933, detail)
-
-    @property
-    def _is_in_select_list(self) -> bool:
-        depth = 0
-        for word in reversed(self._words[: self.position]):
-            depth += (word == ")") - (word == "(")
-            if depth < 0 or (depth == 0 and word in ("SELECT", "FROM")):
-                return word == "SELECT"
-        return False
 
     def at_keyword(self, word: str) -> bool:
         """Tell whether a word that is not reserved comes next, and is not used as a name."""
         is_last = self.position + 1 == len(self.tokens)
         return self.peek() == word and not is_last and self.peek(1) not in _NEVER_AFTER_A_KEYWORD
 
-    def take_distinct(self) -> bool:
-        return bool(self.take("DISTINCT", "UNIQUE"))
-
     def nulls_first(self, *, descending: bool) -> bool:
         written = self.take("NULLS FIRST", "NULLS LAST")
         return written == "NULLS FIRST" if written else descending
-
-    def string(self) -> Node:
-        token = self.advance()
-        prefix, _, rest = token.text.partition("'")
-        text = rest[1:-2] if "Q" in prefix.upper() else rest[:-1].replace("''", "'")
-        is_national = "N" in prefix.upper()
-        return self.placed(
-            exp.National(this=text) if is_national else exp.Literal.string(text), token
-        )
 
     def quantified(self) -> Node:
         inside = self.parenthesised()

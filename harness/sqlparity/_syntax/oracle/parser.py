@@ -16,6 +16,7 @@ _MAX_NAME_BYTES = 128
 _SYMBOLS = words("( ) , . + - * / = < > : @ || <> != ^= <= >= => := << >> ..")
 _STRAY_SYMBOLS = {"'": 1756, ";": 933, "|": 996}
 _HAVE_OWN_SYMBOLS = ("DIMENSION", "MATCH_RECOGNIZE")
+_NOT_VARIABLES = ("CURSOR", "TYPE", "SUBTYPE", "PRAGMA")
 _CLOSED_BY_END = words("BEGIN CASE IF LOOP")
 
 
@@ -78,11 +79,7 @@ class Parser(Definitions):
         return tree.Block(self.since(start), body, tuple(declarations), tuple(handlers))
 
     def _variable(self) -> tree.Variable:
-        if self.at("CURSOR", "TYPE", "SUBTYPE", "PRAGMA") or self.peek(1) in (
-            "CONSTANT",
-            "EXCEPTION",
-            ";",
-        ):
+        if self.at(*_NOT_VARIABLES) or self.peek(1) in ("CONSTANT", "EXCEPTION", ";"):
             raise self.not_read("this kind of declaration")
         start, name = self.position, self.name()
         declared = self.part(lambda: self.data_type(";", ":=", "DEFAULT", "NOT"))

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from typing import ClassVar
 
 from sqlglot import exp
@@ -24,7 +24,7 @@ _CLAUSE_OPENINGS = (
 class Queries(Expressions):
     """`ORDER SIBLINGS BY` is a select's `sort`; `SEARCH` and `CYCLE`, a CTE's `key_expressions`."""
 
-    set_operators: ClassVar[Mapping[str, tuple[int, type[exp.SetOperation]]]] = {
+    set_operators: ClassVar = {
         "UNION": (1, exp.Union),
         "MINUS": (1, exp.Except),
         "INTERSECT": (1, exp.Intersect),
@@ -124,9 +124,8 @@ class Queries(Expressions):
 
     def table_alias(self) -> exp.TableAlias | None:
         opens_clause = self.at(*_CLAUSE_OPENINGS) or any(map(self.at_keyword, ("JOIN", "OFFSET")))
-        return (
-            exp.TableAlias(this=self.identifier()) if self._at_alias and not opens_clause else None
-        )
+        is_alias = self._at_alias and not opens_clause
+        return exp.TableAlias(this=self.identifier()) if is_alias else None
 
     def join(self) -> exp.Join | None:
         if not self.take("NATURAL"):
@@ -149,20 +148,13 @@ class Queries(Expressions):
         if not (written := self.take("PIVOT", "UNPIVOT")):
             return None
         is_unpivot = written == "UNPIVOT"
-        nulls = self.take("INCLUDE NULLS", "EXCLUDE NULLS") if is_unpivot else ""
+        keeps_nulls = is_unpivot and self.take("INCLUDE NULLS", "EXCLUDE NULLS") == "INCLUDE NULLS"
         label = self.operand if is_unpivot else self.identifier
         self.expect("(")
         measures = self.several(lambda: self._labelled(label))
-        self.expect("FOR")
-        subject = self.operand()
-        self.expect("IN")
-        field = exp.In(this=subject, expressions=list(self.listed(lambda: self._labelled(label))))
-        self.expect(")")
+        field = self.pivot_field(self.operand, lambda: self._labelled(label))
         return exp.Pivot(
-            expressions=measures,
-            fields=[field],
-            unpivot=is_unpivot,
-            include_nulls=nulls == "INCLUDE NULLS",
+            expressions=measures, fields=[field], unpivot=is_unpivot, include_nulls=keeps_nulls
         )
 
     def _labelled(self, label: Callable[[], Node]) -> Node:

@@ -73,17 +73,14 @@ class Writes(Queries):
             inserts.append(exp.ConditionalInsert(this=into, expression=condition, else_=is_else))
         return exp.MultitableInserts(kind=kind, expressions=inserts, source=self.query())
 
-    def _settings(self) -> list[Node]:
-        return self.assignments(
-            lambda: (
-                exp.Tuple(expressions=list(self.listed(self._column)))
-                if self.at("(")
-                else self._column()
-            )
-        )
+    def _assigned(self) -> Node:
+        if self.at("("):
+            return exp.Tuple(expressions=list(self.listed(self._column)))
+        return self._column()
 
     def _update(self) -> Node:
-        return exp.Update(this=self._target(), expressions=self._settings(), where=self.where())
+        target, settings = self._target(), self.assignments(self._assigned)
+        return exp.Update(this=target, expressions=settings, where=self.where())
 
     def _delete(self) -> Node:
         self.take("FROM")
@@ -111,7 +108,7 @@ class Writes(Queries):
     def _arm(self, *, matched: bool) -> exp.When:
         action: Node
         if matched:
-            action = exp.Update(expressions=self._settings())
+            action = exp.Update(expressions=self.assignments(self._assigned))
         else:
             names = exp.Tuple(expressions=self._columns())
             self.expect("VALUES")

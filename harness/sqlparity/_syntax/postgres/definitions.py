@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Callable, Collection
 from functools import partial
 from typing import TypeVar
@@ -32,6 +31,7 @@ class Definitions(DefinitionParser):
     """Reads the frame of a definition, and only finds where each value in it ends."""
 
     target = Target.POSTGRES
+    reference_actions = ("CASCADE", "SET NULL", "SET DEFAULT", "RESTRICT", "NO ACTION")
 
     def __init__(self, text: SqlglotText) -> None:
         super().__init__(text)
@@ -44,12 +44,6 @@ class Definitions(DefinitionParser):
 
     def unexpected(self, expected: str = "") -> InvalidSqlError:
         return self.error(expected and f"expected {expected}")
-
-    def integer(self) -> int:
-        sign = -1 if self.take("-", "+") == "-" else 1
-        if not re.fullmatch(r"\d+(_\d+)*", self.peek()):
-            raise self.unexpected("a whole number")
-        return sign * int(self.advance().text)
 
     def items(self, item: Callable[[], T]) -> tuple[T, ...]:
         """Read a list in parentheses, which may be empty."""
@@ -115,8 +109,7 @@ class Definitions(DefinitionParser):
         self.take("ON COMMIT PRESERVE ROWS")
         query, ending = self.query("WITH NO DATA", "WITH DATA") if self.take("AS") else (None, "")
         if self.at("ON", "INHERITS", "PARTITION", "OF"):
-            start, self.position = self.position, len(self.tokens)
-            clauses.append(self.unparsed(start))
+            clauses.append(self.rest(self.position))
         with_data = ending != "WITH NO DATA"
         return tree.CreateTable(
             self.whole, name, elements, temporary, if_absent, tuple(clauses), query, with_data
@@ -178,14 +171,11 @@ class Definitions(DefinitionParser):
             clause = self.rest_of_item(self.position)
             return tree.Key(self.since(start), name, primary, clauses=(clause,))
         columns = self.listed(self.name) if has_columns else ()
-        _, clauses = self._included(), self.storage()
+        _, clauses = self.included(), self.storage()
         return tree.Key(self.since(start), name, primary, columns, nulls_distinct, clauses)
 
     def _nulls_distinct(self) -> bool:
         return self.take("NULLS NOT DISTINCT", "NULLS DISTINCT") != "NULLS NOT DISTINCT"
-
-    def _included(self) -> tuple[tree.Name, ...]:
-        return self.listed(self.name) if self.take("INCLUDE") else ()
 
     def actions(self) -> tuple[str, str]:
         self.take("MATCH FULL", "MATCH SIMPLE")
@@ -234,7 +224,7 @@ class Definitions(DefinitionParser):
             if_absent=if_absent,
             method=self.name() if self.take("USING") else None,
             keys=self.listed(self._index_key),
-            included=self._included(),
+            included=self.included(),
             nulls_distinct=self._nulls_distinct(),
             clauses=(*clauses, *self.storage()),
             where=self.value() if self.take("WHERE") else None,

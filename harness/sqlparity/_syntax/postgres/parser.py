@@ -85,11 +85,7 @@ class Parser(Definitions):
         elif self.peek() not in _OTHER_VERBS.split():
             hint = did_you_mean(self.peek(), (*_QUERY_VERBS, *_DEFINING_VERBS))
             raise self.error(hint.removeprefix("; "))
-        return self._rest(0)
-
-    def _rest(self, start: int, name: tree.Name | None = None) -> tree.Unparsed:
-        self.position = len(self.tokens)
-        return self.unparsed(start, name)
+        return self.rest(0)
 
     def _create(self) -> tree.Statement | None:
         replaces, temporary = bool(self.take("OR REPLACE")), bool(self.take(*_TEMPORARY))
@@ -106,14 +102,14 @@ class Parser(Definitions):
             return tree.CreateView(self.whole, name, columns, query, temporary, replaces, clauses)
         if self.take("MATERIALIZED VIEW", "FOREIGN TABLE", "RECURSIVE VIEW"):
             self.take("IF NOT EXISTS")
-            return self._rest(start, self.name())
+            return self.rest(start, self.name())
         if self.take("DOMAIN"):
             name, _, base = self.name(), self.take("AS"), self.type()
             return tree.CreateDomain(self.whole, name, base, self.column_options())
         if self.take("TYPE"):
             name = self.name()
             if not self.take("AS ENUM"):
-                return self._rest(start, name)
+                return self.rest(start, name)
             return tree.CreateEnum(self.whole, name, self.items(self._label))
         if self.take("SEQUENCE"):
             self.take("IF NOT EXISTS")
@@ -133,5 +129,5 @@ class Parser(Definitions):
         self.expect(marker)
         events = _EVENTS.intersection(self.unparsed(start).words.split())
         table = self.name()
-        self._rest(start)
+        self.rest(start)
         return tree.CreateTrigger(self.whole, kind, table, events)

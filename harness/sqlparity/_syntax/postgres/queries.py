@@ -11,10 +11,12 @@ from sqlparity._syntax.postgres.definitions import Definitions
 from sqlparity._syntax.postgres.sqlglot_text import CLOSERS, OPENERS, SqlglotText, word_of
 from sqlparity._syntax.postgres.strictness import CLAUSES, ENDS, SET_OPERATORS, keywords
 from sqlparity._syntax.statements import Span
+from sqlparity._syntax.tokens import latest
 
 _AFTER_COLUMNS = ("FROM", "WHERE", "GROUP", "HAVING", "WINDOW", "ORDER")
 # After one of these, a word such as FROM starts no clause.
 _NEVER_LAST = ("DISTINCT", "AS", ".", "WITHIN")
+_VERBS = ("SELECT", "UPDATE", "DELETE")
 _AFTER_A_SORT_KEY = (",", "LIMIT", "OFFSET", "FETCH", "FOR")
 
 
@@ -68,19 +70,10 @@ def unnamed_subqueries(text: SqlglotText) -> Iterator[tuple[int, int]]:
             if needs_alias.pop() and not _is_alias(tokens[index + 1 : index + 2]):
                 yield index, token.end + 1
         elif word in ("FROM", "USING"):
-            in_from[-1] = in_from[-1] or (before != "DISTINCT" and _has_from(words, index))
+            # The FROM of a call such as EXTRACT has no verb before it.
+            in_from[-1] |= before != "DISTINCT" and bool(latest(_VERBS, words[:index]))
         elif word in CLAUSES or word in SET_OPERATORS:
             in_from[-1] = False
-
-
-def _has_from(words: list[str], index: int) -> bool:
-    """Tell the FROM of a statement from that of a call such as EXTRACT."""
-    depth = 0
-    for word in reversed(words[:index]):
-        depth += (word == ")") - (word == "(")
-        if depth < 0 or (depth == 0 and word in ("SELECT", "UPDATE", "DELETE")):
-            return depth == 0
-    return False
 
 
 def _starts_query(words: list[str], index: int) -> bool:

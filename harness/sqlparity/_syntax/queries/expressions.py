@@ -43,6 +43,7 @@ class ExpressionParser(DefinitionParser):
     """Raises the vendor's error for a mistake, and `NotModelledError` for what it cannot read."""
 
     reserved: ClassVar[frozenset[str]]
+    distinct_words: ClassVar[tuple[str, ...]] = ("DISTINCT",)
     operators: ClassVar[Mapping[str, tuple[Binding, type[Node]]]] = {
         "OR": (Binding.OR, exp.Or),
         "AND": (Binding.AND, exp.And),
@@ -65,7 +66,7 @@ class ExpressionParser(DefinitionParser):
         for token in self.tokens if source.text.count("(") > _MOST_PARENTHESES else ():
             depth += (token.text == "(") - (token.text == ")")
             if depth > _MOST_PARENTHESES:
-                raise NotModelledError("SQL nested this deeply", source.locate(token.start))
+                raise self.not_read("SQL nested this deeply", token)
 
     @abstractmethod
     def query(self, first: Node | None = None) -> Node:
@@ -74,10 +75,6 @@ class ExpressionParser(DefinitionParser):
     @abstractmethod
     def own_operand(self) -> Node | None:
         """Read an operand of a form that only this dialect has, if one comes next."""
-
-    @abstractmethod
-    def string(self) -> Node:
-        """Read a string constant."""
 
     @abstractmethod
     def nulls_first(self, *, descending: bool) -> bool:
@@ -105,9 +102,9 @@ class ExpressionParser(DefinitionParser):
         before = self._words[: self.position]
         return before.count("(") > before.count(")")
 
-    def not_read(self, what: str) -> NotModelledError:
+    def not_read(self, what: str, token: Token | None = None) -> NotModelledError:
         """Make the error for syntax that may well be valid."""
-        return NotModelledError(what, self.place)
+        return NotModelledError(what, self.source.locate((token or self.token).start))
 
     def placed(self, node: N, token: Token) -> N:
         place = self.source.locate(token.start)
@@ -132,6 +129,14 @@ class ExpressionParser(DefinitionParser):
         token = self.advance()
         name = exp.Identifier(this=token.name, quoted=token.kind is TokenKind.QUOTED)
         return self.placed(name, token)
+
+    def string(self) -> Node:
+        """Read a string constant, with whichever of the prefixes N and Q the lexicon allows."""
+        token = self.advance()
+        prefix, _, rest = token.text.partition("'")
+        text = rest[1:-2] if "Q" in prefix.upper() else rest[:-1].replace("''", "'")
+        constant = exp.National(this=text) if "N" in prefix.upper() else exp.Literal.string(text)
+        return self.placed(constant, token)
 
     def keyword(self) -> exp.Var:
         """Read a word that stands for itself, such as `DEFAULT`."""
@@ -287,12 +292,9 @@ class ExpressionParser(DefinitionParser):
     def arguments(self, function: str) -> list[Node]:
         if self.peek() in (")", "*"):
             return [self.star()] if self.peek() == "*" else []
-        if self.take_distinct():
+        if self.take(*self.distinct_words):
             return [exp.Distinct(expressions=self.several(self.expression))]
         return self.several(self.expression)
-
-    def take_distinct(self) -> bool:
-        return bool(self.take("DISTINCT"))
 
     def order_by(self) -> exp.Order:
         self.expect("ORDER BY")

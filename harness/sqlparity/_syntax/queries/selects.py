@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from abc import abstractmethod
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import ClassVar
 
 from sqlglot import exp
@@ -71,7 +71,7 @@ class SelectParser(ExpressionParser):
 
     def select_opening(self) -> exp.Select:
         self.expect("SELECT")
-        is_distinct = not self.take("ALL") and self.take_distinct()
+        is_distinct = not self.take("ALL") and self.take(*self.distinct_words)
         return exp.Select(distinct=exp.Distinct() if is_distinct else None)
 
     def from_clause(self, select: exp.Select) -> None:
@@ -114,6 +114,15 @@ class SelectParser(ExpressionParser):
             pivot.set("alias", self.table_alias())
             table.append("pivots", pivot)
         return table
+
+    def pivot_field(self, subject: Callable[[], Node], choice: Callable[[], Node]) -> exp.In:
+        """Read `FOR a IN (b, c))`, which ends a pivot."""
+        self.expect("FOR")
+        column = subject()
+        self.expect("IN")
+        field = exp.In(this=column, expressions=list(self.listed(choice)))
+        self.expect(")")
+        return field
 
     def aliased_table(self) -> Node:
         table = self.bare_table()
@@ -174,7 +183,5 @@ class SelectParser(ExpressionParser):
 
     def lateral(self, *, cross_apply: bool | None = None) -> exp.Lateral:
         table = self.bare_table()
-        is_call = isinstance(table.this, exp.Anonymous)
-        return exp.Lateral(
-            this=table.this if is_call else table, alias=self.table_alias(), cross_apply=cross_apply
-        )
+        inside = table.this if isinstance(table.this, exp.Anonymous) else table
+        return exp.Lateral(this=inside, alias=self.table_alias(), cross_apply=cross_apply)

@@ -49,11 +49,6 @@ class StatementParser(SelectParser):
         """Whether the parenthesis after the table of an `INSERT` holds names, not a query."""
         return self.peek() == "(" and self.peek(1) not in ("SELECT", "WITH", "(")
 
-    def rest(self, start: int) -> Unparsed:
-        """Make a node of all the text from `start` on."""
-        self.position = len(self.tokens)
-        return self.unparsed(start)
-
     def or_unparsed(self, read: Callable[[], T], skip: Callable[[int], Unparsed]) -> T | Unparsed:
         """Read procedural code, of which too little is known to call anything a mistake."""
         start = self.position

@@ -52,10 +52,8 @@ class Definitions(Writes):
             return self._drop(start, self.peek(-1))
         if self.take("TRUNCATE"):
             self.expect("TABLE")
-            names = (self.name(),)
-            return (
-                self.unparsed(start) if self._storage() else tree.Truncate(self.since(start), names)
-            )
+            names, clauses = (self.name(),), self._storage()
+            return self.unparsed(start) if clauses else tree.Truncate(self.since(start), names)
         if self.peek(1) in ("TEMP", "TEMPORARY", "UNLOGGED", "DOMAIN"):
             raise self.error(343, f"there is no kind of object called {self.peek(1)}")
         if self.peek(2) == "REPLACE":
@@ -144,11 +142,8 @@ class Definitions(Writes):
     def _index(self, start: int, *, unique: bool) -> tree.CreateIndex:
         name = self.name()
         self.expect("ON")
-        table = self.name()
-        keys = tuple(
-            tree.IndexKey(key.span, key, down) for key, down in self.listed(self._sorted_name)
-        )
-        included = self.listed(self.name) if self.take("INCLUDE") else ()
+        table, listed, included = self.name(), self.listed(self._sorted_name), self.included()
+        keys = tuple(tree.IndexKey(key.span, key, descending) for key, descending in listed)
         where, clauses = self.value() if self.take("WHERE") else None, self._storage()
         span = self.since(start)
         return tree.CreateIndex(
@@ -161,9 +156,8 @@ class Definitions(Writes):
         self.expect("AS")
         query = self.part(self.query)
         view = tree.CreateView(self.since(start), name, columns, query, replaces=replaces)
-        if self.statement_ends and any(
-            w != ";" for w in (*self._words[:start], *self._words[self.position :])
-        ):
+        others = (*self._words[:start], *self._words[self.position :])
+        if self.statement_ends and any(word != ";" for word in others):
             raise self.error(111, "CREATE VIEW must be alone in its batch", self.tokens[start])
         return view
 

@@ -2,12 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
 from typing import ClassVar
 
 from sqlglot import exp
 
-from sqlparity._core.errors import NotModelledError, SqlParityError
+from sqlparity._core.errors import SqlParityError
 from sqlparity._core.source_text import SourceText
 from sqlparity._core.targets import Target
 from sqlparity._syntax.queries.expressions import Binding, Node
@@ -28,7 +27,7 @@ class Expressions(StatementParser):
     target = Target.TSQL
     reserved = RESERVED
     # From "Operator precedence": the bitwise operators are level with addition.
-    operators: ClassVar[Mapping[str, tuple[Binding, type[Node]]]] = {
+    operators: ClassVar = {
         **StatementParser.operators,
         "!<": (Binding.COMPARISON, exp.GTE),
         "!>": (Binding.COMPARISON, exp.LTE),
@@ -55,8 +54,7 @@ class Expressions(StatementParser):
             if word == "FOR" and self._words[index + 2 : index + 3] == ["IN"]:
                 continue  # It is that of a pivot.
             if word in UNREAD_SYMBOLS or is_ahead:
-                place = self.source.locate(self.tokens[index].start)
-                return NotModelledError(f"this use of {word}", place)
+                return self.not_read(f"this use of {word}", self.tokens[index])
         return vendor_error(number, message, self.source.locate((token or self.token).start))
 
     def unexpected(self, expected: str = "") -> SqlParityError:
@@ -75,14 +73,9 @@ class Expressions(StatementParser):
         return not descending
 
     def string(self) -> Node:
-        token = self.token
-        if token.text[0] == "n":
+        if self.token.text[0] == "n":
             raise self.unexpected()
-        text = self.advance().text.removeprefix("N")[1:-1].replace("''", "'")
-        is_national = token.text[0] == "N"
-        return self.placed(
-            exp.National(this=text) if is_national else exp.Literal.string(text), token
-        )
+        return super().string()
 
     def variable(self) -> exp.Parameter:
         token = self.advance()

@@ -85,9 +85,8 @@ class Parser(Definitions):
             body, catch = self._until("END TRY"), self.position
             self.expect("BEGIN CATCH")
             handling = self._until("END CATCH")
-            return tree.Block(
-                self.since(start), body, handlers=(tree.Handler(self.since(catch), (), handling),)
-            )
+            handler = tree.Handler(self.since(catch), (), handling)
+            return tree.Block(self.since(start), body, handlers=(handler,))
         condition, body = self.value(), (self._nested(),)
         if opening == "WHILE":
             return tree.While(self.since(start), condition, body)

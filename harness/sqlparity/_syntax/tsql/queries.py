@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
 from typing import ClassVar
 
 from sqlglot import exp
@@ -17,7 +16,7 @@ _JOIN_HINTS = ("HASH JOIN", "LOOP JOIN", "MERGE JOIN", "REMOTE JOIN")
 
 
 class Queries(Expressions):
-    set_operators: ClassVar[Mapping[str, tuple[int, type[exp.SetOperation]]]] = {
+    set_operators: ClassVar = {
         "UNION": (1, exp.Union),
         "EXCEPT": (1, exp.Except),
         "INTERSECT": (2, exp.Intersect),
@@ -151,9 +150,5 @@ class Queries(Expressions):
             return None
         self.expect("(")
         measure = self.scalar() if written == "PIVOT" else self.identifier()
-        self.expect("FOR")
-        subject = self.column_reference()
-        self.expect("IN")
-        field = exp.In(this=subject, expressions=list(self.listed(self.column_reference)))
-        self.expect(")")
+        field = self.pivot_field(self.column_reference, self.column_reference)
         return exp.Pivot(expressions=[measure], fields=[field], unpivot=written == "UNPIVOT")

@@ -9,6 +9,8 @@ from sqlparity._syntax.tokens import TokenKind
 from sqlparity._syntax.tsql.errors import vendor_error
 from sqlparity._syntax.tsql.queries import Queries
 
+_MATCHES = ("MATCHED", "NOT MATCHED BY SOURCE", "NOT MATCHED BY TARGET", "NOT MATCHED")
+
 
 class Writes(Queries):
     def query_or_write(self) -> Node:
@@ -50,21 +52,18 @@ class Writes(Queries):
         if self.take("DEFAULT VALUES"):
             return exp.Insert(this=target, default=True)
         if self.take("VALUES"):
-            return exp.Insert(
-                this=target, expression=exp.Values(expressions=self.several(self.row))
-            )
+            rows = exp.Values(expressions=self.several(self.row))
+            return exp.Insert(this=target, expression=rows)
         return exp.Insert(this=target, expression=self.query_body(None))
 
-    def _settings(self) -> list[Node]:
-        return self.assignments(
-            lambda: self.variable() if self.kind is TokenKind.BIND else self.column_reference()
-        )
+    def _assigned(self) -> Node:
+        return self.variable() if self.kind is TokenKind.BIND else self.column_reference()
 
     def _joined(self) -> Node | None:
         return self.joined_tables(commas=True) if self.take("FROM") else None
 
     def _update(self) -> Node:
-        target, settings, joined = self._target(), self._settings(), self._joined()
+        target, settings, joined = self._target(), self.assignments(self._assigned), self._joined()
         tables = exp.From(this=joined) if joined else None
         return exp.Update(this=target, expressions=settings, from_=tables, where=self.where())
 
@@ -88,23 +87,17 @@ class Writes(Queries):
 
     def _arm(self) -> exp.When:
         self.expect("WHEN")
-        kind = self.expect(
-            "MATCHED", "NOT MATCHED BY SOURCE", "NOT MATCHED BY TARGET", "NOT MATCHED"
-        )
+        kind = self.expect(*_MATCHES)
         condition = self.expression() if self.take("AND") else None
         self.expect("THEN")
-        return exp.When(
-            matched=kind == "MATCHED",
-            source=kind.endswith("SOURCE"),
-            condition=condition,
-            then=self._action(),
-        )
+        matched, by_source = kind == "MATCHED", kind.endswith("SOURCE")
+        return exp.When(matched=matched, source=by_source, condition=condition, then=self._action())
 
     def _action(self) -> Node:
         if self.at("DELETE"):
             return self.keyword()
         if self.expect("UPDATE", "INSERT") == "UPDATE":
-            return exp.Update(expressions=self._settings())
+            return exp.Update(expressions=self.assignments(self._assigned))
         names = list(self.listed(self.column_reference)) if self.at("(") else []
         if self.take("DEFAULT VALUES"):
             return exp.Insert(default=True)
