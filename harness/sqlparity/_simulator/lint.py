@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Any
 
-from sqlparity._core.errors import EngineError, Location, NotModelledError, SqlParityError
+from sqlparity._core.errors import EngineError, NotModelledError, SqlParityError
 from sqlparity._core.scripts import Statement
 from sqlparity._core.sessions import Bind
 from sqlparity._core.targets import Target
@@ -29,7 +29,10 @@ def dialect_errors(
         try:
             actions = translate(model, statement.text, types, catalog)
         except (EngineError, NotModelledError) as error:
-            error.location = _place_in_file(error.location, statement.location, target)
+            # Emitted text is in no file: it has only the place of the statement that it came from.
+            within, error.location = error.location, statement.location
+            if within and statement.location.path.endswith(f".{target}.sql"):
+                error.location = statement.location.advanced(within.line, within.column)
             errors.append(error)
             if _may_define_a_table(statement):
                 break
@@ -45,11 +48,3 @@ def _may_define_a_table(statement: Statement) -> bool:
     return any(word in words for word in ("CREATE", "ALTER")) or (
         "INTO" in words and "INSERT" not in words and "MERGE" not in words
     )
-
-
-def _place_in_file(within: Location | None, start: Location, target: Target) -> Location:
-    # Emitted text is in no file: it has only the place of the statement that it came from.
-    if within is None or not start.path.endswith(f".{target}.sql"):
-        return start
-    column = within.column + (max(start.column, 1) - 1 if within.line == 1 else 0)
-    return Location(start.path, start.line + within.line - 1, column)

@@ -12,7 +12,7 @@ from sqlparity._core.targets import Evidence, Target
 from sqlparity._core.types import Row
 from sqlparity._simulator.common.model import model_of
 from sqlparity._simulator.dialects import DIALECTS
-from sqlparity._simulator.translations import NO_TABLES, Store, StoredAction, Translations
+from sqlparity._simulator.translations import NO_TABLES, Store, StoredPlan, Translations
 
 _STAGING = "sqlparity_staging"
 
@@ -83,7 +83,7 @@ class _SimulatedSession:
         self._postgres.close()
 
     def _run(
-        self, actions: Sequence[StoredAction], binds: Sequence[Bind], limits: Limits | None
+        self, actions: StoredPlan, binds: Sequence[Bind], limits: Limits | None
     ) -> ResultSet | None:
         answer = None
         for action in actions:

@@ -12,7 +12,7 @@ from sqlparity._core.cache import digest
 from sqlparity._core.sessions import Destination
 from sqlparity._core.targets import Target
 from sqlparity._simulator.common.catalog import Catalog
-from sqlparity._simulator.common.model import Action, BindTypes, model_of, translate
+from sqlparity._simulator.common.model import Action, BindTypes, Plan, model_of, translate
 
 T = TypeVar("T")
 
@@ -39,13 +39,8 @@ class Snapshot:
 NO_TABLES = Snapshot.of(Catalog())
 
 
-@dataclass(frozen=True)
-class StoredAction:
-    """An `Action` that can be read back without the model."""
-
-    sql: str
-    catalog: Snapshot | None
-    columns: tuple[str, ...] | None
+# These can be read back without the model.
+StoredPlan = Sequence[Action[Snapshot]]
 
 
 class Translations:
@@ -61,19 +56,17 @@ class Translations:
         """Return the DDL of the helper functions."""
         return self._kept("library", lambda: model_of(self._target).library())
 
-    def load(
-        self, destination: Destination, staging: Destination, catalog: Snapshot
-    ) -> Sequence[StoredAction]:
+    def load(self, destination: Destination, staging: Destination, catalog: Snapshot) -> StoredPlan:
         """Return what moves rows from the table `staging` to their destination."""
 
-        def plan() -> Sequence[StoredAction]:
+        def plan() -> StoredPlan:
             model = model_of(self._target)
             return _storable(model.plan_load(destination, staging, _restored(catalog)))
 
         return self._kept((destination, staging, catalog.key), plan)
 
-    def _statement(self, text: str, binds: BindTypes, catalog: Snapshot) -> Sequence[StoredAction]:
-        def plan() -> Sequence[StoredAction]:
+    def _statement(self, text: str, binds: BindTypes, catalog: Snapshot) -> StoredPlan:
+        def plan() -> StoredPlan:
             return _storable(translate(model_of(self._target), text, binds, _restored(catalog)))
 
         return self._kept((text, binds, catalog.key), plan)
@@ -84,11 +77,8 @@ class Translations:
         return self._store.get(digest("simulator", self._target, question), compute)
 
 
-def _storable(actions: Sequence[Action[Any]]) -> Sequence[StoredAction]:
-    return [
-        StoredAction(a.sql, Snapshot.of(a.catalog) if a.catalog else None, a.columns)
-        for a in actions
-    ]
+def _storable(plan: Plan[Any]) -> StoredPlan:
+    return [Action(a.sql, Snapshot.of(a.catalog) if a.catalog else None, a.columns) for a in plan]
 
 
 @lru_cache(maxsize=16)

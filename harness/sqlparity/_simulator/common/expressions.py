@@ -9,7 +9,7 @@ from sqlglot import exp
 from sqlparity._simulator.common.catalog import T
 from sqlparity._simulator.common.faults import Fault
 from sqlparity._simulator.common.nodes import Node, not_modelled, unwrapped
-from sqlparity._simulator.common.scopes import Scope, Value
+from sqlparity._simulator.common.scopes import Clause, Scope, Value
 
 COMPARISONS: dict[type[Node], str] = {
     exp.EQ: "=",
@@ -31,9 +31,8 @@ def value(node: Node, scope: Scope[T]) -> Value[T]:
     if isinstance(node, _CONDITIONS):
         raise scope.rules.fault(Fault.PREDICATE_AS_VALUE, node, node.key.upper())
     if type(node) in scope.groups.key_kinds and scope.clause.sees_groups:
-        key = scope.groups.keys.get(fingerprint(node, scope))
-        if key:
-            return key.value
+        if key := scope.groups.values.get(fingerprint(node, scope)):
+            return key
     if own := scope.rules.value(node, scope):
         return own
     if isinstance(node, exp.Column) and not node.is_star:
@@ -53,8 +52,8 @@ def column_in_clause(owner: Scope[T], column: Value[T], node: Node) -> Value[T]:
     """Return a column as the clause being read sees it, which may be after grouping."""
     if not owner.clause.sees_groups:
         return column
-    if key := owner.groups.keys.get(column.sql):
-        return key.value
+    if key := owner.groups.values.get(column.sql):
+        return key
     owner.groups.loose.append((node, owner.clause))
     return column
 
@@ -104,6 +103,12 @@ def predicate(node: Node, scope: Scope[T]) -> str:
             return f"EXISTS ({scope.rules.query(node.this, scope).sql})"
     value(node, scope)
     raise scope.rules.fault(Fault.VALUE_AS_PREDICATE, node)
+
+
+def condition(node: Node | None, scope: Scope[T]) -> str:
+    """Translate what chooses rows before any grouping, as `WHERE` does. None chooses them all."""
+    with scope.reading(Clause.WHERE):
+        return predicate(node, scope) if node else "true"
 
 
 def compare(left: Value[T], operator: str, right: Value[T], node: Node, scope: Scope[T]) -> str:

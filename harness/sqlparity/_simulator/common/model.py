@@ -7,7 +7,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from importlib import import_module
 from importlib.resources import files
-from typing import Any, Generic, Protocol
+from typing import Any, Generic, Protocol, TypeVar
 
 from sqlparity._core.errors import EngineError, Location, NotModelledError, SqlParityError
 from sqlparity._core.sessions import Bind, Destination
@@ -17,6 +17,8 @@ from sqlparity._core.targets import Target
 from sqlparity._core.types import SqlType
 from sqlparity._simulator.common.catalog import Catalog, T
 
+# A catalog, or what stands for one between runs.
+C = TypeVar("C")
 BindTypes = tuple[tuple[str, SqlType], ...]
 
 
@@ -33,15 +35,18 @@ class Dialect:
 
 
 @dataclass(frozen=True)
-class Action(Generic[T]):
+class Action(Generic[C]):
     """One PostgreSQL statement, which reads binds as `:name`.
 
     `catalog` is the state once it has succeeded. `columns` names its rows if they are the answer.
     """
 
     sql: str
-    catalog: Catalog[T] | None = None
+    catalog: C | None = None
     columns: tuple[str, ...] | None = None
+
+
+Plan = Sequence[Action[Catalog[T]]]
 
 
 class Model(Protocol[T]):
@@ -50,12 +55,12 @@ class Model(Protocol[T]):
     def library(self) -> str:
         """Return the DDL of the helper functions, which all live in the dialect's schema."""
 
-    def translate(self, text: str, binds: BindTypes, catalog: Catalog[T]) -> Sequence[Action[T]]:
+    def translate(self, text: str, binds: BindTypes, catalog: Catalog[T]) -> Plan[T]:
         """Raise `EngineError` for what the vendor rejects, and `NotModelledError` if unsure."""
 
     def plan_load(
         self, destination: Destination, staging: Destination, catalog: Catalog[T]
-    ) -> Sequence[Action[T]]:
+    ) -> Plan[T]:
         """Move source-typed rows from the PostgreSQL table `staging` to their destination."""
 
     def explain(self, error: EngineError) -> SqlParityError:
@@ -79,9 +84,7 @@ def source_of(text: str) -> SourceText:
     return SourceText(text, Location(""))
 
 
-def translate(
-    model: Model[T], text: str, binds: BindTypes, catalog: Catalog[T]
-) -> Sequence[Action[T]]:
+def translate(model: Model[T], text: str, binds: BindTypes, catalog: Catalog[T]) -> Plan[T]:
     """Translate a statement, giving no verdict on one that overflows the stack."""
     try:
         with deep_stack():

@@ -13,19 +13,10 @@ from sqlparity._simulator.common.catalog import Relation, T
 from sqlparity._simulator.common.faults import Fault
 from sqlparity._simulator.common.nodes import Node, not_modelled, only, unwrapped
 from sqlparity._simulator.common.scopes import Clause, Query, Scope, Source, Value
+from sqlparity._syntax.tokens import words
 
 _AROUND_ANY_QUERY = ("with_", "order", "limit", "offset")
-_CLAUSES = (
-    "expressions",
-    "distinct",
-    "from_",
-    "joins",
-    "where",
-    "connect",
-    "group",
-    "having",
-    "sort",
-)
+_CLAUSES = words("expressions distinct from_ joins where connect group having sort")
 
 
 @dataclass(frozen=True)
@@ -82,10 +73,8 @@ def with_clause(node: Node, scope: Scope[T]) -> tuple[str, Scope[T]]:
 
 def where_clause(node: Node, scope: Scope[T]) -> str:
     """Translate the `WHERE` of a select or a change, if it has one."""
-    if not (clause := node.args.get("where")):
-        return ""
-    with scope.reading(Clause.WHERE):
-        return f"WHERE {expressions.predicate(clause.this, scope)}"
+    clause = node.args.get("where")
+    return f"WHERE {expressions.condition(clause.this, scope)}" if clause else ""
 
 
 def from_and_where(node: exp.Select, scope: Scope[T]) -> str:
@@ -109,9 +98,14 @@ def _select(node: exp.Select, scope: Scope[T]) -> Query[T]:
     if group_by or having or scope.groups.outputs:
         rows = grouping.grouped(rows, group_by, scope) + (f" WHERE {having}" if having else "")
     result = Query.selecting([(item.name, item.value) for item in items], rows)
-    if node.args.get("distinct"):
-        return _distinct(result, items, order, node, scope)
-    return Query(result.sql + _order_by(order, scope), result.columns)
+    if not node.args.get("distinct"):
+        return Query(result.sql + _order_by(order, scope), result.columns)
+    selected = [item.value.sql for item in items]
+    for key, place in order:
+        if key.sql not in selected:
+            raise scope.rules.fault(Fault.SORT_KEY_NOT_IN_DISTINCT, place)
+    numbered = [(selected.index(key.sql), place) for key, place in order]
+    return _sorted(set_operations.distinct(result, node, scope), numbered, scope)
 
 
 def _items(node: Node, scope: Scope[T]) -> list[_Item[T]]:
@@ -131,12 +125,10 @@ def _expand_star(node: Node, scope: Scope[T]) -> list[_Item[T]]:
     chosen = [(scope, source) for source in scope.sources]
     if table := node.args.get("table"):
         key = scope.key_of(table)
-        chosen = [
-            (s, source) for s in scope.outwards() for source in s.sources if source.key == key
-        ]
+        in_sight = [(outer, source) for outer in scope.outwards() for source in outer.sources]
+        chosen = [(outer, source) for outer, source in in_sight if source.key == key][:1]
         if not chosen:
             raise scope.rules.fault(Fault.UNKNOWN_STAR_QUALIFIER, node, table.name)
-        del chosen[1:]
     select = node.parent
     if select is not None and isinstance(select.parent, exp.Exists):
         return [_Item("", expressions.value(exp.Literal.number(1), scope))]
@@ -186,21 +178,6 @@ def _sort_key(key: Node, items: Sequence[_Item[T]], scope: Scope[T]) -> Value[T]
 def _order_by(order: Sequence[tuple[Value[T], exp.Ordered]], scope: Scope[T]) -> str:
     keys = [scope.rules.sort_item(grouping.never_a_position(key), node) for key, node in order]
     return f" ORDER BY {', '.join(keys)}" if keys else ""
-
-
-def _distinct(
-    rows: Query[T],
-    items: Sequence[_Item[T]],
-    order: Sequence[tuple[Value[T], exp.Ordered]],
-    node: Node,
-    scope: Scope[T],
-) -> Query[T]:
-    selected = [item.value.sql for item in items]
-    for key, place in order:
-        if key.sql not in selected:
-            raise scope.rules.fault(Fault.SORT_KEY_NOT_IN_DISTINCT, place)
-    numbered = [(selected.index(key.sql), place) for key, place in order]
-    return _sorted(set_operations.distinct(rows, node, scope), numbered, scope)
 
 
 def _sorted_by_output(rows: Query[T], node: Node, scope: Scope[T]) -> Query[T]:

@@ -54,18 +54,21 @@ def _join(join: exp.Join, visible: Scope[T], scope: Scope[T]) -> str:
 
 
 def _item(node: Node, visible: Scope[T], scope: Scope[T]) -> str:
-    if not node.args.get("joins") and not _is_parenthesised_join(node):
-        return _single_item(node, visible, scope)
-    nested = scope.beside()
     if joins := node.args.get("joins"):
-        first = node.copy()
+        nested, first = scope.beside(), node.copy()
         first.set("joins", None)
-        sql = f"({from_items(first, joins, nested)})"
-    else:
+        sql, added = f"({from_items(first, joins, nested)})", nested.sources
+    elif _is_parenthesised_join(node):
         only(node, "this")
-        sql = _item(node.this, scope.beside(), nested)
-    for source in nested.sources:
-        _add(source, node, visible, scope)
+        nested = scope.beside()
+        sql, added = _item(node.this, scope.beside(), nested), nested.sources
+    else:
+        lateral = "LATERAL " if isinstance(node, exp.Lateral) else ""
+        source = read_source(node, visible if lateral else scope.beside())
+        sql, added = lateral + source.sql, [source]
+    for source in added:
+        scope.add(source, node)
+        visible.sources.append(source)
     return sql
 
 
@@ -80,28 +83,13 @@ def _is_parenthesised_join(node: Node) -> bool:
     )
 
 
-def _single_item(node: Node, visible: Scope[T], scope: Scope[T]) -> str:
-    source = read_source(node, visible if isinstance(node, exp.Lateral) else scope.beside())
-    _add(source, node, visible, scope)
-    lateral = "LATERAL " if isinstance(node, exp.Lateral) else ""
-    return f"{lateral}{source.sql}"
-
-
-def _add(source: Source[T], node: Node, visible: Scope[T], scope: Scope[T]) -> None:
-    scope.rules.check_source(source, node, scope)
-    scope.sources.append(source)
-    visible.sources.append(source)
-
-
 def read_source(node: Node, scope: Scope[T]) -> Source[T]:
     """Translate one table or subquery, which may refer to what `scope` sees."""
     if own := scope.rules.table(node, scope):
         return _derived(*own, scope)
     if isinstance(node, exp.Table):
         return _named(node, scope)
-    body = node
-    if isinstance(node, exp.Lateral):
-        body = node.this
+    body = node.this if isinstance(node, exp.Lateral) else node
     alias = node.args.get("alias") or body.args.get("alias")
     if isinstance(body, exp.Subquery):
         only(body, "this", "alias")

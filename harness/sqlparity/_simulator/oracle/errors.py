@@ -190,9 +190,8 @@ _NOT_MODELLED = "not modelled: "
 
 def ora(number: int, place: Place = None, detail: str = "") -> EngineError:
     """Make the error that Oracle raises."""
-    return vendor_error(
-        number, _MESSAGES[number] + (f": {detail}" if detail else ""), locate(place)
-    )
+    message = _MESSAGES[number] + (f": {detail}" if detail else "")
+    return vendor_error(number, message, locate(place))
 
 
 def fault_error(fault: Fault, node: Node, name: str = "") -> SqlParityError:

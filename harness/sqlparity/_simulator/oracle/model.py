@@ -2,10 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-
 from sqlparity._core.sessions import Destination
-from sqlparity._simulator.common.model import Action, BindTypes, library_of, source_of
+from sqlparity._simulator.common.model import BindTypes, library_of, source_of
 from sqlparity._simulator.common.scopes import Context
 from sqlparity._simulator.common.writes import target_table
 from sqlparity._simulator.oracle import errors
@@ -13,9 +11,9 @@ from sqlparity._simulator.oracle.driver import received
 from sqlparity._simulator.oracle.rules import DUAL, OracleRules
 from sqlparity._simulator.oracle.statements import writes
 from sqlparity._simulator.oracle.statements.dispatch import translate_statement
-from sqlparity._simulator.oracle.statements.storage import Catalog
+from sqlparity._simulator.oracle.statements.storage import Action, Catalog
 from sqlparity._simulator.oracle.statements.trees import own
-from sqlparity._simulator.oracle.types import Query, Scope, Type, characters
+from sqlparity._simulator.oracle.types import Query, Scope, characters
 from sqlparity._syntax.oracle.parser import Parser
 
 _RULES = OracleRules()
@@ -28,18 +26,15 @@ def library() -> str:
     return library_of(__package__, characters.tables())
 
 
-def translate(text: str, binds: BindTypes, catalog: Catalog) -> Sequence[Action[Type]]:
+def translate(text: str, binds: BindTypes, catalog: Catalog) -> list[Action]:
     [statement] = Parser(source_of(text)).statements()
     return translate_statement(statement, _scope(catalog, binds))
 
 
-def plan_load(
-    destination: Destination, staging: Destination, catalog: Catalog
-) -> Sequence[Action[Type]]:
+def plan_load(destination: Destination, staging: Destination, catalog: Catalog) -> list[Action]:
     scope = _scope(catalog, ())
-    name, *names = (
-        own(Parser(source_of(n)).name()) for n in (destination.table, *destination.columns)
-    )
+    spellings = (destination.table, *destination.columns)
+    name, *names = (own(Parser(source_of(spelling)).name()) for spelling in spellings)
     table = target_table(name, scope)
     sent = [received(*pair) for pair in zip(staging.columns, staging.types, strict=True)]
     rows = Query.selecting([("", value) for value in sent], f"FROM {staging.table}")

@@ -59,12 +59,13 @@ class OracleRules:
         return sql
 
     def equality_key(self, value: Value, node: Node) -> str:
-        return conversions.refuse_lob(value, node)
+        conversions.refuse_lobs([value], node)
+        return value.sql
 
     def sort_item(self, value: Value, node: exp.Ordered) -> str:
         direction = "DESC" if node.args.get("desc") else "ASC"
         nulls = "FIRST" if node.args.get("nulls_first") else "LAST"
-        return f"{conversions.refuse_lob(value, node)} {direction} NULLS {nulls}"
+        return f"{self.equality_key(value, node)} {direction} NULLS {nulls}"
 
     def table(self, node: Node, scope: Scope) -> tuple[str, Query] | None:
         if node.args.get("pivots"):

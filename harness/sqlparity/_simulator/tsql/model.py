@@ -2,21 +2,19 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
 from dataclasses import replace
 
 from sqlglot import exp
 
 from sqlparity._core.sessions import Destination
 from sqlparity._simulator.common import writes
-from sqlparity._simulator.common.catalog import Catalog
-from sqlparity._simulator.common.model import Action, BindTypes, library_of, source_of
+from sqlparity._simulator.common.model import BindTypes, library_of, source_of
 from sqlparity._simulator.common.scopes import Context
 from sqlparity._simulator.tsql import errors
 from sqlparity._simulator.tsql.driver import received
 from sqlparity._simulator.tsql.rules import TsqlRules
 from sqlparity._simulator.tsql.statements.dispatch import translate_batch
-from sqlparity._simulator.tsql.types import MAX, Family, Scope, Type, characters
+from sqlparity._simulator.tsql.types import MAX, Action, Catalog, Family, Scope, characters
 from sqlparity._simulator.tsql.types.conversions import assign
 from sqlparity._syntax.tsql.parser import Parser
 
@@ -27,7 +25,7 @@ def library() -> str:
     return library_of(__package__, characters.tables())
 
 
-def translate(text: str, binds: BindTypes, catalog: Catalog[Type]) -> Sequence[Action[Type]]:
+def translate(text: str, binds: BindTypes, catalog: Catalog) -> list[Action]:
     folded = text.lower()
     variables = {
         f"@{name.lower()}": received(f":{name}", source)
@@ -37,9 +35,7 @@ def translate(text: str, binds: BindTypes, catalog: Catalog[Type]) -> Sequence[A
     return translate_batch(Parser(source_of(text)).statements(), variables, catalog)
 
 
-def plan_load(
-    destination: Destination, staging: Destination, catalog: Catalog[Type]
-) -> Sequence[Action[Type]]:
+def plan_load(destination: Destination, staging: Destination, catalog: Catalog) -> list[Action]:
     scope = Scope(Context(TsqlRules(), catalog))
     name = _identifier(destination.table)
     table = writes.target_table(name, scope)
@@ -52,7 +48,7 @@ def plan_load(
             value = replace(value, type=replace(value.type, size=MAX))
         row.append((column, assign(value, column, name)))
     insert = writes.insert_row(table, row, f"FROM {staging.table}")
-    return Action(insert), Action(f"ANALYZE {table.sql}")
+    return [Action(insert), Action(f"ANALYZE {table.sql}")]
 
 
 def _identifier(spelling: str) -> exp.Identifier:

@@ -102,10 +102,8 @@ def _equal_rows(row: Sequence[Value], other: Node, scope: Scope) -> str:
     if not isinstance(other, exp.Tuple) or len(other.expressions) != len(row):
         raise ora(920, other)
     pairs = zip(row, expressions.values(other.expressions, scope), strict=True)
-    equality = exp.EQ()
-    return (
-        "(" + " AND ".join(expressions.compare(a, "=", b, equality, scope) for a, b in pairs) + ")"
-    )
+    tests = [expressions.compare(left, "=", right, exp.EQ(), scope) for left, right in pairs]
+    return f"({' AND '.join(tests)})"
 
 
 def _against_subquery(row: Sequence[Value], operator: str, node: Node, scope: Scope) -> str:

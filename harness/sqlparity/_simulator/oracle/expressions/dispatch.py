@@ -81,11 +81,9 @@ def _keyword(node: Node, scope: Scope) -> Value:
 
 
 def _bind(node: exp.Placeholder, scope: Scope) -> Value:
-    name = node.name
-    bound = scope.context.binds.get(name.upper())
-    if bound is None:
-        raise ora(1008, node, f":{name}")
-    return bound
+    if bound := scope.context.binds.get(node.name.upper()):
+        return bound
+    raise ora(1008, node, f":{node.name}")
 
 
 def _rowid(node: Node, scope: Scope) -> Value:

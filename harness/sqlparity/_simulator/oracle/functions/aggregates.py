@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from sqlglot import exp
 
@@ -14,7 +14,7 @@ from sqlparity._simulator.oracle import types
 from sqlparity._simulator.oracle.errors import ora
 from sqlparity._simulator.oracle.functions.calls import Call, check_arity
 from sqlparity._simulator.oracle.types import Kind, Scope, Type, Value
-from sqlparity._simulator.oracle.types.conversions import as_numbers, as_text, convert, refuse_lob
+from sqlparity._simulator.oracle.types.conversions import as_text, convert, refuse_lobs
 
 # Turns an aggregate's name, arguments and `ORDER BY` into a call over the group or the window.
 Gather = Callable[[str, str, str], str]
@@ -32,20 +32,19 @@ _ARITY = {
 }
 
 
-@dataclass(frozen=True)
 class Written:
-    """An aggregate as it was written. `keep` is '', FIRST or LAST."""
+    """A call with its `WITHIN GROUP` or `KEEP`. `keep` is '', FIRST or LAST."""
 
-    node: Node
-    name: str
-    arguments: list[Node]
-    distinct: bool
-    keep: str
-    order: Node | None
-
-    @property
-    def needs_whole_partition(self) -> bool:
-        return self.distinct or self.order is not None or self.name in ("LISTAGG", "MEDIAN")
+    def __init__(self, node: Node) -> None:
+        call, order, keep = node, None, ""
+        if isinstance(node, exp.WithinGroup):
+            call, order = node.this, node.expression
+        if isinstance(order, exp.First | exp.Last):
+            keep, order = order.key.upper(), order.this
+        self.node, self.name, self.keep, self.order = node, call_name(call), keep, order
+        arguments: list[Node] = call.expressions
+        self.distinct = bool(arguments) and isinstance(arguments[0], exp.Distinct)
+        self.arguments = arguments[0].expressions if self.distinct else arguments
 
 
 def is_aggregate(name: str) -> bool:
@@ -53,23 +52,9 @@ def is_aggregate(name: str) -> bool:
     return name in _ARITY or name in _GROUPINGS
 
 
-def read(node: Node) -> Written:
-    """Read a call with its `WITHIN GROUP` or `KEEP`."""
-    call, order, keep = node, None, ""
-    if isinstance(node, exp.WithinGroup):
-        call, order = node.this, node.expression
-    if isinstance(order, exp.First | exp.Last):
-        keep, order = order.key.upper(), order.this
-    arguments = list(call.expressions)
-    distinct = bool(arguments) and isinstance(arguments[0], exp.Distinct)
-    if distinct:
-        arguments = arguments[0].expressions
-    return Written(node, call_name(call), arguments, distinct, keep, order)
-
-
 def aggregate(node: Node, scope: Scope) -> Value:
     """Translate an aggregate over the groups of a select."""
-    written = read(node)
+    written = Written(node)
     if written.name in _GROUPINGS:
         return Value(f"{grouping.grouping_bits(written.arguments, scope)}::numeric", types.COUNT)
     if written.name not in _ARITY:
@@ -115,11 +100,10 @@ def translate(written: Written, gather: Gather, scope: Scope) -> Value:
         arguments = [Value("1", types.COUNT)]
     else:
         arguments = expressions.values(written.arguments, scope)
-    for argument in arguments if name != "LISTAGG" else ():
-        refuse_lob(argument, node)
     call = Call(name, node, arguments)
     if name == "LISTAGG":
         return _listagg(written, call, gather, scope)
+    refuse_lobs(arguments, node)
     if name in _PERCENTILES or name == "MEDIAN":
         return _percentile(written, call, gather, scope)
     if written.order is not None and not written.keep:
@@ -139,7 +123,7 @@ def _plain(call: Call, apply: Callable[[str, str], str]) -> Value:
         return Value(f"{apply('count', call.arguments[0].sql)}::numeric", types.COUNT)
     if call.name in ("MIN", "MAX"):
         return Value(apply(call.name, call.arguments[0].sql), call.arguments[0].type.computed())
-    [number] = as_numbers(call.arguments, call.node)
+    [number] = call.numbers()
     is_decimal, result = number.type.kind is Kind.NUMBER, Type(number.type.kind)
     if call.name in _SPREADS:
         return Value(_spread(call.name, number, apply), result)
@@ -163,7 +147,7 @@ def _spread(name: str, number: Value, apply: Callable[[str, str], str]) -> str:
 
 def _of_pairs(call: Call, gather: Gather) -> Value:
     """These are computed in double precision, so a `NUMBER` is right to 15 digits only."""
-    numbers = as_numbers(call.arguments, call.node)
+    numbers = call.numbers()
     operands = ", ".join(convert(number, types.DOUBLE, call.node).sql for number in numbers)
     result = types.COUNT if call.name == "REGR_COUNT" else Type(numbers[0].type.kind)
     return Value(f"{gather(call.name, operands, '')}::{result.postgres}", result)

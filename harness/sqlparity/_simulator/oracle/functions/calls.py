@@ -10,7 +10,7 @@ from sqlparity._simulator.common.nodes import Node, not_modelled
 from sqlparity._simulator.oracle import types
 from sqlparity._simulator.oracle.errors import ora
 from sqlparity._simulator.oracle.types import Kind, Type, Value
-from sqlparity._simulator.oracle.types.conversions import as_integer, as_text, convert
+from sqlparity._simulator.oracle.types.conversions import as_integer, as_numbers, as_text, convert
 
 MANY = 65535
 _PINNED_SETTINGS = re.compile(
@@ -44,6 +44,9 @@ class Call:
 
     def number(self, index: int) -> Value:
         return convert(self.arguments[index], types.NUMBER, self.node)
+
+    def numbers(self) -> list[Value]:
+        return as_numbers(self.arguments, self.node)
 
     def date(self, index: int) -> str:
         return convert(self.arguments[index], types.DATE, self.node).sql
@@ -79,6 +82,15 @@ class Function:
     fewest: int
     most: int
     translate: Callable[[Call], Value]
+
+
+def formula(template: str, result: Type, *readers: Callable[[Call, int], str]) -> Function:
+    """Describe a function that is one formula, with the method that converts each argument."""
+
+    def translate(call: Call) -> Value:
+        return Value(template.format(*(read(call, n) for n, read in enumerate(readers))), result)
+
+    return Function(len(readers), len(readers), translate)
 
 
 def check_arity(name: str, count: int, fewest: int, most: int, node: Node) -> None:

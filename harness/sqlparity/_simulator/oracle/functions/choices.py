@@ -11,7 +11,7 @@ from sqlparity._simulator.oracle.errors import ora
 from sqlparity._simulator.oracle.expressions.operators import blank_padded
 from sqlparity._simulator.oracle.functions.calls import MANY, Call, Function
 from sqlparity._simulator.oracle.types import Kind, Scope, Value, conversions
-from sqlparity._simulator.oracle.types.conversions import refuse_lob, unified
+from sqlparity._simulator.oracle.types.conversions import refuse_lobs, unified
 
 _NULL = Value("NULL::text", types.NULL)
 _MAX_DECODE_ARGUMENTS = 255
@@ -33,8 +33,7 @@ def case(node: exp.Case, scope: Scope) -> Value:
 
 
 def _comparands(values: list[Value], node: exp.Expr) -> list[str]:
-    for value in values:
-        refuse_lob(value, node)
+    refuse_lobs(values, node)
     operands, _ = unified(values, node)
     subject, *others = values
     if subject.type.kind is not Kind.CHAR:
@@ -59,7 +58,7 @@ def _decode(call: Call) -> Value:
     # A bare NULL as the first search or the first result counts as text.
     first_search, first_outcome = (_typed(values[0], call) for values in (searches, outcomes))
     (_, *compared), _ = conversions.like_the_first([first_search, subject, *searches], call.node)
-    refuse_lob(subject, call.node)
+    refuse_lobs([subject], call.node)
     results, result_type = conversions.like_the_first([first_outcome, *outcomes[1:]], call.node)
     if all(search.literal for search in searches):
         return Value(_case(compared[0], compared[1:], results), result_type)
@@ -69,16 +68,8 @@ def _decode(call: Call) -> Value:
 
 
 def _typed(value: Value, call: Call) -> Value:
-    return (
-        conversions.convert(value, types.VARCHAR2, call.node)
-        if value.type.kind is Kind.NULL
-        else value
-    )
-
-
-def _nvl(call: Call) -> Value:
-    operands, result = conversions.like_the_first(call.arguments, call.node)
-    return Value(f"coalesce({', '.join(operands)})", result)
+    is_bare = value.type.kind is Kind.NULL
+    return conversions.convert(value, types.VARCHAR2, call.node) if is_bare else value
 
 
 def _nvl2(call: Call) -> Value:
@@ -88,7 +79,8 @@ def _nvl2(call: Call) -> Value:
 
 
 def _coalesce(call: Call) -> Value:
-    operands, result = unified(call.arguments, call.node)
+    unify = conversions.like_the_first if call.name == "NVL" else unified
+    operands, result = unify(call.arguments, call.node)
     return Value(f"coalesce({', '.join(operands)})", result)
 
 
@@ -96,8 +88,7 @@ def _nullif(call: Call) -> Value:
     left, right = call.arguments
     if left.type.kind is Kind.NULL:
         raise ora(932, call.node, "expected - got CHAR")
-    for side in (left, right):
-        refuse_lob(side, call.node)
+    refuse_lobs((left, right), call.node)
     padded = blank_padded(left, right, is_equality=True)
     if padded and padded[0] != left.sql:
         return Value(f"ora.nullif_padded({left.sql}, {right.sql})", left.type)
@@ -107,8 +98,7 @@ def _nullif(call: Call) -> Value:
 
 
 def _extreme(call: Call) -> Value:
-    for argument in call.arguments:
-        refuse_lob(argument, call.node)
+    refuse_lobs(call.arguments, call.node)
     operands, result = conversions.like_the_first(call.arguments, call.node)
     sql = operands[0]
     for operand in operands[1:]:
@@ -121,6 +111,6 @@ FUNCTIONS = {
     "COALESCE": Function(2, MANY, _coalesce),
     "DECODE": Function(3, _MAX_DECODE_ARGUMENTS, _decode),
     "NULLIF": Function(2, 2, _nullif),
-    "NVL": Function(2, 2, _nvl),
+    "NVL": Function(2, 2, _coalesce),
     "NVL2": Function(3, 3, _nvl2),
 }

@@ -8,7 +8,7 @@ from __future__ import annotations
 from sqlparity._simulator.common.nodes import Node, not_modelled
 from sqlparity._simulator.oracle import types
 from sqlparity._simulator.oracle.errors import ora
-from sqlparity._simulator.oracle.functions.calls import Call, Function
+from sqlparity._simulator.oracle.functions.calls import Call, Function, formula
 from sqlparity._simulator.oracle.types import Kind, Type, Value
 from sqlparity._simulator.oracle.types.conversions import convert, mismatch
 
@@ -87,14 +87,6 @@ def extract(field: str, call: Call) -> Value:
     return Value(f"extract({field} FROM {call.arguments[0].sql})", result)
 
 
-def _add_months(call: Call) -> Value:
-    return Value(f"ora.add_months({call.date(0)}, {call.integer(1)})", types.DATE)
-
-
-def _months_between(call: Call) -> Value:
-    return Value(f"ora.months_between({call.date(0)}, {call.date(1)})", types.NUMBER)
-
-
 def _next_day(call: Call) -> Value:
     if call.kind(1) in types.NUMBERS:
         raise not_modelled("NEXT_DAY with the number of a day", call.node)
@@ -126,10 +118,10 @@ def _from_tz(call: Call) -> Value:
 
 FUNCTIONS = {
     **dict.fromkeys(("NUMTODSINTERVAL", "NUMTOYMINTERVAL"), Function(2, 2, _number_to_interval)),
-    "ADD_MONTHS": Function(2, 2, _add_months),
+    "ADD_MONTHS": formula("ora.add_months({}, {})", types.DATE, Call.date, Call.integer),
     "FROM_TZ": Function(2, 2, _from_tz),
-    "LAST_DAY": Function(1, 1, lambda call: Value(f"ora.last_day({call.date(0)})", types.DATE)),
-    "MONTHS_BETWEEN": Function(2, 2, _months_between),
+    "LAST_DAY": formula("ora.last_day({})", types.DATE, Call.date),
+    "MONTHS_BETWEEN": formula("ora.months_between({}, {})", types.NUMBER, Call.date, Call.date),
     "NEXT_DAY": Function(2, 2, _next_day),
     "SYS_EXTRACT_UTC": Function(1, 1, _extract_utc),
 }

@@ -41,7 +41,7 @@ def call(node: Node, scope: Scope) -> Value | None:
             return aggregates.aggregate(node, scope)
         case exp.IgnoreNulls():
             name = call_name(node.this)
-            raise ora(30484 if windows.is_analytic(name) else 904, node, f"{name} IGNORE NULLS")
+            raise ora(30484 if name in windows.NAMES else 904, node, f"{name} IGNORE NULLS")
         case exp.Cast():
             return casts.cast(node, scope)
         case exp.Extract():
@@ -57,7 +57,7 @@ def _named(node: exp.Anonymous, scope: Scope) -> Value:
     name = call_name(node)
     if name in FUNCTIONS:
         return _function(name, node, scope)
-    if aggregates.is_aggregate(name) or windows.is_analytic(name):
+    if aggregates.is_aggregate(name) or name in windows.NAMES:
         return aggregates.aggregate(node, scope)
     if name in ("REGEXP_LIKE", "LNNVL"):
         raise scope.rules.fault(Fault.PREDICATE_AS_VALUE, node, name)

@@ -8,7 +8,7 @@ from sqlparity._simulator.common.nodes import not_modelled
 from sqlparity._simulator.oracle import types
 from sqlparity._simulator.oracle.functions.calls import Call, Function
 from sqlparity._simulator.oracle.types import Kind, Type, Value
-from sqlparity._simulator.oracle.types.conversions import as_numbers, convert, unified
+from sqlparity._simulator.oracle.types.conversions import convert, unified
 
 _BIGINT_DIGITS = 19
 _SAFE_DIGITS = 20
@@ -28,24 +28,20 @@ def whole_quotient(name: str, dividend: Value, divisor: Value) -> Value | None:
     return Value(f"{name}(round({dividend.sql}, {divisor.type.size + 1}) / {divisor.sql})", result)
 
 
-def _numbers(call: Call) -> list[Value]:
-    return as_numbers(call.arguments, call.node)
-
-
 def _decimals(call: Call) -> list[Value]:
-    numbers = _numbers(call)
+    numbers = call.numbers()
     if numbers[0].type.kind is not Kind.NUMBER:
         raise not_modelled(f"{call.name} of a binary floating-point number", call.node)
     return numbers
 
 
 def _abs(call: Call) -> Value:
-    [number] = _numbers(call)
+    [number] = call.numbers()
     return Value(f"abs({number.sql})", number.type.computed())
 
 
 def _sign(call: Call) -> Value:
-    [number] = _numbers(call)
+    [number] = call.numbers()
     sql = f"sign({number.sql})"
     if number.type.kind is not Kind.NUMBER:
         sql = f"(1 - 2 * ({number.sql} < 0)::integer)::numeric"
@@ -53,7 +49,7 @@ def _sign(call: Call) -> Value:
 
 
 def _to_whole(call: Call) -> Value:
-    [number] = _numbers(call)
+    [number] = call.numbers()
     if number.type.kind is Kind.NUMBER:
         size = None if number.type.size is None else number.type.size + 1
         return Value(f"{call.name}({number.sql})", Type(Kind.NUMBER, size, 0))
@@ -102,7 +98,7 @@ def _bitand(call: Call) -> Value:
 
 
 def _transcendental(call: Call) -> Value:
-    numbers = _numbers(call)
+    numbers = call.numbers()
     result = types.NUMBER if numbers[0].type.kind is Kind.NUMBER else types.DOUBLE
     operands = ", ".join(convert(number, result, call.node).sql for number in numbers)
     value = Value(f"ora.{call.name}({operands})", result)
@@ -111,7 +107,7 @@ def _transcendental(call: Call) -> Value:
 
 def _trigonometric(call: Call) -> Value:
     """These are computed in double precision, so a `NUMBER` is right to 15 digits only."""
-    numbers = _numbers(call)
+    numbers = call.numbers()
     operands = [convert(number, types.DOUBLE, call.node).sql for number in numbers]
     if numbers[0].type.kind is not Kind.NUMBER:
         return Value(f"{call.name}({', '.join(operands)})", types.DOUBLE)
@@ -122,7 +118,7 @@ def _trigonometric(call: Call) -> Value:
 
 
 def _nanvl(call: Call) -> Value:
-    (number, fallback), result = unified(_numbers(call), call.node)
+    (number, fallback), result = unified(call.numbers(), call.node)
     return Value(f"ora.nanvl({number}, {fallback})", result)
 
 

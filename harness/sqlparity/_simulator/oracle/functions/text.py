@@ -7,11 +7,12 @@ from dataclasses import replace
 from sqlparity._simulator.common.nodes import not_modelled
 from sqlparity._simulator.oracle import types
 from sqlparity._simulator.oracle.expressions.operators import concatenate
-from sqlparity._simulator.oracle.functions.calls import Call, Function
+from sqlparity._simulator.oracle.functions.calls import Call, Function, formula
 from sqlparity._simulator.oracle.types import Kind, Type, Value
 from sqlparity._simulator.oracle.types.conversions import as_text, convert
 
 _POSITION = Type(Kind.NUMBER, 10, 0)
+_CHARACTER = Type(Kind.VARCHAR2, 1, in_characters=True)
 _TRIMS = {"LEADING": "ltrim", "TRAILING": "rtrim", "BOTH": "btrim"}
 _DIGESTS = {
     "MD5": "decode(md5({}), 'hex')",
@@ -21,13 +22,9 @@ _DIGESTS = {
 }
 
 
-def _searched(call: Call) -> str:
-    """Return the first argument of a function that reads a CLOB as it reads other text."""
-    return call.arguments[0].sql if call.kind(0) is Kind.CLOB else call.text(0)
-
-
-def _length(call: Call) -> Value:
-    return Value(f"length({_searched(call)})::numeric", _POSITION)
+def _searched(call: Call, index: int) -> str:
+    """Return an argument of a function that reads a CLOB as it reads other text."""
+    return call.arguments[index].sql if call.kind(index) is Kind.CLOB else call.text(index)
 
 
 def _length_in_bytes(call: Call) -> Value:
@@ -43,7 +40,7 @@ def _substr(call: Call) -> Value:
 
 
 def _instr(call: Call) -> Value:
-    texts = f"{_searched(call)}, {call.text(1)}"
+    texts = f"{_searched(call, 0)}, {call.text(1)}"
     if len(call) == 2:
         return Value(f"strpos({texts})::numeric", _POSITION)
     sql = f"ora.instr({texts}, {call.integer(2)}, {call.integer(3, '1')})::numeric"
@@ -88,16 +85,6 @@ def _ascii(call: Call) -> Value:
     return Value(f"{function}({call.text(0)})::numeric", _POSITION)
 
 
-def _chr(call: Call) -> Value:
-    sql = f"ora.chr(trunc({call.number(0).sql})::bigint)"
-    return Value(sql, Type(Kind.VARCHAR2, 1, in_characters=True))
-
-
-def _nchr(call: Call) -> Value:
-    result = Type(Kind.VARCHAR2, 1, in_characters=True, national=True)
-    return Value(f"ora.nchr({call.integer(0)})", result)
-
-
 def _asciistr(call: Call) -> Value:
     text = as_text(call.arguments[0], call.node)
     return Value(f"ora.asciistr({text.sql})::ora.short_text::text", types.VARCHAR2)
@@ -121,10 +108,6 @@ def _rawtohex(call: Call) -> Value:
     return convert(Value(_bytes(call), types.RAW), types.VARCHAR2, call.node)
 
 
-def _hextoraw(call: Call) -> Value:
-    return Value(f"decode({call.text(0)}, 'hex')", types.RAW)
-
-
 def _standard_hash(call: Call) -> Value:
     method = call.literal(1, "SHA1").upper()
     if method not in _DIGESTS:
@@ -139,18 +122,18 @@ FUNCTIONS = {
     **dict.fromkeys(("LTRIM", "RTRIM"), Function(1, 2, _trim_set)),
     "ASCII": Function(1, 1, _ascii),
     "ASCIISTR": Function(1, 1, _asciistr),
-    "CHR": Function(1, 1, _chr),
+    "CHR": formula("ora.chr(trunc({})::bigint)", _CHARACTER, lambda call, n: call.number(n).sql),
     "CONCAT": Function(2, 2, lambda call: concatenate(call.arguments, call.node)),
-    "HEXTORAW": Function(1, 1, _hextoraw),
+    "HEXTORAW": formula("decode({}, 'hex')", types.RAW, Call.text),
     "INSTR": Function(2, 4, _instr),
-    "LENGTH": Function(1, 1, _length),
+    "LENGTH": formula("length({})::numeric", _POSITION, _searched),
     "LENGTHB": Function(1, 1, _length_in_bytes),
-    "NCHR": Function(1, 1, _nchr),
+    "NCHR": formula("ora.nchr({})", replace(_CHARACTER, national=True), Call.integer),
     "RAWTOHEX": Function(1, 1, _rawtohex),
     "REPLACE": Function(2, 3, _replace),
     "STANDARD_HASH": Function(1, 2, _standard_hash),
     "SUBSTR": Function(2, 3, _substr),
-    "SYS_GUID": Function(0, 0, lambda _: Value("uuid_send(gen_random_uuid())", types.RAW)),
+    "SYS_GUID": formula("uuid_send(gen_random_uuid())", types.RAW),
     "TRANSLATE": Function(3, 3, _translate),
     "UNISTR": Function(1, 1, _unistr),
 }

@@ -12,7 +12,7 @@ from sqlparity._simulator.oracle.expressions.operators import arithmetic
 from sqlparity._simulator.oracle.functions import aggregates
 from sqlparity._simulator.oracle.functions.calls import Call, check_arity
 from sqlparity._simulator.oracle.types import Scope, Value
-from sqlparity._simulator.oracle.types.conversions import as_numbers, like_the_first, refuse_lob
+from sqlparity._simulator.oracle.types.conversions import as_numbers, like_the_first, refuse_lobs
 
 _RANKS = ("ROW_NUMBER", "RANK", "DENSE_RANK", "PERCENT_RANK", "CUME_DIST")
 _NEED_AN_ORDER = (*_RANKS, "NTILE", "LAG", "LEAD")
@@ -22,6 +22,8 @@ _ARITY = {
     **dict.fromkeys(("LAG", "LEAD"), (1, 3)),
     "NTH_VALUE": (2, 2),
 }
+NAMES = frozenset(_ARITY)
+_TAKE_NO_ORDER = ("LISTAGG", "MEDIAN", "RATIO_TO_REPORT")
 _WHOLE_PARTITION = "ROWS BETWEEN UNBOUNDED PRECEDING AND UNBOUNDED FOLLOWING"
 _OTHER_ROWS = {
     "LAG": "ROWS BETWEEN UNBOUNDED PRECEDING AND 1 PRECEDING",
@@ -29,37 +31,31 @@ _OTHER_ROWS = {
 }
 
 
-def is_analytic(name: str) -> bool:
-    """Tell whether a call's name is that of a function that needs `OVER`."""
-    return name in _ARITY
-
-
 def analytic(node: exp.Window, scope: Scope) -> Value:
     """Translate a call with its `OVER` clause."""
     ignores_nulls = isinstance(node.this, exp.IgnoreNulls)
-    written = aggregates.read(node.this.this if ignores_nulls else node.this)
+    written = aggregates.Written(node.this.this if ignores_nulls else node.this)
     name = written.name
-    if not is_analytic(name) and (ignores_nulls or not aggregates.is_aggregate(name)):
+    if name not in NAMES and (ignores_nulls or not aggregates.is_aggregate(name)):
         expressions.value(node.this, scope)
         raise ora(923, node, f"{name} takes no OVER")
-    _check_window(node, name, written.needs_whole_partition or name == "RATIO_TO_REPORT")
+    _check_window(node, written)
     window = grouping.window(node, scope)
-    if not is_analytic(name):
+    if name not in NAMES:
         return aggregates.translate(written, lambda *call: _gather(window, *call), scope)
     check_arity(name, len(written.arguments), *_ARITY[name], node)
     call = Call(name, node, expressions.values(written.arguments, scope))
-    for argument in call.arguments:
-        refuse_lob(argument, node)
+    refuse_lobs(call.arguments, node)
     if ignores_nulls:
         return _ignoring_nulls(call, window)
     return _ranked(call, window) if name in (*_RANKS, "NTILE") else _from_other_rows(call, window)
 
 
-def _check_window(node: exp.Window, name: str, takes_no_order: bool) -> None:
-    order, frame = node.args.get("order"), node.args.get("spec")
+def _check_window(node: exp.Window, call: aggregates.Written) -> None:
+    name, order, frame = call.name, node.args.get("order"), node.args.get("spec")
     if nests_a_window(node):
         raise ora(30483, node)
-    if order and takes_no_order:
+    if order and (call.distinct or call.order or name in _TAKE_NO_ORDER):
         raise ora(30487, node)
     if not order and (frame or name in _NEED_AN_ORDER):
         raise ora(30485, node)

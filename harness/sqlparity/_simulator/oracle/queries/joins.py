@@ -10,9 +10,8 @@ from sqlglot import exp
 from sqlparity._simulator.common import expressions, grouping, sources
 from sqlparity._simulator.common.catalog import Column, Relation
 from sqlparity._simulator.common.nodes import Node, not_modelled, own_parts, unwrapped
-from sqlparity._simulator.common.scopes import Clause
 from sqlparity._simulator.oracle.errors import ora
-from sqlparity._simulator.oracle.types import Scope, Source, Type, Value
+from sqlparity._simulator.oracle.types import Scope, Source, Value
 from sqlparity._simulator.oracle.types.conversions import unified
 
 
@@ -24,9 +23,8 @@ def join_by_name(join: exp.Join, right_sql: str, visible: Scope, scope: Scope) -
     names = [scope.key_of(name) for name in join.args.get("using") or ()]
     if join.method:
         on_the_right = {column.name for column in right.relation.columns}
-        names = [
-            c.name for source in left for c in source.relation.columns if c.name in on_the_right
-        ]
+        on_the_left = [column.name for source in left for column in source.relation.columns]
+        names = [name for name in on_the_left if name in on_the_right]
     tests, cells, columns = [], [], []
     for number, name in enumerate(names, 1):
         pair = [_only_column(side, name, join) for side in (left, [right])]
@@ -52,8 +50,7 @@ def _only_column(side: Sequence[Source], name: str, node: Node) -> Value:
 
 
 def _without(source: Source, names: Sequence[str]) -> Source:
-    columns: tuple[Column[Type], ...] = source.relation.columns
-    kept = tuple(column for column in columns if column.name not in names)
+    kept = tuple(column for column in source.relation.columns if column.name not in names)
     return replace(source, relation=replace(source.relation, columns=kept))
 
 
@@ -71,16 +68,28 @@ def outer_joined(select: exp.Select, conditions: Sequence[Node], scope: Scope) -
         if isinstance(join.this, exp.Lateral):
             raise not_modelled("(+) beside LATERAL or APPLY", join)
     for item in (select.args["from_"].this, *(join.this for join in joins)):
-        source = sources.read_source(item, scope.beside())
-        scope.rules.check_source(source, item, scope)
-        scope.sources.append(source)
+        scope.add(sources.read_source(item, scope.beside()), item)
     tests: dict[str, list[str]] = {source.alias: [] for source in scope.sources}
     needs: dict[str, set[str]] = {source.alias: set() for source in scope.sources}
     for condition in conditions:
         optional, others, sql = _outer_condition(condition, scope)
         tests[optional].append(sql)
         needs[optional] |= others
-    return _in_order_of_need(tests, needs, select, scope)
+    if any(tests[alias] and not needs[alias] for alias in tests):
+        raise not_modelled("(+) that joins a table to no other", select)
+    # Each table is joined after those that it needs.
+    sql, done, waiting = "", set[str](), list(scope.sources)
+    while waiting:
+        source = next((source for source in waiting if needs[source.alias] <= done), None)
+        if source is None:
+            raise ora(1416, select)
+        if tests[source.alias]:
+            sql += f" LEFT JOIN {source.sql} ON {' AND '.join(tests[source.alias])}"
+        else:
+            sql += f" CROSS JOIN {source.sql}" if sql else source.sql
+        done.add(source.alias)
+        waiting.remove(source)
+    return sql
 
 
 def _outer_condition(condition: Node, scope: Scope) -> tuple[str, set[str], str]:
@@ -100,28 +109,8 @@ def _outer_condition(condition: Node, scope: Scope) -> tuple[str, set[str], str]
         raise ora(1468, condition)
     if optional & others or not optional <= {source.alias for source in scope.sources}:
         raise not_modelled("(+) on a table that the condition also reads without it", condition)
-    with scope.reading(Clause.WHERE):
-        return optional.pop(), others, expressions.predicate(plain, scope)
+    return optional.pop(), others, expressions.condition(plain, scope)
 
 
 def _alias_of(column: exp.Column, scope: Scope) -> str:
     return scope.find_column(column)[1].sql.partition(".")[0]
-
-
-def _in_order_of_need(
-    tests: dict[str, list[str]], needs: dict[str, set[str]], node: Node, scope: Scope
-) -> str:
-    if any(tests[alias] and not needs[alias] for alias in tests):
-        raise not_modelled("(+) that joins a table to no other", node)
-    sql, done, waiting = "", set[str](), list(scope.sources)
-    while waiting:
-        source = next((source for source in waiting if needs[source.alias] <= done), None)
-        if source is None:
-            raise ora(1416, node)
-        if tests[source.alias]:
-            sql += f" LEFT JOIN {source.sql} ON {' AND '.join(tests[source.alias])}"
-        else:
-            sql += f" CROSS JOIN {source.sql}" if sql else source.sql
-        done.add(source.alias)
-        waiting.remove(source)
-    return sql

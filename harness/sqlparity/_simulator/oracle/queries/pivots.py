@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from sqlglot import exp
 
 from sqlparity._simulator.common import expressions, sources
-from sqlparity._simulator.common.nodes import Node, call_name, not_modelled
+from sqlparity._simulator.common.nodes import Node, not_modelled
 from sqlparity._simulator.common.scopes import Clause
 from sqlparity._simulator.oracle.errors import ora
 from sqlparity._simulator.oracle.functions import aggregates
@@ -47,9 +47,8 @@ def _pivot(pivot: exp.Pivot, source: Source, scope: Scope) -> tuple[_Cells, str]
         constant = choice.unalias()
         if not isinstance(constant, exp.Literal):
             raise not_modelled("a pivot value that is not a literal", choice)
-        test = expressions.compare(
-            subject, "=", expressions.value(constant, scope), exp.EQ(), scope
-        )
+        wanted = expressions.value(constant, scope)
+        test = expressions.compare(subject, "=", wanted, exp.EQ(), scope)
         heading = _alias(choice, scope) or constant.sql()
         for measure in pivot.expressions:
             name = "_".join(filter(None, (heading, _alias(measure, scope))))
@@ -62,16 +61,15 @@ def _alias(node: Node, scope: Scope) -> str:
 
 
 def _measure(node: Node, test: str, scope: Scope) -> Value:
-    if not aggregates.is_aggregate(
-        call_name(node.this if isinstance(node, exp.WithinGroup) else node)
-    ):
+    written = aggregates.Written(node)
+    if not aggregates.is_aggregate(written.name):
         raise ora(56902, node)
 
     def gather(function: str, arguments: str, order: str) -> str:
         return f"({function}({arguments} {order}) FILTER (WHERE {test}))"
 
     with scope.reading(Clause.AGGREGATE):
-        return aggregates.translate(aggregates.read(node), gather, scope)
+        return aggregates.translate(written, gather, scope)
 
 
 def _unpivot(pivot: exp.Pivot, source: Source, scope: Scope) -> tuple[_Cells, str]:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from sqlglot import exp
 
@@ -24,19 +24,8 @@ from sqlparity._simulator.oracle.functions.aggregates import is_aggregate, row_k
 from sqlparity._simulator.oracle.types import Kind, Query, Scope, Source, Type, Value
 from sqlparity._simulator.oracle.types.conversions import common_type, convert
 
-# Columns that the recursion keeps beside those of the query, and hands from a row to its children.
-_HIDDEN = ("seen", "trail")
 # The part of a CTE that holds `SEARCH` and `CYCLE`, each of which adds a column.
 _ADDED = "key_expressions"
-
-
-@dataclass(frozen=True)
-class _Parts:
-    """The anchor, the recursive member, and the place where that reads the query's own name."""
-
-    anchor: Node
-    member: exp.Select
-    reference: exp.Table
 
 
 def common_table(node: exp.CTE, scope: Scope) -> Query | None:
@@ -51,10 +40,7 @@ def common_table(node: exp.CTE, scope: Scope) -> Query | None:
         return None
     if not names:
         raise ora(32039, alias)
-    parts = _split(node.this, key, scope)
-    _check_member(parts)
-    anchor = sources.as_table(queries.query(parts.anchor, scope), alias, scope)
-    rows = _Recursion(node, parts, anchor, scope).query()
+    rows = _Recursion(node, key, scope).query()
     # The caller names the columns from this list, which must now cover the added ones.
     for clause in node.args.get(_ADDED, ()):
         alias.append("columns", clause.expression.copy())
@@ -66,7 +52,8 @@ def _references(node: Node, key: str, scope: Scope) -> list[exp.Table]:
     return [table for table in tables if scope.key_of(table.this) == key]
 
 
-def _split(body: Node, key: str, scope: Scope) -> _Parts:
+def _split(body: Node, key: str, scope: Scope) -> tuple[Node, exp.Select, exp.Table]:
+    """Return the anchor, the recursive member, and where that reads the query's own name."""
     chain = set_operations.branches(_bare(body))
     recursive = [index for index, (_, part) in enumerate(chain) if _references(part, key, scope)]
     if len(recursive) == len(chain) > 1:
@@ -85,7 +72,8 @@ def _split(body: Node, key: str, scope: Scope) -> _Parts:
         raise ora(32042, member)
     if len(references) > 1:
         raise ora(32490, references[1], key)
-    return _Parts(chain[0][1], member, references[0])
+    _check_member(member, references[0])
+    return chain[0][1], member, references[0]
 
 
 def _bare(node: Node) -> Node:
@@ -94,17 +82,16 @@ def _bare(node: Node) -> Node:
     return node
 
 
-def _check_member(parts: _Parts) -> None:
-    member = parts.member
+def _check_member(member: exp.Select, reference: exp.Table) -> None:
     inside = [part for clause in member.iter_expressions() for part in own_parts(clause)]
     has_aggregate = any(is_aggregate(call_name(part)) and not _is_windowed(part) for part in inside)
     if has_aggregate or any(member.args.get(c) for c in ("distinct", "group", "having", "connect")):
         raise ora(32486, member)
     joins = member.args.get("joins") or []
-    own = next((n for n, join in enumerate(joins) if join.this is parts.reference), -1)
+    own = next((n for n, join in enumerate(joins) if join.this is reference), -1)
     is_optional = own >= 0 and joins[own].side in ("LEFT", "FULL")
     if is_optional or any(join.side in ("RIGHT", "FULL") for join in joins[own + 1 :]):
-        raise ora(32487, parts.reference)
+        raise ora(32487, reference)
 
 
 def _is_windowed(call: Node) -> bool:
@@ -122,33 +109,36 @@ def _room_to_grow(anchor: Type) -> Type:
 
 
 class _Recursion:
-    def __init__(self, node: exp.CTE, parts: _Parts, anchor: Query, scope: Scope) -> None:
-        self._node, self._parts, self._anchor, self._scope = node, parts, anchor, scope
+    def __init__(self, node: exp.CTE, key: str, scope: Scope) -> None:
+        self._node, self._key, self._scope = node, key, scope
+        anchor, self._select, self._reference = _split(node.this, key, scope)
+        self._anchor = sources.as_table(queries.query(anchor, scope), node.args["alias"], scope)
         self._name = scope.context.new_alias()
-        self._columns = [replace(c, type=_room_to_grow(c.type)) for c in anchor.columns]
+        self._columns = [replace(c, type=_room_to_grow(c.type)) for c in self._anchor.columns]
         clauses = {c.text("kind"): c for c in node.args.get(_ADDED, ())}
         self._search = clauses.get("DEPTH") or clauses.get("BREADTH")
         self._cycle = clauses.get("CYCLE")
         self._watched = self._watched_columns()
+        self._marks_cycles = self._cycle is not None and self._watched is not None
+        # Columns that are kept beside those of the query, and handed from a row to its children.
+        hidden = {"seen": self._watched, "trail": self._search}
+        self._hidden = [name for name, purpose in hidden.items() if purpose is not None]
 
     def query(self) -> Query:
         member = self._settled_member()
-        sql = (
-            f"WITH RECURSIVE {self._name} AS ("
-            f"{self._step(self._anchor, is_anchor=True)} UNION ALL {self._step(member)}) "
-        )
+        steps = f"{self._step(self._anchor, is_anchor=True)} UNION ALL {self._step(member)}"
         added = [*self._search_column(), *self._cycle_column()]
         own = [(column.name, Value(column.sql, column.type)) for column in self._columns]
         rows = Query.selecting([*own, *(("", value) for value in added)], f"FROM {self._name} q")
-        return replace(rows, sql=f"{sql} {rows.sql}")
+        return replace(rows, sql=f"WITH RECURSIVE {self._name} AS ({steps})  {rows.sql}")
 
     def _settled_member(self) -> Query:
         """Translate the member again until its columns need no wider types than it has read."""
         while True:
             member = self._member()
             width = len(self._columns)
-            if len(member.columns) != width + len(self._hidden()):
-                raise ora(1789, self._parts.member)
+            if len(member.columns) != width + len(self._hidden):
+                raise ora(1789, self._select)
             settled = [
                 replace(ours, type=self._wider(ours.type, theirs.type))
                 for ours, theirs in zip(self._columns, member.columns[:width], strict=True)
@@ -163,27 +153,17 @@ class _Recursion:
             raise not_modelled("a recursive member with another type than its anchor", self._node)
         return _room_to_grow(common)
 
-    def _hidden(self) -> list[str]:
-        needs = (self._watched is not None, self._search is not None)
-        return [name for name, is_needed in zip(_HIDDEN, needs, strict=True) if is_needed]
-
     def _member(self) -> Query:
-        member, scope = self._parts.member.copy(), self._scope.inner()
-        hidden = [Column(f"#{name}", types.VARCHAR2, name) for name in self._hidden()]
+        member, scope = self._select.copy(), self._scope.inner()
+        hidden = [Column(f"#{name}", types.VARCHAR2, name) for name in self._hidden]
         if hidden and any(item.is_star for item in member.expressions):
             raise not_modelled("* in a recursive member", member)
         for column in hidden:
             member.append("expressions", exp.column(column.name, quoted=True))
-        rows = (
-            f"(SELECT * FROM {self._name} WHERE NOT is_cycle)" if self._marks_cycles else self._name
-        )
-        key = scope.key_of(self._parts.reference.this)
-        scope.common_tables[key] = Relation(key, rows, (*self._columns, *hidden))
+        unmarked = f"(SELECT * FROM {self._name} WHERE NOT is_cycle)"
+        rows = unmarked if self._marks_cycles else self._name
+        scope.common_tables[self._key] = Relation(self._key, rows, (*self._columns, *hidden))
         return queries.query(member, scope)
-
-    @property
-    def _marks_cycles(self) -> bool:
-        return self._cycle is not None and self._watched is not None
 
     def _step(self, rows: Query, is_anchor: bool = False) -> str:
         """Return the anchor or the member with its columns converted, and the hidden ones added."""
@@ -197,7 +177,7 @@ class _Recursion:
             for value, column in zip(values, self._columns, strict=True)
         ]
         given = (f"q.{column.sql}" for column in rows.columns[len(self._columns) :])
-        inherited = {name: "'{}'" if is_anchor else next(given) for name in self._hidden()}
+        inherited = {name: "'{}'" if is_anchor else next(given) for name in self._hidden}
         if self._watched is not None:
             key, seen = row_key([values[n] for n in self._watched]), inherited["seen"]
             if self._cycle:
@@ -251,7 +231,7 @@ class _Recursion:
 
     def _columns_in_conditions(self) -> list[Node]:
         """The manual speaks of `WHERE` only, but Oracle reads a join's condition as part of it."""
-        member = self._parts.member
+        member = self._select
         joins = member.args.get("joins") or []
         conditions = [member.args.get("where"), *(join.args.get("on") for join in joins)]
         if any(join.args.get("using") or join.method for join in joins):
@@ -264,7 +244,7 @@ class _Recursion:
 
     def _index_of(self, node: Node) -> int | None:
         """Return which of the query's own columns a node of the member is, if any."""
-        node, reference = unwrapped(node), self._parts.reference
+        node, reference = unwrapped(node), self._reference
         if not isinstance(node, exp.Column) or node.is_star:
             return None
         own = self._scope.key_of((reference.args.get("alias") or reference).this)
@@ -275,7 +255,7 @@ class _Recursion:
 
     def _counts(self, index: int) -> bool:
         """Tell whether the member adds a constant to a column, which then never repeats."""
-        items: Sequence[Node] = self._parts.member.expressions
+        items: Sequence[Node] = self._select.expressions
         if index >= len(items) or any(item.is_star for item in items):
             return False
         item = unwrapped(items[index].unalias())

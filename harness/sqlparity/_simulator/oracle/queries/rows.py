@@ -8,7 +8,6 @@ from sqlglot import exp
 
 from sqlparity._simulator.common import expressions, grouping, sources
 from sqlparity._simulator.common.nodes import Node, not_modelled, unwrapped
-from sqlparity._simulator.common.scopes import Clause
 from sqlparity._simulator.oracle import types
 from sqlparity._simulator.oracle.errors import ora
 from sqlparity._simulator.oracle.queries import hierarchy, joins, pseudocolumns
@@ -45,8 +44,7 @@ def rows(select: exp.Select, scope: Scope) -> str:
         listed = hierarchy.connect(select, listed, scope)
     elif select.args.get("sort"):
         raise ora(1788, select)
-    with scope.reading(Clause.WHERE):
-        tests = " AND ".join(expressions.predicate(condition, scope) for condition in plain)
+    tests = " AND ".join(expressions.condition(condition, scope) for condition in plain)
     sql = f"FROM {listed} WHERE {tests}" if tests else f"FROM {listed}"
     return _numbered(sql, numbers, counting, scope) if numbers else sql
 
@@ -65,8 +63,7 @@ def _check_stars(select: exp.Select, scope: Scope) -> None:
 
 
 def _numbered(sql: str, numbers: Sequence[Node], counting: Sequence[Node], scope: Scope) -> str:
-    bounds = [bound for condition in counting for bound in _bounds(condition, scope)]
-    limit = f"LIMIT least({', '.join(bounds)})" if bounds else ""
+    limit = _limit(counting, scope) if counting else ""
     alias = scope.context.new_alias()
     cells = pseudocolumns.flatten(scope, alias)
     for call in uses_of(numbers[0].parent_select or numbers[0], hierarchy.PSEUDOCOLUMNS):
@@ -82,17 +79,19 @@ def _numbered(sql: str, numbers: Sequence[Node], counting: Sequence[Node], scope
 
 def chosen_rows(condition: Node, target: Source, scope: Scope) -> str:
     """Translate the `WHERE` of an update or a deletion."""
-    parts = [
-        (part, bool(uses_of(part, ("ROWNUM",)))) for part in pseudocolumns.conjuncts(condition)
-    ]
-    with scope.reading(Clause.WHERE):
-        tests = [expressions.predicate(part, scope) for part, counts in parts if not counts]
-    sql = " AND ".join(tests) or "true"
-    bounds = [bound for part, counts in parts if counts for bound in _bounds(part, scope)]
-    if not bounds:
+    conditions = pseudocolumns.conjuncts(condition)
+    plain = [part for part in conditions if not uses_of(part, ("ROWNUM",))]
+    counting = [part for part in conditions if uses_of(part, ("ROWNUM",))]
+    sql = " AND ".join(expressions.condition(part, scope) for part in plain) or "true"
+    if not counting:
         return sql
-    first = f"FROM {target.sql} WHERE {sql} LIMIT least({', '.join(bounds)})"
+    first = f"FROM {target.sql} WHERE {sql} {_limit(counting, scope)}"
     return f"{target.alias}.ctid IN (SELECT {target.alias}.ctid {first})"
+
+
+def _limit(counting: Sequence[Node], scope: Scope) -> str:
+    bounds = [bound for condition in counting for bound in _bounds(condition, scope)]
+    return f"LIMIT least({', '.join(bounds)})"
 
 
 def _bounds(condition: Node, scope: Scope) -> list[str]:

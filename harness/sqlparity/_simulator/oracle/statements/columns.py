@@ -106,9 +106,7 @@ def add_column(change: TableChange, definition: Definition) -> None:
     clause = f"DEFAULT {default}" if default else ""
     if formula:
         clause = f"GENERATED ALWAYS AS ({formula.sql}) STORED"
-    change.statements.append(
-        f"ALTER TABLE {table.sql} ADD {column.sql} {column_type.postgres} {clause}"
-    )
+    change.alter(f"ADD {column.sql} {column_type.postgres} {clause}")
     column = replace(column, instead_of_null=default if definition.replaces_null else "")
     change.table = replace(table, columns=(*table.columns, column))
 
@@ -126,6 +124,5 @@ def _default(change: TableChange, definition: Definition, column: StoredColumn) 
     sequence = storage_name(f"{change.table.sql} identity")
     change.statements.append(f"DROP SEQUENCE IF EXISTS {sequence}")
     change.statements.append(f"CREATE SEQUENCE {sequence} {definition.identity}")
-    return conversions.stored(
-        Value(f"nextval('{sequence}')::numeric", WHOLE), column.type, definition.name
-    )
+    number = Value(f"nextval('{sequence}')::numeric", WHOLE)
+    return conversions.stored(number, column.type, definition.name)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 
 from sqlglot import exp
 
@@ -13,7 +13,7 @@ from sqlparity._simulator.common.nodes import Node, call_name, not_modelled, unw
 from sqlparity._simulator.oracle.errors import ora
 from sqlparity._simulator.oracle.functions.dates import CLOCKS
 from sqlparity._simulator.oracle.queries.pseudocolumns import pseudocolumn
-from sqlparity._simulator.oracle.statements.storage import Catalog, Column, Table
+from sqlparity._simulator.oracle.statements.storage import Action, Column, Table
 from sqlparity._simulator.oracle.statements.trees import own, tree
 from sqlparity._simulator.oracle.statements.writes import columns_to_write
 from sqlparity._simulator.oracle.types import Kind, Scope, Type, Value, conversions
@@ -23,17 +23,16 @@ from sqlparity._syntax.statements import Check, Constraint, Key, Nullability, Re
 Placed = tuple[Constraint | Nullability, tuple[exp.Identifier, ...]]
 
 
-@dataclass
 class TableChange:
     """A table as it is being built or altered, and the PostgreSQL statements that do it."""
 
-    table: Table
-    scope: Scope
-    catalog: Catalog
-    statements: list[str] = field(default_factory=list)
+    def __init__(self, table: Table, scope: Scope) -> None:
+        self.table, self.scope, self.catalog = table, scope, scope.context.catalog
+        self.statements: list[str] = []
 
-    def finished(self) -> tuple[str, Catalog]:
-        return "; ".join(self.statements) or "SELECT", self.catalog.with_relation(self.table)
+    def finished(self) -> Action:
+        catalog = self.catalog.with_relation(self.table)
+        return Action("; ".join(self.statements) or "SELECT", catalog)
 
     def constrain(self, constraints: Sequence[Placed]) -> None:
         """Add constraints, foreign keys last since they may refer to the table's own keys."""
@@ -49,7 +48,7 @@ class TableChange:
                 case Key():
                     if constraint.primary:
                         self._forbid_nulls(columns)
-                    self._add_key(names, is_primary=constraint.primary)
+                    self._add_key(columns, names[0], is_primary=constraint.primary)
                 case Check():
                     self._add_check(tree(constraint.condition), columns)
                 case Reference():
@@ -69,7 +68,7 @@ class TableChange:
         is_simple = all(sql in plain for sql in listed) and (never_null or len(listed) == 1)
         # Oracle checks keys once the statement is over, as PostgreSQL does if they are deferrable.
         if is_unique and is_simple:
-            self._alter(f"ADD CONSTRAINT {label} UNIQUE ({', '.join(listed)}) DEFERRABLE")
+            self.alter(f"ADD CONSTRAINT {label} UNIQUE ({', '.join(listed)}) DEFERRABLE")
             return
         parts = ", ".join(f"({sql})" for sql in listed)
         self.statements.append(f"CREATE INDEX {label}_i ON {self.table.sql} ({parts})")
@@ -77,7 +76,7 @@ class TableChange:
             # Keys clash if they agree, NULLs included, unless they are NULL throughout.
             same = ", ".join(f"(ARRAY[{sql}]) WITH =" for sql in listed)
             present = " OR ".join(f"{sql} IS NOT NULL" for sql in listed)
-            self._alter(f"ADD CONSTRAINT {label} EXCLUDE ({same}) WHERE ({present}) DEFERRABLE")
+            self.alter(f"ADD CONSTRAINT {label} EXCLUDE ({same}) WHERE ({present}) DEFERRABLE")
 
     def row_value(self, node: Node, stored_as: Type | None = None) -> Value:
         """Translate an expression over one row, for an index or a virtual column."""
@@ -102,7 +101,7 @@ class TableChange:
         )
         return Value(f"{name}({', '.join(column.sql for column in columns)})", value.type)
 
-    def _alter(self, change: str) -> None:
+    def alter(self, change: str) -> None:
         self.statements.append(f"ALTER TABLE {self.table.sql} {change}")
 
     def _columns(self, table: Table, names: Sequence[exp.Identifier]) -> list[Column]:
@@ -117,14 +116,11 @@ class TableChange:
 
     def _forbid_nulls(self, columns: Sequence[Column]) -> None:
         names = [column.sql for column in columns]
-        self._alter(", ".join(f"ALTER {name} SET NOT NULL" for name in names))
-        columns = [
-            replace(c, nullable=c.nullable and c.sql not in names) for c in self.table.columns
-        ]
-        self.table = replace(self.table, columns=tuple(columns))
+        self.alter(", ".join(f"ALTER {name} SET NOT NULL" for name in names))
+        marked = [replace(c, nullable=False) if c.sql in names else c for c in self.table.columns]
+        self.table = replace(self.table, columns=tuple(marked))
 
-    def _add_key(self, listed: Sequence[exp.Identifier], *, is_primary: bool) -> None:
-        node, columns = listed[0], self._columns(self.table, listed)
+    def _add_key(self, columns: list[Column], node: Node, *, is_primary: bool) -> None:
         names = tuple(column.name for column in columns)
         if is_primary and self.table.primary_key:
             raise ora(2260, node)
@@ -145,9 +141,9 @@ class TableChange:
         read = {self.scope.key_of(column.this) for column in condition.find_all(exp.Column)}
         if mine and read - {mine[0].name}:
             raise ora(2438, condition)
-        self._alter(f"ADD CHECK ({sql})")
+        self.alter(f"ADD CHECK ({sql})")
 
-    def _add_foreign_key(self, constraint: Reference, columns: Sequence[Column]) -> None:
+    def _add_foreign_key(self, constraint: Reference, columns: list[Column]) -> None:
         name = own(constraint.parent)
         key = self.scope.key_of(name)
         parent = self.table if key == self.table.key else self.catalog.get(key)
@@ -164,7 +160,7 @@ class TableChange:
         )
         keys = ", ".join(column.sql for column in columns)
         action = constraint.on_delete and f"ON DELETE {constraint.on_delete}"
-        self._alter(f"ADD FOREIGN KEY ({keys}) REFERENCES {parent.sql} ({listed}) {action}")
+        self.alter(f"ADD FOREIGN KEY ({keys}) REFERENCES {parent.sql} ({listed}) {action}")
         referenced = (*parent.referenced_columns, *(column.name for column in targets))
         self.catalog = self.catalog.with_relation(replace(parent, referenced_columns=referenced))
         if parent is self.table:
@@ -177,16 +173,14 @@ def index_label(table: Table, keys: Sequence[str]) -> str:
     return storage_name(f"{table.sql} {' '.join(keys)}")
 
 
-def _check_reference(
-    columns: Sequence[Column], parent: Table, targets: Sequence[Column], node: Node
-) -> None:
+def _check_reference(keys: list[Column], parent: Table, targets: list[Column], node: Node) -> None:
     if not targets:
         raise ora(2268, node)
-    if len(columns) != len(targets):
+    if len(keys) != len(targets):
         raise ora(2256, node)
     if {column.name for column in targets} not in map(set, parent.unique_keys):
         raise ora(2270, node)
-    for column, target in zip(columns, targets, strict=True):
+    for column, target in zip(keys, targets, strict=True):
         if column.type.kind is not target.type.kind:
             raise ora(2267, node)
         if column.type.kind is Kind.CHAR and column.type != target.type:

@@ -14,18 +14,16 @@ from sqlparity._simulator.oracle import types
 from sqlparity._simulator.oracle.errors import ora
 from sqlparity._simulator.oracle.statements.columns import Definition, add_column, add_to_table
 from sqlparity._simulator.oracle.statements.constraints import TableChange, index_label
-from sqlparity._simulator.oracle.statements.storage import Catalog, Relation, Table
+from sqlparity._simulator.oracle.statements.storage import Action, Catalog, Relation, Table
 from sqlparity._simulator.oracle.statements.trees import own, tree
 from sqlparity._simulator.oracle.types import Kind, Query, Scope, Type
 from sqlparity._syntax import statements as syntax
 from sqlparity._syntax.statements import Expression, Name, Statement, Unparsed
 
-# PostgreSQL's statements, and the catalog once they have run.
-Outcome = tuple[str, Catalog]
 _ON_COMMIT = ("ON COMMIT PRESERVE ROWS", "ON COMMIT DELETE ROWS")
 
 
-def define(statement: Statement, scope: Scope) -> Outcome:
+def define(statement: Statement, scope: Scope) -> Action:
     """Translate a statement that changes the schema."""
     match statement:
         case syntax.CreateTable():
@@ -38,8 +36,10 @@ def define(statement: Statement, scope: Scope) -> Outcome:
             return _alter_table(statement, scope)
         case syntax.Truncate():
             return _truncate(statement.names[0], scope)
-        case syntax.Drop():
-            return _drop(statement, scope)
+        case syntax.Drop(kind="TABLE"):
+            return _drop_table(statement, scope)
+        case syntax.Drop(kind=kind, names=[name]):
+            return (_drop_view if kind == "VIEW" else _drop_index)(name, scope)
     raise not_modelled("this statement", statement)
 
 
@@ -51,7 +51,7 @@ def _new_key(name: Name, scope: Scope, replaces_a_view: bool = False) -> str:
     return key
 
 
-def _create_table(statement: syntax.CreateTable, scope: Scope) -> Outcome:
+def _create_table(statement: syntax.CreateTable, scope: Scope) -> Action:
     key = _new_key(statement.name, scope)
     # Each statement is its own transaction, so rows that last until a commit are never seen.
     is_transient = statement.temporary
@@ -60,12 +60,9 @@ def _create_table(statement: syntax.CreateTable, scope: Scope) -> Outcome:
             raise not_modelled(f"the table option {opening(clause)}", clause)
         is_transient = "DELETE" in clause.words
     table = Table(key, storage_name(key), (), is_table=True)
-    change = TableChange(table, scope, scope.context.catalog)
-    change.statements.append(
-        f"CREATE TEMPORARY TABLE {table.sql} () ON COMMIT DELETE ROWS"
-        if is_transient
-        else f"CREATE UNLOGGED TABLE {table.sql} ()"
-    )
+    change = TableChange(table, scope)
+    kind, ending = ("TEMPORARY", " ON COMMIT DELETE ROWS") if is_transient else ("UNLOGGED", "")
+    change.statements.append(f"CREATE {kind} TABLE {table.sql} (){ending}")
     if statement.query:
         _fill_from_query(change, statement, tree(statement.query))
     else:
@@ -108,7 +105,7 @@ def _named(rows: Query, names: Sequence[Node], node: Node, scope: Scope) -> Quer
     return Query(rows.sql, tuple(replace(column, name=key) for column, key in pairs))
 
 
-def _create_view(statement: syntax.CreateView, scope: Scope) -> Outcome:
+def _create_view(statement: syntax.CreateView, scope: Scope) -> Action:
     """A view is kept as the text of its query, so PostgreSQL knows nothing of it."""
     key, node = _new_key(statement.name, scope, statement.replaces), tree(statement.query)
     names = list(map(own, statement.columns))
@@ -116,7 +113,7 @@ def _create_view(statement: syntax.CreateView, scope: Scope) -> Outcome:
     columns = tuple(replace(c, type=scope.rules.column_type(c.type)) for c in rows.columns)
     parents = tuple(scope.key_of(table.this) for table in node.find_all(exp.Table))
     view = Relation(key, f"({rows.sql})", columns, parents=parents)
-    return "SELECT", _without(scope.context.catalog, key).with_relation(view)
+    return Action("SELECT", _without(scope.context.catalog, key).with_relation(view))
 
 
 def _without(catalog: Catalog, key: str) -> Catalog:
@@ -138,13 +135,13 @@ def _existing_table(name: Name, scope: Scope) -> Table:
     return table
 
 
-def _create_index(statement: syntax.CreateIndex, scope: Scope) -> Outcome:
+def _create_index(statement: syntax.CreateIndex, scope: Scope) -> Action:
     assert statement.name, "Oracle names every index"
     name = own(statement.name)
     key, catalog = scope.key_of(name), scope.context.catalog
     if _index_named(key, catalog):
         raise ora(955, name, key)
-    change = TableChange(_existing_table(statement.table, scope), scope, catalog)
+    change = TableChange(_existing_table(statement.table, scope), scope)
     keys = []
     for item in statement.keys:
         assert isinstance(item.value, Expression), "even a column is read as an expression"
@@ -162,51 +159,47 @@ def _index_named(key: str, catalog: Catalog) -> tuple[Table, tuple[str, ...]] | 
     return next(((t, keys) for t in tables for name, keys in t.indexed if name == key), None)
 
 
-def _alter_table(statement: syntax.Alter, scope: Scope) -> Outcome:
-    change = TableChange(_existing_table(statement.name, scope), scope, scope.context.catalog)
+def _alter_table(statement: syntax.Alter, scope: Scope) -> Action:
+    change = TableChange(_existing_table(statement.name, scope), scope)
     if isinstance(first := statement.changes[0], Unparsed):
         raise not_modelled(f"ALTER TABLE with {opening(first)}", first)
     add_to_table(change, statement.changes)
     return change.finished()
 
 
-def _drop(statement: syntax.Drop, scope: Scope) -> Outcome:
+def _drop_table(statement: syntax.Drop, scope: Scope) -> Action:
     [name], catalog = statement.names, scope.context.catalog
-    if statement.kind != "TABLE":
-        drop = _drop_view if statement.kind == "VIEW" else _drop_index
-        return drop(scope.key_of(own(name)), name, catalog)
     table = _existing_table(name, scope)
     if not statement.cascades and catalog.children(table.key):
         raise ora(2449, name)
-    return f"DROP TABLE {table.sql} CASCADE", _without(catalog, table.key)
+    return Action(f"DROP TABLE {table.sql} CASCADE", _without(catalog, table.key))
 
 
-def _drop_view(key: str, name: Name, catalog: Catalog) -> Outcome:
-    view = catalog.get(key)
-    if view is None or view.is_table:
+def _drop_view(name: Name, scope: Scope) -> Action:
+    key, catalog = scope.key_of(own(name)), scope.context.catalog
+    if (view := catalog.get(key)) is None or view.is_table:
         raise ora(942, name, key)
-    return "SELECT", _without(catalog, key)
+    return Action("SELECT", _without(catalog, key))
 
 
-def _drop_index(key: str, name: Name, catalog: Catalog) -> Outcome:
-    found = _index_named(key, catalog)
-    if found is None:
+def _drop_index(name: Name, scope: Scope) -> Action:
+    key, catalog = scope.key_of(own(name)), scope.context.catalog
+    if not (found := _index_named(key, catalog)):
         raise ora(1418, name, key)
     table, keys = found
     label, kept = index_label(table, keys), tuple(i for i in table.indexed if i[0] != key)
-    sql = (
-        f"ALTER TABLE {table.sql} DROP CONSTRAINT IF EXISTS {label}; DROP INDEX IF EXISTS {label}_i"
-    )
-    return sql, catalog.with_relation(replace(table, indexed=kept))
+    change = TableChange(replace(table, indexed=kept), scope)
+    change.alter(f"DROP CONSTRAINT IF EXISTS {label}; DROP INDEX IF EXISTS {label}_i")
+    return change.finished()
 
 
-def _truncate(name: Name, scope: Scope) -> Outcome:
+def _truncate(name: Name, scope: Scope) -> Action:
     table, catalog = _existing_table(name, scope), scope.context.catalog
     children = catalog.children(table.key)
     if not children and table.key not in table.parents:
-        return f"TRUNCATE {table.sql}", catalog
+        return Action(f"TRUNCATE {table.sql}", catalog)
     checks = [
         f"SELECT ora.unknown('TRUNCATE of a table whose children have rows') FROM {child.sql}; "
         for child in children
     ]
-    return f"{''.join(checks)}DELETE FROM {table.sql}", catalog
+    return Action(f"{''.join(checks)}DELETE FROM {table.sql}", catalog)

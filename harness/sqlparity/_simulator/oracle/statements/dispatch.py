@@ -5,30 +5,30 @@ from __future__ import annotations
 from sqlglot import exp
 
 from sqlparity._simulator.common import queries
-from sqlparity._simulator.common.model import Action
 from sqlparity._simulator.common.nodes import not_modelled, unknown_statement
 from sqlparity._simulator.oracle.driver import presented
 from sqlparity._simulator.oracle.statements import definitions, writes
+from sqlparity._simulator.oracle.statements.storage import Action
 from sqlparity._simulator.oracle.statements.trees import tree
-from sqlparity._simulator.oracle.types import Query, Scope, Type, Value
+from sqlparity._simulator.oracle.types import Query, Scope, Value
 from sqlparity._syntax.statements import Block, QueryOrWrite, Statement, Unparsed
 
 
-def translate_statement(statement: Statement, scope: Scope) -> list[Action[Type]]:
+def translate_statement(statement: Statement, scope: Scope) -> list[Action]:
     """Translate what a client sends at once."""
     if isinstance(statement, Block):
         raise not_modelled(f"the statement {'DECLARE' if statement.declarations else 'BEGIN'}")
     if isinstance(statement, Unparsed):
         raise unknown_statement(statement)
     if not isinstance(statement, QueryOrWrite):
-        return [Action(*definitions.define(statement, scope))]
+        return [definitions.define(statement, scope)]
     node = tree(statement.body)
     if isinstance(node, exp.Query):
         return [_answer(queries.query(node, scope))]
     return [Action(sql) for sql in writes.write(node, scope.inner())]
 
 
-def _answer(rows: Query) -> Action[Type]:
+def _answer(rows: Query) -> Action:
     cells = [presented(Value(f"q.{column.sql}", column.type)) for column in rows.columns]
     names = tuple(column.name for column in rows.columns)
     return Action(f"SELECT {', '.join(cells)} FROM ({rows.sql}) q", columns=names)

@@ -4,12 +4,13 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
-from sqlparity._simulator.common import catalog
+from sqlparity._simulator.common import catalog, model
 from sqlparity._simulator.oracle.types import Type
 
 Catalog = catalog.Catalog[Type]
 Column = catalog.Column[Type]
 Relation = catalog.Relation[Type]
+Action = model.Action[Catalog]
 
 
 @dataclass(frozen=True)

@@ -17,6 +17,7 @@ from sqlparity._simulator.oracle.types import Query, Scope, Source, Type, Value
 from sqlparity._simulator.oracle.types.conversions import stored
 
 _Row = writes.Assignments[Type]
+_Columns = Sequence[Column]
 
 
 def write(node: Node, scope: Scope) -> list[str]:
@@ -56,9 +57,7 @@ def _listed_columns(listed: Sequence[Node], target: Source, scope: Scope) -> lis
     return columns_to_write(target.relation, [column.this for column in listed], scope)
 
 
-def _refuse_generated(
-    table: Relation, written: Sequence[Column], node: Node, is_update: bool
-) -> None:
+def _refuse_generated(table: Relation, written: _Columns, node: Node, is_update: bool) -> None:
     names = {column.name for column in written}
     for column in table.columns:
         if column.generated and column.name in names:
@@ -67,9 +66,7 @@ def _refuse_generated(
             raise ora(on_update if is_update else on_insert, node, column.name)
 
 
-def _values(
-    cells: Sequence[Node], table: Relation, columns: Sequence[Column], scope: Scope
-) -> _Row:
+def _values(cells: Sequence[Node], table: Relation, columns: _Columns, scope: Scope) -> _Row:
     for cell in () if scope.sources else cells:
         if cell.find(exp.Column) and not cell.find(exp.Query):
             raise ora(984, cell)
@@ -83,15 +80,12 @@ def _insert(node: exp.Insert, scope: Scope) -> str:
     target, body = _target(node.this.this, scope), node.expression
     table, columns = target.relation, _listed_columns(node.this.expressions, target, scope)
     if isinstance(body, exp.Values):
-        return writes.insert_row(
-            table, _values(body.expressions[0].expressions, table, columns, scope)
-        )
+        row = _values(body.expressions[0].expressions, table, columns, scope)
+        return writes.insert_row(table, row)
     return insert_rows(table, columns, queries.query(body.pop(), scope), body, scope)
 
 
-def insert_rows(
-    table: Relation, columns: Sequence[Column], rows: Query, node: Node, scope: Scope
-) -> str:
+def insert_rows(table: Relation, columns: _Columns, rows: Query, node: Node, scope: Scope) -> str:
     """Insert the rows of a query."""
     _refuse_generated(table, columns, node, is_update=False)
     return writes.insert_query(table, columns, rows, node, scope)
@@ -136,10 +130,8 @@ def _settings(update: Node, target: Source, scope: Scope) -> _Row:
             cells += _new_values(item.expression, len(listed), scope)
     table, columns = target.relation, _listed_columns(names, target, scope)
     _refuse_generated(table, columns, names[0], is_update=True)
-    return [
-        (c, _updated(table, c, cell, names[0], scope))
-        for c, cell in zip(columns, cells, strict=True)
-    ]
+    pairs = zip(columns, cells, strict=True)
+    return [(column, _updated(table, column, cell, names[0], scope)) for column, cell in pairs]
 
 
 def _new_values(node: Node, count: int, scope: Scope) -> list[Value | None]:
@@ -178,7 +170,8 @@ def _merge(node: exp.Merge, scope: Scope) -> list[str]:
         action = arm.args["then"]
         if arm.args["matched"]:
             row = _merged_settings(action, target, link, scope)
-            pairs = f"FROM {source.sql}, {target.sql} WHERE {on} AND {_condition(arm, scope)}"
+            test = expressions.condition(arm.args["condition"], scope)
+            pairs = f"FROM {source.sql}, {target.sql} WHERE {on} AND {test}"
             checks.append(
                 f"SELECT ora.fail(30926) {pairs} GROUP BY {target.alias}.ctid HAVING count(*) > 1"
             )
@@ -186,16 +179,11 @@ def _merge(node: exp.Merge, scope: Scope) -> list[str]:
         else:
             columns = _listed_columns(action.this.expressions, target, unmatched)
             row = _values(action.expression.expressions, target.relation, columns, unmatched)
+            test = expressions.condition(arm.args["condition"], unmatched)
             absent = f"NOT EXISTS (SELECT FROM {target.sql} WHERE {on})"
-            rows = f"FROM {source.sql} WHERE {absent} AND {_condition(arm, unmatched)}"
+            rows = f"FROM {source.sql} WHERE {absent} AND {test}"
             steps.append(f"to_insert AS ({writes.insert_row(target.relation, row, rows)})")
     return [*checks, f"WITH {', '.join(steps)} SELECT"]
-
-
-def _condition(arm: exp.When, scope: Scope) -> str:
-    condition = arm.args["condition"]
-    with scope.reading(Clause.WHERE):
-        return expressions.predicate(condition, scope) if condition else "true"
 
 
 def _merged_settings(update: Node, target: Source, link: Node, scope: Scope) -> _Row:

@@ -32,7 +32,7 @@ def convert(value: Value, target: Type, node: Node) -> Value:
         is_sized = kind is Kind.NUMBER or kind in types.TEXTS
         return Value(f"NULL::{target.postgres}", Type(kind, 0, 0) if is_sized else target)
     if kind in types.TEXTS or kind is Kind.CLOB:
-        text = _text(value, node)
+        text = value if source in types.TEXTS else _text(value, node)
         return Value(text.sql, target) if kind is Kind.CLOB else text
     if kind in types.NUMBERS and source in (*types.NUMBERS, *types.TEXTS):
         return Value(_number(value, target), Type(kind))
@@ -45,8 +45,6 @@ def convert(value: Value, target: Type, node: Node) -> Value:
 
 def _text(value: Value, node: Node) -> Value:
     match value.type.kind:
-        case Kind.CHAR | Kind.VARCHAR2:
-            return value
         case Kind.NUMBER:
             return Value(_number_text(value), Type(Kind.VARCHAR2, _PLAIN_NUMBER_WIDTH))
         case Kind.DATE | Kind.TIMESTAMP:
@@ -153,24 +151,22 @@ def like_the_first(values: Sequence[Value], node: Node) -> tuple[list[str], Type
 
 def comparable(left: Value, right: Value, node: Node) -> tuple[str, str]:
     """Return operands that PostgreSQL compares as Oracle does, padding aside."""
-    for side in (left, right):
-        refuse_lob(side, node)
+    refuse_lobs((left, right), node)
     kinds = (left.type.kind, right.type.kind)
     if kinds[0] is kinds[1]:
         return left.sql, right.sql
     candidates = [side.type for side in (left, right) if side.type.kind is not Kind.NULL]
     target = next((t for t in candidates if t.kind not in types.TEXTS), candidates[0])
-    target = max(
-        (t for t in candidates if t.kind in target.family), key=lambda t: t.family.index(t.kind)
-    )
+    alike = [t for t in candidates if t.kind in target.family]
+    target = max(alike, key=lambda t: t.family.index(t.kind))
     return convert(left, target, node).sql, convert(right, target, node).sql
 
 
-def refuse_lob(value: Value, node: Node) -> str:
-    """Return a value that is to be compared, grouped or sorted, as no CLOB can be."""
-    if value.type.kind is Kind.CLOB:
-        raise ora(932, node, "expected - got CLOB")
-    return value.sql
+def refuse_lobs(values: Iterable[Value], node: Node) -> None:
+    """Check values that are to be compared, grouped or sorted, as no CLOB can be."""
+    for value in values:
+        if value.type.kind is Kind.CLOB:
+            raise ora(932, node, "expected - got CLOB")
 
 
 def explicitly(value: Value, target: Type, node: Node) -> Value:
@@ -223,10 +219,7 @@ def _within_precision(value: Value, target: Type) -> str:
         return f"{value.sql}::numeric({target.size + target.scale}, {target.scale})::numeric"
     if target.kind is Kind.DAYS and target.size is not None:
         return f"ora.fit_days({value.sql}, {target.size})"
-    if (
-        target.kind in types.MOMENTS
-        and target.scale is not None
-        and target.scale < _MICROSECOND_DIGITS
-    ):
+    is_coarse = target.scale is not None and target.scale < _MICROSECOND_DIGITS
+    if target.kind in types.MOMENTS and is_coarse:
         return f"ora.round_fraction({value.sql}, {target.scale})"
     return value.sql

@@ -8,12 +8,11 @@ from sqlglot import exp
 
 from sqlparity._simulator.common import grouping
 from sqlparity._simulator.common.nodes import Node, Place, not_modelled, own_parts, unwrapped
-from sqlparity._simulator.common.scopes import Source
 from sqlparity._simulator.common.set_operations import branches
 from sqlparity._simulator.tsql.errors import reject
 from sqlparity._simulator.tsql.functions.aggregates import is_aggregate
 from sqlparity._simulator.tsql.functions.windows import is_constant
-from sqlparity._simulator.tsql.types import Query, Scope, Type
+from sqlparity._simulator.tsql.types import Query, Scope, Source
 from sqlparity._simulator.tsql.types.collations import Label
 
 _GROUPING_SETS = (exp.Rollup, exp.Cube, exp.GroupingSets, exp.Tuple)
@@ -136,7 +135,7 @@ def check_collations(rows: Query, place: Place) -> None:
         raise reject(451, "a column has no collation, because two of its own conflict", place)
 
 
-def check_source(source: Source[Type], node: Node, scope: Scope) -> None:
+def check_source(source: Source, node: Node, scope: Scope) -> None:
     """Reject a table without a name of its own, or with a column that has none."""
     if not source.key:
         raise reject(102, "incorrect syntax: a derived table needs an alias", node)

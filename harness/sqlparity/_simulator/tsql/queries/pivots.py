@@ -8,11 +8,10 @@ from sqlglot import exp
 
 from sqlparity._simulator.common import expressions, sources
 from sqlparity._simulator.common.nodes import Node, not_modelled, quoted
-from sqlparity._simulator.common.scopes import Source
 from sqlparity._simulator.tsql.errors import reject
 from sqlparity._simulator.tsql.expressions.conditions import comparable, equality_key
 from sqlparity._simulator.tsql.functions import aggregates
-from sqlparity._simulator.tsql.types import Query, Scope, Type, Value
+from sqlparity._simulator.tsql.types import Query, Scope, Source, Type, Value
 
 _NAME = Type("nvarchar", 128)
 
@@ -39,13 +38,13 @@ def pivoted(node: Node, scope: Scope) -> tuple[str, Query]:
     return key, Query.selecting(outputs, f"FROM {source.sql}{rows}")
 
 
-def _others(source: Source[Type], used: Sequence[Value]) -> list[tuple[str, Value]]:
+def _others(source: Source, used: Sequence[Value]) -> list[tuple[str, Value]]:
     columns = [(column.name, source.value_of(column)) for column in source.relation.columns]
     return [(name, value) for name, value in columns if value not in used]
 
 
 def _pivot(
-    pivot: exp.Pivot, names: Sequence[Node], source: Source[Type], scope: Scope
+    pivot: exp.Pivot, names: Sequence[Node], source: Source, scope: Scope
 ) -> tuple[list[tuple[str, Value]], str]:
     call = pivot.expressions[0]
     arguments = call.expressions
@@ -72,7 +71,7 @@ def _pivot(
 
 
 def _unpivot(
-    pivot: exp.Pivot, names: Sequence[Node], source: Source[Type], scope: Scope
+    pivot: exp.Pivot, names: Sequence[Node], source: Source, scope: Scope
 ) -> tuple[list[tuple[str, Value]], str]:
     cells = expressions.values(names, scope)
     if len({cell.type for cell in cells}) > 1:

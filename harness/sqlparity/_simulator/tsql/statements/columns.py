@@ -8,12 +8,12 @@ from dataclasses import dataclass, replace
 from sqlglot import exp
 
 from sqlparity._simulator.common import expressions
-from sqlparity._simulator.common.catalog import Column, storage_name
+from sqlparity._simulator.common.catalog import storage_name
 from sqlparity._simulator.common.nodes import not_modelled, opening
 from sqlparity._simulator.tsql.errors import reject
 from sqlparity._simulator.tsql.statements.constraints import Table, TableChange, row_expression
 from sqlparity._simulator.tsql.statements.trees import declared_type, key_of
-from sqlparity._simulator.tsql.types import INTEGER_RANGES, Family, Scope, Type
+from sqlparity._simulator.tsql.types import INTEGER_RANGES, Column, Family, Scope, Type
 from sqlparity._simulator.tsql.types.collations import Label, collation_named
 from sqlparity._simulator.tsql.types.conversions import assign
 from sqlparity._syntax import statements as syntax
@@ -151,7 +151,7 @@ def _add_column(draft: _Draft, change: TableChange, scope: Scope, *, in_primary_
     change.table = replace(table, columns=(*table.columns, column))
 
 
-def _default(written: Expression, column: Column[Type], scope: Scope) -> str:
+def _default(written: Expression, column: Column, scope: Scope) -> str:
     node = row_expression(written)
     if name := node.find(exp.Column, exp.Parameter):
         raise reject(128, f"a default cannot use the name '{name.name}'", name)

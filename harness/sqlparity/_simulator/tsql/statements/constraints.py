@@ -8,13 +8,13 @@ from dataclasses import replace
 from sqlglot import exp
 
 from sqlparity._simulator.common import expressions
-from sqlparity._simulator.common.catalog import Column, Relation, storage_name
+from sqlparity._simulator.common.catalog import Relation, storage_name
 from sqlparity._simulator.common.nodes import Node, not_modelled
 from sqlparity._simulator.common.scopes import Clause
 from sqlparity._simulator.tsql.errors import UNIQUE_INDEX_PREFIX, reject
 from sqlparity._simulator.tsql.expressions.conditions import equality_key
 from sqlparity._simulator.tsql.statements.trees import key_of, tree
-from sqlparity._simulator.tsql.types import MAX, Scope, Type, Value
+from sqlparity._simulator.tsql.types import MAX, Column, Scope, Type, Value
 from sqlparity._syntax.statements import Expression, Name, Reference
 
 Table = Relation[Type]
@@ -46,7 +46,7 @@ class TableChange:
         scope.clause = Clause.WHERE
         return scope
 
-    def columns(self, names: Sequence[Name], table: Table | None = None) -> list[Column[Type]]:
+    def columns(self, names: Sequence[Name], table: Table | None = None) -> list[Column]:
         by_key = {column.name.lower(): column for column in (table or self.table).columns}
         for name in names:
             if key_of(name) not in by_key:
@@ -114,7 +114,7 @@ class TableChange:
         self._alter(f"ADD FOREIGN KEY ({own}) REFERENCES {parent.sql} ({theirs}){actions}")
         self.table = replace(self.table, parents=(*self.table.parents, key))
 
-    def _referenced(self, parent: Table, names: Sequence[Name], place: Name) -> list[Column[Type]]:
+    def _referenced(self, parent: Table, names: Sequence[Name], place: Name) -> list[Column]:
         if not names and not parent.primary_key:
             raise reject(1773, f"'{place.text}' has no primary key to refer to", place)
         by_name = {column.name: column for column in parent.columns}
@@ -123,7 +123,7 @@ class TableChange:
             raise reject(1776, f"'{place.text}' has no key on these columns", place)
         return targets
 
-    def _key_names(self, table: Table, columns: Sequence[Column[Type]]) -> str:
+    def _key_names(self, table: Table, columns: Sequence[Column]) -> str:
         """A foreign key needs plain columns, so text gets a hidden one that holds its key."""
         for column in columns:
             if column.type.is_text:
@@ -133,7 +133,7 @@ class TableChange:
                 )
         return ", ".join(f"key{c.sql}" if c.type.is_text else c.sql for c in columns)
 
-    def _key_columns(self, names: Sequence[Name]) -> list[Column[Type]]:
+    def _key_columns(self, names: Sequence[Name]) -> list[Column]:
         columns = self.columns(names)
         for name, column in zip(names, columns, strict=True):
             if column.type.size == MAX:
@@ -142,7 +142,7 @@ class TableChange:
             raise reject(1909, "a key names one column twice", names[0])
         return columns
 
-    def _enforce_unique(self, columns: Sequence[Column[Type]], name: str, condition: str) -> None:
+    def _enforce_unique(self, columns: Sequence[Column], name: str, condition: str) -> None:
         """Being deferrable, the constraint is checked when a statement ends, not row by row."""
         if not condition and not any(column.nullable or column.type.is_text for column in columns):
             self._alter(f"ADD {name} UNIQUE ({', '.join(c.sql for c in columns)}) DEFERRABLE")
@@ -172,13 +172,11 @@ def index_name(table: Table, name: str) -> str:
     return UNIQUE_INDEX_PREFIX + storage_name(f"{table.key} {name.lower()}")
 
 
-def _key(column: Column[Type]) -> str:
+def _key(column: Column) -> str:
     return equality_key(Value(column.sql, column.type), exp.Null())
 
 
-def _check_reference(
-    columns: Sequence[Column[Type]], targets: Sequence[Column[Type]], place: Name
-) -> None:
+def _check_reference(columns: Sequence[Column], targets: Sequence[Column], place: Name) -> None:
     if len(columns) != len(targets):
         raise reject(8139, "a foreign key and its parent differ in their number of columns", place)
     for column, target in zip(columns, targets, strict=True):

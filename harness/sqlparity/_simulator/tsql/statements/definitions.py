@@ -9,8 +9,7 @@ from dataclasses import replace
 from sqlglot import exp
 
 from sqlparity._simulator.common import queries
-from sqlparity._simulator.common.catalog import Catalog, Column, Relation, storage_name
-from sqlparity._simulator.common.model import Action
+from sqlparity._simulator.common.catalog import Relation, storage_name
 from sqlparity._simulator.common.nodes import Place, call_name, not_modelled, opening
 from sqlparity._simulator.tsql.errors import reject
 from sqlparity._simulator.tsql.functions.system import sequence_key
@@ -18,7 +17,15 @@ from sqlparity._simulator.tsql.queries.checks import check_collations
 from sqlparity._simulator.tsql.statements.columns import add_to_table, stored_type
 from sqlparity._simulator.tsql.statements.constraints import Table, TableChange, index_name
 from sqlparity._simulator.tsql.statements.trees import declared_type, key_of, tree
-from sqlparity._simulator.tsql.types import BIGINT, INTEGER_RANGES, Query, Scope, Type
+from sqlparity._simulator.tsql.types import (
+    BIGINT,
+    INTEGER_RANGES,
+    Action,
+    Catalog,
+    Column,
+    Query,
+    Scope,
+)
 from sqlparity._syntax import statements as syntax
 from sqlparity._syntax.statements import Name, Statement, Unparsed
 
@@ -27,7 +34,7 @@ NOTHING = "SELECT"
 _STALE_VIEW = "(SELECT tsql.fail(0, 'a view whose table was dropped', 0))"
 
 
-def define(statement: Statement, scope: Scope) -> Action[Type]:
+def define(statement: Statement, scope: Scope) -> Action:
     """Translate a statement that changes the schema."""
     if isinstance(statement, syntax.CreateTable | syntax.CreateIndex) and statement.clauses:
         raise not_modelled("options of storage", statement.clauses[0])
@@ -68,7 +75,7 @@ def guarded_table(statement: syntax.If) -> str:
     return ""
 
 
-def _together(statements: Sequence[str], catalog: Catalog[Type]) -> Action[Type]:
+def _together(statements: Sequence[str], catalog: Catalog) -> Action:
     """Return one action that either does all these things or none."""
     if not statements:
         return Action(NOTHING, catalog)
@@ -108,26 +115,26 @@ def _existing_table(name: Name, scope: Scope, missing: int) -> Table:
     return table
 
 
-def _applied(change: TableChange, scope: Scope, *first: str) -> Action[Type]:
+def _applied(change: TableChange, scope: Scope, *first: str) -> Action:
     catalog = scope.context.catalog.with_relation(change.table)
     return _together([*first, *change.statements], catalog)
 
 
-def _create_table(statement: syntax.CreateTable, scope: Scope) -> Action[Type]:
+def _create_table(statement: syntax.CreateTable, scope: Scope) -> Action:
     key = _new_key(statement.name, scope)
     table: Table = Relation(key, storage_name(key), (), is_table=True)
     change = add_to_table(table, statement.elements, scope)
     return _applied(change, scope, f"CREATE TABLE {table.sql} ()")
 
 
-def _alter_table(statement: syntax.Alter, scope: Scope) -> Action[Type]:
+def _alter_table(statement: syntax.Alter, scope: Scope) -> Action:
     table, first = _existing_table(statement.name, scope, 4902), statement.changes[0]
     if isinstance(first, Unparsed):
         raise not_modelled(f"ALTER TABLE with {opening(first)}", first)
     return _applied(add_to_table(table, statement.changes, scope), scope)
 
 
-def _create_index(statement: syntax.CreateIndex, scope: Scope) -> Action[Type]:
+def _create_index(statement: syntax.CreateIndex, scope: Scope) -> Action:
     assert statement.name, "T-SQL names every index"
     change = TableChange(_existing_table(statement.table, scope, 1088), scope)
     change.columns(statement.included)
@@ -136,7 +143,7 @@ def _create_index(statement: syntax.CreateIndex, scope: Scope) -> Action[Type]:
     return _applied(change, scope)
 
 
-def _create_sequence(statement: syntax.CreateSequence, scope: Scope) -> Action[Type]:
+def _create_sequence(statement: syntax.CreateSequence, scope: Scope) -> Action:
     key = sequence_key(_new_key(statement.name, scope))
     number = declared_type(statement.type) if statement.type else BIGINT
     options = {
@@ -152,7 +159,7 @@ def _create_sequence(statement: syntax.CreateSequence, scope: Scope) -> Action[T
     return Action(sql, scope.context.catalog.with_relation(sequence))
 
 
-def _create_view(statement: syntax.CreateView, scope: Scope) -> Action[Type]:
+def _create_view(statement: syntax.CreateView, scope: Scope) -> Action:
     name, names = statement.name, [column.text for column in statement.columns]
     key = (_replaceable_key if statement.replaces else _new_key)(name, scope)
     body = tree(statement.query)
@@ -176,7 +183,7 @@ def kept_columns(
     numbers: tuple[int, int],
     scope: Scope,
     place: Place,
-) -> tuple[Column[Type], ...]:
+) -> tuple[Column, ...]:
     """Return the columns of a stored query. `numbers` are for a missing and a repeated name."""
     names = names or [column.name for column in rows.columns]
     if "" in names:
@@ -190,14 +197,14 @@ def kept_columns(
     )
 
 
-def _truncate(name: Name, scope: Scope) -> Action[Type]:
+def _truncate(name: Name, scope: Scope) -> Action:
     table = _existing_table(name, scope, 4701)
     if scope.context.catalog.children(table.key):
         raise reject(4712, "a table that a foreign key refers to cannot be truncated", name)
     return Action(f"TRUNCATE {table.sql} RESTART IDENTITY")
 
 
-def _drop_index(statement: syntax.Drop, scope: Scope) -> Action[Type]:
+def _drop_index(statement: syntax.Drop, scope: Scope) -> Action:
     [name] = statement.names
     if statement.table is None:
         raise not_modelled("DROP INDEX with its table before the dot", name)
@@ -215,7 +222,7 @@ def _drop_index(statement: syntax.Drop, scope: Scope) -> Action[Type]:
     return _together(statements, scope.context.catalog.with_relation(table))
 
 
-def _drop(statement: syntax.Drop, scope: Scope) -> Action[Type]:
+def _drop(statement: syntax.Drop, scope: Scope) -> Action:
     kind, catalog, statements = statement.kind, scope.context.catalog, []
     for name in statement.names:
         relation = catalog.get(sequence_key(key_of(name)) if kind == "SEQUENCE" else key_of(name))
@@ -227,7 +234,7 @@ def _drop(statement: syntax.Drop, scope: Scope) -> Action[Type]:
     return _together(statements, catalog)
 
 
-def _without(relation: Table, kind: str, catalog: Catalog[Type], place: Name) -> Catalog[Type]:
+def _without(relation: Table, kind: str, catalog: Catalog, place: Name) -> Catalog:
     if relation.is_table != (kind == "TABLE"):
         raise reject(3705, f"'{place.text}' is not a {kind.lower()}", place)
     if catalog.children(relation.key):

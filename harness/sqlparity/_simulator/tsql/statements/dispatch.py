@@ -10,8 +10,7 @@ from sqlglot import exp
 
 from sqlparity._core.errors import EngineError
 from sqlparity._simulator.common import queries
-from sqlparity._simulator.common.catalog import Catalog, Relation, storage_name
-from sqlparity._simulator.common.model import Action
+from sqlparity._simulator.common.catalog import Relation, storage_name
 from sqlparity._simulator.common.nodes import Node, not_modelled, only, unknown_statement
 from sqlparity._simulator.common.scopes import Context
 from sqlparity._simulator.common.set_operations import branches
@@ -22,7 +21,7 @@ from sqlparity._simulator.tsql.queries.recursion import DEFAULT_CAP
 from sqlparity._simulator.tsql.rules import TsqlRules
 from sqlparity._simulator.tsql.statements import definitions, variables, writes
 from sqlparity._simulator.tsql.statements.trees import tree
-from sqlparity._simulator.tsql.types import Scope, Type, Value
+from sqlparity._simulator.tsql.types import Action, Catalog, Scope, Value
 from sqlparity._syntax import statements as syntax
 from sqlparity._syntax.statements import Statement, Unparsed
 from sqlparity._syntax.tokens import words
@@ -40,8 +39,8 @@ _HARMLESS_SETTINGS = {
 
 
 def translate_batch(
-    statements: Iterator[Statement], binds: Mapping[str, Value], catalog: Catalog[Type]
-) -> list[Action[Type]]:
+    statements: Iterator[Statement], binds: Mapping[str, Value], catalog: Catalog
+) -> list[Action]:
     """Translate each statement against the catalog and variables that those before it leave."""
     declared, actions = dict(binds), []
     try:
@@ -70,8 +69,8 @@ def _refuse_unmodelled(statement: Statement) -> None:
 
 
 def _statement(
-    statement: Statement, catalog: Catalog[Type], declared: dict[str, Value]
-) -> Iterator[Action[Type]]:
+    statement: Statement, catalog: Catalog, declared: dict[str, Value]
+) -> Iterator[Action]:
     rules = TsqlRules()
     scope = Scope(Context(rules, catalog, declared))
     if isinstance(statement, syntax.QueryOrWrite):
@@ -99,7 +98,7 @@ def _take_options(node: Node) -> int:
     return cap
 
 
-def _row_statement(node: Node, scope: Scope) -> Action[Type]:
+def _row_statement(node: Node, scope: Scope) -> Action:
     if isinstance(node, exp.Insert | exp.Update | exp.Delete | exp.Merge):
         return Action(writes.change(node, scope))
     if isinstance(node, exp.Select) and all(map(is_assignment, node.expressions)):
@@ -113,7 +112,7 @@ def _row_statement(node: Node, scope: Scope) -> Action[Type]:
     return Action(f"SELECT {cells} FROM ({rows.sql}) q", columns=names)
 
 
-def _select_into(into: Node, query: Node, scope: Scope) -> Action[Type]:
+def _select_into(into: Node, query: Node, scope: Scope) -> Action:
     only(into.this, "this")
     key = scope.key_of(into.this.this)
     definitions.check_is_new(key, scope, into)

@@ -7,17 +7,16 @@ from collections.abc import Iterator
 from sqlparity._core.errors import NotModelledError
 from sqlparity._simulator.common import expressions, queries
 from sqlparity._simulator.common.catalog import storage_name
-from sqlparity._simulator.common.model import Action
 from sqlparity._simulator.common.nodes import Node, Place, not_modelled
 from sqlparity._simulator.common.scopes import Clause
 from sqlparity._simulator.tsql.errors import reject
 from sqlparity._simulator.tsql.statements.trees import declared_type, tree
-from sqlparity._simulator.tsql.types import Scope, Type, Value
+from sqlparity._simulator.tsql.types import Action, Scope, Type, Value
 from sqlparity._simulator.tsql.types.conversions import implicitly
 from sqlparity._syntax.statements import Assign, Declare, Expression, Unparsed
 
 
-def declare(statement: Declare, scope: Scope, declared: dict[str, Value]) -> Iterator[Action[Type]]:
+def declare(statement: Declare, scope: Scope, declared: dict[str, Value]) -> Iterator[Action]:
     """Translate `DECLARE`, adding its variables to `declared`."""
     for variable in statement.variables:
         if isinstance(variable, Unparsed):
@@ -34,14 +33,14 @@ def declare(statement: Declare, scope: Scope, declared: dict[str, Value]) -> Ite
         declared[key] = Value(f"(SELECT {stored}::{value_type.storage})", value_type)
 
 
-def assign(statement: Assign, scope: Scope) -> Action[Type]:
+def assign(statement: Assign, scope: Scope) -> Action:
     """Translate `SET` of a variable."""
     name = statement.name.text
     value = _expression(statement.value, _type_of(name, statement.name, scope), scope)
     return Action(f"SELECT {_store(name, value)}")
 
 
-def select_into(node: Node, scope: Scope) -> Action[Type]:
+def select_into(node: Node, scope: Scope) -> Action:
     """Translate a select that assigns variables. They keep the values of its last row, if any."""
     names = [f"@{item.this.name}" for item in node.expressions]
     node.set("expressions", [item.expression for item in node.expressions])

@@ -7,11 +7,11 @@ from collections.abc import Sequence
 from sqlglot import exp
 
 from sqlparity._simulator.common import expressions, queries, sources, writes
-from sqlparity._simulator.common.catalog import Column, Relation
+from sqlparity._simulator.common.catalog import Relation
 from sqlparity._simulator.common.nodes import Node, not_modelled, only
-from sqlparity._simulator.common.scopes import Clause, Source
+from sqlparity._simulator.common.scopes import Clause
 from sqlparity._simulator.tsql.errors import reject
-from sqlparity._simulator.tsql.types import Scope, Type, common_type
+from sqlparity._simulator.tsql.types import Column, Scope, Source, Type, common_type
 from sqlparity._simulator.tsql.types.conversions import assign, implicitly
 
 _MOST_ROWS = 1000
@@ -55,14 +55,14 @@ def _insert(node: exp.Insert, scope: Scope) -> str:
     return writes.insert_query(table, columns, rows, node, scope)
 
 
-def _check_width(width: int, columns: Sequence[Column[Type]], too_few: int, node: Node) -> None:
+def _check_width(width: int, columns: Sequence[Column], too_few: int, node: Node) -> None:
     if width != len(columns):
         number = too_few + (width > len(columns) and too_few != 213)
         raise reject(number, f"the INSERT has {len(columns)} columns and {width} values", node)
 
 
 def _insert_values(
-    table: Relation[Type], columns: Sequence[Column[Type]], node: exp.Values, scope: Scope
+    table: Relation[Type], columns: Sequence[Column], node: exp.Values, scope: Scope
 ) -> str:
     rows = [row.expressions for row in node.expressions]
     if len(rows) > _MOST_ROWS:
@@ -78,7 +78,7 @@ def _insert_values(
     return f"INSERT INTO {table.sql} ({', '.join(c.sql for c in columns)}) VALUES {tuples}"
 
 
-def _stored_cells(cells: Sequence[Node], column: Column[Type], scope: Scope) -> list[str]:
+def _stored_cells(cells: Sequence[Node], column: Column, scope: Scope) -> list[str]:
     """The cells of one column first take their common type, and only then the column's."""
     values = [None if writes.is_default(c) else expressions.value(c, scope) for c in cells]
     given = [value for value in values if value]
@@ -95,13 +95,13 @@ def _update(node: exp.Update, scope: Scope) -> str:
     return writes.update_rows(target, _settings(node, target, scope), rows)
 
 
-def _settings(node: Node, target: Source[Type], scope: Scope) -> writes.Assignments[Type]:
+def _settings(node: Node, target: Source, scope: Scope) -> writes.Assignments[Type]:
     names = [item.this for item in node.expressions]
     _check_identity(target.relation, names, 8102)
     return writes.set_clause(node.expressions, target, scope)
 
 
-def _target(table: Node, joined: Node | None, node: Node, scope: Scope) -> tuple[Source[Type], str]:
+def _target(table: Node, joined: Node | None, node: Node, scope: Scope) -> tuple[Source, str]:
     """Return the source whose rows change, and the `FROM` and `WHERE` clauses that choose them."""
     only(table, "this")
     items = [] if joined is None else [sources.from_items(joined, (), scope)]
@@ -174,7 +174,7 @@ def _arm_filter(arm: Node, earlier: list[str], scope: Scope) -> str:
     return sql
 
 
-def _arm_change(arm: Node, target: Source[Type], rows: str, scope: Scope) -> str:
+def _arm_change(arm: Node, target: Source, rows: str, scope: Scope) -> str:
     action = arm.args["then"]
     has_row = arm.args.get("matched") or arm.args.get("source")
     if isinstance(action, exp.Insert) == bool(has_row):

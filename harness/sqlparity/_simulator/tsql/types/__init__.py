@@ -11,7 +11,7 @@ from dataclasses import dataclass, replace
 from enum import Enum, auto
 from functools import cached_property
 
-from sqlparity._simulator.common import scopes
+from sqlparity._simulator.common import catalog, model, scopes
 from sqlparity._simulator.common.nodes import Node
 from sqlparity._simulator.common.nodes import not_modelled as not_modelled
 from sqlparity._simulator.tsql.errors import reject as reject
@@ -126,6 +126,10 @@ class Type:
 Value = scopes.Value[Type]
 Scope = scopes.Scope[Type]
 Query = scopes.Query[Type]
+Source = scopes.Source[Type]
+Column = catalog.Column[Type]
+Catalog = catalog.Catalog[Type]
+Action = model.Action[Catalog]
 
 NULL = Type("null", 1)
 BIT = Type("bit", 1)

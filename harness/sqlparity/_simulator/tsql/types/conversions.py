@@ -4,11 +4,10 @@ from __future__ import annotations
 
 from dataclasses import dataclass, replace
 
-from sqlparity._simulator.common.catalog import Column
 from sqlparity._simulator.common.nodes import Node, not_modelled, quoted
 from sqlparity._simulator.tsql import types
 from sqlparity._simulator.tsql.errors import reject
-from sqlparity._simulator.tsql.types import MAX, Family, Type, Value, styles
+from sqlparity._simulator.tsql.types import MAX, Column, Family, Type, Value, styles
 
 _DAY_ZERO = "timestamp '1900-01-01'"
 _MONEY_RANGE = ("-922337203685477.5808", "922337203685477.5807")
@@ -58,7 +57,7 @@ def convert(value: Value, target: Type, how: Conversion) -> Value:
     return Value(builder(value, target, how), target)
 
 
-def assign(value: Value, column: Column[Type], node: Node) -> str:
+def assign(value: Value, column: Column, node: Node) -> str:
     """Convert for storing, where to lose anything but trailing spaces is an error."""
     target = column.type
     if value.type.family is target.family and value.type.size > target.size:
