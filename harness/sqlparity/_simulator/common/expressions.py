@@ -30,9 +30,9 @@ def value(node: Node, scope: Scope[T]) -> Value[T]:
     node = unwrapped(node)
     if isinstance(node, _CONDITIONS):
         raise scope.rules.fault(Fault.PREDICATE_AS_VALUE, node, node.key.upper())
-    if type(node) in scope.groups.key_kinds and scope.clause.sees_groups:
-        if key := scope.groups.values.get(fingerprint(node, scope)):
-            return key
+    may_be_a_key = type(node) in scope.groups.key_kinds and scope.clause.sees_groups
+    if may_be_a_key and (key := scope.groups.values.get(fingerprint(node, scope))):
+        return key
     if own := scope.rules.value(node, scope):
         return own
     if isinstance(node, exp.Column) and not node.is_star:

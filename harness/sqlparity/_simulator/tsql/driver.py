@@ -7,17 +7,19 @@ from sqlparity._core.types import Kind, SqlType
 from sqlparity._simulator.tsql import types
 from sqlparity._simulator.tsql.types import MAX, MAX_PRECISION, Family, Type, Value
 
-_PLAIN = {
-    Kind.SMALLINT: types.SMALLINT,
-    Kind.INT: types.INT,
-    Kind.BIGINT: types.BIGINT,
-    Kind.REAL: types.REAL,
-    Kind.DOUBLE: types.FLOAT,
-    Kind.DATE: types.DATE,
-    Kind.TIME: Type("time", scale=6),
-    Kind.TIMESTAMP: Type("datetime2", scale=6),
-    Kind.UUID: types.GUID,
-    Kind.BYTEA: Type("varbinary", MAX),
+_SENT = {
+    Kind.BOOLEAN: ("{}::integer::smallint", types.BIT),
+    Kind.SMALLINT: ("{}", types.SMALLINT),
+    Kind.INT: ("{}", types.INT),
+    Kind.BIGINT: ("{}", types.BIGINT),
+    Kind.REAL: ("tsql.finite({})", types.REAL),
+    Kind.DOUBLE: ("tsql.finite({})", types.FLOAT),
+    Kind.DATE: ("{}", types.DATE),
+    Kind.TIME: ("{}", Type("time", scale=6)),
+    Kind.TIMESTAMP: ("{}", Type("datetime2", scale=6)),
+    Kind.TIMESTAMPTZ: ("({} AT TIME ZONE 'UTC')", Type("datetime2", scale=6)),
+    Kind.UUID: ("{}", types.GUID),
+    Kind.BYTEA: ("{}", Type("varbinary", MAX)),
 }
 
 
@@ -28,19 +30,13 @@ def received(sql: str, source: SqlType) -> Value:
         if source.kind is Kind.CHAR and source.length:
             return Value(f"rpad({text.sql}, {source.length})", Type("nchar", source.length))
         return text
-    if source.is_float:
-        return Value(f"tsql.finite({sql})", _PLAIN[source.kind])
-    match source.kind:
-        case Kind.BOOLEAN:
-            return Value(f"{sql}::integer::smallint", types.BIT)
-        case Kind.DECIMAL:
-            precision = min(source.precision or MAX_PRECISION, MAX_PRECISION)
-            return Value(f"tsql.finite({sql})", Type("decimal", precision, source.scale or 0))
-        case Kind.TIMESTAMPTZ:
-            return Value(f"({sql} AT TIME ZONE 'UTC')", _PLAIN[Kind.TIMESTAMP])
-    if source.kind not in _PLAIN:
+    if source.kind is Kind.DECIMAL:
+        precision = min(source.precision or MAX_PRECISION, MAX_PRECISION)
+        return Value(f"tsql.finite({sql})", Type("decimal", precision, source.scale or 0))
+    if source.kind not in _SENT:
         raise NotModelledError(f"a value of type {source}")
-    return Value(sql, _PLAIN[source.kind])
+    template, result = _SENT[source.kind]
+    return Value(template.format(sql), result)
 
 
 def presented(value: Value) -> str:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from sqlglot import exp
 
@@ -12,7 +12,8 @@ from sqlparity._simulator.common.nodes import Node, not_modelled
 from sqlparity._simulator.tsql import types
 from sqlparity._simulator.tsql.errors import fault_error, reject
 from sqlparity._simulator.tsql.expressions import conditions, dispatch
-from sqlparity._simulator.tsql.queries import checks, limits, pivots, recursion, table_functions
+from sqlparity._simulator.tsql.functions.dispatch import table_function
+from sqlparity._simulator.tsql.queries import checks, limits, pivots, recursion
 from sqlparity._simulator.tsql.types import INT, Family, Query, Scope, Type, Value, conversions
 from sqlparity._simulator.tsql.types.collations import Label, resolved
 
@@ -56,7 +57,7 @@ class TsqlRules:
 
     def column_type(self, value_type: Type) -> Type:
         if value_type.collation.label is Label.EXPLICIT:
-            return replace(value_type, collation=value_type.collation.labelled(Label.IMPLICIT))
+            return value_type.labelled(Label.IMPLICIT)
         return INT if value_type.family is Family.NULL else value_type
 
     def sort_item(self, value: Value, node: exp.Ordered) -> str:
@@ -75,5 +76,5 @@ class TsqlRules:
         if node.args.get("pivots"):
             return pivots.pivoted(node, scope)
         if isinstance(node, exp.Table | exp.Lateral) and isinstance(node.this, exp.Anonymous):
-            return table_functions.table_function(node, scope)
+            return table_function(node, scope)
         return None

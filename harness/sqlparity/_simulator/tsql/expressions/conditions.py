@@ -20,20 +20,17 @@ def comparable(left: Value, right: Value, node: Node) -> tuple[str, str]:
     if left.type.family in _EXACT and right.type.family in _EXACT:
         return left.sql, right.sql
     target = common_type([left, right], node)
-    if target.is_text and left.type.is_text and right.type.is_text:
+    has_one_time = (left.type.name == "time") != (right.type.name == "time")
+    if left.type.is_text and right.type.is_text:
         resolved((left.type.collation, right.type.collation), node)
-    elif (left.type.name == "time") != (right.type.name == "time") and (
-        left.type.family is right.type.family
-    ):
+    elif has_one_time and left.type.family is right.type.family:
         raise reject(402, f"{left.type.name} cannot be compared with {right.type.name}", node)
     key = sort_key if isinstance(node, _ORDERED) else equality_key
-    operands = [
-        Value(operand.sql, target)
-        if operand.type.is_text and target.is_text
-        else implicitly(operand, target, node)
-        for operand in (left, right)
-    ]
-    return key(operands[0], node), key(operands[1], node)
+    left, right = (
+        Value(v.sql, target) if v.type.is_text and target.is_text else implicitly(v, target, node)
+        for v in (left, right)
+    )
+    return key(left, node), key(right, node)
 
 
 def equality_key(value: Value, node: Node) -> str:

@@ -10,7 +10,16 @@ from sqlparity._simulator.common import expressions
 from sqlparity._simulator.common.nodes import Node, not_modelled
 from sqlparity._simulator.tsql import types
 from sqlparity._simulator.tsql.errors import reject
-from sqlparity._simulator.tsql.types import MAX, Family, Scope, Type, Value, common_type, digits_of
+from sqlparity._simulator.tsql.types import (
+    MAX,
+    MAX_PRECISION,
+    Family,
+    Scope,
+    Type,
+    Value,
+    common_type,
+    digits_of,
+)
 from sqlparity._simulator.tsql.types.conversions import implicitly, settled
 
 SYMBOLS: dict[type[Node], str] = {
@@ -38,23 +47,20 @@ def binary(node: Node, scope: Scope) -> Value:
         return _concatenation(left, right, target, node)
     if target.family is Family.TEMPORAL:
         return _date_arithmetic(left, symbol, right, target, node)
-    if not target.is_number or target.family is Family.BIT:
-        raise _unsuitable(left, symbol, right, node)
-    if target.family is Family.FLOAT and symbol == "%":
+    is_float_remainder = target.family is Family.FLOAT and symbol == "%"
+    if not target.is_number or target.family is Family.BIT or is_float_remainder:
         raise _unsuitable(left, symbol, right, node)
     if target.family is Family.DECIMAL:
-        left, right = (
-            v if v.type.is_number else implicitly(v, target, node) for v in (left, right)
-        )
-        return _decimal(left, symbol, right, target.name)
-    operands = implicitly(left, target, node).sql, implicitly(right, target, node).sql
+        numbers = (v if v.type.is_number else implicitly(v, target, node) for v in (left, right))
+        return _decimal(symbol, target.name, *numbers)
+    first, second = (implicitly(operand, target, node).sql for operand in (left, right))
+    sql = f"({first} {symbol} {second})"
     if target.family is Family.MONEY:
-        sql = quotient(*operands, 4) if symbol == "/" else f"({f' {symbol} '.join(operands)})"
-        return implicitly(Value(sql, Type("decimal", types.MAX_PRECISION, 8)), target, node)
-    sql = f"({f' {symbol} '.join(operands)})"
-    return Value(
-        f"tsql.within({sql}, 0, 255, 8115, false)" if target == types.TINYINT else sql, target
-    )
+        sql = quotient(first, second, 4) if symbol == "/" else sql
+        return implicitly(Value(sql, Type("decimal", MAX_PRECISION, 8)), target, node)
+    if target == types.TINYINT:
+        sql = f"tsql.within({sql}, 0, 255, 8115, false)"
+    return Value(sql, target)
 
 
 def _unsuitable(left: Value, symbol: str, right: Value, node: Node) -> Exception:
@@ -74,9 +80,8 @@ def _bitwise(left: Value, symbol: str, right: Value, target: Type, node: Node) -
 def _concatenation(left: Value, right: Value, target: Type, node: Node) -> Value:
     if {left.type.family, right.type.family} == {Family.TEXT, Family.BINARY}:
         raise _unsuitable(left, "+", right, node)
-    parts = [
-        f"NULL::{target.storage}" if v.type.family is Family.NULL else v.sql for v in (left, right)
-    ]
+    null = f"NULL::{target.storage}"
+    parts = [null if side.type.family is Family.NULL else side.sql for side in (left, right)]
     sql, size = f"({parts[0]} || {parts[1]})", left.type.size + right.type.size
     if target.size == MAX:
         return Value(sql, target)
@@ -94,32 +99,26 @@ def _date_arithmetic(left: Value, symbol: str, right: Value, target: Type, node:
     if any(type_.family is Family.TEMPORAL and not type_.counts_days for type_ in sides):
         raise _unsuitable(left, symbol, right, node)
     start, span = (implicitly(operand, target, node).sql for operand in (left, right))
-    return Value(
-        settled(f"({start} {symbol} ({span} - timestamp '1900-01-01'))", target, 8115), target
-    )
+    moment = f"({start} {symbol} ({span} - timestamp '1900-01-01'))"
+    return Value(settled(moment, target, 8115), target)
 
 
-def _decimal(left: Value, symbol: str, right: Value, name: str) -> Value:
+def _decimal(symbol: str, name: str, left: Value, right: Value) -> Value:
     (p1, s1), (p2, s2) = digits_of(left), digits_of(right)
     if symbol in "+-":
         whole, scale = max(p1 - s1, p2 - s2) + 1, max(s1, s2)
-        kept = min(scale, types.MAX_PRECISION - whole + 1)
+        kept = min(scale, MAX_PRECISION - whole + 1)
     elif symbol == "%":
         whole, scale = min(p1 - s1, p2 - s2), max(s1, s2)
         kept = scale
     else:
         whole = p1 - s1 + (p2 - s2 + 1 if symbol == "*" else s2)
         scale = s1 + s2 if symbol == "*" else max(_LEAST_QUOTIENT_SCALE, s1 + p2 + 1)
-        kept = min(scale, max(types.MAX_PRECISION - whole, _LEAST_QUOTIENT_SCALE))
-    sql = (
-        quotient(left.sql, right.sql, kept)
-        if symbol == "/"
-        else f"({left.sql} {symbol} {right.sql})"
-    )
-    if whole + scale > types.MAX_PRECISION:
-        return Value(
-            f"{sql}::numeric({types.MAX_PRECISION}, {kept})", Type(name, types.MAX_PRECISION, kept)
-        )
+        kept = min(scale, max(MAX_PRECISION - whole, _LEAST_QUOTIENT_SCALE))
+    sql = f"({left.sql} {symbol} {right.sql})"
+    sql = quotient(left.sql, right.sql, kept) if symbol == "/" else sql
+    if whole + scale > MAX_PRECISION:
+        return Value(f"{sql}::numeric({MAX_PRECISION}, {kept})", Type(name, MAX_PRECISION, kept))
     return Value(sql, Type(name, whole + scale, scale))
 
 
@@ -140,11 +139,8 @@ def negation(node: exp.Neg, scope: Scope) -> Value:
     if operand.literal == str(2**31) and isinstance(node.this, exp.Literal):
         return Value(f"(-{operand.literal})", types.INT, f"-{operand.literal}")
     literal = None if operand.literal is None else f"-{operand.literal}".removeprefix("--")
-    return Value(
-        f"(- {operand.sql})",
-        types.SMALLINT if operand.type == types.TINYINT else operand.type,
-        literal,
-    )
+    result = types.SMALLINT if operand.type == types.TINYINT else operand.type
+    return Value(f"(- {operand.sql})", result, literal)
 
 
 def complement(node: exp.BitwiseNot, scope: Scope) -> Value:
@@ -154,6 +150,5 @@ def complement(node: exp.BitwiseNot, scope: Scope) -> Value:
         raise reject(8117, f"the operator ~ does not take {operand.type.name}", node)
     if mask := {"bit": 1, "tinyint": 255}.get(operand.type.name):
         return Value(f"({operand.sql} # {mask}::smallint)", operand.type)
-    return Value(
-        f"(~ {operand.sql})", types.INT if operand.type.family is Family.NULL else operand.type
-    )
+    result = types.INT if operand.type.family is Family.NULL else operand.type
+    return Value(f"(~ {operand.sql})", result)

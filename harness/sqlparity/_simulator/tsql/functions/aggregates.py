@@ -96,11 +96,8 @@ def summarise(name: str, value: Value, gather: Gather, node: Node) -> Value:
     family = value.type.family
     is_count = name.startswith("COUNT")
     needs_number = not is_count and name not in ("MIN", "MAX")
-    if (
-        family is Family.NULL
-        or (family is Family.BIT and not is_count)
-        or (needs_number and not value.type.is_number)
-    ):
+    is_unfit = family is Family.NULL or (family is Family.BIT and not is_count)
+    if is_unfit or (needs_number and not value.type.is_number):
         raise reject(8117, f"{name} does not take {value.type.name}", node)
     if is_count:
         return _count(name, gather("count", value.sql))
@@ -134,11 +131,8 @@ def _sum(value: Value, gather: Gather) -> Value:
     if value.type.family is Family.INTEGER:
         result = types.BIGINT if value.type == types.BIGINT else types.INT
         return Value(f"{sql}::{result.storage}", result)
-    result = (
-        value.type
-        if value.type.family is Family.MONEY
-        else replace(value.type, size=types.MAX_PRECISION)
-    )
+    is_money = value.type.family is Family.MONEY
+    result = value.type if is_money else replace(value.type, size=types.MAX_PRECISION)
     return Value(f"{sql}::numeric({result.size}, {result.scale})", result)
 
 

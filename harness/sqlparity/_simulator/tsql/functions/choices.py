@@ -33,10 +33,8 @@ def case(node: exp.Case, scope: Scope) -> Value:
 
 def _simple_tests(node: exp.Case, scope: Scope) -> tuple[str, list[str]]:
     subject = expressions.value(node.this, scope)
-    pairs = [
-        comparable(subject, expressions.value(branch.this, scope), node)
-        for branch in node.args["ifs"]
-    ]
+    tests = (expressions.value(branch.this, scope) for branch in node.args["ifs"])
+    pairs = [comparable(subject, test, node) for test in tests]
     if len({left for left, _ in pairs}) == 1:
         return pairs[0][0], [right for _, right in pairs]
     return "", [f"{left} = {right}" for left, right in pairs]

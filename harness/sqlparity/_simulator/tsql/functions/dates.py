@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Collection
+
 from sqlglot import exp
 
 from sqlparity._simulator.common.nodes import not_modelled
@@ -86,14 +88,10 @@ def _timestamp(moment: Value) -> str:
     return f"{moment.sql}::timestamp"
 
 
-def _check_part(call: Call, part: str, moment: Type) -> None:
+def _check_part(call: Call, part: str, moment: Type, barred: Collection[str] = ()) -> None:
     is_of_time = part in _MICROSECONDS or part == "nanosecond"
-    if moment.name == ("date" if is_of_time else "time"):
-        raise _unsupported(call, part, moment)
-
-
-def _unsupported(call: Call, part: str, moment: Type) -> Exception:
-    return reject(9810, f"{call.name} does not take the part {part} of {moment.name}", call.node)
+    if part in barred or moment.name == ("date" if is_of_time else "time"):
+        raise reject(9810, f"{call.name} does not take the part {part} of {moment.name}", call.node)
 
 
 def _datepart(call: Call) -> Value:
@@ -103,20 +101,16 @@ def _datepart(call: Call) -> Value:
     number = f"{_EXTRACTS[part].format(_timestamp(moment))}::integer"
     if call.name != "DATENAME":
         return Value(number, types.INT)
-    name = (
-        f"to_char({_timestamp(moment)}, '{_NAMES[part]}')" if part in _NAMES else f"{number}::text"
-    )
-    return Value(name, Type("nvarchar", 30))
+    name = f"to_char({_timestamp(moment)}, '{_NAMES[part]}')" if part in _NAMES else ""
+    return Value(name or f"{number}::text", Type("nvarchar", 30))
 
 
 def _dateadd(call: Call) -> Value:
     part, moment = _part(call), _moment(call, 2, types.DATETIME)
     if call.value(1).type.is_text:
         raise call.wrong_type(1)
-    _check_part(call, part, moment.type)
-    is_too_fine = moment.type.counts_days and part in ("microsecond", "nanosecond")
-    if is_too_fine or part == "iso_week":
-        raise _unsupported(call, part, moment.type)
+    too_fine = ("microsecond", "nanosecond") if moment.type.counts_days else ()
+    _check_part(call, part, moment.type, barred=("iso_week", *too_fine))
     if part == "nanosecond":
         raise not_modelled("adding nanoseconds", call.node)
     if part in _MONTHS:

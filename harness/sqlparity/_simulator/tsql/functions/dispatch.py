@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from sqlglot import exp
 
+from sqlparity._simulator.common import sources
 from sqlparity._simulator.common.nodes import Node, not_modelled
 from sqlparity._simulator.tsql.errors import reject
 from sqlparity._simulator.tsql.functions import (
@@ -17,7 +18,7 @@ from sqlparity._simulator.tsql.functions import (
     windows,
 )
 from sqlparity._simulator.tsql.functions.calls import AGGREGATES, Call, check_arity
-from sqlparity._simulator.tsql.types import Scope, Value
+from sqlparity._simulator.tsql.types import Query, Scope, Value
 from sqlparity._syntax.tokens import words
 
 _SCALARS = {
@@ -91,3 +92,17 @@ def _named(node: Node, scope: Scope) -> Value:
         raise reject(4113 if window else 10757, f"{this.name} is not an aggregate", node)
     check_arity(this, function.fewest, function.most or function.fewest)
     return function.build(this)
+
+
+def table_function(node: Node, scope: Scope) -> tuple[str, Query]:
+    """Return the alias and rows of a call in `FROM`."""
+    this = Call(node.this.name.upper(), node.this, list(node.this.expressions), scope.inner())
+    if this.name == "OPENJSON":
+        raise not_modelled(f"the function {this.name}", node)
+    if this.name != "STRING_SPLIT":
+        raise reject(208, f"there is no table function '{node.this.name}'", node)
+    rows, alias = text.string_split(this, node), node.args.get("alias")
+    if alias and alias.columns:
+        raise reject(317, "a table function takes no column aliases", alias)
+    key = scope.key_of(alias.this) if alias else "string_split"
+    return key, sources.as_table(rows, None, scope)

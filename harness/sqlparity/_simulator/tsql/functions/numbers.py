@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from sqlparity._simulator.common.nodes import not_modelled
 from sqlparity._simulator.tsql.functions.calls import Call, Function
-from sqlparity._simulator.tsql.types import FLOAT, INT, MAX_PRECISION, Family, Type, Value
+from sqlparity._simulator.tsql.types import FLOAT, INT, MAX_PRECISION, Family, Value
 from sqlparity._simulator.tsql.types.conversions import implicitly
 
 _OF_A_FLOAT = {
@@ -31,10 +31,6 @@ def _promoted(call: Call) -> Value:
         return value
     is_small = value.type.family in (Family.INTEGER, Family.NULL)
     return implicitly(value, INT if is_small else FLOAT, call.node)
-
-
-def _widest(number: Type) -> Type:
-    return replace(number, size=MAX_PRECISION) if number.family is Family.DECIMAL else number
 
 
 def _abs(call: Call) -> Value:
@@ -71,7 +67,9 @@ def _round(call: Call) -> Value:
 def _power(call: Call) -> Value:
     base = _promoted(call)
     result = Value(f"tsql.power({base.sql}::float8, {call.real(1)})", FLOAT)
-    return implicitly(result, _widest(base.type), call.node)
+    is_decimal = base.type.family is Family.DECIMAL
+    target = replace(base.type, size=MAX_PRECISION) if is_decimal else base.type
+    return implicitly(result, target, call.node)
 
 
 def _angle(call: Call) -> Value:

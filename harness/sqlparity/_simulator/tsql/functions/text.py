@@ -5,8 +5,9 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import replace
 
-from sqlparity._simulator.common.nodes import not_modelled
+from sqlparity._simulator.common.nodes import Node, not_modelled
 from sqlparity._simulator.tsql import types
+from sqlparity._simulator.tsql.errors import reject
 from sqlparity._simulator.tsql.functions.calls import Call, Function
 from sqlparity._simulator.tsql.types import MAX, Family, Type, Value, common_type, styles
 from sqlparity._simulator.tsql.types.collations import resolved
@@ -18,21 +19,6 @@ _ONE_FOR_ONE = {
     "LTRIM": "ltrim",
     "RTRIM": "rtrim",
     "REVERSE": "reverse",
-}
-_FIXED_BYTES = {
-    "bit": 1,
-    "tinyint": 1,
-    "smallint": 2,
-    "int": 4,
-    "bigint": 8,
-    "money": 8,
-    "real": 4,
-    "float": 8,
-    "date": 3,
-    "smalldatetime": 4,
-    "datetime": 8,
-    "uniqueidentifier": 16,
-    "null": 4,
 }
 _DIGESTS = {"MD5": "decode(md5({}), 'hex')", "SHA2_256": "sha256({})", "SHA2_512": "sha512({})"}
 
@@ -78,9 +64,8 @@ def _datalength(call: Call) -> Value:
     value = call.value(0)
     if value.type.family in (Family.TEXT, Family.BINARY):
         return _count(f"(length({value.sql}) * {1 + value.type.is_unicode})", value.type)
-    if value.type.name not in _FIXED_BYTES:
+    if not (width := value.type.fixed_bytes):
         raise not_modelled(f"DATALENGTH of {value.type.name}", call.node)
-    width = _FIXED_BYTES[value.type.name]
     return Value(f"CASE WHEN {value.sql} IS NOT NULL THEN {width} END", types.INT)
 
 
@@ -94,18 +79,18 @@ def _substring(call: Call) -> Value:
     else:
         subject = call.strict_text(0)
         result = _at_most(call, 2, subject.type)
-    length = f"tsql.length_argument({call.position(2)}, {_negative_length(call, 2)})"
+    length = _length(call, 2)
     return Value(f"substr({subject.sql}, tsql.clamped({call.position(1)}), {length})", result)
 
 
-def _negative_length(call: Call, index: int) -> int:
-    """A constant is rejected when the statement is compiled, under another number."""
-    return 537 if call.value(index).literal is None and call.name != "RIGHT" else 536
+def _length(call: Call, index: int) -> str:
+    """A negative constant is rejected when the statement is compiled, under another number."""
+    number = 537 if call.value(index).literal is None and call.name != "RIGHT" else 536
+    return f"tsql.length_argument({call.position(index)}, {number})"
 
 
 def _end(call: Call) -> Value:
-    text = call.text(0)
-    length = f"tsql.length_argument({call.position(1)}, {_negative_length(call, 1)})"
+    text, length = call.text(0), _length(call, 1)
     return Value(f"{call.name.lower()}({text.sql}, {length})", _at_most(call, 1, text.type))
 
 
@@ -170,10 +155,8 @@ def _replicate(call: Call) -> Value:
 
 
 def _space(call: Call) -> Value:
-    spaces = Type("varchar", types.PAGE_BYTES)
-    return Value(
-        f"tsql.replicate(' ', {call.position(0)}, {types.PAGE_BYTES})", _at_most(call, 0, spaces)
-    )
+    sql = f"tsql.replicate(' ', {call.position(0)}, {types.PAGE_BYTES})"
+    return Value(sql, _at_most(call, 0, Type("varchar", types.PAGE_BYTES)))
 
 
 def _stuff(call: Call) -> Value:
@@ -192,6 +175,17 @@ def _concat(call: Call) -> Value:
         size += parts[0].type.size * (len(parts) - 3)
         sql = f"concat_ws({pieces[0]}, {', '.join(part.sql for part in parts[1:])})"
     return _capped(sql, common_type(parts, call.node), size)
+
+
+def string_split(call: Call, place: Node) -> types.Query:
+    """Translate a call of "STRING_SPLIT" in `FROM`."""
+    if len(call.arguments) != 2:
+        raise reject(8144 if call.has(2) else 313, "STRING_SPLIT takes 2 arguments", place)
+    text, separator = call.strict_text(0), call.strict_text(1)
+    mode = resolved((text.type.collation, separator.type.collation), place).mode
+    piece = replace(text.type, name="nvarchar") if separator.type.is_unicode else text.type
+    sql = f"SELECT unnest(tsql.string_split({text.sql}, {separator.sql}, {mode})) AS c1"
+    return types.Query(sql, (types.Column("value", piece.varying(), "c1"),))
 
 
 def _ascii(call: Call) -> Value:

@@ -48,7 +48,7 @@ def over(call: Call, window: exp.Window) -> str:
     order, frame = window.args.get("order"), window.args.get("spec")
     if order:
         check_sort_keys(order)
-    if frame and not order:
+    elif frame:
         raise reject(10756, "ROWS and RANGE need ORDER BY", window)
     if frame:
         _check_frame(frame)
@@ -69,8 +69,7 @@ def _check_range_keys(order: Node, scope: Scope) -> None:
 
 
 def _check_frame(frame: Node) -> None:
-    distances = [frame.args.get(edge) for edge in ("start", "end")]
-    for distance in distances:
+    for distance in map(frame.args.get, ("start", "end")):
         if isinstance(distance, exp.Expr):
             if not isinstance(distance, exp.Literal) or not distance.is_int:
                 raise reject(102, "incorrect syntax: a frame's edge is a whole number", distance)
@@ -100,9 +99,8 @@ def analytic(call: Call, order: Node | None, window: exp.Window | None) -> Value
         raise reject(4112, f"{call.name} needs ORDER BY in its window", call.node)
     name = call.name.lower()
     if not call.arguments:
-        return Value(
-            f"{name}() {clause}", FLOAT if name in ("percent_rank", "cume_dist") else BIGINT
-        )
+        result = FLOAT if name in ("percent_rank", "cume_dist") else BIGINT
+        return Value(f"{name}() {clause}", result)
     if name == "ntile":
         if grouping.column_owners(call.node, call.scope).count(call.scope):
             raise reject(4195, "NTILE cannot use a column of its own query", call.node)

@@ -13,6 +13,7 @@ from sqlparity._simulator.tsql.expressions.conditions import comparable, equalit
 from sqlparity._simulator.tsql.functions import aggregates
 from sqlparity._simulator.tsql.types import Query, Scope, Source, Type, Value
 
+_Cells = list[tuple[str, Value]]
 _NAME = Type("nvarchar", 128)
 
 
@@ -27,53 +28,44 @@ def pivoted(node: Node, scope: Scope) -> tuple[str, Query]:
     plain.set("pivots", [step.copy() for step in earlier])
     source = sources.read_source(plain, scope)
     inner = scope.inner()
-    scope.rules.check_source(source, node, inner)
-    inner.sources.append(source)
-    names = pivot.args["fields"][0].expressions
-    build = _unpivot if pivot.args.get("unpivot") else _pivot
-    outputs, rows = build(pivot, names, source, inner)
+    inner.add(source, node)
+    outputs, rows = (_unpivot if pivot.unpivot else _pivot)(pivot, source, inner)
     if len({name.lower() for name, _ in outputs}) < len(outputs):
         raise reject(265, "PIVOT or UNPIVOT makes a column whose name is taken", pivot)
     key = scope.key_of(pivot.args["alias"].this)
     return key, Query.selecting(outputs, f"FROM {source.sql}{rows}")
 
 
-def _others(source: Source, used: Sequence[Value]) -> list[tuple[str, Value]]:
+def _others(source: Source, used: Sequence[Value]) -> _Cells:
     columns = [(column.name, source.value_of(column)) for column in source.relation.columns]
     return [(name, value) for name, value in columns if value not in used]
 
 
-def _pivot(
-    pivot: exp.Pivot, names: Sequence[Node], source: Source, scope: Scope
-) -> tuple[list[tuple[str, Value]], str]:
+def _pivot(pivot: exp.Pivot, source: Source, scope: Scope) -> tuple[_Cells, str]:
     call = pivot.expressions[0]
     arguments = call.expressions
     if not aggregates.is_aggregate(call) or [type(node) for node in arguments] != [exp.Column]:
         raise reject(102, "incorrect syntax: PIVOT takes an aggregate of one column", pivot)
     measure = expressions.value(arguments[0], scope)
-    label = expressions.value(pivot.args["fields"][0].this, scope)
+    label = expressions.value(pivot.fields[0].this, scope)
     outputs, keys = [], []
     for name, value in _others(source, [measure, label]):
         keys.append(equality_key(value, pivot))
-        outputs.append(
-            (name, Value(f"min({value.sql})", value.type) if value.type.is_text else value)
-        )
-    for heading in names:
+        shown = Value(f"min({value.sql})", value.type) if value.type.is_text else value
+        outputs.append((name, shown))
+    for heading in pivot.fields[0].expressions:
         test = " = ".join(comparable(label, Value(f"{quoted(heading.name)}::text", _NAME), pivot))
 
         def gather(function: str, argument: str, test: str = test) -> str:
             return f"{function}({argument}) FILTER (WHERE {test})"
 
-        outputs.append(
-            (heading.name, aggregates.summarise(call.name.upper(), measure, gather, call))
-        )
+        summary = aggregates.summarise(call.name.upper(), measure, gather, call)
+        outputs.append((heading.name, summary))
     return outputs, f" GROUP BY {', '.join(keys)}" if keys else " HAVING count(*) > 0"
 
 
-def _unpivot(
-    pivot: exp.Pivot, names: Sequence[Node], source: Source, scope: Scope
-) -> tuple[list[tuple[str, Value]], str]:
-    cells = expressions.values(names, scope)
+def _unpivot(pivot: exp.Pivot, source: Source, scope: Scope) -> tuple[_Cells, str]:
+    cells = expressions.values(pivot.fields[0].expressions, scope)
     if len({cell.type for cell in cells}) > 1:
         raise reject(8167, "the columns of UNPIVOT must be of exactly one type", pivot)
     if len(set(cells)) < len(cells):
@@ -83,6 +75,6 @@ def _unpivot(
     outputs = [
         *_others(source, cells),
         (pivot.expressions[0].name, Value("u.cell", cells[0].type)),
-        (pivot.args["fields"][0].this.name, Value("u.heading", _NAME)),
+        (pivot.fields[0].this.name, Value("u.heading", _NAME)),
     ]
     return outputs, f", LATERAL (VALUES {pairs}) u (cell, heading) WHERE u.cell IS NOT NULL"

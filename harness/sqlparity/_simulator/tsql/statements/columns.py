@@ -11,7 +11,7 @@ from sqlparity._simulator.common import expressions
 from sqlparity._simulator.common.catalog import storage_name
 from sqlparity._simulator.common.nodes import not_modelled, opening
 from sqlparity._simulator.tsql.errors import reject
-from sqlparity._simulator.tsql.statements.constraints import Table, TableChange, row_expression
+from sqlparity._simulator.tsql.statements.constraints import TableChange, row_expression
 from sqlparity._simulator.tsql.statements.trees import declared_type, key_of
 from sqlparity._simulator.tsql.types import INTEGER_RANGES, Column, Family, Scope, Type
 from sqlparity._simulator.tsql.types.collations import Label, collation_named
@@ -32,7 +32,7 @@ class _Draft:
     identity: str = ""
 
 
-def add_to_table(table: Table, elements: Sequence[syntax.Node], scope: Scope) -> TableChange:
+def add_to_table(change: TableChange, elements: Sequence[syntax.Node]) -> None:
     """Add columns, then keys, then the constraints that may need those."""
     drafts: list[_Draft] = []
     constraints: list[tuple[syntax.Constraint, tuple[Name, ...]]] = []
@@ -47,11 +47,11 @@ def add_to_table(table: Table, elements: Sequence[syntax.Node], scope: Scope) ->
                 raise not_modelled(f"{opening(part)} in a table's definition", part)
             if isinstance(part, syntax.Constraint):
                 constraints.append((part, own))
-    change, existing = TableChange(table, scope), len(table.columns)
+    existing = len(change.table.columns)
     keys = [(key, key.columns or own) for key, own in constraints if isinstance(key, syntax.Key)]
     primary = {key_of(name) for key, names in keys if key.primary for name in names}
     for draft in sorted(drafts, key=lambda draft: bool(draft.formula)):
-        _add_column(draft, change, scope, in_primary_key=key_of(draft.name) in primary)
+        _add_column(draft, change, in_primary_key=key_of(draft.name) in primary)
     written = change.columns([draft.name for draft in drafts])
     change.table = replace(change.table, columns=(*change.table.columns[:existing], *written))
     for key, names in keys:
@@ -61,7 +61,6 @@ def add_to_table(table: Table, elements: Sequence[syntax.Node], scope: Scope) ->
             change.add_check(constraint.condition, own[0] if own else None)
         elif isinstance(constraint, syntax.Reference):
             change.add_reference(constraint.columns or own, constraint)
-    return change
 
 
 def _draft(column: syntax.Column) -> _Draft:
@@ -88,9 +87,8 @@ def _draft(column: syntax.Column) -> _Draft:
             case syntax.Identity() if draft.type:
                 draft.identity = _identity(option, draft.type)
             case syntax.Collation() | syntax.Identity():
-                raise reject(
-                    156, "incorrect syntax: a computed column takes no such option", option
-                )
+                message = "incorrect syntax: a computed column takes no such option"
+                raise reject(156, message, option)
     return draft
 
 
@@ -111,13 +109,11 @@ def _identity(identity: syntax.Identity, column_type: Type) -> str:
 
 def stored_type(value_type: Type) -> Type:
     """Return a type as a column of a table has it."""
-    if not value_type.is_text:
-        return value_type
-    return replace(value_type, collation=value_type.collation.labelled(Label.IMPLICIT))
+    return value_type.labelled(Label.IMPLICIT) if value_type.is_text else value_type
 
 
-def _add_column(draft: _Draft, change: TableChange, scope: Scope, *, in_primary_key: bool) -> None:
-    table, name = change.table, draft.name.text
+def _add_column(draft: _Draft, change: TableChange, *, in_primary_key: bool) -> None:
+    table, scope, name = change.table, change.scope, draft.name.text
     if any(column.name.lower() == name.lower() for column in table.columns):
         raise reject(2705, f"the table has two columns called '{name}'", draft.name)
     if draft.identity and any(column.identity for column in table.columns):
@@ -130,9 +126,8 @@ def _add_column(draft: _Draft, change: TableChange, scope: Scope, *, in_primary_
         column_type = scope.rules.column_type(formula.type)
         options = f" GENERATED ALWAYS AS ({formula.sql}) STORED"
     assert column_type, "a column has a type or a formula"
-    nullable = (
-        not (in_primary_key or draft.identity) if draft.allows_null is None else draft.allows_null
-    )
+    is_required = in_primary_key or bool(draft.identity)
+    nullable = not is_required if draft.allows_null is None else draft.allows_null
     column = Column(
         name,
         stored_type(column_type),
@@ -141,13 +136,12 @@ def _add_column(draft: _Draft, change: TableChange, scope: Scope, *, in_primary_
         generated=bool(options),
         identity=bool(draft.identity),
     )
-    alter = f"ALTER TABLE {table.sql}"
     default = f" DEFAULT {_default(draft.default, column, scope)}" if draft.default else ""
     # Existing rows take the default only where they cannot be NULL.
     options += "" if nullable else f"{default} NOT NULL"
-    change.statements.append(f"{alter} ADD {column.sql} {column.type.storage}{options}")
+    change.alter(f"ADD {column.sql} {column.type.storage}{options}")
     if default and nullable:
-        change.statements.append(f"{alter} ALTER {column.sql} SET{default}")
+        change.alter(f"ALTER {column.sql} SET{default}")
     change.table = replace(table, columns=(*table.columns, column))
 
 

@@ -15,7 +15,7 @@ from sqlparity._simulator.tsql.errors import UNIQUE_INDEX_PREFIX, reject
 from sqlparity._simulator.tsql.expressions.conditions import equality_key
 from sqlparity._simulator.tsql.statements.trees import key_of, tree
 from sqlparity._simulator.tsql.types import MAX, Column, Scope, Type, Value
-from sqlparity._syntax.statements import Expression, Name, Reference
+from sqlparity._syntax.statements import CreateIndex, Expression, Name, Reference
 
 Table = Relation[Type]
 _FILTER_TESTS = (exp.And, exp.Paren, exp.Is, exp.In)
@@ -39,10 +39,10 @@ class TableChange:
     def __init__(self, table: Table, scope: Scope) -> None:
         self.table = table
         self.statements: list[str] = []
-        self._scope = scope
+        self.scope = scope
 
     def row_scope(self) -> Scope:
-        scope = self._scope.over_one_row(self.table)
+        scope = self.scope.over_one_row(self.table)
         scope.clause = Clause.WHERE
         return scope
 
@@ -63,20 +63,21 @@ class TableChange:
         self._enforce_unique(columns, "", "")
         self.table = self.table.with_key(key, is_primary=is_primary)
 
-    def add_index(
-        self, name: Name, names: Sequence[Name], where: Expression | None, *, is_unique: bool
-    ) -> None:
+    def add_index(self, index: CreateIndex) -> None:
+        name, where = index.name, index.where
+        assert name, "T-SQL names every index"
+        self.columns(index.included)
         if key_of(name) in self.table.indexes:
             raise reject(1913, f"the table has an index '{name.text}' already", name)
-        columns = self._key_columns(names)
+        columns = self._key_columns([k.value for k in index.keys if isinstance(k.value, Name)])
         condition = f" WHERE ({self._filter(where)})" if where else ""
         stored = index_name(self.table, name.text)
-        if is_unique:
+        if index.unique:
             self._enforce_unique(columns, f"CONSTRAINT {stored}", condition)
         else:
             keys = ", ".join(f"({_key(column)})" for column in columns)
             self.statements.append(f"CREATE INDEX {stored} ON {self.table.sql} ({keys}){condition}")
-        if is_unique and not where:
+        if index.unique and not where:
             self.table = self.table.with_key(tuple(column.name for column in columns))
         self.table = replace(self.table, indexes=(*self.table.indexes, key_of(name)))
 
@@ -87,16 +88,14 @@ class TableChange:
         used = {name.name.lower() for name in node.find_all(exp.Column)}
         if column and used - {column.text.lower()}:
             raise reject(8141, f"the check of '{column.text}' uses another column", column)
-        self._alter(f"ADD CHECK ({test})")
+        self.alter(f"ADD CHECK ({test})")
 
     def add_reference(self, names: Sequence[Name], reference: Reference) -> None:
         name, parent_names = reference.parent, reference.parent_columns
         key = key_of(name)
-        parent = self.table if key == self.table.key else self._scope.context.catalog.get(key)
+        parent = self.table if key == self.table.key else self.scope.context.catalog.get(key)
         written = (("DELETE", reference.on_delete), ("UPDATE", reference.on_update))
-        actions = "".join(
-            f" ON {on} {what}" for on, what in written if what not in ("", "NO ACTION")
-        )
+        actions = "".join(f" ON {on} {do}" for on, do in written if do not in ("", "NO ACTION"))
         if self.table.key.startswith("#"):
             return  # The server skips it with a warning.
         if parent is None or not parent.is_table:
@@ -111,7 +110,7 @@ class TableChange:
             raise not_modelled(f"{actions.strip()} on a key of text", name)
         own, theirs = self._key_names(self.table, columns), self._key_names(parent, targets)
         self.statements.append(f"CREATE UNIQUE INDEX ON {parent.sql} ({theirs})")
-        self._alter(f"ADD FOREIGN KEY ({own}) REFERENCES {parent.sql} ({theirs}){actions}")
+        self.alter(f"ADD FOREIGN KEY ({own}) REFERENCES {parent.sql} ({theirs}){actions}")
         self.table = replace(self.table, parents=(*self.table.parents, key))
 
     def _referenced(self, parent: Table, names: Sequence[Name], place: Name) -> list[Column]:
@@ -145,11 +144,11 @@ class TableChange:
     def _enforce_unique(self, columns: Sequence[Column], name: str, condition: str) -> None:
         """Being deferrable, the constraint is checked when a statement ends, not row by row."""
         if not condition and not any(column.nullable or column.type.is_text for column in columns):
-            self._alter(f"ADD {name} UNIQUE ({', '.join(c.sql for c in columns)}) DEFERRABLE")
+            self.alter(f"ADD {name} UNIQUE ({', '.join(c.sql for c in columns)}) DEFERRABLE")
             return
         keys = (f"ARRAY[{_key(c)}]" if c.nullable else _key(c) for c in columns)
         parts = ", ".join(f"({key}) WITH =" for key in keys)
-        self._alter(f"ADD {name} EXCLUDE ({parts}){condition} DEFERRABLE")
+        self.alter(f"ADD {name} EXCLUDE ({parts}){condition} DEFERRABLE")
 
     def _filter(self, written: Expression) -> str:
         node = row_expression(written)
@@ -163,7 +162,7 @@ class TableChange:
                 raise reject(10735, "an index's filter compares columns with constants", part)
         return expressions.predicate(node, self.row_scope())
 
-    def _alter(self, action: str) -> None:
+    def alter(self, action: str) -> None:
         self.statements.append(f"ALTER TABLE {self.table.sql} {action}")
 
 

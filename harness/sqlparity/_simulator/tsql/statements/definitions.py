@@ -30,6 +30,8 @@ from sqlparity._syntax import statements as syntax
 from sqlparity._syntax.statements import Name, Statement, Unparsed
 
 NOTHING = "SELECT"
+# A temporary table is found only through tempdb.
+_OBJECT_NAME = re.compile(r"tempdb\.(?:dbo)?\.(#\w+)|(?:dbo\.)?(\w+)")
 # A view lives only in the catalog. Once a table of its own is dropped, it reads this instead.
 _STALE_VIEW = "(SELECT tsql.fail(0, 'a view whose table was dropped', 0))"
 
@@ -66,10 +68,7 @@ def guarded_table(statement: syntax.If) -> str:
             call_name(call) == "OBJECT_ID"
         ):
             name, *kind = [argument.name.lower() for argument in call.expressions] or [""]
-            # A temporary table is found only through tempdb.
-            parts = re.fullmatch(
-                r"tempdb\.(?:dbo)?\.(#\w+)|(?:dbo\.)?(\w+)", re.sub(r"[][]", "", name)
-            )
+            parts = _OBJECT_NAME.fullmatch(re.sub(r"[][]", "", name))
             is_written = all(isinstance(a, exp.Literal | exp.National) for a in call.expressions)
             return parts[1] or parts[2] if parts and is_written and kind in ([], ["u"]) else ""
     return ""
@@ -99,9 +98,8 @@ def _replaceable_key(name: Name, scope: Scope) -> str:
     existing = scope.context.catalog.get(key_of(name))
     if existing and existing.is_table:
         raise reject(2010, f"'{name.text}' is not a view", name)
-    if existing and any(
-        existing.sql in r.sql for r in scope.context.catalog.without(existing.key).relations
-    ):
+    others = scope.context.catalog.without(key_of(name)).relations
+    if existing and any(existing.sql in other.sql for other in others):
         raise not_modelled("altering a view that another reads", name)
     return key_of(name)
 
@@ -115,40 +113,36 @@ def _existing_table(name: Name, scope: Scope, missing: int) -> Table:
     return table
 
 
-def _applied(change: TableChange, scope: Scope, *first: str) -> Action:
-    catalog = scope.context.catalog.with_relation(change.table)
-    return _together([*first, *change.statements], catalog)
+def _applied(change: TableChange) -> Action:
+    return _together(change.statements, change.scope.context.catalog.with_relation(change.table))
 
 
 def _create_table(statement: syntax.CreateTable, scope: Scope) -> Action:
     key = _new_key(statement.name, scope)
-    table: Table = Relation(key, storage_name(key), (), is_table=True)
-    change = add_to_table(table, statement.elements, scope)
-    return _applied(change, scope, f"CREATE TABLE {table.sql} ()")
+    change = TableChange(Relation(key, storage_name(key), (), is_table=True), scope)
+    change.statements.append(f"CREATE TABLE {change.table.sql} ()")
+    add_to_table(change, statement.elements)
+    return _applied(change)
 
 
 def _alter_table(statement: syntax.Alter, scope: Scope) -> Action:
-    table, first = _existing_table(statement.name, scope, 4902), statement.changes[0]
-    if isinstance(first, Unparsed):
+    change = TableChange(_existing_table(statement.name, scope, 4902), scope)
+    if isinstance(first := statement.changes[0], Unparsed):
         raise not_modelled(f"ALTER TABLE with {opening(first)}", first)
-    return _applied(add_to_table(table, statement.changes, scope), scope)
+    add_to_table(change, statement.changes)
+    return _applied(change)
 
 
 def _create_index(statement: syntax.CreateIndex, scope: Scope) -> Action:
-    assert statement.name, "T-SQL names every index"
     change = TableChange(_existing_table(statement.table, scope, 1088), scope)
-    change.columns(statement.included)
-    columns = [key.value for key in statement.keys if isinstance(key.value, Name)]
-    change.add_index(statement.name, columns, statement.where, is_unique=statement.unique)
-    return _applied(change, scope)
+    change.add_index(statement)
+    return _applied(change)
 
 
 def _create_sequence(statement: syntax.CreateSequence, scope: Scope) -> Action:
     key = sequence_key(_new_key(statement.name, scope))
     number = declared_type(statement.type) if statement.type else BIGINT
-    options = {
-        option.starts("START WITH", "INCREMENT BY"): option.value for option in statement.options
-    }
+    options = {o.starts("START WITH", "INCREMENT BY"): o.value for o in statement.options}
     if number.name not in INTEGER_RANGES or "" in options or len(options) < len(statement.options):
         raise not_modelled("a sequence with these options", statement)
     start = f" START {options['START WITH']}" if "START WITH" in options else ""
@@ -178,11 +172,7 @@ def _create_view(statement: syntax.CreateView, scope: Scope) -> Action:
 
 
 def kept_columns(
-    rows: Query,
-    names: Sequence[str],
-    numbers: tuple[int, int],
-    scope: Scope,
-    place: Place,
+    rows: Query, names: Sequence[str], numbers: tuple[int, int], scope: Scope, place: Place
 ) -> tuple[Column, ...]:
     """Return the columns of a stored query. `numbers` are for a missing and a repeated name."""
     names = names or [column.name for column in rows.columns]
@@ -214,12 +204,10 @@ def _drop_index(statement: syntax.Drop, scope: Scope) -> Action:
             return Action(NOTHING)
         raise reject(3701, f"there is no index '{name.text}'", name)
     stored = index_name(table, name.text)
-    table = replace(table, indexes=tuple(key for key in table.indexes if key != key_of(name)))
-    statements = (
-        f"ALTER TABLE {table.sql} DROP CONSTRAINT IF EXISTS {stored}",
-        f"DROP INDEX IF EXISTS {stored}",
-    )
-    return _together(statements, scope.context.catalog.with_relation(table))
+    kept = tuple(key for key in table.indexes if key != key_of(name))
+    change = TableChange(replace(table, indexes=kept), scope)
+    change.alter(f"DROP CONSTRAINT IF EXISTS {stored}; DROP INDEX IF EXISTS {stored}")
+    return _applied(change)
 
 
 def _drop(statement: syntax.Drop, scope: Scope) -> Action:
@@ -239,11 +227,6 @@ def _without(relation: Table, kind: str, catalog: Catalog, place: Name) -> Catal
         raise reject(3705, f"'{place.text}' is not a {kind.lower()}", place)
     if catalog.children(relation.key):
         raise reject(3726, f"a foreign key refers to '{place.text}'", place)
-    return Catalog(
-        tuple(
-            replace(other, sql=_STALE_VIEW)
-            if relation.sql in other.sql and other.sql[0] == "("
-            else other
-            for other in catalog.without(relation.key).relations
-        )
-    )
+    others = catalog.without(relation.key).relations
+    stale = [other for other in others if relation.sql in other.sql and other.sql[0] == "("]
+    return Catalog(tuple(replace(r, sql=_STALE_VIEW) if r in stale else r for r in others))

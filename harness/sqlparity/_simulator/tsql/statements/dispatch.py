@@ -119,10 +119,8 @@ def _select_into(into: Node, query: Node, scope: Scope) -> Action:
     rows = queries.query(query, scope)
     kept = definitions.kept_columns(rows, (), (1038, 2705), scope, into)
     columns = tuple(replace(column, sql=storage_name(column.name.lower())) for column in kept)
-    cells = ", ".join(
-        f"{old.sql}::{new.type.storage} AS {new.sql}"
-        for old, new in zip(kept, columns, strict=True)
-    )
+    pairs = zip(kept, columns, strict=True)
+    cells = ", ".join(f"{old.sql}::{new.type.storage} AS {new.sql}" for old, new in pairs)
     table = Relation(key, storage_name(key), columns, is_table=True)
     sql = f"CREATE TABLE {table.sql} AS SELECT {cells} FROM ({rows.sql}) q"
     return Action(sql, scope.context.catalog.with_relation(table))

@@ -20,9 +20,8 @@ def declare(statement: Declare, scope: Scope, declared: dict[str, Value]) -> Ite
     """Translate `DECLARE`, adding its variables to `declared`."""
     for variable in statement.variables:
         if isinstance(variable, Unparsed):
-            raise not_modelled(
-                "a table variable" if variable.words[:1] == "@" else "a cursor", variable
-            )
+            kind = "a table variable" if variable.words.startswith("@") else "a cursor"
+            raise not_modelled(kind, variable)
         key = variable.name.text.lower()
         if key in declared:
             raise reject(134, f"the variable {variable.name.text} is declared twice", variable)

@@ -7,10 +7,10 @@ from collections.abc import Sequence
 from sqlglot import exp
 
 from sqlparity._simulator.common import expressions, queries, sources, writes
-from sqlparity._simulator.common.catalog import Relation
 from sqlparity._simulator.common.nodes import Node, not_modelled, only
 from sqlparity._simulator.common.scopes import Clause
 from sqlparity._simulator.tsql.errors import reject
+from sqlparity._simulator.tsql.statements.constraints import Table
 from sqlparity._simulator.tsql.types import Column, Scope, Source, Type, common_type
 from sqlparity._simulator.tsql.types.conversions import assign, implicitly
 
@@ -22,15 +22,16 @@ def change(node: Node, scope: Scope) -> str:
     prefix, scope = queries.with_clause(node, scope)
     if isinstance(node, exp.Merge):
         return _merge(node, prefix, scope)
+    scope = scope.inner()
     if isinstance(node, exp.Insert):
-        return f"{prefix} {_insert(node, scope.inner())}"
+        return f"{prefix} {_insert(node, scope)}"
+    target, rows = _target(node, scope)
     if isinstance(node, exp.Update):
-        return f"{prefix} {_update(node, scope.inner())}"
-    target, rows = _target(node.this, node.args["using"], node, scope.inner())
+        return f"{prefix} {writes.update_rows(target, _settings(node, target, scope), rows)}"
     return f"{prefix} {writes.delete_rows(target, rows)}"
 
 
-def _check_identity(table: Relation[Type], names: Sequence[Node], number: int) -> None:
+def _check_identity(table: Table, names: Sequence[Node], number: int) -> None:
     identities = {column.name.lower() for column in table.columns if column.identity}
     for name in names:
         if name.name.lower() in identities:
@@ -61,9 +62,7 @@ def _check_width(width: int, columns: Sequence[Column], too_few: int, node: Node
         raise reject(number, f"the INSERT has {len(columns)} columns and {width} values", node)
 
 
-def _insert_values(
-    table: Relation[Type], columns: Sequence[Column], node: exp.Values, scope: Scope
-) -> str:
+def _insert_values(table: Table, columns: Sequence[Column], node: exp.Values, scope: Scope) -> str:
     rows = [row.expressions for row in node.expressions]
     if len(rows) > _MOST_ROWS:
         raise reject(10738, f"INSERT takes at most {_MOST_ROWS} rows of VALUES", node)
@@ -89,26 +88,21 @@ def _stored_cells(cells: Sequence[Node], column: Column, scope: Scope) -> list[s
     ]
 
 
-def _update(node: exp.Update, scope: Scope) -> str:
-    joined = node.args["from_"].this if node.args.get("from_") else None
-    target, rows = _target(node.this, joined, node, scope)
-    return writes.update_rows(target, _settings(node, target, scope), rows)
-
-
 def _settings(node: Node, target: Source, scope: Scope) -> writes.Assignments[Type]:
     names = [item.this for item in node.expressions]
     _check_identity(target.relation, names, 8102)
     return writes.set_clause(node.expressions, target, scope)
 
 
-def _target(table: Node, joined: Node | None, node: Node, scope: Scope) -> tuple[Source, str]:
+def _target(node: Node, scope: Scope) -> tuple[Source, str]:
     """Return the source whose rows change, and the `FROM` and `WHERE` clauses that choose them."""
+    table, clause = node.this, node.args.get("from_")
+    joined = clause.this if clause else node.args.get("using")
     only(table, "this")
     items = [] if joined is None else [sources.from_items(joined, (), scope)]
     key = scope.key_of(table.this)
-    found = [source for source in scope.sources if source.key == key] or [
-        source for source in scope.sources if source.relation.key == key
-    ]
+    found = [source for source in scope.sources if source.key == key]
+    found = found or [source for source in scope.sources if source.relation.key == key]
     if len(found) > 1:
         raise reject(8154, f"the table '{table.name}' is ambiguous", table)
     if not found:
@@ -132,7 +126,7 @@ def _merge(node: exp.Merge, prefix: str, scope: Scope) -> str:
     earlier: dict[tuple[bool, bool], list[str]] = {}
     for arm in node.args["whens"].expressions:
         kind = (bool(arm.args.get("matched")), bool(arm.args.get("source")))
-        inner, rows = _arm_rows(kind, pair, items, on)
+        inner, rows = _arm_rows(arm, pair, items, on)
         rows += _arm_filter(arm, earlier.setdefault(kind, []), inner)
         steps.append(_arm_change(arm, pair.sources[0], rows, inner))
         if kind[0] and isinstance(arm.args["then"], exp.Update):
@@ -145,13 +139,10 @@ def _merge(node: exp.Merge, prefix: str, scope: Scope) -> str:
     return f"{f'{prefix},' if prefix else 'WITH'} {definitions} {check}"
 
 
-def _arm_rows(
-    kind: tuple[bool, bool], pair: Scope, items: Sequence[str], on: str
-) -> tuple[Scope, str]:
-    is_matched, by_source = kind
-    if is_matched:
+def _arm_rows(arm: Node, pair: Scope, items: Sequence[str], on: str) -> tuple[Scope, str]:
+    if arm.args["matched"]:
         return pair, f"FROM {', '.join(items)} WHERE {on}"
-    own, other = (0, 1) if by_source else (1, 0)
+    own, other = (0, 1) if arm.args["source"] else (1, 0)
     inner = pair.beside()
     inner.sources.append(pair.sources[own])
     return inner, f"FROM {items[own]} WHERE NOT EXISTS (SELECT FROM {items[other]} WHERE {on})"
@@ -165,10 +156,7 @@ def _arm_filter(arm: Node, earlier: list[str], scope: Scope) -> str:
         same_kind = all(other.args.get(p) == arm.args.get(p) for p in ("matched", "source"))
         if same_kind and type(other.args["then"]) is type(arm.args["then"]):
             raise reject(10714, "two WHEN clauses of one kind do the same thing", arm)
-    test = "true"
-    if condition := arm.args.get("condition"):
-        with scope.reading(Clause.WHERE):
-            test = expressions.predicate(condition, scope)
+    test = expressions.condition(arm.args["condition"], scope)
     sql = "".join(f" AND {other} IS NOT TRUE" for other in earlier) + f" AND {test}"
     earlier.append(test)
     return sql
@@ -178,9 +166,8 @@ def _arm_change(arm: Node, target: Source, rows: str, scope: Scope) -> str:
     action = arm.args["then"]
     has_row = arm.args.get("matched") or arm.args.get("source")
     if isinstance(action, exp.Insert) == bool(has_row):
-        raise reject(
-            10711 if has_row else 10710, "this action is not allowed in this kind of WHEN", arm
-        )
+        number = 10711 if has_row else 10710
+        raise reject(number, "this action is not allowed in this kind of WHEN", arm)
     if isinstance(action, exp.Update):
         return writes.update_rows(target, _settings(action, target, scope), rows)
     if isinstance(action, exp.Insert) and isinstance(action.expression, exp.Tuple):

@@ -15,7 +15,7 @@ from sqlparity._simulator.common import catalog, model, scopes
 from sqlparity._simulator.common.nodes import Node
 from sqlparity._simulator.common.nodes import not_modelled as not_modelled
 from sqlparity._simulator.tsql.errors import reject as reject
-from sqlparity._simulator.tsql.types.collations import Collation, merged
+from sqlparity._simulator.tsql.types.collations import Collation, Label, merged
 from sqlparity._syntax.tokens import words as words
 
 MAX = 2**31 - 1
@@ -38,32 +38,32 @@ class Family(Enum):
     TEMPORAL = auto()
 
 
-# In rising order of precedence, each with its PostgreSQL type.
+# In rising order of precedence, each with its PostgreSQL type and its bytes if those are fixed.
 TYPES = {
-    "null": (Family.NULL, "integer"),
-    "binary": (Family.BINARY, "bytea"),
-    "varbinary": (Family.BINARY, "bytea"),
-    "char": (Family.TEXT, "text"),
-    "varchar": (Family.TEXT, "text"),
-    "nchar": (Family.TEXT, "text"),
-    "nvarchar": (Family.TEXT, "text"),
-    "uniqueidentifier": (Family.GUID, "uuid"),
-    "bit": (Family.BIT, "smallint"),
-    "tinyint": (Family.INTEGER, "smallint"),
-    "smallint": (Family.INTEGER, "smallint"),
-    "int": (Family.INTEGER, "integer"),
-    "bigint": (Family.INTEGER, "bigint"),
-    "money": (Family.MONEY, "numeric"),
-    "decimal": (Family.DECIMAL, "numeric"),
-    "numeric": (Family.DECIMAL, "numeric"),
-    "real": (Family.FLOAT, "real"),
-    "float": (Family.FLOAT, "float8"),
-    "time": (Family.TEMPORAL, "time"),
-    "date": (Family.TEMPORAL, "date"),
-    "smalldatetime": (Family.TEMPORAL, "timestamp"),
-    "datetime": (Family.TEMPORAL, "timestamp"),
-    "datetime2": (Family.TEMPORAL, "timestamp"),
-    "datetimeoffset": (Family.TEMPORAL, "timestamp"),
+    "null": (Family.NULL, "integer", 4),
+    "binary": (Family.BINARY, "bytea", 0),
+    "varbinary": (Family.BINARY, "bytea", 0),
+    "char": (Family.TEXT, "text", 0),
+    "varchar": (Family.TEXT, "text", 0),
+    "nchar": (Family.TEXT, "text", 0),
+    "nvarchar": (Family.TEXT, "text", 0),
+    "uniqueidentifier": (Family.GUID, "uuid", 16),
+    "bit": (Family.BIT, "smallint", 1),
+    "tinyint": (Family.INTEGER, "smallint", 1),
+    "smallint": (Family.INTEGER, "smallint", 2),
+    "int": (Family.INTEGER, "integer", 4),
+    "bigint": (Family.INTEGER, "bigint", 8),
+    "money": (Family.MONEY, "numeric", 8),
+    "decimal": (Family.DECIMAL, "numeric", 0),
+    "numeric": (Family.DECIMAL, "numeric", 0),
+    "real": (Family.FLOAT, "real", 4),
+    "float": (Family.FLOAT, "float8", 8),
+    "time": (Family.TEMPORAL, "time", 0),
+    "date": (Family.TEMPORAL, "date", 3),
+    "smalldatetime": (Family.TEMPORAL, "timestamp", 4),
+    "datetime": (Family.TEMPORAL, "timestamp", 8),
+    "datetime2": (Family.TEMPORAL, "timestamp", 0),
+    "datetimeoffset": (Family.TEMPORAL, "timestamp", 0),
 }
 _RANKS = {name: rank for rank, name in enumerate(TYPES)}
 _NUMBERS = (Family.BIT, Family.INTEGER, Family.MONEY, Family.DECIMAL, Family.FLOAT)
@@ -85,6 +85,10 @@ class Type:
     @property
     def storage(self) -> str:
         return TYPES[self.name][1]
+
+    @property
+    def fixed_bytes(self) -> int:
+        return TYPES[self.name][2]
 
     @property
     def rank(self) -> int:
@@ -116,6 +120,9 @@ class Type:
         """The greatest length short of `MAX`."""
         return PAGE_BYTES // 2 if self.is_unicode else PAGE_BYTES
 
+    def labelled(self, label: Label) -> Type:
+        return replace(self, collation=replace(self.collation, label=label))
+
     def varying(self, size: int | None = None) -> Type:
         """Return the unpadded form of a text type, no longer than it can be."""
         size = self.size if size is None else size
@@ -141,9 +148,11 @@ MONEY = Type("money", 19, 4)
 REAL = Type("real")
 FLOAT = Type("float")
 DATE = Type("date")
+SMALLDATETIME = Type("smalldatetime")
 DATETIME = Type("datetime", scale=3)
 DATETIME2 = Type("datetime2", scale=7)
 GUID = Type("uniqueidentifier")
+UNSIZED = (BIT, TINYINT, SMALLINT, INT, BIGINT, MONEY, REAL, DATE, DATETIME, SMALLDATETIME, GUID)
 
 INTEGER_RANGES = {
     "tinyint": (0, 255),

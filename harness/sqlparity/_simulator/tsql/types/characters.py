@@ -22,9 +22,7 @@ _PUNCTUATION = {
 
 def as_units(text: str) -> str:
     """Return text with each supplementary character as two."""
-    if text.isascii():
-        return text
-    return "".join(map(_units_of, text))
+    return text if text.isascii() else "".join(map(_units_of, text))
 
 
 def _units_of(character: str) -> str:
@@ -36,11 +34,8 @@ def _units_of(character: str) -> str:
 
 def tables() -> dict[str, str]:
     """Return the constants that the library's SQL is filled in with."""
-    capitals = [
-        letter
-        for letter in (*_LATIN, *_GREEK_AND_CYRILLIC)
-        if letter != letter.lower() and letter.lower().upper() == letter
-    ]
+    letters = (*_LATIN, *_GREEK_AND_CYRILLIC)
+    capitals = [c for c in letters if c != c.lower() and c.lower().upper() == c]
     accented = [letter for letter in _LATIN if _base(letter).isascii() and letter != "İ"]
     code_page = bytes(range(0x80, 0x100)).decode("cp1252", errors="ignore")
     best_fit = [letter for letter in accented if letter not in code_page]

@@ -42,9 +42,6 @@ class Collation:
         """What the library's functions are told to ignore, as a SQL constant."""
         return "'BIN'" if self.is_binary else f"'{self.name[-5:]}'"
 
-    def labelled(self, label: Label) -> Collation:
-        return replace(self, label=label)
-
     def folded(self, sql: str) -> str:
         """Return text in which the characters that count as equal are the same."""
         return sql if self.is_binary else f"tsql.fold({sql}, {self.mode})"
@@ -70,7 +67,7 @@ def merged(collations: Iterable[Collation], node: Node) -> Collation:
         elif collation.label == result.label and collation.name != result.name:
             if collation.label is Label.EXPLICIT:
                 raise _conflict(node)
-            result = result.labelled(Label.NO_COLLATION)
+            result = replace(result, label=Label.NO_COLLATION)
     return result
 
 

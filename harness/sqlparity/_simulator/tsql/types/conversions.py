@@ -46,26 +46,23 @@ def convert(value: Value, target: Type, how: Conversion) -> Value:
         return value
     if value.type.family is Family.NULL:
         return Value(f"NULL::{target.storage}", target)
-    if target.is_number:
-        return Value(_to_number(value, target, how), target)
-    builder = {
+    builders = {
         Family.TEXT: _to_text,
         Family.TEMPORAL: _to_temporal,
         Family.GUID: _to_guid,
         Family.BINARY: _to_binary,
-    }[target.family]
-    return Value(builder(value, target, how), target)
+    }
+    build = _to_number if target.is_number else builders[target.family]
+    return Value(build(value, target, how), target)
 
 
 def assign(value: Value, column: Column, node: Node) -> str:
     """Convert for storing, where to lose anything but trailing spaces is an error."""
     target = column.type
-    if value.type.family is target.family and value.type.size > target.size:
-        if target.is_text:
-            checked = f"tsql.stored({value.sql}, {target.size}, {quoted(column.name)})"
-            value = Value(checked, value.type)
-        elif target.family is Family.BINARY:
-            value = Value(f"tsql.stored({value.sql}, {target.size})", value.type)
+    is_longer = value.type.family is target.family and value.type.size > target.size
+    if is_longer and target.family in (Family.TEXT, Family.BINARY):
+        name = f", {quoted(column.name)}" if target.is_text else ""
+        value = Value(f"tsql.stored({value.sql}, {target.size}{name})", value.type)
     return implicitly(value, target, node).sql
 
 
@@ -79,7 +76,7 @@ def _to_number(value: Value, target: Type, how: Conversion) -> str:
         sql = f"round({days})" if target.family is Family.INTEGER else days
         source = Type("decimal", types.MAX_PRECISION, 20)
     elif source.family is Family.BINARY and target.family is Family.INTEGER:
-        return f"tsql.binary_to_integer({sql}, {_byte_width(target)})::{target.storage}"
+        return f"tsql.binary_to_integer({sql}, {target.fixed_bytes})::{target.storage}"
     elif source.family is Family.BINARY:
         raise how.unknown(source, target)
     elif not source.is_number:
@@ -206,18 +203,13 @@ def _to_binary(value: Value, target: Type, how: Conversion) -> str:
         how.require_explicit(source, target)
         sql = styles.text_as_bytes(value, how.style, how.node)
     elif source.family is Family.INTEGER:
-        width = target.size if target.is_padded else min(target.size, _byte_width(source))
-        return f"tsql.integer_to_binary({sql}, {_byte_width(source)}, {width})"
+        width = target.size if target.is_padded else min(target.size, source.fixed_bytes)
+        return f"tsql.integer_to_binary({sql}, {source.fixed_bytes}, {width})"
     elif source.family is not Family.BINARY:
         raise how.unknown(source, target)
     if target.is_padded:
         sql = f"({sql} || decode(repeat('00', {target.size}), 'hex'))"
     return sql if target.size == MAX else f"substr({sql}, 1, {target.size})"
-
-
-def _byte_width(integer: Type) -> int:
-    low, high = types.INTEGER_RANGES[integer.name]
-    return (high - low).bit_length() // 8
 
 
 def to_any_text(value: Value, node: Node, *, unicode: bool = False) -> Value:

@@ -11,21 +11,7 @@ from sqlparity._simulator.tsql.errors import reject
 from sqlparity._simulator.tsql.types import MAX, Family, Type
 from sqlparity._syntax.tokens import words
 
-_PLAIN = {
-    plain.name: plain
-    for plain in (
-        types.BIT,
-        types.TINYINT,
-        types.SMALLINT,
-        types.INT,
-        types.BIGINT,
-        types.MONEY,
-        types.REAL,
-        types.DATE,
-        types.DATETIME,
-        types.GUID,
-    )
-} | {"smalldatetime": Type("smalldatetime"), "double precision": types.FLOAT}
+_PLAIN = {plain.name: plain for plain in types.UNSIZED} | {"double precision": types.FLOAT}
 _SYNONYMS = {
     "integer": "int",
     "dec": "decimal",
