@@ -12,7 +12,14 @@ from sqlparity._core.cache import digest
 from sqlparity._core.sessions import Destination
 from sqlparity._core.targets import Target
 from sqlparity._simulator.common.catalog import Catalog
-from sqlparity._simulator.common.model import Action, BindTypes, Plan, model_of, translate
+from sqlparity._simulator.common.model import (
+    Action,
+    BindTypes,
+    Plan,
+    library_of,
+    model_of,
+    translate,
+)
 
 T = TypeVar("T")
 
@@ -54,16 +61,15 @@ class Translations:
 
     def library(self) -> str:
         """Return the DDL of the helper functions."""
-        return self._kept("library", lambda: model_of(self._target).library())
+        return self._kept("library", lambda: library_of(self._target))
 
     def load(self, destination: Destination, staging: Destination, catalog: Snapshot) -> StoredPlan:
         """Return what moves rows from the table `staging` to their destination."""
 
-        def plan() -> StoredPlan:
-            model = model_of(self._target)
-            return _storable(model.plan_load(destination, staging, _restored(catalog)))
+        def plan() -> Plan[Any]:
+            return model_of(self._target).plan_load(destination, staging, _restored(catalog))
 
-        return self._kept((destination, staging, catalog.key), plan)
+        return self._kept((destination, staging, catalog.key), lambda: _storable(plan()))
 
     def _statement(self, text: str, binds: BindTypes, catalog: Snapshot) -> StoredPlan:
         def plan() -> StoredPlan:

@@ -52,8 +52,8 @@ Plan = Sequence[Action[Catalog[T]]]
 class Model(Protocol[T]):
     """A dialect's module `model`: a pure function from its text to PostgreSQL's."""
 
-    def library(self) -> str:
-        """Return the DDL of the helper functions, which all live in the dialect's schema."""
+    def constants(self) -> Mapping[str, str]:
+        """Return what to put for each `{{constant}}` in the files of the dialect's `library`."""
 
     def translate(self, text: str, binds: BindTypes, catalog: Catalog[T]) -> Plan[T]:
         """Raise `EngineError` for what the vendor rejects, and `NotModelledError` if unsure."""
@@ -72,9 +72,10 @@ def model_of(target: Target) -> Model[Any]:
     return import_module(f"sqlparity._simulator.{target}.model")
 
 
-def library_of(package: str, constants: Mapping[str, str]) -> str:
-    """Return the files of a model's `library` in order, with each `{{constant}}` filled in."""
-    scripts = sorted((files(package) / "library").iterdir(), key=lambda script: script.name)
+def library_of(target: Target) -> str:
+    """Return the DDL of a model's helper functions, which all live in the dialect's schema."""
+    constants, folder = model_of(target).constants(), files("sqlparity._simulator") / target
+    scripts = sorted((folder / "library").iterdir(), key=lambda script: script.name)
     text = "\n".join(s.read_text("utf-8") for s in scripts if s.name.endswith(".sql"))
     return re.sub(r"\{\{(\w+)\}\}", lambda match: constants[match[1]], text)
 

@@ -25,12 +25,6 @@ def locate(node: Place) -> Location | None:
     return None
 
 
-def identifier(name: statements.Name) -> exp.Identifier:
-    """Return a name of a definition in the form that it has in a query."""
-    node = exp.Identifier(this=name.text, quoted=name.quoted)
-    return node.update_positions(line=name.place.line, col=name.place.column)
-
-
 def call_name(node: Node | None) -> str:
     """Return the name of the function that a node calls, or '' if it is no call."""
     if not isinstance(node, exp.Anonymous):

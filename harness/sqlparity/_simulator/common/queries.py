@@ -77,14 +77,6 @@ def where_clause(node: Node, scope: Scope[T]) -> str:
     return f"WHERE {expressions.condition(clause.this, scope)}" if clause else ""
 
 
-def from_and_where(node: exp.Select, scope: Scope[T]) -> str:
-    """Add a select's sources to `scope`, and return the clauses that give its rows."""
-    rows = ""
-    if first := node.args.get("from_"):
-        rows = "FROM " + sources.from_items(first.this, node.args.get("joins") or (), scope)
-    return f"{rows} {where_clause(node, scope)}"
-
-
 def _select(node: exp.Select, scope: Scope[T]) -> Query[T]:
     rows = scope.rules.rows(node, scope)
     group_by = grouping.group_by(node.args["group"], scope) if node.args.get("group") else ""

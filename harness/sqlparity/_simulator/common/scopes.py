@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Iterator, Mapping, Sequence
+from collections.abc import Hashable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from enum import Enum
@@ -35,6 +35,10 @@ class Query(Generic[T]):
 
     sql: str
     columns: tuple[Column[T], ...]
+
+    def values(self, prefix: str = "") -> list[Value[T]]:
+        """Return the columns as a select over these rows reads them, after a prefix like `q.`."""
+        return [Value(prefix + column.sql, column.type) for column in self.columns]
 
     @staticmethod
     def selecting(items: Sequence[tuple[str, Value[T]]], rest: str) -> Query[T]:
@@ -87,7 +91,7 @@ class Context(Generic[T]):
 
     rules: Rules[T]
     catalog: Catalog[T]
-    binds: Mapping[str, Value[T]] = field(default_factory=dict)
+    binds: dict[str, Value[T]] = field(default_factory=dict)
     computed: dict[int, tuple[Node, Value[T]]] = field(default_factory=dict)
     _numbers: Iterator[int] = field(default_factory=lambda: count(1))
 
@@ -255,7 +259,7 @@ class Rules(Protocol[T]):
         """Reject a `FROM` item that breaks a rule, before it joins `scope.sources`."""
 
     def rows(self, node: exp.Select, scope: Scope[T]) -> str:
-        """Do what `queries.from_and_where` does, for the dialect's own ways to find rows too."""
+        """Add a select's sources to `scope`, and return the clauses that give its rows."""
 
     def row_limit(self, node: Node, scope: Scope[T]) -> str:
         """Return PostgreSQL's `OFFSET` and `FETCH` clauses for a query, if it needs any."""

@@ -40,11 +40,10 @@ def combine(chain: Sequence[tuple[str, Query[T]]], node: Node, scope: Scope[T]) 
 def _apply(operator: str, operands: Sequence[Query[T]], node: Node, scope: Scope[T]) -> Query[T]:
     if len({len(rows.columns) for rows in operands}) > 1:
         raise scope.rules.fault(Fault.UNEVEN_SET_OPERATION, node)
-    columns = tuple(
-        replace(same[0], type=scope.rules.common_type([Value(c.sql, c.type) for c in same], node))
-        for same in zip(*(rows.columns for rows in operands), strict=True)
-    )
-    parts = [converted(rows, [c.type for c in columns], node, scope) for rows in operands]
+    alike = zip(*(rows.values() for rows in operands), strict=True)
+    types = [scope.rules.common_type(cells, node) for cells in alike]
+    columns = tuple(replace(c, type=t) for c, t in zip(operands[0].columns, types, strict=True))
+    parts = [_converted(rows, types, node, scope) for rows in operands]
     if operator.startswith("UNION"):
         rows = Query(" UNION ALL ".join(f"({part})" for part in parts), columns)
         return rows if operator == "UNION ALL" else distinct(rows, node, scope)
@@ -53,16 +52,12 @@ def _apply(operator: str, operands: Sequence[Query[T]], node: Node, scope: Scope
     return Query(f"{unique.sql} HAVING {_KEPT[operator]}", columns)
 
 
-def converted(rows: Query[T], types: Sequence[T], node: Node, scope: Scope[T]) -> str:
-    """Return a query with its columns converted to `types`."""
-    cells = [
-        scope.rules.convert(Value(column.sql, column.type), target, node).sql
-        for column, target in zip(rows.columns, types, strict=True)
-    ]
-    if cells == [column.sql for column in rows.columns]:
+def _converted(rows: Query[T], types: Sequence[T], node: Node, scope: Scope[T]) -> str:
+    given = rows.values()
+    cells = [scope.rules.convert(*pair, node) for pair in zip(given, types, strict=True)]
+    if [cell.sql for cell in cells] == [cell.sql for cell in given]:
         return rows.sql
-    outputs = ", ".join(f"{cell} AS c{number}" for number, cell in enumerate(cells, 1))
-    return f"SELECT {outputs} FROM ({rows.sql}) q"
+    return Query.selecting([("", cell) for cell in cells], f"FROM ({rows.sql}) q").sql
 
 
 def distinct(rows: Query[T], node: Node, scope: Scope[T]) -> Query[T]:

@@ -13,17 +13,14 @@ from sqlparity._simulator.common.faults import Fault
 from sqlparity._simulator.common.nodes import Node, not_modelled, only
 from sqlparity._simulator.common.scopes import Clause, Query, Scope, Source
 
+# Translates `USING` and `NATURAL`, given the right side and both scopes.
+_ByName = Callable[[exp.Join, str, Scope[T], Scope[T]], str]
+
 
 def from_items(
-    first: Node,
-    joins: Sequence[exp.Join],
-    scope: Scope[T],
-    join_by_name: Callable[[exp.Join, str, Scope[T], Scope[T]], str] | None = None,
+    first: Node, joins: Sequence[exp.Join], scope: Scope[T], join_by_name: _ByName[T] | None = None
 ) -> str:
-    """Add the sources to `scope`, and return PostgreSQL's list of them.
-
-    `join_by_name` translates `USING` and `NATURAL`, given the right side and both scopes.
-    """
+    """Add the sources to `scope`, and return PostgreSQL's list of them."""
     # A join's condition sees only the tables since the last comma.
     since_comma = scope.beside()
     sql = _item(first, since_comma, scope)

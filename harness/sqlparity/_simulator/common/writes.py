@@ -10,7 +10,7 @@ from sqlparity._simulator.common import expressions
 from sqlparity._simulator.common.catalog import Column, Relation, T
 from sqlparity._simulator.common.faults import Fault
 from sqlparity._simulator.common.nodes import Node, not_modelled
-from sqlparity._simulator.common.scopes import Clause, Query, Scope, Source, Value
+from sqlparity._simulator.common.scopes import Query, Scope, Source
 
 Assignments = Sequence[tuple[Column[T], str]]
 DEFAULT = "DEFAULT"
@@ -70,19 +70,6 @@ def _check_width(width: int, columns: Sequence[Column[T]], node: Node, scope: Sc
         raise scope.rules.fault(fault, node)
 
 
-def set_clause(items: Sequence[Node], target: Source[T], scope: Scope[T]) -> Assignments[T]:
-    """Translate `SET a = x, b = y`."""
-    for item in items:
-        if not isinstance(item.this, exp.Column):
-            raise not_modelled("this form of SET", item)
-        table = item.this.args.get("table")
-        if table and scope.key_of(table) not in (target.key, target.relation.key):
-            raise scope.rules.fault(Fault.UNKNOWN_QUALIFIER, item, f"{table.name}.{item.this.name}")
-    columns = target_columns(target.relation, [item.this.this for item in items], scope)
-    with scope.reading(Clause.SET):
-        return assignments(columns, [item.expression for item in items], items[0], scope)
-
-
 def insert_row(table: Relation[T], row: Assignments[T], rows: str = "") -> str:
     """Insert a row, or one for each row of the `FROM` clause `rows`."""
     given = [(column.sql, sql) for column, sql in row if sql != DEFAULT]
@@ -95,10 +82,8 @@ def insert_query(
 ) -> str:
     """Insert the rows of a query."""
     _check_width(len(rows.columns), columns, node, scope)
-    row = [
-        (column, scope.rules.assign(Value(f"q.{given.sql}", given.type), column, node))
-        for column, given in zip(columns, rows.columns, strict=True)
-    ]
+    pairs = zip(columns, rows.values("q."), strict=True)
+    row = [(column, scope.rules.assign(value, column, node)) for column, value in pairs]
     return insert_row(table, row, f"FROM ({rows.sql}) q")
 
 

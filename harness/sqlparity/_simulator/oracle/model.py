@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from sqlparity._core.sessions import Destination
-from sqlparity._simulator.common.model import BindTypes, library_of, source_of
+from sqlparity._simulator.common.model import BindTypes, source_of
 from sqlparity._simulator.common.scopes import Context
 from sqlparity._simulator.common.writes import target_table
 from sqlparity._simulator.oracle import errors
@@ -19,11 +19,8 @@ from sqlparity._syntax.oracle.parser import Parser
 _RULES = OracleRules()
 
 
+constants = characters.tables
 explain = errors.explain
-
-
-def library() -> str:
-    return library_of(__package__, characters.tables())
 
 
 def translate(text: str, binds: BindTypes, catalog: Catalog) -> list[Action]:

@@ -8,7 +8,7 @@ from sqlglot import exp
 
 from sqlparity._core.sessions import Destination
 from sqlparity._simulator.common import writes
-from sqlparity._simulator.common.model import BindTypes, library_of, source_of
+from sqlparity._simulator.common.model import BindTypes, source_of
 from sqlparity._simulator.common.scopes import Context
 from sqlparity._simulator.tsql import errors
 from sqlparity._simulator.tsql.driver import received
@@ -18,11 +18,8 @@ from sqlparity._simulator.tsql.types import MAX, Action, Catalog, Family, Scope,
 from sqlparity._simulator.tsql.types.conversions import assign
 from sqlparity._syntax.tsql.parser import Parser
 
+constants = characters.tables
 explain = errors.explain
-
-
-def library() -> str:
-    return library_of(__package__, characters.tables())
 
 
 def translate(text: str, binds: BindTypes, catalog: Catalog) -> list[Action]:

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from sqlglot import exp
 
-from sqlparity._simulator.common import queries
+from sqlparity._simulator.common import queries, sources
 from sqlparity._simulator.common.nodes import Node, not_modelled
 from sqlparity._simulator.tsql import types
 from sqlparity._simulator.tsql.errors import fault_error, reject
@@ -65,7 +65,9 @@ class TsqlRules:
         return f"{conditions.sort_key(value, node)} {direction}"
 
     def rows(self, node: exp.Select, scope: Scope) -> str:
-        sql = queries.from_and_where(node, scope)
+        first, joins = node.args.get("from_"), node.args.get("joins") or ()
+        tables = f"FROM {sources.from_items(first.this, joins, scope)}" if first else ""
+        sql = f"{tables} {queries.where_clause(node, scope)}"
         checks.check_keys_are_local(node, scope)
         return sql
 

@@ -5,10 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from itertools import accumulate
 
-from sqlglot.tokenizer_core import Token, TokenType
-
 from sqlparity._syntax.postgres.definitions import Definitions
-from sqlparity._syntax.postgres.sqlglot_text import CLOSERS, OPENERS, SqlglotText, word_of
+from sqlparity._syntax.postgres.sqlglot_text import CLOSERS, OPENERS, SqlglotText
 from sqlparity._syntax.postgres.strictness import CLAUSES, ENDS, SET_OPERATORS, keywords
 from sqlparity._syntax.statements import Span
 from sqlparity._syntax.tokens import latest
@@ -16,6 +14,7 @@ from sqlparity._syntax.tokens import latest
 _AFTER_COLUMNS = ("FROM", "WHERE", "GROUP", "HAVING", "WINDOW", "ORDER")
 # After one of these, a word such as FROM starts no clause.
 _NEVER_LAST = ("DISTINCT", "AS", ".", "WITHIN")
+_NOT_ALIASES = ENDS | {"JOIN", "CROSS", "NATURAL", "LEFT", "RIGHT", "FULL", "INNER", "ON", "USING"}
 _VERBS = ("SELECT", "UPDATE", "DELETE")
 _AFTER_A_SORT_KEY = (",", "LIMIT", "OFFSET", "FETCH", "FOR")
 
@@ -67,7 +66,7 @@ def unnamed_subqueries(text: SqlglotText) -> Iterator[tuple[int, int]]:
             in_from.append(is_item and not is_query)
         elif token.token_type in CLOSERS:
             in_from.pop()
-            if needs_alias.pop() and not _is_alias(tokens[index + 1 : index + 2]):
+            if needs_alias.pop() and words[index + 1] in _NOT_ALIASES:
                 yield index, token.end + 1
         elif word in ("FROM", "USING"):
             # The FROM of a call such as EXTRACT has no verb before it.
@@ -85,11 +84,3 @@ def _starts_query(words: list[str], index: int) -> bool:
         depth += (words[end] == "(") - (words[end] == ")")
         end += 1
     return words[end] in ENDS and _starts_query(words, index + 1)
-
-
-def _is_alias(following: Sequence[Token]) -> bool:
-    not_names = {*ENDS, "JOIN", "CROSS", "NATURAL", "LEFT", "RIGHT", "FULL", "INNER", "ON"}
-    return any(
-        word_of(token) not in not_names and token.token_type is not TokenType.USING
-        for token in following
-    )

@@ -109,11 +109,16 @@ class SelectParser(ExpressionParser):
 
     def table(self) -> Node:
         """Read an item of `FROM`, without the joins after it."""
-        table = self.aliased_table()
+        table = self.bare_table()
+        table.set("alias", self.table_alias())
+        self.table_hints(table)
         while pivot := self.pivot():
             pivot.set("alias", self.table_alias())
             table.append("pivots", pivot)
         return table
+
+    def table_hints(self, table: Node) -> None:
+        """Read the hints that follow a table into it, if the dialect has any."""
 
     def pivot_field(self, subject: Callable[[], Node], choice: Callable[[], Node]) -> exp.In:
         """Read `FOR a IN (b, c))`, which ends a pivot."""
@@ -123,11 +128,6 @@ class SelectParser(ExpressionParser):
         field = exp.In(this=column, expressions=list(self.listed(choice)))
         self.expect(")")
         return field
-
-    def aliased_table(self) -> Node:
-        table = self.bare_table()
-        table.set("alias", self.table_alias())
-        return table
 
     def bare_table(self) -> Node:
         if self.take("("):

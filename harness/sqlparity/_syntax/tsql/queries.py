@@ -119,16 +119,12 @@ class Queries(Expressions):
         if self.peek(1) == "(" and self.peek(2) in LOCK_HINTS:
             raise self.not_read("a table hint without WITH")
 
-    def aliased_table(self) -> Node:
-        return self.with_hints(super().aliased_table())
-
-    def with_hints(self, table: Node) -> Node:
+    def table_hints(self, table: Node) -> None:
         if self.at("WITH ("):
             if isinstance(table.this, exp.Anonymous):
                 raise self.not_read("the columns of a table function")
             self.advance()
             table.set("hints", [exp.WithTableHint(expressions=list(self.listed(self.hint)))])
-        return table
 
     def hint(self) -> exp.Var:
         """Read a hint, which is known by its first word alone."""

@@ -42,7 +42,8 @@ class Writes(Queries):
     def _target(self) -> Node:
         if self.at("("):
             raise self.not_read("changing rows through a subquery")
-        return self.with_hints(self.table_name())
+        self.table_hints(table := self.table_name())
+        return table
 
     def _insert(self) -> Node:
         self.take("INTO")

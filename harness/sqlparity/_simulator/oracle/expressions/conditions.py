@@ -75,10 +75,8 @@ def _comparison(node: Node, scope: Scope) -> str | None:
     if not isinstance(right, exp.Any | exp.All) or not isinstance(right.this, exp.Tuple):
         return None
     subject = expressions.value(left, scope)
-    tests = [
-        expressions.compare(subject, operator, item, node, scope)
-        for item in expressions.values(right.this.expressions, scope)
-    ]
+    items = expressions.values(right.this.expressions, scope)
+    tests = [expressions.compare(subject, operator, item, node, scope) for item in items]
     return "(" + (" OR " if isinstance(right, exp.Any) else " AND ").join(tests) + ")"
 
 
@@ -110,9 +108,7 @@ def _against_subquery(row: Sequence[Value], operator: str, node: Node, scope: Sc
     rows, alias = queries.query(node, scope), scope.context.new_alias()
     if len(rows.columns) != len(row):
         raise ora(913 if len(rows.columns) > len(row) else 947, node)
-    pairs = [
-        scope.rules.comparable(cell, Value(f"{alias}.{column.sql}", column.type), node)
-        for cell, column in zip(row, rows.columns, strict=True)
-    ]
+    cells = zip(row, rows.values(f"{alias}."), strict=True)
+    pairs = [scope.rules.comparable(own, theirs, node) for own, theirs in cells]
     left, right = (", ".join(side) for side in zip(*pairs, strict=True))
     return f"(({left}) {operator} (SELECT {right} FROM ({rows.sql}) {alias}))"

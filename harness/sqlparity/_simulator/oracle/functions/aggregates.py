@@ -52,6 +52,13 @@ def is_aggregate(name: str) -> bool:
     return name in _ARITY or name in _GROUPINGS
 
 
+def gathers_groups(node: Node) -> bool:
+    """Tell whether a node calls an aggregate that has no `OVER`."""
+    whole = node.parent if isinstance(node.parent, exp.WithinGroup) else node
+    is_windowed = isinstance(whole.parent, exp.Window) and whole.arg_key == "this"
+    return is_aggregate(call_name(node)) and not is_windowed
+
+
 def aggregate(node: Node, scope: Scope) -> Value:
     """Translate an aggregate over the groups of a select."""
     written = Written(node)

@@ -9,18 +9,10 @@ from sqlglot import exp
 
 from sqlparity._simulator.common import expressions, grouping, queries, set_operations, sources
 from sqlparity._simulator.common.catalog import Column, Relation
-from sqlparity._simulator.common.nodes import (
-    Node,
-    call_name,
-    not_modelled,
-    only,
-    own_parts,
-    quoted,
-    unwrapped,
-)
+from sqlparity._simulator.common.nodes import Node, not_modelled, only, own_parts, quoted, unwrapped
 from sqlparity._simulator.oracle import types
 from sqlparity._simulator.oracle.errors import ora
-from sqlparity._simulator.oracle.functions.aggregates import is_aggregate, row_key
+from sqlparity._simulator.oracle.functions.aggregates import gathers_groups, row_key
 from sqlparity._simulator.oracle.types import Kind, Query, Scope, Source, Type, Value
 from sqlparity._simulator.oracle.types.conversions import common_type, convert
 
@@ -84,7 +76,7 @@ def _bare(node: Node) -> Node:
 
 def _check_member(member: exp.Select, reference: exp.Table) -> None:
     inside = [part for clause in member.iter_expressions() for part in own_parts(clause)]
-    has_aggregate = any(is_aggregate(call_name(part)) and not _is_windowed(part) for part in inside)
+    has_aggregate = any(map(gathers_groups, inside))
     if has_aggregate or any(member.args.get(c) for c in ("distinct", "group", "having", "connect")):
         raise ora(32486, member)
     joins = member.args.get("joins") or []
@@ -92,11 +84,6 @@ def _check_member(member: exp.Select, reference: exp.Table) -> None:
     is_optional = own >= 0 and joins[own].side in ("LEFT", "FULL")
     if is_optional or any(join.side in ("RIGHT", "FULL") for join in joins[own + 1 :]):
         raise ora(32487, reference)
-
-
-def _is_windowed(call: Node) -> bool:
-    whole = call.parent if isinstance(call.parent, exp.WithinGroup) else call
-    return isinstance(whole.parent, exp.Window) and whole.arg_key == "this"
 
 
 def _room_to_grow(anchor: Type) -> Type:
@@ -167,10 +154,8 @@ class _Recursion:
 
     def _step(self, rows: Query, is_anchor: bool = False) -> str:
         """Return the anchor or the member with its columns converted, and the hidden ones added."""
-        values = [
-            convert(Value(f"q.{given.sql}", given.type), column.type, self._node)
-            for column, given in zip(self._columns, rows.columns, strict=False)
-        ]
+        pairs = zip(rows.values("q."), self._columns, strict=False)
+        values = [convert(value, column.type, self._node) for value, column in pairs]
         cells = [
             f"{value.sql}{'::ora.exact_whole' * column.type.is_whole}::{column.type.postgres}"
             f" AS {column.sql}"

@@ -95,19 +95,14 @@ def add_column(change: TableChange, definition: Definition) -> None:
     column_type = definition.type or (formula.type.computed() if formula else None)
     if column_type is None:
         raise ora(902, definition.name, name)
-    column = StoredColumn(
-        name,
-        column_type,
-        storage_name(name),
-        generated=definition.is_always_generated,
-        is_virtual=formula is not None,
-    )
+    column = StoredColumn(name, column_type, storage_name(name), is_virtual=formula is not None)
     default = _default(change, definition, column)
     clause = f"DEFAULT {default}" if default else ""
     if formula:
         clause = f"GENERATED ALWAYS AS ({formula.sql}) STORED"
     change.alter(f"ADD {column.sql} {column_type.postgres} {clause}")
-    column = replace(column, instead_of_null=default if definition.replaces_null else "")
+    filler = default if definition.replaces_null else ""
+    column = replace(column, generated=definition.is_always_generated, instead_of_null=filler)
     change.table = replace(table, columns=(*table.columns, column))
 
 

@@ -10,7 +10,7 @@ from sqlparity._simulator.oracle.driver import presented
 from sqlparity._simulator.oracle.statements import definitions, writes
 from sqlparity._simulator.oracle.statements.storage import Action
 from sqlparity._simulator.oracle.statements.trees import tree
-from sqlparity._simulator.oracle.types import Query, Scope, Value
+from sqlparity._simulator.oracle.types import Query, Scope
 from sqlparity._syntax.statements import Block, QueryOrWrite, Statement, Unparsed
 
 
@@ -29,6 +29,6 @@ def translate_statement(statement: Statement, scope: Scope) -> list[Action]:
 
 
 def _answer(rows: Query) -> Action:
-    cells = [presented(Value(f"q.{column.sql}", column.type)) for column in rows.columns]
+    cells = map(presented, rows.values("q."))
     names = tuple(column.name for column in rows.columns)
     return Action(f"SELECT {', '.join(cells)} FROM ({rows.sql}) q", columns=names)

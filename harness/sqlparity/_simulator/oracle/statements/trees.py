@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from sqlglot import exp
 
-from sqlparity._simulator.common.nodes import Node, call_name, identifier, not_modelled
+from sqlparity._simulator.common.nodes import Node, call_name, not_modelled
 from sqlparity._syntax.oracle.words import is_rare_function
 from sqlparity._syntax.statements import Expression, Name
 
@@ -24,4 +24,5 @@ def own(name: Name) -> exp.Identifier:
     """Return the name of a column, or of an object of the session's own schema."""
     if name.owner:
         raise not_modelled("objects of another schema or database", name)
-    return identifier(name)
+    node = exp.Identifier(this=name.text, quoted=name.quoted)
+    return node.update_positions(line=name.place.line, col=name.place.column)

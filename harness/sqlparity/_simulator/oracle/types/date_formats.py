@@ -7,6 +7,7 @@ import re
 from sqlparity._simulator.common.nodes import Node, not_modelled, quoted
 from sqlparity._simulator.oracle.errors import ora
 from sqlparity._simulator.oracle.types import Kind, Type, Value
+from sqlparity._syntax.tokens import words
 
 DEFAULTS = {Kind.DATE: "DD-MON-RR", Kind.TIMESTAMP: "DD-MON-RR HH.MI.SSXFF AM"}
 
@@ -21,24 +22,12 @@ _ELEMENT = re.compile(
     re.VERBOSE | re.IGNORECASE,
 )
 # PostgreSQL prints these as Oracle does; the names follow the capitals of their element.
-_NUMBERS = {
-    **{name: name for name in ("YYYY", "YYY", "YY", "Y", "IYYY", "IYY", "IY", "I", "MM", "DDD")},
-    **{name: name for name in ("DD", "D", "HH24", "HH12", "HH", "MI", "SS", "IW", "WW", "W", "Q")},
-    "RRRR": "YYYY",
-    "RR": "YY",
-    "CC": "CC",
-    "J": "J",
-}
+_PRINTED_ALIKE = words("YYYY YYY YY Y IYYY IYY IY I MM DDD DD D HH24 HH12 HH MI SS IW WW W Q CC J")
+_NUMBERS = {name: name for name in _PRINTED_ALIKE} | {"RRRR": "YYYY", "RR": "YY"}
 _NAMES = ("MONTH", "MON", "DAY", "DY")
 _MERIDIANS = ("AM", "PM", "A.M.", "P.M.")
-_READ_AS = {
-    **{name: name for name in ("YYYY", "YY", "RRRR", "RR", "MM", "MON", "DD", "DDD", "HH24")},
-    **{name: name for name in ("HH", "MI", "SS", "AM")},
-    "MONTH": "MON",
-    "HH12": "HH",
-    "PM": "AM",
-    "X": "-",
-}
+_READ_AS = {name: name for name in words("YYYY YY RRRR RR MM MON DD DDD HH24 HH MI SS AM")}
+_READ_AS |= {"MONTH": "MON", "HH12": "HH", "PM": "AM", "X": "-"}
 _OUTPUT_ONLY = ("CC", "SCC", "IW", "IYYY", "IYY", "IY", "I", "Q", "WW", "W", "YEAR", "SYEAR")
 _FIELD_OF = {"YY": "YYYY", "RR": "YYYY", "RRRR": "YYYY", "MON": "MM", "HH": "HH24"}
 
@@ -96,10 +85,8 @@ def _output_element(element: str, fill_mode: str, node: Node) -> str:
 
 def parsed(text: str, picture: str, target: Type, node: Node) -> str:
     """Return SQL that reads text as a date or timestamp."""
-    steps: list[str] = []
-    for element in _elements(picture, target, node):
-        if element.upper() != "FM":
-            steps.append(_input_element(element.upper(), node))
+    names = map(str.upper, _elements(picture, target, node))
+    steps = [_input_element(name, node) for name in names if name != "FM"]
     fields = [_FIELD_OF.get(step, step) for step in steps if step[0].isalpha()]
     if len(set(fields)) < len(fields):
         raise ora(1810, node, picture)

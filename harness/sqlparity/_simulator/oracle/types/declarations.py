@@ -68,17 +68,13 @@ def _decimal(precision: str, scale: str | None, place: Node) -> Type:
 
 
 def _text(match: re.Match[str], place: Node) -> Type:
-    national, name, length, unit = match.groups()
-    varies = "VAR" in name
+    prefix, name, length, unit = match.groups()
+    national, varies = prefix == "N", "VAR" in name
     if varies and not length:
         raise ora(906, place, f"{name} needs a length")
     limit = (types.MAX_TEXT_BYTES if varies else _MAX_FIXED_BYTES) // (2 if national else 1)
-    return Type(
-        Kind.VARCHAR2 if varies else Kind.CHAR,
-        _length(length or "1", limit, place),
-        in_characters=bool(national) or unit == "CHAR",
-        national=bool(national),
-    )
+    kind, size = Kind.VARCHAR2 if varies else Kind.CHAR, _length(length or "1", limit, place)
+    return Type(kind, size, in_characters=national or unit == "CHAR", national=national)
 
 
 def _length(digits: str, limit: int, place: Node) -> int:

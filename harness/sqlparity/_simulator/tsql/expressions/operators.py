@@ -10,16 +10,7 @@ from sqlparity._simulator.common import expressions
 from sqlparity._simulator.common.nodes import Node, not_modelled
 from sqlparity._simulator.tsql import types
 from sqlparity._simulator.tsql.errors import reject
-from sqlparity._simulator.tsql.types import (
-    MAX,
-    MAX_PRECISION,
-    Family,
-    Scope,
-    Type,
-    Value,
-    common_type,
-    digits_of,
-)
+from sqlparity._simulator.tsql.types import MAX, Family, Scope, Type, Value, common_type, digits_of
 from sqlparity._simulator.tsql.types.conversions import implicitly, settled
 
 SYMBOLS: dict[type[Node], str] = {
@@ -57,7 +48,7 @@ def binary(node: Node, scope: Scope) -> Value:
     sql = f"({first} {symbol} {second})"
     if target.family is Family.MONEY:
         sql = quotient(first, second, 4) if symbol == "/" else sql
-        return implicitly(Value(sql, Type("decimal", MAX_PRECISION, 8)), target, node)
+        return implicitly(Value(sql, Type("decimal", types.MAX_PRECISION, 8)), target, node)
     if target == types.TINYINT:
         sql = f"tsql.within({sql}, 0, 255, 8115, false)"
     return Value(sql, target)
@@ -107,18 +98,19 @@ def _decimal(symbol: str, name: str, left: Value, right: Value) -> Value:
     (p1, s1), (p2, s2) = digits_of(left), digits_of(right)
     if symbol in "+-":
         whole, scale = max(p1 - s1, p2 - s2) + 1, max(s1, s2)
-        kept = min(scale, MAX_PRECISION - whole + 1)
+        kept = min(scale, types.MAX_PRECISION - whole + 1)
     elif symbol == "%":
         whole, scale = min(p1 - s1, p2 - s2), max(s1, s2)
         kept = scale
     else:
         whole = p1 - s1 + (p2 - s2 + 1 if symbol == "*" else s2)
         scale = s1 + s2 if symbol == "*" else max(_LEAST_QUOTIENT_SCALE, s1 + p2 + 1)
-        kept = min(scale, max(MAX_PRECISION - whole, _LEAST_QUOTIENT_SCALE))
+        kept = min(scale, max(types.MAX_PRECISION - whole, _LEAST_QUOTIENT_SCALE))
     sql = f"({left.sql} {symbol} {right.sql})"
     sql = quotient(left.sql, right.sql, kept) if symbol == "/" else sql
-    if whole + scale > MAX_PRECISION:
-        return Value(f"{sql}::numeric({MAX_PRECISION}, {kept})", Type(name, MAX_PRECISION, kept))
+    if whole + scale > types.MAX_PRECISION:
+        result = Type(name, types.MAX_PRECISION, kept)
+        return Value(f"{sql}::numeric({result.size}, {kept})", result)
     return Value(sql, Type(name, whole + scale, scale))
 
 

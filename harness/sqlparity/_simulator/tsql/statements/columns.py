@@ -128,14 +128,8 @@ def _add_column(draft: _Draft, change: TableChange, *, in_primary_key: bool) -> 
     assert column_type, "a column has a type or a formula"
     is_required = in_primary_key or bool(draft.identity)
     nullable = not is_required if draft.allows_null is None else draft.allows_null
-    column = Column(
-        name,
-        stored_type(column_type),
-        storage_name(name.lower()),
-        nullable,
-        generated=bool(options),
-        identity=bool(draft.identity),
-    )
+    column = Column(name, stored_type(column_type), storage_name(name.lower()), nullable)
+    column = replace(column, generated=bool(options), identity=bool(draft.identity))
     default = f" DEFAULT {_default(draft.default, column, scope)}" if draft.default else ""
     # Existing rows take the default only where they cannot be NULL.
     options += "" if nullable else f"{default} NOT NULL"

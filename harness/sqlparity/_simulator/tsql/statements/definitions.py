@@ -11,21 +11,14 @@ from sqlglot import exp
 from sqlparity._simulator.common import queries
 from sqlparity._simulator.common.catalog import Relation, storage_name
 from sqlparity._simulator.common.nodes import Place, call_name, not_modelled, opening
+from sqlparity._simulator.tsql import types
 from sqlparity._simulator.tsql.errors import reject
 from sqlparity._simulator.tsql.functions.system import sequence_key
 from sqlparity._simulator.tsql.queries.checks import check_collations
 from sqlparity._simulator.tsql.statements.columns import add_to_table, stored_type
 from sqlparity._simulator.tsql.statements.constraints import Table, TableChange, index_name
 from sqlparity._simulator.tsql.statements.trees import declared_type, key_of, tree
-from sqlparity._simulator.tsql.types import (
-    BIGINT,
-    INTEGER_RANGES,
-    Action,
-    Catalog,
-    Column,
-    Query,
-    Scope,
-)
+from sqlparity._simulator.tsql.types import Action, Catalog, Column, Query, Scope
 from sqlparity._syntax import statements as syntax
 from sqlparity._syntax.statements import Name, Statement, Unparsed
 
@@ -141,13 +134,14 @@ def _create_index(statement: syntax.CreateIndex, scope: Scope) -> Action:
 
 def _create_sequence(statement: syntax.CreateSequence, scope: Scope) -> Action:
     key = sequence_key(_new_key(statement.name, scope))
-    number = declared_type(statement.type) if statement.type else BIGINT
+    number = declared_type(statement.type) if statement.type else types.BIGINT
     options = {o.starts("START WITH", "INCREMENT BY"): o.value for o in statement.options}
-    if number.name not in INTEGER_RANGES or "" in options or len(options) < len(statement.options):
+    is_plain = "" not in options and len(options) == len(statement.options)
+    if number.name not in types.INTEGER_RANGES or not is_plain:
         raise not_modelled("a sequence with these options", statement)
     start = f" START {options['START WITH']}" if "START WITH" in options else ""
     step = options.get("INCREMENT BY", 1)
-    low, high = INTEGER_RANGES[number.name]
+    low, high = types.INTEGER_RANGES[number.name]
     sequence = Relation(key, storage_name(key), (Column("", number, ""),))
     sql = f"CREATE SEQUENCE {sequence.sql}{start} INCREMENT {step} MINVALUE {low} MAXVALUE {high}"
     return Action(sql, scope.context.catalog.with_relation(sequence))

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
 
@@ -26,6 +26,7 @@ from sqlparity._syntax import statements as syntax
 from sqlparity._syntax.statements import Statement, Unparsed
 from sqlparity._syntax.tokens import words
 
+_Variables = dict[str, Value]
 _LARGEST_CAP = 32767
 _HARMLESS_HINTS = words("RECOMPILE MAXDOP FORCE OPTIMIZE FAST")
 # Options that either are on already or change no answer.
@@ -39,10 +40,10 @@ _HARMLESS_SETTINGS = {
 
 
 def translate_batch(
-    statements: Iterator[Statement], binds: Mapping[str, Value], catalog: Catalog
+    statements: Iterator[Statement], declared: _Variables, catalog: Catalog
 ) -> list[Action]:
     """Translate each statement against the catalog and variables that those before it leave."""
-    declared, actions = dict(binds), []
+    actions = []
     try:
         for statement in statements:
             _refuse_unmodelled(statement)
@@ -68,9 +69,7 @@ def _refuse_unmodelled(statement: Statement) -> None:
         raise unknown_statement(statement)
 
 
-def _statement(
-    statement: Statement, catalog: Catalog, declared: dict[str, Value]
-) -> Iterator[Action]:
+def _statement(statement: Statement, catalog: Catalog, declared: _Variables) -> Iterator[Action]:
     rules = TsqlRules()
     scope = Scope(Context(rules, catalog, declared))
     if isinstance(statement, syntax.QueryOrWrite):
@@ -78,7 +77,7 @@ def _statement(
         rules.recursion_cap = _take_options(node)
         yield _row_statement(node, scope)
     elif isinstance(statement, syntax.Declare):
-        yield from variables.declare(statement, scope, declared)
+        yield from variables.declare(statement, scope)
     elif isinstance(statement, syntax.Assign):
         yield variables.assign(statement, scope)
     elif not isinstance(statement, Unparsed):
@@ -107,7 +106,7 @@ def _row_statement(node: Node, scope: Scope) -> Action:
         return _select_into(into.pop(), node, scope)
     rows = queries.query(node, scope)
     check_collations(rows, node)
-    cells = ", ".join(presented(Value(column.sql, column.type)) for column in rows.columns)
+    cells = ", ".join(map(presented, rows.values()))
     names = tuple(column.name for column in rows.columns)
     return Action(f"SELECT {cells} FROM ({rows.sql}) q", columns=names)
 

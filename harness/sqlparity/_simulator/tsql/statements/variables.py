@@ -16,20 +16,20 @@ from sqlparity._simulator.tsql.types.conversions import implicitly
 from sqlparity._syntax.statements import Assign, Declare, Expression, Unparsed
 
 
-def declare(statement: Declare, scope: Scope, declared: dict[str, Value]) -> Iterator[Action]:
-    """Translate `DECLARE`, adding its variables to `declared`."""
+def declare(statement: Declare, scope: Scope) -> Iterator[Action]:
+    """Translate `DECLARE`, adding its variables to the binds of the batch."""
     for variable in statement.variables:
         if isinstance(variable, Unparsed):
             kind = "a table variable" if variable.words.startswith("@") else "a cursor"
             raise not_modelled(kind, variable)
         key = variable.name.text.lower()
-        if key in declared:
+        if key in scope.context.binds:
             raise reject(134, f"the variable {variable.name.text} is declared twice", variable)
         value_type = declared_type(variable.type)
         initial = _expression(variable.value, value_type, scope) if variable.value else "NULL"
         yield Action(f"SELECT {_store(key, initial)}")
         stored = f"substr(NULLIF(current_setting({_setting(key)}), ''), 2)"
-        declared[key] = Value(f"(SELECT {stored}::{value_type.storage})", value_type)
+        scope.context.binds[key] = Value(f"(SELECT {stored}::{value_type.storage})", value_type)
 
 
 def assign(statement: Assign, scope: Scope) -> Action:
@@ -47,8 +47,8 @@ def select_into(node: Node, scope: Scope) -> Action:
     if any(_setting(name) in rows.sql for name in names):
         raise not_modelled("a select that reads a variable that it assigns", node)
     stores = [
-        _store(name, implicitly(Value(c.sql, c.type), _type_of(name, node, scope), node).sql)
-        for name, c in zip(names, rows.columns, strict=True)
+        _store(name, implicitly(value, _type_of(name, node, scope), node).sql)
+        for name, value in zip(names, rows.values(), strict=True)
     ]
     return Action(f"SELECT {', '.join(stores)} FROM ({rows.sql}) q")
 

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from sqlglot import exp
 
 from sqlparity._simulator.common import expressions, queries, sources, writes
+from sqlparity._simulator.common.faults import Fault
 from sqlparity._simulator.common.nodes import Node, not_modelled, only
 from sqlparity._simulator.common.scopes import Clause
 from sqlparity._simulator.tsql.errors import reject
@@ -89,9 +90,17 @@ def _stored_cells(cells: Sequence[Node], column: Column, scope: Scope) -> list[s
 
 
 def _settings(node: Node, target: Source, scope: Scope) -> writes.Assignments[Type]:
-    names = [item.this for item in node.expressions]
+    items, names = node.expressions, [item.this for item in node.expressions]
     _check_identity(target.relation, names, 8102)
-    return writes.set_clause(node.expressions, target, scope)
+    for item, name in zip(items, names, strict=True):
+        if not isinstance(name, exp.Column):
+            raise not_modelled("this form of SET", item)
+        table = name.args.get("table")
+        if table and scope.key_of(table) not in (target.key, target.relation.key):
+            raise scope.rules.fault(Fault.UNKNOWN_QUALIFIER, item, f"{table.name}.{name.name}")
+    columns = writes.target_columns(target.relation, [name.this for name in names], scope)
+    with scope.reading(Clause.SET):
+        return writes.assignments(columns, [item.expression for item in items], items[0], scope)
 
 
 def _target(node: Node, scope: Scope) -> tuple[Source, str]:
