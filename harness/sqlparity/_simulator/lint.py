@@ -44,7 +44,6 @@ def dialect_errors(
 
 def _may_define_a_table(statement: Statement) -> bool:
     """Tell whether later statements might be blamed for this one's failure."""
-    words = statement.text.upper().split()
-    return any(word in words for word in ("CREATE", "ALTER")) or (
-        "INTO" in words and "INSERT" not in words and "MERGE" not in words
-    )
+    words = set(statement.text.upper().split())
+    selects_into = "INTO" in words and words.isdisjoint(("INSERT", "MERGE"))
+    return selects_into or "CREATE" in words or "ALTER" in words

@@ -3,23 +3,18 @@
 from __future__ import annotations
 
 import pickle
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
+from importlib.resources import files
 from typing import Any, Protocol, TypeVar
 
 from sqlparity._core.cache import digest
 from sqlparity._core.sessions import Destination
 from sqlparity._core.targets import Target
 from sqlparity._simulator.common.catalog import Catalog
-from sqlparity._simulator.common.model import (
-    Action,
-    BindTypes,
-    Plan,
-    library_of,
-    model_of,
-    translate,
-)
+from sqlparity._simulator.common.model import Action, BindTypes, Plan, model_of, translate
 
 T = TypeVar("T")
 
@@ -60,8 +55,8 @@ class Translations:
         self.statement = lru_cache(maxsize=512)(self._statement)
 
     def library(self) -> str:
-        """Return the DDL of the helper functions."""
-        return self._kept("library", lambda: library_of(self._target))
+        """Return the DDL of the helper functions, which all live in the dialect's schema."""
+        return self._kept("library", lambda: _library(self._target))
 
     def load(self, destination: Destination, staging: Destination, catalog: Snapshot) -> StoredPlan:
         """Return what moves rows from the table `staging` to their destination."""
@@ -72,15 +67,22 @@ class Translations:
         return self._kept((destination, staging, catalog.key), lambda: _storable(plan()))
 
     def _statement(self, text: str, binds: BindTypes, catalog: Snapshot) -> StoredPlan:
-        def plan() -> StoredPlan:
-            return _storable(translate(model_of(self._target), text, binds, _restored(catalog)))
+        def plan() -> Plan[Any]:
+            return translate(model_of(self._target), text, binds, _restored(catalog))
 
-        return self._kept((text, binds, catalog.key), plan)
+        return self._kept((text, binds, catalog.key), lambda: _storable(plan()))
 
     def _kept(self, question: object, compute: Callable[[], T]) -> T:
         if self._store is None:
             return compute()
         return self._store.get(digest("simulator", self._target, question), compute)
+
+
+def _library(target: Target) -> str:
+    constants, folder = model_of(target).constants(), files(__package__) / target / "library"
+    scripts = sorted(folder.iterdir(), key=lambda script: script.name)
+    text = "\n".join(s.read_text("utf-8") for s in scripts if s.name.endswith(".sql"))
+    return re.sub(r"\{\{(\w+)\}\}", lambda match: constants[match[1]], text)
 
 
 def _storable(plan: Plan[Any]) -> StoredPlan:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from functools import cache
 
 from sqlparity._core.targets import Target
 from sqlparity._syntax.oracle import lexicon as oracle
@@ -23,13 +24,12 @@ _COMMENT_EDGE = re.compile(r"/\*|\*/")
 
 def scan(sql: str, target: Target, *, is_script: bool = False) -> Iterator[Token]:
     """Yield everything but white space."""
-    lexicon = LEXICONS[target]
-    search = (lexicon.script_pattern if is_script else lexicon.statement_pattern).search
+    search = _pattern(target, is_script).search
     position = 0
     while match := search(sql, position):
         start, position = match.span()
         if match[0] == "/*":
-            position = _comment_end(sql, position, lexicon.nests_comments)
+            position = _comment_end(sql, position, LEXICONS[target].nests_comments)
             if not position:
                 yield Token(TokenKind.UNCLOSED, "/*", start)
                 return
@@ -48,6 +48,15 @@ def nested_tokens(sql: str, target: Target) -> Iterator[tuple[Token, int]]:
         depth -= token.text == ")"
         yield token, depth
         depth += token.text == "("
+
+
+@cache
+def _pattern(target: Target, is_script: bool) -> re.Pattern[str]:
+    lexicon, for_client = LEXICONS[target], ("batch_end", "client_command") if is_script else ()
+    kinds = (*for_client, "string", "quoted", "unclosed", "bind", "word", "number")
+    groups = "|".join(f"(?P<{kind}>{getattr(lexicon, kind)})" for kind in kinds)
+    pattern = rf"(?P<comment>--[^\r\n]*|/\*)|{groups}|(?P<symbol>{lexicon.symbol}|\S)"
+    return re.compile(pattern, re.MULTILINE | re.DOTALL)
 
 
 def _comment_end(sql: str, start: int, nests: bool) -> int:

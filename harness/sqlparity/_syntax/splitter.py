@@ -56,7 +56,8 @@ class Splitter:
         self._new_statement = BOUNDARIES[dialect]
         self._spans: list[_Span] = []
         self._open: _Span | None = None
-        self._blanked: list[tuple[int, int]] = []
+        self._blanked: list[str] = []
+        self._blanked_to = 0
         self.statement = self._new_statement()
 
     @property
@@ -90,7 +91,9 @@ class Splitter:
 
     def blank(self, start: int, end: int) -> None:
         """Put spaces in place of what is not for the server, so that offsets still hold."""
-        self._blanked.append((start, end))
+        spaces = _NOT_A_LINE_END.sub(" ", self._script[start:end])
+        self._blanked += [self._script[self._blanked_to : start], spaces]
+        self._blanked_to = end
 
     def end_statement(self) -> None:
         """End the open statement. Comments alone wait for the next one."""
@@ -104,7 +107,7 @@ class Splitter:
         self.end_statement()
         if self._open and self._spans:
             self._spans[-1].end = self._open.end
-        text = self._blanked_script()
+        text = "".join(self._blanked) + self._script[self._blanked_to :]
         return [
             Piece(text[span.start : span.end].rstrip(), span.start, span.runs_to_batch_end)
             for span in self._spans
@@ -127,12 +130,3 @@ class Splitter:
             self._open.end = token.end
         else:
             self._open = _Span(token.start, token.end)
-
-    def _blanked_script(self) -> str:
-        script = self._script
-        parts = []
-        position = 0
-        for start, end in self._blanked:
-            parts += [script[position:start], _NOT_A_LINE_END.sub(" ", script[start:end])]
-            position = end
-        return "".join([*parts, script[position:]])

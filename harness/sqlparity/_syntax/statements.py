@@ -1,7 +1,7 @@
 """The trees of statements, for every dialect. They say what was written, not what it means.
 
-A new kind of statement is a class here, and a method of each parser that has it. Until then it is
-`Unparsed`, which whoever reads the tree must refuse or pass over.
+A new kind of statement is a `Statement` here, and a method of each parser that has it. Until then
+it is `Unparsed`, which whoever reads the tree must refuse or pass over.
 """
 
 from __future__ import annotations

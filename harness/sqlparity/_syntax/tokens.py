@@ -2,11 +2,9 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
-from functools import cached_property
 from typing import NamedTuple
 
 STRING = r"'(?:[^']++|'')*+'"
@@ -88,19 +86,3 @@ class Lexicon:
     batch_end: str
     client_command: str = "(?!)"
     nests_comments: bool = True
-
-    @cached_property
-    def statement_pattern(self) -> re.Pattern[str]:
-        return self._pattern()
-
-    @cached_property
-    def script_pattern(self) -> re.Pattern[str]:
-        return self._pattern(TokenKind.BATCH_END, TokenKind.CLIENT_COMMAND)
-
-    def _pattern(self, *first: str) -> re.Pattern[str]:
-        kinds = (*first, "string", "quoted", "unclosed", "bind", "word", "number")
-        groups = "|".join(f"(?P<{kind}>{getattr(self, kind)})" for kind in kinds)
-        return re.compile(
-            rf"(?P<comment>--[^\r\n]*|/\*)|{groups}|(?P<symbol>{self.symbol}|\S)",
-            re.MULTILINE | re.DOTALL,
-        )

@@ -2,11 +2,9 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from importlib import import_module
-from importlib.resources import files
 from typing import Any, Generic, Protocol, TypeVar
 
 from sqlparity._core.errors import EngineError, Location, NotModelledError, SqlParityError
@@ -70,14 +68,6 @@ class Model(Protocol[T]):
 def model_of(target: Target) -> Model[Any]:
     """Import a dialect's model; most runs need only some of them."""
     return import_module(f"sqlparity._simulator.{target}.model")
-
-
-def library_of(target: Target) -> str:
-    """Return the DDL of a model's helper functions, which all live in the dialect's schema."""
-    constants, folder = model_of(target).constants(), files("sqlparity._simulator") / target
-    scripts = sorted((folder / "library").iterdir(), key=lambda script: script.name)
-    text = "\n".join(s.read_text("utf-8") for s in scripts if s.name.endswith(".sql"))
-    return re.sub(r"\{\{(\w+)\}\}", lambda match: constants[match[1]], text)
 
 
 def source_of(text: str) -> SourceText:

@@ -110,8 +110,8 @@ class Context(Generic[T]):
 class Groups(Generic[T]):
     """The grouped subquery that a select's later clauses read, built up as they ask for things.
 
-    For each `GROUP BY` item, `keys` has what PostgreSQL groups by, and `values` what they see.
-    `loose` are the columns that those clauses used outside any key or aggregate.
+    For each `GROUP BY` item, `keys` has what PostgreSQL groups by, and `values` what those clauses
+    see. `loose` are the columns that they used outside any key or aggregate.
     """
 
     alias: str

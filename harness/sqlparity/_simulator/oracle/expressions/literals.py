@@ -91,16 +91,14 @@ def _text(content: str, node: Node, national: bool = False) -> Value:
 
 def _date(content: str, node: Node) -> Value:
     """Translate `DATE '2024-01-31'`."""
-    match = _DATE.fullmatch(content)
-    if not match:
+    if not (match := _DATE.fullmatch(content)):
         raise ora(1861, node, content)
     return Value(f"'{_moment(match.groups(), node)}'::timestamp", types.DATE)
 
 
 def _timestamp(content: str, node: Node) -> Value:
     """Translate `TIMESTAMP '2024-01-31 10:00:00.5'`."""
-    match = _TIMESTAMP.fullmatch(content)
-    if not match:
+    if not (match := _TIMESTAMP.fullmatch(content)):
         raise ora(1861, node, content)
     fraction, zone = (match[7] or "").ljust(9, "0"), match[8].upper()
     if zone not in ("", "UTC", "+00:00", "+0:00") or int(fraction[6:]):
@@ -122,8 +120,7 @@ def _moment(parts: tuple[str, ...], node: Node) -> datetime:
 
 def _interval(content: str, spelling: str, node: Node) -> Value:
     """Translate `INTERVAL '4 5:12' DAY TO MINUTE`, whose `spelling` is `DAY TO MINUTE`."""
-    written = _FIELDS.fullmatch(spelling)
-    if not written:
+    if not (written := _FIELDS.fullmatch(spelling)):
         raise ora(30089, node)
     first, precision, last = written[1], int(written[2] or 2), written[3] or written[1]
     table = _MONTH_FIELDS if first in _MONTH_FIELDS else _DAY_FIELDS

@@ -117,10 +117,12 @@ def translate(written: Written, gather: Gather, scope: Scope) -> Value:
         raise ora(923, node, f"{name} takes no WITHIN GROUP")
     if name in _OF_PAIRS:
         return _of_pairs(call, gather)
+    # The library's `_in` functions aggregate an array.
     if written.keep:
-        return _plain(call, _over_an_array(_kept(written, gather, scope)))
+        kept = _kept(written, gather, scope)
+        return _plain(call, lambda function, sql: f"ora.{function}_in({kept(sql)})")
     if written.distinct and isinstance(node.parent, exp.Window):
-        return _plain(call, _over_an_array(_distinct(gather, "")))
+        return _plain(call, lambda function, sql: f"ora.{function}_in({_distinct(sql, gather)})")
     prefix = "DISTINCT " if written.distinct else ""
     return _plain(call, lambda function, sql: gather(function, prefix + sql, ""))
 
@@ -160,13 +162,8 @@ def _of_pairs(call: Call, gather: Gather) -> Value:
     return Value(f"{gather(call.name, operands, '')}::{result.postgres}", result)
 
 
-def _over_an_array(collect: Callable[[str], str]) -> Callable[[str, str], str]:
-    """Apply aggregates to the array that `collect` makes of their argument."""
-    return lambda function, sql: f"ora.{function}_in({collect(sql)})"
-
-
-def _distinct(gather: Gather, order: str) -> Callable[[str], str]:
-    return lambda sql: f"ora.without_repeats({gather('array_agg', sql, order)})"
+def _distinct(sql: str, gather: Gather, order: str = "") -> str:
+    return f"ora.without_repeats({gather('array_agg', sql, order)})"
 
 
 def _kept(written: Written, gather: Gather, scope: Scope) -> Callable[[str], str]:
@@ -195,7 +192,7 @@ def _listagg(written: Written, call: Call, gather: Gather, scope: Scope) -> Valu
     measure = convert(call.arguments[0], types.VARCHAR2, call.node).sql
     delimiter = as_text(call.arguments[1], call.node).sql if len(call) == 2 else "NULL"
     if written.distinct:
-        joined = f"array_to_string({_distinct(gather, order)(measure)}, coalesce({delimiter}, ''))"
+        joined = f"array_to_string({_distinct(measure, gather, order)}, coalesce({delimiter}, ''))"
         sql = f"nullif({joined}, '')"
     else:
         sql = gather("string_agg", f"{measure}, {delimiter}", order)

@@ -16,11 +16,10 @@ _SAFE_DIGITS = 20
 
 def whole_quotient(name: str, dividend: Value, divisor: Value) -> Value | None:
     """Translate `TRUNC`, `FLOOR` or `CEIL` of a quotient without computing all its digits."""
-    if not all(side.type.is_whole for side in (dividend, divisor)):
+    is_whole = dividend.type.is_whole and divisor.type.is_whole
+    if not is_whole or (dividend.type.size or 0) > types.MAX_DIGITS:
         return None
     result = Type(Kind.NUMBER, dividend.type.size, 0)
-    if (dividend.type.size or 0) > types.MAX_DIGITS:
-        return None
     if name == "TRUNC":
         return Value(f"div({dividend.sql}, {divisor.sql})", result)
     if divisor.type.size is None or divisor.type.size > _SAFE_DIGITS:

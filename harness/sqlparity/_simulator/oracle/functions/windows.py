@@ -61,13 +61,10 @@ def _check_window(node: exp.Window, call: aggregates.Written) -> None:
         raise ora(30485, node)
     if frame and name in _NEED_AN_ORDER:
         raise ora(907, node, f"{name} takes no frame")
-    if frame and order and len(order.expressions) > 1 and _is_a_range_with_an_offset(frame):
-        raise ora(30486, node)
-
-
-def _is_a_range_with_an_offset(frame: exp.WindowSpec) -> bool:
-    has_offset = any(isinstance(frame.args.get(edge), exp.Expr) for edge in ("start", "end"))
-    return has_offset and frame.text("kind").upper() == "RANGE"
+    if frame and order and len(order.expressions) > 1 and frame.args["kind"] == "RANGE":
+        edges = [frame.args.get(edge) for edge in ("start", "end")]
+        if any(isinstance(offset, exp.Expr) for offset in edges):
+            raise ora(30486, node)
 
 
 def _with(window: str, clauses: str) -> str:

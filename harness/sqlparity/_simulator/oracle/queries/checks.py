@@ -9,6 +9,8 @@ from sqlparity._simulator.oracle.errors import ora
 from sqlparity._simulator.oracle.queries.limits import is_limited
 from sqlparity._simulator.oracle.types import Scope, Source
 
+_READ_A_VIEW = (exp.From, exp.Join, exp.CTE, exp.Lateral, exp.Subquery, exp.Merge)
+
 
 def check_query(node: Node, scope: Scope) -> None:
     """Reject a query that breaks a rule."""
@@ -40,23 +42,16 @@ def _check_with(node: Node) -> None:
 def _check_order(node: Node) -> None:
     """Only the whole statement, a view in `FROM` or a query with a row limit may be sorted."""
     if isinstance(node, exp.SetOperation):
-        _check_compound_order(node.args["order"])
+        # sqlrf/Sorting-Query-Results.html: a compound query is sorted by positions or aliases.
+        for key in (unwrapped(item.this) for item in node.args["order"].expressions):
+            if not isinstance(key, exp.Literal | exp.Column):
+                raise ora(1785, key)
+            if key.args.get("table"):
+                raise ora(904, key, key.sql())
     outer = node.parent
     while isinstance(outer, exp.Subquery) and not outer.alias:
         outer = outer.parent
     if isinstance(outer, exp.SetOperation) and is_limited(node):
         raise not_modelled("a branch with its own ORDER BY and FETCH; put it in FROM", node)
-    is_view = isinstance(
-        outer, exp.From | exp.Join | exp.CTE | exp.Lateral | exp.Subquery | exp.Merge
-    )
-    if outer is not None and not is_view and not is_limited(node):
+    if outer is not None and not isinstance(outer, _READ_A_VIEW) and not is_limited(node):
         raise ora(907, node.args["order"], "this subquery takes no ORDER BY")
-
-
-def _check_compound_order(order: exp.Order) -> None:
-    """sqlrf/Sorting-Query-Results.html: a compound query is sorted by positions or aliases."""
-    for key in (unwrapped(item.this) for item in order.expressions):
-        if not isinstance(key, exp.Literal | exp.Column):
-            raise ora(1785, key)
-        if key.args.get("table"):
-            raise ora(904, key, key.sql())

@@ -77,7 +77,12 @@ def outer_joined(select: exp.Select, conditions: Sequence[Node], scope: Scope) -
         needs[optional] |= others
     if any(tests[alias] and not needs[alias] for alias in tests):
         raise not_modelled("(+) that joins a table to no other", select)
-    # Each table is joined after those that it needs.
+    return _in_order_of_need(tests, needs, select, scope)
+
+
+def _in_order_of_need(
+    tests: dict[str, list[str]], needs: dict[str, set[str]], select: Node, scope: Scope
+) -> str:
     sql, done, waiting = "", set[str](), list(scope.sources)
     while waiting:
         source = next((source for source in waiting if needs[source.alias] <= done), None)

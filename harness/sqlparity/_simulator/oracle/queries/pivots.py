@@ -91,11 +91,8 @@ def _unpivot(pivot: exp.Pivot, source: Source, scope: Scope) -> tuple[_Cells, st
         for label, value in zip(labels, values, strict=True)
     )
     cells = _untouched(source, field.expressions, scope)
-    cells.append((_name(field.this, scope), Value(f"{alias}.label", label_type)))
-    cells.append((_name(measure, scope), Value(f"{alias}.measure", value_type)))
+    heading = field.this.this if isinstance(field.this, exp.Column) else field.this
+    cells.append((scope.key_of(heading), Value(f"{alias}.label", label_type)))
+    cells.append((scope.key_of(measure.this), Value(f"{alias}.measure", value_type)))
     present = "" if pivot.args.get("include_nulls") else f"WHERE {alias}.measure IS NOT NULL"
     return cells, f", LATERAL (VALUES {rows}) {alias} (label, measure) {present}"
-
-
-def _name(node: Node, scope: Scope) -> str:
-    return scope.key_of(node.this if isinstance(node, exp.Column) else node)

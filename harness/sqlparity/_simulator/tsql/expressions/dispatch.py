@@ -7,7 +7,7 @@ from dataclasses import replace
 from sqlglot import exp
 
 from sqlparity._simulator.common import expressions
-from sqlparity._simulator.common.nodes import Node, not_modelled, unwrapped
+from sqlparity._simulator.common.nodes import Node, Place, not_modelled, unwrapped
 from sqlparity._simulator.tsql.errors import reject
 from sqlparity._simulator.tsql.expressions import literals, operators
 from sqlparity._simulator.tsql.functions import choices, dispatch
@@ -25,7 +25,9 @@ def value(node: Node, scope: Scope) -> Value | None:
         case exp.Literal() | exp.National() | exp.HexString() | exp.Null():
             return literals.constant(node)
         case exp.Parameter():
-            return _variable(node, scope)
+            if node.name.startswith("@"):
+                raise not_modelled(f"@{node.name}", node)
+            return variable(f"@{node.name}", node, scope)
         case exp.Case():
             return choices.case(node, scope)
         case exp.Neg():
@@ -39,13 +41,11 @@ def value(node: Node, scope: Scope) -> Value | None:
     return dispatch.call(node, scope)
 
 
-def _variable(node: exp.Parameter, scope: Scope) -> Value:
-    name = f"@{node.name}"
-    if name.startswith("@@"):
-        raise not_modelled(name, node)
+def variable(name: str, place: Place, scope: Scope) -> Value:
+    """Return a variable or a parameter, whose name has its `@`."""
     if found := scope.context.binds.get(name.lower()):
         return found
-    raise reject(137, f"the variable {name} is not declared", node)
+    raise reject(137, f"the variable {name} is not declared", place)
 
 
 def _collated(node: exp.Collate, scope: Scope) -> Value:

@@ -65,13 +65,14 @@ def add_to_table(change: TableChange, elements: Sequence[syntax.Node]) -> None:
 
 def _draft(column: syntax.Column) -> _Draft:
     draft = _Draft(column.name, declared_type(column.type) if column.type else None)
+    kinds = [type(option) for option in column.options]
     for option in column.options:
         match option:
             case syntax.Nullability() if draft.allows_null is not None:
                 raise reject(8150, f"'{draft.name.text}' says twice whether it takes NULL", option)
             case syntax.Default() if draft.default:
                 raise reject(8148, f"'{draft.name.text}' has more than one DEFAULT", option)
-            case syntax.Collation() | syntax.Identity() if _is_repeated(option, column):
+            case syntax.Collation() | syntax.Identity() if kinds.count(type(option)) > 1:
                 raise not_modelled("an option that a column has twice", option)
             case syntax.Nullability():
                 draft.allows_null = option.allows_null
@@ -90,10 +91,6 @@ def _draft(column: syntax.Column) -> _Draft:
                 message = "incorrect syntax: a computed column takes no such option"
                 raise reject(156, message, option)
     return draft
-
-
-def _is_repeated(option: syntax.Node, column: syntax.Column) -> bool:
-    return sum(type(each) is type(option) for each in column.options) > 1
 
 
 def _identity(identity: syntax.Identity, column_type: Type) -> str:

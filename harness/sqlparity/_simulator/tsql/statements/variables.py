@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from sqlparity._core.errors import NotModelledError
 from sqlparity._simulator.common import expressions, queries
 from sqlparity._simulator.common.catalog import storage_name
 from sqlparity._simulator.common.nodes import Node, Place, not_modelled
 from sqlparity._simulator.common.scopes import Clause
 from sqlparity._simulator.tsql.errors import reject
+from sqlparity._simulator.tsql.expressions import dispatch
 from sqlparity._simulator.tsql.statements.trees import declared_type, tree
 from sqlparity._simulator.tsql.types import Action, Scope, Type, Value
 from sqlparity._simulator.tsql.types.conversions import implicitly
@@ -54,12 +54,10 @@ def select_into(node: Node, scope: Scope) -> Action:
 
 
 def _type_of(name: str, place: Place, scope: Scope) -> Type:
-    variable = scope.context.binds.get(name.lower())
-    if variable is None:
-        raise reject(137, f"the variable {name} is not declared", place)
-    if _setting(name) not in variable.sql:
-        raise NotModelledError(f"assigning to the parameter {name}")
-    return variable.type
+    found = dispatch.variable(name, place, scope)
+    if _setting(name) not in found.sql:
+        raise not_modelled(f"assigning to the parameter {name}")
+    return found.type
 
 
 def _expression(written: Expression, target: Type, scope: Scope) -> str:
