@@ -30,9 +30,9 @@ from sqlparity._core.types import Kind, SqlType
 from sqlparity._runner.options import RunOptions
 from sqlparity._runner.planning.checks import Check
 from sqlparity._runner.planning.plans import Plan, selected_checks
-from sqlparity._runner.runs import engines_for
 from sqlparity._runner.single_query import check_with, find_case, find_query
 from sqlparity._runner.steps import run_steps
+from sqlparity._runner.workers.engines import started_engines
 from sqlparity._runner.workers.workspace import Workspace
 from sqlparity._suite.discovery import bundled_suite_root, read_suite
 from sqlparity._suite.sqllogictest.records import read_records
@@ -124,7 +124,7 @@ def rows(folder: Path, arguments: argparse.Namespace) -> Iterator[Line]:
     types = (SqlType(Kind.INT), SqlType(Kind.TEXT), SqlType(Kind.DECIMAL))
     shape = ResultShape(tuple(ResultColumn("", kind) for kind in types))
     create = "CREATE TEMP TABLE t (id INT, name TEXT, price NUMERIC)"
-    with engines_for(ON_POSTGRES) as engines:
+    with started_engines(ON_POSTGRES) as engines:
         endpoint = engines.source.endpoint
         assert endpoint
 
@@ -182,7 +182,10 @@ def bundled(folder: Path, arguments: argparse.Namespace) -> Iterator[Line]:
 
 @contextmanager
 def _workspace() -> Iterator[Workspace]:
-    with engines_for(ON_POSTGRES) as engines, closing(Workspace(engines, ON_POSTGRES)) as workspace:
+    with (
+        started_engines(ON_POSTGRES) as engines,
+        closing(Workspace(engines, ON_POSTGRES)) as workspace,
+    ):
         yield workspace
 
 

@@ -17,7 +17,7 @@ from sqlparity._core.targets import PortSettings
 from sqlparity._runner.judging.trials import trial_of_text
 from sqlparity._runner.judging.verdicts import judge
 from sqlparity._runner.options import RunOptions
-from sqlparity._runner.runs import engines_for
+from sqlparity._runner.workers.engines import started_engines
 from sqlparity._runner.workers.workspace import Workspace
 from tests.property.data import schema
 from tests.property.queries import Generator
@@ -55,7 +55,7 @@ def _outcomes(workspace, sql, tables, collation):
             str(error),
         )
         return
-    inferred = [column.type.kind for column in trial.declared_shape.columns]
+    inferred = [column.type.kind for column in trial.subject.program.result_shape().columns]
     yield (
         "postgres",
         "types agree" if inferred == reported else "wrong type",
@@ -86,7 +86,7 @@ def main():
     numbers = range(arguments.first, arguments.first + arguments.queries)
     blocks = [numbers[start : start + BLOCK] for start in range(0, len(numbers), BLOCK)]
     counts = Counter()
-    with engines_for(options) as engines, ProcessPoolExecutor(arguments.jobs) as pool:
+    with started_engines(options) as engines, ProcessPoolExecutor(arguments.jobs) as pool:
         for outcomes in pool.map(partial(run_block, engines, options), blocks):
             for target, outcome, number, detail in outcomes:
                 counts[target, outcome] += 1

@@ -1,5 +1,5 @@
 from sqlparity._runner.options import RunOptions
-from sqlparity._runner.runs import engines_for
+from sqlparity._runner.workers.engines import started_engines
 from tests.property.compare import BLOCK, run_block
 
 # Forty queries on each of five sets of rows, which span both collations and the breaking data.
@@ -10,7 +10,7 @@ EMPTY_ON_ORACLE = [12, 30, 35, 219, 300, 407, 408, 417, 426, 434, 439]
 
 def test_no_target_differs_silently_and_inferred_types_are_postgresqls():
     options = RunOptions(engines=("tsql", "oracle"))
-    with engines_for(options) as engines:
+    with started_engines(options) as engines:
         outcomes = run_block(engines, options, NUMBERS)
     best = {"postgres": "types agree", "tsql": "pass", "oracle": "pass"}
     expected = {(target, number): best[target] for target in best for number in NUMBERS}

@@ -40,16 +40,19 @@ def check(
 ) -> None:
     """List refusals, assumptions and broken dialect rules, with no database."""
     from sqlparity._runner.compiling.library import Library
-    from sqlparity._runner.planning.inspection import Finding, Inspector, Severity, inspect_paths
+    from sqlparity._runner.planning.inspection import Finding, Inspector, Severity
     from sqlparity._runner.planning.plans import default_paths
 
-    findings: dict[Finding, None] = {}
+    findings: set[Finding] = set()
+
+    def show_once(finding: Finding) -> None:
+        if finding not in findings:
+            findings.add(finding)
+            print(printable(str(finding)))
+
     with closing(Library()) as library:
-        inspector = Inspector(library, list(dict.fromkeys(to or Target)), vendor)
-        for finding in inspect_paths(default_paths(paths or ()), inspector):
-            if finding not in findings:
-                findings[finding] = None
-                print(printable(str(finding)))
+        inspector = Inspector(library, list(dict.fromkeys(to or Target)), vendor, show_once)
+        inspector.inspect(default_paths(paths or ()))
     counts = Counter(finding.severity for finding in findings)
     totals = ", ".join(counted(counts[severity], severity) for severity in Severity)
     remark(f"{totals}; no query was run")

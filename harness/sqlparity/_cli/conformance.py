@@ -41,12 +41,12 @@ def conformance(
 
     settings = read_settings(Path.cwd())
     modelled = [target for target, server in SERVERS.items() if server.is_modelled]
-    specs = RunOptions(engines=tuple(engines or modelled)).specs()
-    for spec in specs:
+    options = RunOptions(tuple(engines or modelled), accept_mssql_eula=accept_mssql_eula)
+    for spec in options.specs():
         if spec.target not in modelled:
             choices = " or ".join(f"{target}=..." for target in modelled)
             raise UsageError(f"{spec.target} has no model to audit; give --engine {choices}")
-    with started_engines(specs, accept_mssql_eula or settings.accept_mssql_eula) as started:
+    with started_engines(options.over(settings)) as started:
         statuses = {_audit(engine) for engine in started.targets.values()}
     worst = (status for status in (ExitStatus.FAILED, ExitStatus.NOT_RUN) if status in statuses)
     raise typer.Exit(next(worst, ExitStatus.PASSED))

@@ -10,6 +10,7 @@ from typing import Annotated
 import typer
 
 from sqlparity._cli import common, reports
+from sqlparity._cli.progress import show_progress
 from sqlparity._core.errors import Note
 
 _DEFAULT_TIMEOUT = 20.0
@@ -33,10 +34,9 @@ def fuzz(
     accept_mssql_eula: common.AcceptEula = False,
 ) -> None:
     """Look for differences on generated data, and save the smallest of each as a case."""
-    from sqlparity._cli.progress import progress
     from sqlparity._fuzz.jobs import plan_fuzzing
     from sqlparity._runner.options import RunOptions
-    from sqlparity._runner.runs import engines_for, run_plan, settled
+    from sqlparity._runner.runs import run_plan, settled
 
     given = RunOptions(
         engines=tuple(engines or ()),
@@ -48,12 +48,10 @@ def fuzz(
     suites, options = settled(paths or (), given)
     options = replace(options, timeout=options.timeout or _DEFAULT_TIMEOUT)
     plan = plan_fuzzing(suites, options, examples, seed)
-    with tempfile.TemporaryDirectory() as scratch, progress() as observer:
+    with tempfile.TemporaryDirectory() as scratch:
         # Hypothesis would otherwise leave a folder of its own in the user's project.
         os.environ["HYPOTHESIS_STORAGE_DIRECTORY"] = scratch
-        report = run_plan(plan, options, engines_for(options), observer)
+        report = run_plan(plan, options, show_progress)
     budget = Note(f"seed {seed}, at most {examples:,} inputs a query")
-    reports.deliver(
-        replace(report, notes=(budget, *report.notes)), reports.Files(json, junit, html)
-    )
+    reports.deliver(replace(report, notes=(budget, *report.notes)), json, junit, html)
     raise typer.Exit(common.INTERRUPTED if report.interrupted else report.exit_status)

@@ -96,7 +96,7 @@ def main() -> None:
         app(prog_name="sqlparity")
     except errors.SqlParityError as error:
         complain(error)
-        sys.exit(_exit_status(error))
+        sys.exit(ExitStatus.of(error))
     except OSError as error:
         complain(f"{error.filename}: {error.strerror}" if error.filename else error)
         sys.exit(ExitStatus.BAD_INPUT)
@@ -114,11 +114,3 @@ def _refuse_stray_urls(arguments: list[str]) -> None:
     for before, argument in pairwise(["", *arguments]):
         if _URL_WITH_LOGIN.match(argument) and before not in ("--engine", "--param"):
             raise errors.UsageError("a server's URL goes in one word after --engine, as TARGET=URL")
-
-
-def _exit_status(error: errors.SqlParityError) -> ExitStatus:
-    if isinstance(error, errors.CannotRunError):
-        return ExitStatus.NOT_RUN
-    if isinstance(error, errors.RefusalError | errors.EngineError):
-        return ExitStatus.FAILED
-    return ExitStatus.BAD_INPUT

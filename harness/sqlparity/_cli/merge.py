@@ -20,5 +20,5 @@ def merge(
     from sqlparity._report.json_report import merge_reports, read_report
 
     report = merge_reports([read_report(path) for path in paths])
-    reports.deliver(report, reports.Files(json, junit, html))
+    reports.deliver(report, json, junit, html)
     raise typer.Exit(report.exit_status)

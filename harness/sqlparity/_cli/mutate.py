@@ -9,6 +9,7 @@ from typing import Annotated
 import typer
 
 from sqlparity._cli import common
+from sqlparity._cli.progress import show_progress
 from sqlparity._core.results import ExitStatus, Report, Result, Status
 from sqlparity._core.targets import SOURCE
 from sqlparity._report.spelling import printable
@@ -26,15 +27,13 @@ def mutate(
     jobs: common.Jobs = None,
 ) -> None:
     """Make small changes to each query, and list those that no case notices."""
-    from sqlparity._cli.progress import progress
     from sqlparity._mutate.jobs import plan_mutation
     from sqlparity._runner.options import RunOptions
-    from sqlparity._runner.runs import engines_for, run_plan, settled
+    from sqlparity._runner.runs import run_plan, settled
 
     given = RunOptions((SOURCE,), pattern, slow, jobs=jobs or common.usable_cores())
     suites, options = settled(paths or (), given)
-    with progress() as observer:
-        report = run_plan(plan_mutation(suites, options), options, engines_for(options), observer)
+    report = run_plan(plan_mutation(suites, options), options, show_progress)
     _print(report)
     raise typer.Exit(common.INTERRUPTED if report.interrupted else _exit_status(report, min_caught))
 

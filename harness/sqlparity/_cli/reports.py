@@ -5,14 +5,13 @@ from __future__ import annotations
 import os
 import secrets
 from contextlib import ExitStack
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from sqlparity._cli.common import console
-from sqlparity._core.errors import Location, UsageError
+from sqlparity._core.errors import UsageError
 from sqlparity._core.files import write_atomically
 from sqlparity._core.results import Report
 
@@ -23,38 +22,29 @@ HtmlFile = Annotated[
 ]
 
 
-@dataclass(frozen=True)
-class Files:
-    """Where to write each kind of report."""
-
-    json: Path | None
-    junit: Path | None
-    html: Path | None
-
-
-def deliver(report: Report, files: Files) -> None:
+def deliver(report: Report, json: Path | None, junit: Path | None, html: Path | None) -> None:
     """Write every report asked for, even if one of them cannot be written."""
     with ExitStack() as stack:
         stack.callback(_print, report)
-        if files.json:
+        if json:
             from sqlparity._report.json_report import json_report
 
-            stack.callback(_write, files.json, json_report(report))
-        if files.junit:
+            stack.callback(_write, json, json_report(report))
+        if junit:
             from sqlparity._report.junit import junit_report
 
-            stack.callback(_write, files.junit, junit_report(report))
-        if files.html:
+            stack.callback(_write, junit, junit_report(report))
+        if html:
             from sqlparity._report.html import html_report
 
-            stack.callback(_write, files.html, html_report(report))
+            stack.callback(_write, html, html_report(report))
 
 
 def _write(path: Path, text: str) -> None:
     try:
         write_atomically(path, text)
     except OSError as error:
-        raise UsageError(f"cannot be written: {error.strerror}", Location(str(path))) from None
+        raise UsageError(f"cannot be written: {error.strerror}", path) from None
 
 
 def _print(report: Report) -> None:

@@ -8,6 +8,7 @@ from typing import Annotated
 import typer
 
 from sqlparity._cli import common, reports
+from sqlparity._cli.progress import show_progress
 from sqlparity._core.errors import UsageError
 
 
@@ -43,7 +44,6 @@ def run(
     accept_mssql_eula: common.AcceptEula = False,
 ) -> None:
     """Run every query on every case and target, and compare the rows."""
-    from sqlparity._cli.progress import progress
     from sqlparity._runner.options import RunOptions
     from sqlparity._runner.runs import run_paths
 
@@ -59,14 +59,12 @@ def run(
         routines=routines,
         draw=html is not None,
     )
-    files = reports.Files(json, junit, html)
     if watch:
         from sqlparity._cli.watching import watch_paths
 
-        watch_paths(paths or (), options, files)
-    with progress() as observer:
-        report = run_paths(paths or (), options, observer)
-    reports.deliver(report, files)
+        watch_paths(paths or (), options, lambda report: reports.deliver(report, json, junit, html))
+    report = run_paths(paths or (), options, show_progress)
+    reports.deliver(report, json, junit, html)
     raise typer.Exit(common.INTERRUPTED if report.interrupted else report.exit_status)
 
 

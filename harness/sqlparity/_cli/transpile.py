@@ -13,7 +13,7 @@ import typer
 
 from sqlparity._cli.common import complain, emit, remark
 from sqlparity._core.compiled import Compiled
-from sqlparity._core.errors import Location, RefusalError, SqlParityError, UsageError
+from sqlparity._core.errors import RefusalError, SqlParityError, UsageError
 from sqlparity._core.files import write_atomically
 from sqlparity._core.results import ExitStatus
 from sqlparity._core.targets import Target
@@ -57,12 +57,7 @@ def transpile(
     """Print a target's SQL for a file, or write it for a whole suite."""
     from sqlparity._runner.compiling.library import Library
     from sqlparity._runner.compiling.lone_files import existing
-    from sqlparity._runner.compiling.transpiling import (
-        Output,
-        file_text,
-        transpile_file,
-        transpile_suite,
-    )
+    from sqlparity._runner.compiling.transpiling import Output, transpile_file, transpile_suite
     from sqlparity._runner.memo import attempt
     from sqlparity._runner.planning.plans import open_suite, require_queries
 
@@ -74,7 +69,7 @@ def transpile(
             compiled = transpile_file(library, path, targets[0], schema, routine)
             if explain:
                 _explain(path, compiled)
-            emit(file_text(compiled))
+            emit(compiled.file_text)
             return
         if path.is_dir():
             suite = require_queries(open_suite(path))
@@ -109,17 +104,16 @@ def _check_usage(
     if path.is_dir() and schema:
         raise UsageError("--schema is for one file; each topic of a suite has its own schema.sql")
     if out and path.is_dir() and out.resolve().is_relative_to((path / "queries").resolve()):
-        raise UsageError("the output would be read as source", Location(str(out)))
+        raise UsageError("the output would be read as source", out)
 
 
 def _deliver(output: Output, folder: Path, check: bool, explain: bool) -> ExitStatus:
-    from sqlparity._runner.compiling.transpiling import file_text
 
     if isinstance(output.outcome, SqlParityError):
         complain(f"{output.outcome} [{output.target}]")
         refused = isinstance(output.outcome, RefusalError)
         return ExitStatus.FAILED if refused else ExitStatus.BAD_INPUT
-    file, content = folder / output.path, file_text(output.outcome).encode()
+    file, content = folder / output.path, output.outcome.file_text.encode()
     if explain:
         _explain(file, output.outcome)
     # Git on Windows may check the file out with other line ends.

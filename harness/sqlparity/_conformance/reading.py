@@ -9,7 +9,7 @@ from decimal import Decimal
 from pathlib import Path
 from typing import Any
 
-from sqlparity._core.errors import Location, SuiteError, did_you_mean
+from sqlparity._core.errors import SuiteError, did_you_mean
 from sqlparity._core.targets import Target
 from sqlparity._core.types import Row
 
@@ -48,13 +48,13 @@ def read_file(path: Path) -> list[Probe]:
     try:
         topic = tomllib.loads(path.read_text(encoding="utf-8"), parse_float=Decimal)
     except tomllib.TOMLDecodeError as error:
-        raise SuiteError(str(error), Location(str(path))) from None
+        raise SuiteError(str(error), path) from None
     setup, source = topic.pop("setup", []), topic.pop("source", "")
     probes = []
     for name, own in topic.items():
         entry = {"source": source, **own, "setup": [*setup, *own.get("setup", [])]}
         if fault := _fault_in(entry):
-            raise SuiteError(f"probe '{name}' {fault}", Location(str(path)))
+            raise SuiteError(f"probe '{name}' {fault}", path)
         probes.append(_probe(f"{path.stem}/{name}", entry))
     return probes
 

@@ -51,3 +51,7 @@ class Compiled:
     bind_names: Mapping[str, str] = field(default_factory=dict)
     assumptions: tuple[Assumption, ...] = ()
     rules: tuple[FiredRule, ...] = ()
+
+    @property
+    def file_text(self) -> str:
+        return self.text.rstrip("\n") + "\n"

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 from dataclasses import dataclass
 from difflib import get_close_matches
+from pathlib import Path
 
 
 @dataclass(frozen=True)
@@ -14,6 +15,11 @@ class Location:
     path: str
     line: int = 0
     column: int = 0
+
+    @classmethod
+    def of(cls, place: Location | Path) -> Location:
+        """Return a place, for which a path means the whole file."""
+        return cls(str(place)) if isinstance(place, Path) else place
 
     def __str__(self) -> str:
         numbers = [n for n in (self.line, self.column) if n] if self.line else []
@@ -39,10 +45,10 @@ class Note:
 class SqlParityError(Exception):
     """Base of the errors that sqlparity raises on purpose."""
 
-    def __init__(self, message: str, location: Location | None = None) -> None:
+    def __init__(self, message: str, location: Location | Path | None = None) -> None:
         super().__init__(message)
         self.message = message
-        self.location = location
+        self.location = location and Location.of(location)
 
     def __str__(self) -> str:
         return str(Note(self.message, self.location))

@@ -7,7 +7,14 @@ from dataclasses import dataclass, field
 from enum import IntEnum, StrEnum
 
 from sqlparity._core.compiled import FiredRule
-from sqlparity._core.errors import Location, Note
+from sqlparity._core.errors import (
+    CannotRunError,
+    EngineError,
+    Location,
+    Note,
+    RefusalError,
+    SqlParityError,
+)
 from sqlparity._core.sessions import ServerInfo
 from sqlparity._core.targets import Evidence, Target
 from sqlparity._core.types import Row, Value
@@ -31,6 +38,13 @@ class ExitStatus(IntEnum):
     FAILED = 1
     BAD_INPUT = 2
     NOT_RUN = 3
+
+    @classmethod
+    def of(cls, error: SqlParityError) -> ExitStatus:
+        """Return the status that an error calls for."""
+        if isinstance(error, CannotRunError):
+            return cls.NOT_RUN
+        return cls.FAILED if isinstance(error, RefusalError | EngineError) else cls.BAD_INPUT
 
 
 FAILURES = frozenset({Status.FAIL, Status.ERROR, Status.REFUSED})

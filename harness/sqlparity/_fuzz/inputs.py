@@ -63,9 +63,7 @@ def topic_inputs(
     def as_input(drawn: tuple[Mapping[str, Sequence[Row]], Mapping[str, object]]) -> Input:
         rows, params = drawn
         for name in rows.keys() - names:
-            raise TopicCodeError(
-                f"no table '{name}'{did_you_mean(name, names)}", Location(str(path))
-            )
+            raise TopicCodeError(f"no table '{name}'{did_you_mean(name, names)}", path)
         filled = (_whole(t, rows[t.name]) for t in parents_first(tables) if rows.get(t.name))
         return Input(tuple(filled), resolve(parameters, ParameterSet(params, Location(str(path)))))
 

@@ -10,6 +10,7 @@ import os
 import pickle
 import shutil
 from contextlib import ExitStack, closing
+from functools import partial
 from pathlib import Path
 
 import pytest
@@ -19,8 +20,7 @@ from sqlparity._core.errors import SqlParityError
 from sqlparity._core.files import write_atomically
 from sqlparity._runner.memo import Memo
 from sqlparity._runner.options import RunOptions
-from sqlparity._runner.runs import engines_for
-from sqlparity._runner.workers.engines import Engines
+from sqlparity._runner.workers.engines import Engines, started_engines
 from sqlparity._runner.workers.workspace import Workspace
 from sqlparity._suite.settings import read_settings
 
@@ -81,6 +81,5 @@ class Runtime:
             engines: Engines = pickle.loads(shared.read_bytes())
             return engines
         options = self.options(root)
-        return self.memo.get(
-            ("engines", options.engines), lambda: self._cleanup.enter_context(engines_for(options))
-        )
+        start = partial(self._cleanup.enter_context, started_engines(options))
+        return self.memo.get(("engines", options.engines), start)

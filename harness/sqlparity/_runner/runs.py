@@ -2,11 +2,10 @@
 
 from __future__ import annotations
 
-import importlib
 import shlex
 import time
-from collections.abc import Sequence
-from contextlib import AbstractContextManager
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import nullcontext
 from dataclasses import replace
 from pathlib import Path
 
@@ -14,35 +13,23 @@ from sqlparity._core.errors import Note, UsageError
 from sqlparity._core.results import Report, Result, Status
 from sqlparity._core.sessions import ServerInfo
 from sqlparity._core.targets import Target
-from sqlparity._engines.connect import load_driver
-from sqlparity._engines.provisioning.servers import LOCAL
 from sqlparity._engines.provisioning.specs import EngineSpec
 from sqlparity._runner.options import RunOptions
 from sqlparity._runner.planning.plans import Plan, default_paths, plan_run, settings_for
 from sqlparity._runner.workers.engines import Engines, started_engines
-from sqlparity._runner.workers.jobs import Progress
-from sqlparity._runner.workers.pool import running
+from sqlparity._runner.workers.pool import Updates, running
 
-
-class Observer:
-    """Told how a run is getting on. This one does nothing about it."""
-
-    def started(self, total: int) -> None:
-        """The servers and workers are up, and `total` results are to come."""
-
-    def finished(self, result: Result) -> None:
-        """One more result is in."""
+# Takes every result of a run as it comes in, and is told how many there will be.
+Follower = Callable[[Iterator[Result], int], object]
 
 
 def run_paths(
-    paths: Sequence[Path], options: RunOptions, observer: Observer | None = None
+    paths: Sequence[Path], options: RunOptions, follow: Follower = lambda results, _: list(results)
 ) -> Report:
     """Check suites and sqllogictest files. Ctrl-C ends it early, with the rest `not_run`."""
     started = time.perf_counter()
     paths, options = settled(paths, options)
-    report = run_plan(
-        plan_run(paths, options), options, engines_for(options), observer or Observer()
-    )
+    report = run_plan(plan_run(paths, options), options, follow)
     return replace(report, seconds=time.perf_counter() - started)
 
 
@@ -54,26 +41,17 @@ def settled(paths: Sequence[Path], options: RunOptions) -> tuple[list[Path], Run
     return paths, options.over(settings_for(paths[0]))
 
 
-def engines_for(options: RunOptions) -> AbstractContextManager[Engines]:
-    """Start the servers that the options ask for."""
-    specs = options.specs()
-    return started_engines(specs, options.accept_mssql_eula, lambda: _preload(specs))
-
-
 def run_plan(
-    plan: Plan, options: RunOptions, starting: AbstractContextManager[Engines], observer: Observer
+    plan: Plan, options: RunOptions, follow: Follower, engines: Engines | None = None
 ) -> Report:
-    """Run a plan's jobs on the engines that `starting` yields."""
+    """Run a plan's jobs, on servers that are started for it unless `engines` are given."""
     started = time.perf_counter()
     tally = _Tally(plan, options.specs())
+    starting = nullcontext(engines) if engines else started_engines(options)
     interrupted = False
     try:
         with starting as engines, running(plan.jobs, engines, options) as updates:
-            observer.started(tally.total)
-            for job, progress in updates:
-                tally.add(job, progress)
-                if progress.result:
-                    observer.finished(progress.result)
+            follow(tally.gather(updates), tally.total)
     except KeyboardInterrupt:
         interrupted = True
     report = tally.report(interrupted)
@@ -85,14 +63,6 @@ def with_engine(result: Result, spec: EngineSpec) -> Result:
     return replace(
         result, repeat_command=f"{result.repeat_command} --engine {shlex.quote(str(spec))}"
     )
-
-
-def _preload(specs: Sequence[EngineSpec]) -> None:
-    # Done while the servers start, and inherited by every forked worker.
-    if any(spec.is_bare for spec in specs):
-        load_driver(LOCAL.target)
-    if any(spec.is_simulated for spec in specs):
-        importlib.import_module("sqlparity._simulator.session")
 
 
 class _Tally:
@@ -108,23 +78,23 @@ class _Tally:
         self._notes: dict[Note, None] = dict.fromkeys(plan.notes)
         self.total = sum(map(len, self._blanks))
 
-    def add(self, job: int, progress: Progress) -> None:
-        if progress.result:
-            self._results[job].append(progress.result)
-        self._unplanned.update(
-            ((r.repeat_command, r.query, r.target), r) for r in progress.unplanned
-        )
-        self._servers.update((server.target, server) for server in progress.servers)
-        self._notes.update(dict.fromkeys(progress.notes))
+    def gather(self, updates: Updates) -> Iterator[Result]:
+        for job, progress in updates:
+            for result in progress.unplanned:
+                self._unplanned[result.repeat_command, result.query, result.target] = result
+            self._servers |= {server.target: server for server in progress.servers}
+            self._notes |= dict.fromkeys(progress.notes)
+            if progress.result:
+                self._results[job].append(progress.result)
+                yield progress.result
 
     def report(self, interrupted: bool) -> Report:
         reason = "the run was interrupted" if interrupted else "its worker process died"
         results = list(self._unplanned.values())
         for done, blanks in zip(self._results, self._blanks, strict=True):
             results += done
-            results += [
-                replace(b, status=Status.NOT_RUN, message=reason) for b in blanks[len(done) :]
-            ]
+            missing = blanks[len(done) :]
+            results += [replace(b, status=Status.NOT_RUN, message=reason) for b in missing]
         return Report(
             results=tuple(with_engine(result, self._specs[result.target]) for result in results),
             servers=tuple(self._servers[t] for t in self._specs if t in self._servers),

@@ -71,10 +71,7 @@ def check_with(
 def fetch(check: Check, options: RunOptions) -> Answer:
     """Run a check's query on the one engine of `options`."""
     (spec,) = options.specs()
-    with (
-        started_engines([spec], options.accept_mssql_eula) as engines,
-        closing(Workspace(engines, options)) as workspace,
-    ):
+    with started_engines(options) as engines, closing(Workspace(engines, options)) as workspace:
         trial = check.trial(workspace)
         trial.prepare(spec.target)
         result = trial.rows_on(spec.target)

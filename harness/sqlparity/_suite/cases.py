@@ -27,7 +27,7 @@ _MEANT_AS_DATA = re.compile(
 def read_case(folder: Path, topic: Topic) -> Case:
     """Read a folder shaped like a case. A fault in it becomes the case's `problem`."""
     if not os.path.isdir(folder):
-        raise UsageError("is not a folder", Location(str(folder)))
+        raise UsageError("is not a folder", folder)
     name = Path(os.path.abspath(folder)).name
     queries = [query.name for query in topic.queries]
     try:
@@ -65,7 +65,7 @@ def _check_other_files(files: CaseFiles) -> None:
             raise SuiteError(
                 f"is not read: a case holds TABLE.csv, NAME.expected.csv, {DATA_FILE} and "
                 f"{CASE_FILE}" + did_you_mean(path.name, (name for name in names if "." in name)),
-                Location(str(path)),
+                path,
             )
 
 

@@ -33,7 +33,7 @@ def read_suite(root: Path) -> Suite:
     """Find what a suite holds, without reading its SQL or its rows."""
     if not os.path.isdir(root / "queries"):
         cause = "has no queries/ folder" if os.path.isdir(root) else "is not a folder"
-        raise UsageError(f"{cause}, so it is not a suite", Location(str(root)))
+        raise UsageError(f"{cause}, so it is not a suite", root)
     finder = _Finder(root)
     topics = finder.topics()
     notes = (note for topic in topics for note in _unused_queries(topic))

@@ -55,15 +55,15 @@ def _table_paths(files: CaseFiles, topic: Topic, tables: Sequence[str]) -> dict[
     by_folded = {fold(table): table for table in tables}
     for path in files.others:
         if fold(path.stem) in by_folded and path.suffix.lower() not in _NEVER_DATA:
-            raise SuiteError(f"is not read; did you mean '{path.stem}.csv'?", Location(str(path)))
+            raise SuiteError(f"is not read; did you mean '{path.stem}.csv'?", path)
     paths: dict[str, Path] = {}
     for stem, path in files.tables:
         table = stem if stem in tables else by_folded.get(fold(stem))
         if table is None:
-            raise SuiteError(_no_such_table(stem, topic, tables), Location(str(path)))
+            raise SuiteError(_no_such_table(stem, topic, tables), path)
         if paths.setdefault(table, path) != path:
             message = f"fills the same table as {paths[table].name}; remove one"
-            raise SuiteError(message, Location(str(path)))
+            raise SuiteError(message, path)
     return paths
 
 

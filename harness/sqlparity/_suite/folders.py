@@ -7,7 +7,7 @@ import re
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from sqlparity._core.errors import Location, SuiteError
+from sqlparity._core.errors import SuiteError
 
 CASE_FILE = "case.toml"
 DATA_FILE = "data.sql"
@@ -33,7 +33,7 @@ def entries(folder: Path) -> list[Path]:
     try:
         names = os.listdir(folder)
     except OSError as error:
-        raise SuiteError(f"cannot be listed: {error.strerror}", Location(str(folder))) from None
+        raise SuiteError(f"cannot be listed: {error.strerror}", folder) from None
     return [folder / name for name in sorted(names) if not _CLUTTER.fullmatch(name)]
 
 
@@ -51,7 +51,7 @@ def case_files(folder: Path | None) -> CaseFiles:
             key = expected["query"], int(expected["number"]) if expected["number"] else None
             if files.expected.setdefault(key, path) != path:
                 message = f"gives the same answer as {files.expected[key].name}; remove one"
-                raise SuiteError(message, Location(str(path)))
+                raise SuiteError(message, path)
         else:
             files.tables.append((csv["stem"], path))
     return files

@@ -27,11 +27,11 @@ def read_bytes(path: Path, max_bytes: int) -> bytes:
             raise too_large(path, max_bytes)
         return path.read_bytes()
     except OSError as error:
-        raise SuiteError(f"cannot be read: {error.strerror}", Location(str(path))) from None
+        raise SuiteError(f"cannot be read: {error.strerror}", path) from None
 
 
 def too_large(path: Path, max_bytes: int) -> SuiteError:
-    return SuiteError(f"is over the limit of {max_bytes // MEGABYTE} MB", Location(str(path)))
+    return SuiteError(f"is over the limit of {max_bytes // MEGABYTE} MB", path)
 
 
 def unify_line_ends(text: str) -> str:

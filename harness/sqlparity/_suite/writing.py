@@ -11,7 +11,7 @@ import shutil
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 
-from sqlparity._core.errors import Location, SuiteError
+from sqlparity._core.errors import SuiteError
 from sqlparity._core.files import write_atomically
 from sqlparity._core.types import Row, Value
 from sqlparity._suite.folders import CASE_FILE
@@ -62,7 +62,7 @@ def write_case(
         for table in tables:
             if _NOT_IN_FILE_NAMES.search(table.table):
                 message = f"table '{table.table}' has a name that no file can have"
-                raise SuiteError(message, Location(str(folder)))
+                raise SuiteError(message, folder)
             write_rows(draft / f"{table.table}.csv", table.columns, table.rows)
         return _publish(draft, folder)
     except OSError as error:
@@ -86,7 +86,7 @@ def _publish(draft: Path, folder: Path) -> Path:
 
 
 def _unwritable(path: Path, error: OSError) -> SuiteError:
-    return SuiteError(f"cannot be written: {error.strerror}", Location(str(path)))
+    return SuiteError(f"cannot be written: {error.strerror}", path)
 
 
 def _cell(value: Value, null_marker: str) -> str:

@@ -37,7 +37,11 @@ class CompileCache:
         if (stored := self._read(key)) is not None:
             return cast(T, pickle.loads(stored))
         value = compute()
-        self._write(key, pickle.dumps(value))
+        if self._database is not None:
+            stored = pickle.dumps(value)
+            with suppress(sqlite3.Error):
+                entry = (key, stored, _checksum(key, stored))
+                self._database.execute("REPLACE INTO entries VALUES (?, ?, ?)", entry)
         return value
 
     def close(self) -> None:
@@ -54,12 +58,6 @@ class CompileCache:
         except sqlite3.Error:
             return None
         return value if isinstance(value, bytes) and checksum == _checksum(key, value) else None
-
-    def _write(self, key: bytes, value: bytes) -> None:
-        if self._database is not None:
-            with suppress(sqlite3.Error):
-                entry = (key, value, _checksum(key, value))
-                self._database.execute("REPLACE INTO entries VALUES (?, ?, ?)", entry)
 
     @cached_property
     def _database(self) -> sqlite3.Connection | None:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 from pathlib import Path
 
-from sqlparity._core.errors import Location, UsageError
+from sqlparity._core.errors import UsageError
 from sqlparity._core.targets import PortSettings
 from sqlparity._suite.settings import read_settings
 
@@ -34,5 +34,5 @@ def port_settings_for(file: Path) -> PortSettings:
 def existing(path: Path) -> Path:
     """Return a path that was named on the command line."""
     if not path.exists():
-        raise UsageError("no such file or folder", Location(str(path)))
+        raise UsageError("no such file or folder", path)
     return path

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from copy import copy
 from dataclasses import dataclass
+from importlib import import_module
 from typing import TYPE_CHECKING, Self, TypeVar
 
 from sqlparity._core.cache import digest
@@ -18,8 +19,20 @@ from sqlparity._core.targets import PortSettings, Target
 from sqlparity._runner.compiling.compile_cache import CompileCache
 from sqlparity._runner.memo import Memo, attempt, unwrap
 
+
+class _DeferredCompiler:
+    """Imports the compiler at its first use, which a run that is all in the cache never reaches."""
+
+    def __getattr__(self, name: str) -> object:
+        return getattr(import_module("sqlparity._compiler.api"), name)
+
+
 if TYPE_CHECKING:
-    from sqlparity._compiler.api import Analysis, Catalog
+    from sqlparity._compiler import api
+
+    compiler = api
+else:
+    compiler = _DeferredCompiler()
 
 T = TypeVar("T")
 
@@ -71,10 +84,8 @@ class SchemaProgram(_Cached):
         self.settings = settings
 
     @property
-    def catalog(self) -> Catalog:
-        from sqlparity._compiler.api import read_catalog
-
-        return self._memo.get("catalog", lambda: read_catalog(self.script, self.settings))
+    def catalog(self) -> compiler.Catalog:
+        return self._memo.get("catalog", lambda: compiler.read_catalog(self.script, self.settings))
 
     @property
     def outline(self) -> SchemaOutline:
@@ -85,20 +96,11 @@ class SchemaProgram(_Cached):
         return self._stored("outline", summarise)
 
     def compiled(self, target: Target) -> Compiled:
-        def compile_it() -> Compiled:
-            from sqlparity._compiler.api import compile_schema
-
-            return compile_schema(self.catalog, target)
-
-        return self._stored(target, compile_it)
+        return self._stored(target, lambda: compiler.compile_schema(self.catalog, target))
 
     def destination(self, table: str, columns: Sequence[str], target: Target) -> Destination:
-        def spell() -> Destination:
-            from sqlparity._compiler.api import destination
-
-            return destination(self.catalog, table, columns, target)
-
-        return self._stored((table, tuple(columns), target), spell)
+        key = (table, tuple(columns), target)
+        return self._stored(key, lambda: compiler.destination(self.catalog, *key))
 
 
 class Program(_Cached):
@@ -111,7 +113,7 @@ class Program(_Cached):
         self._analysed = False
 
     @property
-    def analysis(self) -> Analysis:
+    def analysis(self) -> compiler.Analysis:
         # Oldest first, because a long chain of programs would overflow the stack.
         chain = [self]
         while isinstance(earlier := chain[-1]._context, Program) and not earlier._analysed:
@@ -119,7 +121,7 @@ class Program(_Cached):
         return [program._analyse() for program in reversed(chain)][-1]
 
     @property
-    def catalog(self) -> Catalog:
+    def catalog(self) -> compiler.Catalog:
         """The tables and views that exist once this program has run."""
         return self.analysis.catalog_after
 
@@ -140,32 +142,19 @@ class Program(_Cached):
         return self.outline.shape
 
     def compiled(self, target: Target) -> Compiled:
-        def compile_it() -> Compiled:
-            from sqlparity._compiler.api import compile_script
-
-            return compile_script(self.analysis, target)
-
-        return self._stored(target, compile_it)
+        return self._stored(target, lambda: compiler.compile_script(self.analysis, target))
 
     def routine(self, topic: str, query: str, target: Target) -> Compiled:
         """Return the script that installs this program. Its last step is a call."""
-
-        def compile_it() -> Compiled:
-            from sqlparity._compiler.api import compile_routine
-
-            return compile_routine(self.script, self._context.catalog, topic, query, target)
-
-        return self._stored((topic, query, target), compile_it)
+        script, context, key = self.script, self._context, (topic, query, target)
+        return self._stored(key, lambda: compiler.compile_routine(script, context.catalog, *key))
 
     def breach_check(self, assumption: Assumption) -> tuple[Step, ...] | None:
         """Return PostgreSQL steps that raise if a computed value breaks `assumption`."""
-        from sqlparity._compiler.api import compile_breach_check
+        return compiler.compile_breach_check(self.analysis, assumption)
 
-        return compile_breach_check(self.analysis, assumption)
-
-    def _analyse(self) -> Analysis:
-        from sqlparity._compiler.api import analyse
-
-        analysis = self._memo.get("analysis", lambda: analyse(self.script, self._context.catalog))
+    def _analyse(self) -> compiler.Analysis:
+        script, context = self.script, self._context
+        analysis = self._memo.get("analysis", lambda: compiler.analyse(script, context.catalog))
         self._analysed = True
         return analysis

@@ -30,6 +30,8 @@ _CASE = "record"
 _QUERIES_WORTH_A_REPLAY = 50
 _CHANGES_ONLY_ROWS = re.compile(r"\s*(insert|update|delete)\b", re.IGNORECASE)
 
+_Labels = dict[str | None, object]
+
 
 def logic_test_jobs(
     path: Path, wanted: Callable[[str], bool], options: RunOptions, settings: PortSettings
@@ -42,7 +44,7 @@ def logic_test_jobs(
         for r in records
         if isinstance(r, QueryRecord)
         and targets.intersection(r.targets)
-        and wanted(_label(path, r))
+        and wanted(f"{path.stem}/{r.location.line}[{_CASE}]")
     ]
     parts = min(options.jobs, -(-len(queries) // _QUERIES_WORTH_A_REPLAY))
     part_of = {
@@ -52,16 +54,11 @@ def logic_test_jobs(
         else n % parts
         for n, query in enumerate(queries)
     }
-    return [
-        LogicTestJob(
-            path,
-            tuple(
-                r for r in records if isinstance(r, StatementRecord) or part_of.get(id(r)) == part
-            ),
-            settings,
-        )
+    shares = (
+        [r for r in records if isinstance(r, StatementRecord) or part_of.get(id(r)) == part]
         for part in range(parts)
-    ]
+    )
+    return [LogicTestJob(path, tuple(share), settings) for share in shares]
 
 
 @dataclass(frozen=True)
@@ -82,7 +79,7 @@ class LogicTestJob:
 
     def run(self, workspace: Workspace) -> Iterator[Result]:
         nothing = Dataset(SchemaProgram(None, self.settings, workspace.library.cache))
-        labels: dict[str | None, object] = {}
+        labels: _Labels = {}
         players = [_Player(workspace, target, nothing, labels) for target in workspace.sessions]
         for record in self.records:
             programs = Memo()
@@ -94,10 +91,6 @@ class LogicTestJob:
                     yield result
                 elif result.status is not Status.PASS:
                     workspace.unplanned.append(result)
-
-
-def _label(path: Path, record: Record) -> str:
-    return f"{path.stem}/{record.location.line}[{_CASE}]"
 
 
 def _blank(path: Path, record: Record, target: Target) -> Result:
@@ -116,16 +109,10 @@ def _blank(path: Path, record: Record, target: Target) -> Result:
 class _Player:
     """One target's way through the file. `skipif` can give each target tables of its own."""
 
-    def __init__(
-        self,
-        workspace: Workspace,
-        target: Target,
-        nothing: Dataset,
-        labels: dict[str | None, object],
-    ) -> None:
+    def __init__(self, space: Workspace, target: Target, nothing: Dataset, labels: _Labels) -> None:
         self.target = target
-        self._loaded = workspace.sessions[target]
-        self._limits = workspace.options.limits()
+        self._loaded = space.sessions[target]
+        self._limits = space.options.limits()
         self._nothing = nothing
         self._labels = labels
         self._context: SchemaProgram | Program = nothing.schema

@@ -94,7 +94,7 @@ class Trial:
 
     def prepare(self, target: Target) -> Compiled:
         """Return the same, having first raised any refusal that needs no server."""
-        _ = self.declared_shape
+        self.subject.program.result_shape()
         self.dataset.schema.compiled(target)
         return self.compiled(target)
 
@@ -121,14 +121,9 @@ class Trial:
         return self._run(self.workspace.source, variant, program.outline.writes)
 
     @property
-    def declared_shape(self) -> ResultShape:
-        """The result as the compiler sees it, which needs no server."""
-        return self.subject.program.result_shape()
-
-    @property
     def shape(self) -> ResultShape:
-        """The same, with PostgreSQL's word for the types that the compiler does not know."""
-        shape = self.declared_shape
+        """The result as the compiler sees it, with PostgreSQL's word for types unknown to it."""
+        shape = self.subject.program.result_shape()
         if all(column.type.kind is not Kind.UNKNOWN for column in shape.columns):
             return shape
         types = self._source_result().types or [column.type for column in shape.columns]
@@ -217,7 +212,7 @@ class Trial:
     def _keyed_rows(self) -> Sequence[Row]:
         def fetch() -> Sequence[Row]:
             *earlier, last = self.subject.program.compiled(SOURCE).steps
-            ordering = self.declared_shape.ordering
+            ordering = self.subject.program.result_shape().ordering
             assert ordering and ordering.keyed_sql
             keyed = Statement(ordering.keyed_sql, last.location)
             with _blaming_the_source():

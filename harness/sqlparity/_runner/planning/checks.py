@@ -102,11 +102,7 @@ class Check:
         if workspace.options.record and self.query.name not in self.case.raises:
             self._record(trial)
         drawer = self.topic.drawer if workspace.options.draw else None
-        return (
-            trial,
-            read_sql(self.query.path),
-            _drawings(trial, drawer) if drawer else (),
-        )
+        return trial, read_sql(self.query.path), _drawings(trial, drawer) if drawer else ()
 
     def _record(self, trial: Trial) -> None:
         number = f".{self.set_number}" if self.set_count > 1 else ""

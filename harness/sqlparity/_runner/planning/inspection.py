@@ -2,13 +2,20 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from enum import StrEnum
 from pathlib import Path
 
 from sqlparity._core.compiled import Compiled
-from sqlparity._core.errors import CannotRunError, Location, SqlParityError, SuiteError, UsageError
+from sqlparity._core.errors import (
+    Location,
+    Note,
+    SqlParityError,
+    SuiteError,
+    UsageError,
+)
 from sqlparity._core.results import ExitStatus
 from sqlparity._core.scripts import Parameter, Statement, statements_of
 from sqlparity._core.targets import PortSettings, Target
@@ -20,74 +27,8 @@ from sqlparity._runner.compiling.library import Library
 from sqlparity._runner.compiling.programs import Program, SchemaProgram
 from sqlparity._runner.planning.checks import checks_of
 from sqlparity._runner.planning.plans import open_suite, require_queries
-from sqlparity._suite.model import Query, Suite, Topic
+from sqlparity._suite.model import Query, Suite
 from sqlparity._suite.scripts.reading import read_script
-
-
-def inspect_paths(paths: Sequence[Path], inspector: Inspector) -> Iterator[Finding]:
-    """Check suites, files within suites, and lone SQL files. A finding may come twice."""
-    suites: dict[Path, Suite] = {}
-    for path in map(lone_files.existing, paths):
-        root = path if path.is_dir() else lone_files.suite_root_of(path)
-        if root is None:
-            yield from _lone_file(path, inspector)
-            continue
-        if root not in suites:
-            suite = suites[root] = open_suite(root)
-            for problem in suite.problems:
-                yield _finding_of(
-                    SuiteError(problem.message, problem.location), Location(str(root))
-                )
-            for note in suite.notes:
-                yield Finding(note.location or Location(str(root)), Severity.WARNING, note.message)
-        yield from _within_suite(suites[root], path, inspector)
-
-
-def _within_suite(suite: Suite, path: Path, inspector: Inspector) -> Iterator[Finding]:
-    require_queries(suite)
-    settings = suite.settings.for_ports
-    within = path.resolve().relative_to(suite.root.resolve()).parts[1:2]
-    for topic in suite.topics:
-        if within and topic.name not in within:
-            continue
-        named = [query for query in topic.queries if _is_file_of(query, path)]
-        if not named:
-            yield from _case_findings(suite, topic)
-            if topic.schema:
-                yield from inspector.schema_findings(topic.schema, settings)
-        for query in named or topic.queries:
-            yield from inspector.query_findings(query, topic.schema, settings, in_suite=True)
-
-
-def _is_file_of(query: Query, path: Path) -> bool:
-    return any(path.samefile(file) for file in (query.path, *query.handwritten.values()))
-
-
-def _case_findings(suite: Suite, topic: Topic) -> Iterator[Finding]:
-    for check in checks_of(suite, topic):
-        if check.problem:
-            yield _finding_of(check.problem, Location(str(check.query.path)))
-
-
-def _lone_file(path: Path, inspector: Inspector) -> Iterator[Finding]:
-    if path.suffix.lower() != ".sql":
-        raise UsageError("`check` takes suite folders and .sql files", Location(str(path)))
-    if path.name == lone_files.SCHEMA_FILE:
-        yield from inspector.schema_findings(path, lone_files.port_settings_for(path))
-        return
-    name, _, ending = path.stem.rpartition(".")
-    if ending not in tuple(Target):
-        query = Query(path.parent.name, path.stem, path)
-    elif (source := path.with_name(f"{name}.sql")).is_file():
-        query = Query(path.parent.name, name, source, {Target(ending): path})
-    else:
-        yield from inspector.handwritten_findings(
-            path, Target(ending), lone_files.port_settings_for(path)
-        )
-        return
-    yield from inspector.query_findings(
-        query, lone_files.schema_beside(path), lone_files.port_settings_for(path)
-    )
 
 
 class Severity(StrEnum):
@@ -116,99 +57,109 @@ class Finding:
         return f"{place}: {self.severity}: {target}{' '.join(self.message.splitlines())}"
 
 
-def _finding_of(error: SqlParityError, fallback: Location, target: Target | None = None) -> Finding:
-    """Describe an error. What could not be checked is neither a failure nor a pass."""
-    location = error.location or fallback
-    message = str(error).removeprefix(f"{error.location}: ")
-    if isinstance(error, CannotRunError):
-        message = f"not checked: {message}"
-        return Finding(location, Severity.WARNING, message, target, ExitStatus.NOT_RUN)
-    status = (
-        ExitStatus.BAD_INPUT if isinstance(error, SuiteError | UsageError) else ExitStatus.FAILED
-    )
-    return Finding(location, Severity.ERROR, message, target, status)
-
-
 @dataclass(frozen=True)
 class Inspector:
-    """Looks at files for some targets. With `vendor`, the vendors' parsers are asked too."""
+    """Looks at files for some targets. With `vendor`, the vendors' parsers are asked too.
+
+    Each finding goes to `report` as it is made, and may come twice.
+    """
 
     library: Library
     targets: Sequence[Target]
     vendor: bool
+    report: Callable[[Finding], None]
 
-    def schema_findings(self, path: Path, settings: PortSettings) -> Iterator[Finding]:
-        """Check a `schema.sql`."""
-        fallback = Location(str(path))
-        try:
+    def inspect(self, paths: Sequence[Path]) -> None:
+        """Check suites, files within suites, and lone SQL files."""
+        suites: dict[Path, Suite] = {}
+        for path in map(lone_files.existing, paths):
+            root = path if path.is_dir() else lone_files.suite_root_of(path)
+            if root is None:
+                self._lone_file(path)
+                continue
+            if root not in suites:
+                suites[root] = open_suite(root)
+                for problem in suites[root].problems:
+                    self.report(_finding_of(SuiteError(problem.message, problem.location), root))
+                self._remark(suites[root].notes, Severity.WARNING, root)
+            self._within_suite(require_queries(suites[root]), path)
+
+    def _within_suite(self, suite: Suite, path: Path) -> None:
+        settings = suite.settings.for_ports
+        within = path.resolve().relative_to(suite.root.resolve()).parts[1:2]
+        for topic in suite.topics:
+            if within and topic.name not in within:
+                continue
+            named = [query for query in topic.queries if _is_file_of(query, path)]
+            if not named:
+                for check in checks_of(suite, topic):
+                    if check.problem:
+                        self.report(_finding_of(check.problem, check.query.path))
+                if topic.schema:
+                    self._schema(topic.schema, settings)
+            for query in named or topic.queries:
+                self._query(query, topic.schema, settings, in_suite=True)
+
+    def _lone_file(self, path: Path) -> None:
+        if path.suffix.lower() != ".sql":
+            raise UsageError("`check` takes suite folders and .sql files", path)
+        schema, settings = lone_files.schema_beside(path), lone_files.port_settings_for(path)
+        name, _, ending = path.stem.rpartition(".")
+        if path.name == lone_files.SCHEMA_FILE:
+            self._schema(path, settings)
+        elif ending not in tuple(Target):
+            self._query(Query(path.parent.name, path.stem, path), schema, settings)
+        elif (source := path.with_name(f"{name}.sql")).is_file():
+            query = Query(path.parent.name, name, source, {Target(ending): path})
+            self._query(query, schema, settings)
+        else:
+            self._without_source(path, Target(ending), settings)
+
+    def _schema(self, path: Path, settings: PortSettings) -> None:
+        with self._catching(path):
             schema = self.library.schema(path, settings)
-            notes = schema.outline.notes
-        except SqlParityError as error:
-            yield _finding_of(error, fallback)
-            return
-        yield from (Finding(n.location or fallback, Severity.NOTE, n.message) for n in notes)
-        for target in self.targets:
-            try:
-                yield from self._dialect_findings(schema.compiled(target), None, (), emitted=True)
-            except SqlParityError as error:
-                yield _finding_of(error, fallback, target)
+            self._remark(schema.outline.notes, Severity.NOTE, path)
+            for target in self.targets:
+                with self._catching(path, target):
+                    self._dialect_rules(schema.compiled(target), None, (), emitted=True)
 
-    def query_findings(
+    def _query(
         self, query: Query, schema_path: Path | None, settings: PortSettings, in_suite: bool = False
-    ) -> Iterator[Finding]:
+    ) -> None:
         """Check a query and its hand-written variants."""
-        fallback = Location(str(query.path))
-        try:
+        with self._catching(query.path):
             schema = self.library.schema(schema_path, settings)
             program = self.library.program(query.path, schema)
-            warnings = program.outline.warnings
             if in_suite:
                 program.result_shape()
-        except SqlParityError as error:
-            yield _finding_of(error, fallback)
-            return
-        yield from (Finding(w.location or fallback, Severity.WARNING, w.message) for w in warnings)
-        for target in self.targets:
-            try:
-                yield from self._target_findings(query, program, schema, target)
-            except SqlParityError as error:
-                yield _finding_of(error, fallback, target)
+            self._remark(program.outline.warnings, Severity.WARNING, query.path)
+            for target in self.targets:
+                with self._catching(query.path, target):
+                    self._port(program, schema, target, query.handwritten.get(target))
 
-    def handwritten_findings(
-        self, path: Path, target: Target, settings: PortSettings
-    ) -> Iterator[Finding]:
-        """Check a target's own SQL that has no source beside it."""
-        try:
-            script = read_script(path, target)
-            tables = self.library.schema(lone_files.schema_beside(path), settings).compiled(target)
-            compiled = read_handwritten(path, target, script)
-            yield from self._dialect_findings(compiled, tables, script.parameters, emitted=False)
-        except SqlParityError as error:
-            yield _finding_of(error, Location(str(path)), target)
-
-    def _target_findings(
-        self, query: Query, program: Program, schema: SchemaProgram, target: Target
-    ) -> Iterator[Finding]:
-        path = query.handwritten.get(target)
-        compiled = (
-            read_handwritten(path, target, program.script) if path else program.compiled(target)
-        )
+    def _port(
+        self, program: Program, schema: SchemaProgram, target: Target, path: Path | None
+    ) -> None:
+        script = program.script
+        compiled = read_handwritten(path, target, script) if path else program.compiled(target)
         for assumption in compiled.assumptions:
             message = f'assumption "{assumption.name}": {assumption.text}'
             severity = Severity.WARNING if assumption.broken_by_source else Severity.NOTE
-            yield Finding(assumption.location, severity, message, target)
-        parameters = program.script.parameters
-        yield from self._dialect_findings(compiled, schema.compiled(target), parameters, not path)
+            self.report(Finding(assumption.location, severity, message, target))
+        self._dialect_rules(compiled, schema.compiled(target), script.parameters, emitted=not path)
 
-    def _dialect_findings(
-        self,
-        compiled: Compiled,
-        schema: Compiled | None,
-        parameters: Sequence[Parameter],
-        emitted: bool,
-    ) -> Iterator[Finding]:
-        target = compiled.target
-        statements = list(statements_of(compiled.steps))
+    def _without_source(self, path: Path, target: Target, settings: PortSettings) -> None:
+        """Check a target's own SQL that has no source beside it."""
+        with self._catching(path, target):
+            script = read_script(path, target)
+            tables = self.library.schema(lone_files.schema_beside(path), settings).compiled(target)
+            compiled = read_handwritten(path, target, script)
+            self._dialect_rules(compiled, tables, script.parameters, emitted=False)
+
+    def _dialect_rules(
+        self, port: Compiled, schema: Compiled | None, params: Sequence[Parameter], emitted: bool
+    ) -> None:
+        target, statements = port.target, list(statements_of(port.steps))
         if not SERVERS[target].is_modelled or not statements:
             return
         # A place in emitted text is in no file, so a label leads back to the source statement.
@@ -216,22 +167,45 @@ class Inspector:
         labelled = [
             Statement(s.text, Location(o, 1, 1)) for s, o in zip(statements, origins, strict=True)
         ]
-        checked = replace(compiled, steps=tuple(labelled)) if emitted else compiled
-        for error in dialect_faults(checked, schema, parameters):
-            finding = _finding_of(error, statements[0].location, target)
-            yield replace(finding, location=origins.get(finding.location.path, finding.location))
-        if self.vendor:
-            for statement in statements:
-                yield from _vendor_findings(statement, target, emitted)
+        checked = replace(port, steps=tuple(labelled)) if emitted else port
+        for error in dialect_faults(checked, schema, params):
+            found = _finding_of(error, statements[0].location, target)
+            self.report(replace(found, location=origins.get(found.location.path, found.location)))
+        for statement in statements if self.vendor else ():
+            self._ask_vendor(statement, target, emitted)
+
+    def _ask_vendor(self, statement: Statement, target: Target, emitted: bool) -> None:
+        from sqlparity._vendor.parsers import vendor_errors
+
+        for note in vendor_errors(target, statement.text):
+            location = statement.location
+            if note.location and note.location.line and not emitted:
+                location = location.advanced(note.location.line, note.location.column)
+            message = f"the vendor's parser: {note.message}"
+            self.report(Finding(location, Severity.ERROR, message, target, ExitStatus.FAILED))
+
+    def _remark(self, notes: Sequence[Note], severity: Severity, path: Path) -> None:
+        for note in notes:
+            self.report(Finding(note.location or Location(str(path)), severity, note.message))
+
+    @contextmanager
+    def _catching(self, path: Path, target: Target | None = None) -> Iterator[None]:
+        try:
+            yield
+        except SqlParityError as error:
+            self.report(_finding_of(error, path, target))
 
 
-def _vendor_findings(statement: Statement, target: Target, emitted: bool) -> Iterator[Finding]:
-    from sqlparity._vendor.parsers import vendor_errors
+def _is_file_of(query: Query, path: Path) -> bool:
+    return any(path.samefile(file) for file in (query.path, *query.handwritten.values()))
 
-    start = statement.location
-    for note in vendor_errors(target, statement.text):
-        location = start
-        if note.location and note.location.line and not emitted:
-            location = start.advanced(note.location.line, note.location.column)
-        message = f"the vendor's parser: {note.message}"
-        yield Finding(location, Severity.ERROR, message, target, ExitStatus.FAILED)
+
+def _finding_of(
+    error: SqlParityError, at: Location | Path, target: Target | None = None
+) -> Finding:
+    """Describe an error. What could not be checked is neither a failure nor a pass."""
+    location, status = error.location or Location.of(at), ExitStatus.of(error)
+    message = str(error).removeprefix(f"{error.location}: ")
+    if status is ExitStatus.NOT_RUN:
+        return Finding(location, Severity.WARNING, f"not checked: {message}", target, status)
+    return Finding(location, Severity.ERROR, message, target, status)

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from itertools import groupby
 from pathlib import Path
 
-from sqlparity._core.errors import Location, Note, UsageError
+from sqlparity._core.errors import Note, UsageError
 from sqlparity._runner.compiling.lone_files import existing
 from sqlparity._runner.judging.logic_tests import logic_test_jobs
 from sqlparity._runner.options import RunOptions
@@ -53,14 +53,14 @@ def open_suite(path: Path) -> Suite:
     """Read a suite that was named on the command line."""
     if not existing(path).is_dir():
         advice = "give the folder that holds queries/, and choose queries with -k"
-        raise UsageError(f"this is not a suite; {advice}", Location(str(path)))
+        raise UsageError(f"this is not a suite; {advice}", path)
     return read_suite(path)
 
 
 def require_queries(suite: Suite) -> Suite:
     """Return a suite that has a query, or else a problem that may say why it has none."""
     if not suite.problems and not any(topic.queries for topic in suite.topics):
-        raise UsageError(_NO_QUERY, Location(str(suite.root)))
+        raise UsageError(_NO_QUERY, suite.root)
     return suite
 
 
@@ -84,7 +84,7 @@ def plan_run(paths: Sequence[Path], options: RunOptions, saved: Collection[Path]
             continue
         if path.suffix in SUFFIXES and path.is_file():
             if options.routines:
-                raise UsageError("--routines checks the queries of a suite", Location(str(path)))
+                raise UsageError("--routines checks the queries of a suite", path)
             plan.jobs += logic_test_jobs(path, wanted, options, settings_for(path).for_ports)
             continue
         suite = require_queries(open_suite(path))

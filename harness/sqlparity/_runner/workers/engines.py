@@ -2,19 +2,21 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from dataclasses import dataclass
+from importlib import import_module
 
 from sqlparity._core.errors import CannotRunError
 from sqlparity._core.sessions import Session
 from sqlparity._core.targets import SOURCE, Target
-from sqlparity._engines.connect import connect
+from sqlparity._engines.connect import connect, load_driver
 from sqlparity._engines.endpoints import Endpoint
-from sqlparity._engines.provisioning.servers import Servers
+from sqlparity._engines.provisioning.servers import LOCAL, Servers
 from sqlparity._engines.provisioning.specs import EngineSpec
 from sqlparity._runner.compiling.compile_cache import CompileCache
+from sqlparity._runner.options import RunOptions
 
 
 @dataclass(frozen=True)
@@ -51,22 +53,23 @@ class Engines:
 
 
 @contextmanager
-def started_engines(
-    specs: Sequence[EngineSpec],
-    accepts_licence: bool = False,
-    meanwhile: Callable[[], object] = lambda: None,
-) -> Iterator[Engines]:
-    """Start the servers side by side, and stop them afterwards."""
-    with Servers(accepts_licence) as servers:
+def started_engines(options: RunOptions) -> Iterator[Engines]:
+    """Start the servers that the options ask for side by side, and stop them afterwards."""
+    specs = options.specs()
+    uses_local = any(spec.is_bare for spec in specs)
+    with Servers(options.accept_mssql_eula) as servers:
         with ThreadPoolExecutor(len(specs) + 1) as threads:
             pending = {spec.target: threads.submit(_engine, servers, spec) for spec in specs}
             source = pending.get(SOURCE)
-            if source is None or any(spec.is_bare for spec in specs):
-                source = threads.submit(_engine, servers, EngineSpec(SOURCE))
-            meanwhile()
-        yield Engines(
-            {target: engine.result() for target, engine in pending.items()}, source.result()
-        )
+            if source is None or uses_local:
+                source = threads.submit(_engine, servers, LOCAL)
+            # Imported while the servers start, and inherited by every forked worker.
+            if uses_local:
+                load_driver(LOCAL.target)
+            if any(spec.is_simulated for spec in specs):
+                import_module("sqlparity._simulator.session")
+        targets = {target: engine.result() for target, engine in pending.items()}
+        yield Engines(targets, source.result())
 
 
 def _engine(servers: Servers, spec: EngineSpec) -> Engine:

@@ -10,7 +10,6 @@ import time
 from collections import deque
 from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
-from dataclasses import dataclass
 from multiprocessing.connection import Connection, wait
 from multiprocessing.process import BaseProcess
 from typing import Any
@@ -44,17 +43,12 @@ def running(jobs: Sequence[Job], engines: Engines, options: RunOptions) -> Itera
         pool.close()
 
 
-@dataclass
-class _Worker:
-    process: BaseProcess
-    job: int | None = None
-
-
 class _Pool:
     def __init__(self, jobs: Sequence[Job], engines: Engines, options: RunOptions) -> None:
         self._arguments = (jobs, engines, options)
         self._waiting = deque(range(len(jobs)))
-        self._workers: dict[Connection, _Worker] = {}
+        self._workers: dict[Connection, BaseProcess] = {}
+        self._job_of: dict[Connection, int] = {}
 
     def add_worker(self) -> None:
         # Forking saves each worker its imports, but is safe only on Linux and without threads.
@@ -64,44 +58,42 @@ class _Pool:
         process = context.Process(target=_work, args=(theirs, *self._arguments))
         process.start()
         theirs.close()
-        self._workers[ours] = _Worker(process)
+        self._workers[ours] = process
         self._assign(ours)
 
     def updates(self) -> Updates:
-        while busy := [pipe for pipe, worker in self._workers.items() if worker.job is not None]:
+        while busy := [pipe for pipe in self._workers if pipe in self._job_of]:
             for pipe in filter(wait(busy).__contains__, busy):
-                worker = self._workers[pipe]
                 try:
                     progress = pipe.recv()
                 except (EOFError, OSError):
-                    worker.job = None
+                    del self._job_of[pipe]
                     if self._waiting:
                         self.add_worker()
                     continue
-                if worker.job is not None:
-                    yield worker.job, progress
+                yield self._job_of[pipe], progress
                 if progress.result is None:
+                    del self._job_of[pipe]
                     self._assign(pipe)
 
     def close(self) -> None:
-        for worker in self._workers.values():
-            if worker.job is not None:
-                worker.process.terminate()
+        for pipe in self._job_of:
+            self._workers[pipe].terminate()
         deadline = time.monotonic() + _SECONDS_TO_CLEAN_UP
-        for pipe, worker in self._workers.items():
-            worker.process.join(max(0.0, deadline - time.monotonic()))
-            worker.process.kill()
-            worker.process.join()
+        for pipe, process in self._workers.items():
+            process.join(max(0.0, deadline - time.monotonic()))
+            process.kill()
+            process.join()
             pipe.close()
 
     def _assign(self, pipe: Connection) -> None:
         # Workers that start from opposite ends seldom compile the same topic, or make its tables.
         from_the_end = list(self._workers).index(pipe) % 2
         take = self._waiting.pop if from_the_end else self._waiting.popleft
-        job = take() if self._waiting else None
-        self._workers[pipe].job = job
+        if self._waiting:
+            self._job_of[pipe] = take()
         with suppress(OSError):
-            pipe.send(job)
+            pipe.send(self._job_of.get(pipe))
 
 
 def _work(pipe: Connection, jobs: Sequence[Job], engines: Engines, options: RunOptions) -> None:

@@ -59,7 +59,7 @@ def _unzip(data: bytes, path: Path) -> bytes:
                     raise too_large(path, MAX_CSV_BYTES)
                 unzipped.write(block)
     except (OSError, EOFError, zlib.error) as error:
-        raise SuiteError(f"cannot be unzipped: {error}", Location(str(path))) from None
+        raise SuiteError(f"cannot be unzipped: {error}", path) from None
     return unzipped.getvalue()
 
 
