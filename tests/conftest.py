@@ -7,7 +7,7 @@ import pytest
 from sqlparity._core.errors import CannotRunError
 from sqlparity._core.targets import Target
 from sqlparity._engines.connect import connect
-from sqlparity._engines.provisioning.servers import Servers
+from sqlparity._engines.provisioning.servers import LOCAL, Servers
 from sqlparity._vendor.parsers import vendor_errors
 from tests.support.availability import unavailable
 
@@ -15,7 +15,7 @@ from tests.support.availability import unavailable
 @pytest.fixture(scope="session")
 def local_endpoint():
     with Servers() as servers:
-        yield servers.local_postgres()
+        yield servers.endpoint(LOCAL)
 
 
 @pytest.fixture

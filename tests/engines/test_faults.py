@@ -17,7 +17,7 @@ from sqlparity._core.sessions import Destination
 from sqlparity._core.types import Kind, SqlType
 from sqlparity._downloads.store import installed, writable_cache
 from sqlparity._engines.connect import connect, open_host
-from sqlparity._engines.provisioning.servers import Servers
+from sqlparity._engines.provisioning.servers import LOCAL, Servers
 from sqlparity._engines.provisioning.specs import parse_spec
 from tests.support import holder
 from tests.support.availability import unavailable
@@ -103,7 +103,7 @@ def test_the_end_of_a_run_removes_the_spaces_that_its_workers_left(local_endpoin
 
 def test_a_server_that_dies_gives_no_verdict():
     with Servers() as servers:
-        endpoint = servers.local_postgres()
+        endpoint = servers.endpoint(LOCAL)
         with closing(connect(endpoint)) as busy, closing(connect(endpoint)) as idle:
             threading.Timer(0.2, postmaster(endpoint).send_signal, [signal.SIGQUIT]).start()
             for action in (
@@ -177,4 +177,4 @@ def test_conda_forges_build_serves_a_machine_without_postgres():
 def test_a_folder_without_postgres_is_reported(tmp_path, monkeypatch):
     monkeypatch.setenv("SQLPARITY_POSTGRES_BIN", str(tmp_path))
     with Servers() as servers, pytest.raises(CannotRunError, match="has no PostgreSQL 14"):
-        servers.local_postgres()
+        servers.endpoint(LOCAL)

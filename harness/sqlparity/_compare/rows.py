@@ -35,7 +35,7 @@ def compare_rows(
     for rows in (actual, expected):
         if rows and (difference := compare_width(len(rows[0]), shape)):
             return difference
-    names = tuple(column.name for column in shape.columns)
+    names = shape.column_names
     if shape.ordering is None and _same_raw_multiset(expected, actual):
         return None
 
@@ -57,7 +57,7 @@ def compare_rows(
 
 def compare_width(width: int, shape: ResultShape) -> Difference | None:
     """Return the difference that a result of `width` columns has, even with no rows."""
-    names = tuple(column.name for column in shape.columns)
+    names = shape.column_names
     if width == len(names):
         return None
     return Difference(f"{counted(width, 'column')} where the query has {len(names)}", names)

@@ -48,7 +48,7 @@ class SqlParityError(Exception):
     def __init__(self, message: str, location: Location | Path | None = None) -> None:
         super().__init__(message)
         self.message = message
-        self.location = location and Location.of(location)
+        self.location = Location.of(location) if location else None
 
     def __str__(self) -> str:
         return str(Note(self.message, self.location))

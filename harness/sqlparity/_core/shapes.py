@@ -34,3 +34,7 @@ class ResultShape:
 
     columns: tuple[ResultColumn, ...]
     ordering: Ordering | None = None
+
+    @property
+    def column_names(self) -> tuple[str, ...]:
+        return tuple(column.name for column in self.columns)

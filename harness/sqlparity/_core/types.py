@@ -75,3 +75,14 @@ class SqlType:
         if self.kind is Kind.DECIMAL:
             return f"numeric({self.precision},{self.scale or 0})"
         return f"{self.kind}({self.precision})"
+
+
+def plain(value: object) -> str:
+    """Spell a value as PostgreSQL's clients do, with no quotes."""
+    if value is None:
+        return "NULL"
+    if isinstance(value, bool):
+        return str(value).lower()
+    if isinstance(value, bytes | memoryview):
+        return f"\\x{value.hex()}"
+    return f"{value:f}" if isinstance(value, Decimal) else str(value)

@@ -93,6 +93,7 @@ class Host(Protocol):
     """The given login's connection to a server, which makes and removes scratch spaces."""
 
     info: ServerInfo
+    _wire: Wire | Link[Wire]
 
     def claim(self, name: str) -> None:
         """Mark a name as in use, on the server, for as long as this connection lives."""
@@ -111,6 +112,7 @@ class Host(Protocol):
 
     def close(self) -> None:
         """Disconnect, which gives up any claim."""
+        self._wire.close()
 
 
 class ScratchSession:

@@ -25,6 +25,8 @@ from sqlparity._suite.scripts.reading import read_sql
 # Keeps those of some columns' rows that pass the given CHECK predicates.
 RowFilter = Callable[[Sequence[Column], Sequence[str], Sequence[Row]], list[Row]]
 
+_Values = st.SearchStrategy[Value]
+
 _MOST_ROWS = 8
 _SLOTS_A_SHARE = 3
 
@@ -98,9 +100,7 @@ def schema_inputs(
 
 
 def _whole(table: Table, rows: Sequence[Row]) -> TableRows:
-    return TableRows(
-        table.name, tuple(column.name for column in table.columns), list(map(tuple, rows))
-    )
+    return TableRows(table.name, table.column_names, list(map(tuple, rows)))
 
 
 def _needed_tables(tables: Sequence[Table], vocabulary: Vocabulary) -> list[Table]:
@@ -111,19 +111,18 @@ def _needed_tables(tables: Sequence[Table], vocabulary: Vocabulary) -> list[Tabl
     return [table for table in parents_first(tables) if table.name in needed]
 
 
-def _parameter_values(parameter: Parameter, pool: Pool) -> st.SearchStrategy[Value]:
+def _parameter_values(parameter: Parameter, pool: Pool) -> _Values:
     # No limits: a parameter is often a count of rows or rounds.
     own = [] if parameter.required or parameter.default_from else [parameter.default]
     return _weighted((own, 2), (pool.common, 4), (pool.constants, 3), (pool.edges, 3))
 
 
-def _weighted(*groups: tuple[Sequence[Value], int]) -> st.SearchStrategy[Value]:
+def _weighted(*groups: tuple[Sequence[Value], int]) -> _Values:
     """Give each group its share of the draws, and shrink towards the first value of the first."""
     # Hypothesis draws evenly from a short list only.
     slots = [
         value
         for values, share in groups
-        if share
         for value in values
         for _ in range(max(1, _SLOTS_A_SHARE * share // len(values)))
     ]
@@ -134,21 +133,11 @@ class _TableMaker:
     def __init__(self, table: Table, vocabulary: Vocabulary, passing: RowFilter) -> None:
         self.table = table
         self._passing = passing
-        self._names = [column.name for column in table.columns]
+        self._names = table.column_names
         self._keys = [key for key in (table.primary_key, *table.unique_keys) if key]
         self._row_checks = [check for check in table.checks if len(self._columns_in(check)) != 1]
-        pools = [self._pool(column, vocabulary) for column in table.columns]
-        self._rows = {
-            mood: st.tuples(
-                *(
-                    _column_values(column, pool, mood)
-                    if self._matters(column, vocabulary)
-                    else _filler(pool)
-                    for column, pool in zip(table.columns, pools, strict=True)
-                )
-            )
-            for mood in _Mood
-        }
+        columns = [self._strategies(column, vocabulary) for column in table.columns]
+        self._rows = {mood: st.tuples(*(column[mood] for column in columns)) for mood in _Mood}
 
     def draw(self, draw: st.DrawFn, earlier: Mapping[str, TableRows], mood: _Mood) -> TableRows:
         links = st.tuples(*[st.integers(0, _MOST_ROWS)] * len(self.table.foreign_keys))
@@ -173,6 +162,18 @@ class _TableMaker:
             if None not in own and any([other[i] for i in places] == own for other in rows):
                 return False
         return bool(self._passing(self.table.columns, self._row_checks, [tuple(row.values())]))
+
+    def _strategies(self, column: Column, vocabulary: Vocabulary) -> dict[_Mood, _Values]:
+        pool = self._pool(column, vocabulary)
+        if not self._matters(column, vocabulary):
+            return {mood: st.just([*pool.common, *pool.edges, None][0]) for mood in _Mood}
+        nulls = [None] if column.nullable else []
+        usual = ((pool.common, 7), (nulls, 4), (pool.constants, 4), (pool.edges, 5))
+        return {
+            _Mood.PLAIN: _weighted(*usual),
+            _Mood.LIMITS: _weighted(*usual, (pool.limits, 20)),
+            _Mood.AWKWARD: _weighted(*usual, (pool.awkward, 8)),
+        }
 
     def _matters(self, column: Column, vocabulary: Vocabulary) -> bool:
         """Varying a column that nothing reads would only slow drawing and shrinking down."""
@@ -199,21 +200,6 @@ class _TableMaker:
             return [row[0] for row in self._passing([column], checks, [(v,) for v in values])]
 
         return Pool(*map(allowed, (common, pool.constants, pool.edges, pool.limits, pool.awkward)))
-
-
-def _column_values(column: Column, pool: Pool, mood: _Mood) -> st.SearchStrategy[Value]:
-    return _weighted(
-        (pool.common, 7),
-        ([None] if column.nullable else [], 4),
-        (pool.constants, 4),
-        (pool.edges, 5),
-        (pool.limits, 20 if mood is _Mood.LIMITS else 0),
-        (pool.awkward, 8 if mood is _Mood.AWKWARD else 0),
-    )
-
-
-def _filler(pool: Pool) -> st.SearchStrategy[Value]:
-    return st.just([*pool.common, *pool.edges, None][0])
 
 
 def _link(

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from enum import StrEnum
 from itertools import groupby, pairwise
 
@@ -33,16 +33,10 @@ class Kind(StrEnum):
     DIFFERS = "differ"
 
 
-@dataclass(frozen=True)
-class Outcome:
-    kind: Kind
-    result: Result
-
-
-def outcome_of(trial: Trial, blank: Result) -> Outcome:
+def outcome_of(trial: Trial, blank: Result) -> tuple[Kind, Result]:
     """Run one generated input on the target that `blank` names."""
     result = judge(trial, replace(blank, params=trial.params))
-    return Outcome(_kind(trial, result, blank), result)
+    return _kind(trial, result, blank), result
 
 
 def _kind(trial: Trial, result: Result, blank: Result) -> Kind:

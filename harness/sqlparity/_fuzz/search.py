@@ -15,7 +15,7 @@ from hypothesis.strategies import SearchStrategy
 from sqlparity._core.results import Result
 from sqlparity._core.targets import Target
 from sqlparity._fuzz.inputs import Input
-from sqlparity._fuzz.outcomes import Kind, Outcome, outcome_of
+from sqlparity._fuzz.outcomes import Kind, outcome_of
 from sqlparity._runner.judging.trials import Trial
 from sqlparity._runner.workers.datasets import Dataset
 
@@ -32,6 +32,13 @@ class Findings:
     saw_rows: bool = False
     smallest: tuple[Input, Result] | None = None
 
+    def count(self, kind: Kind, result: Result) -> None:
+        self.counts[kind] += 1
+        self.first.setdefault(kind, result)
+        self.saw_rows |= kind is Kind.AGREES and bool(result.row_count)
+        if kind is Kind.BREAKS_ASSUMPTION:
+            self.broken_assumptions |= dict.fromkeys(result.broken_assumptions)
+
 
 class _DiffersError(Exception):
     pass
@@ -43,7 +50,7 @@ class Search:
     def __init__(self, example: Trial, blanks: Mapping[Target, Result]) -> None:
         self._example = example
         self._blanks = blanks
-        self._outcomes: dict[tuple[str, Target], Outcome] = {}
+        self._outcomes: dict[tuple[str, Target], tuple[Kind, Result]] = {}
         self._shrinking: Result | None = None
         self._deadline = 0.0
         self.findings = {target: Findings() for target in blanks}
@@ -85,10 +92,11 @@ class Search:
                 if self._shrinking and time.monotonic() > self._deadline:
                     return False
                 self._outcomes[key, target] = outcome_of(trial, self._blanks[target])
-                self._count(self._outcomes[key, target])
-            outcome = self._outcomes[key, target]
-            if outcome.kind is Kind.DIFFERS and self._is_the_one_being_shrunk(outcome.result):
-                self.findings[target].smallest = (drawn, outcome.result)
+                if not self._shrinking:
+                    self.findings[target].count(*self._outcomes[key, target])
+            kind, result = self._outcomes[key, target]
+            if kind is Kind.DIFFERS and self._is_the_one_being_shrunk(result):
+                self.findings[target].smallest = (drawn, result)
                 return True
         return False
 
@@ -96,13 +104,3 @@ class Search:
         if self._shrinking is None:
             self._shrinking, self._deadline = result, time.monotonic() + _SECONDS_TO_SHRINK
         return result.status is self._shrinking.status
-
-    def _count(self, outcome: Outcome) -> None:
-        if self._shrinking:
-            return
-        found = self.findings[outcome.result.target]
-        found.counts[outcome.kind] += 1
-        found.first.setdefault(outcome.kind, outcome.result)
-        found.saw_rows |= outcome.kind is Kind.AGREES and bool(outcome.result.row_count)
-        if outcome.kind is Kind.BREAKS_ASSUMPTION:
-            found.broken_assumptions.update(dict.fromkeys(outcome.result.broken_assumptions))

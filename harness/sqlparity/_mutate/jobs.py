@@ -15,7 +15,7 @@ from pathlib import Path
 from sqlparity._core.compiled import Compiled
 from sqlparity._core.errors import EngineError, LimitError, RefusalError, SuiteError, UsageError
 from sqlparity._core.results import Result, Status
-from sqlparity._core.scripts import Script, Statement, Step, map_statements, statements_of
+from sqlparity._core.scripts import Script, Statement, statements_of
 from sqlparity._core.targets import SOURCE, Evidence, Target
 from sqlparity._mutate.mutants import Mutant, is_as_written, mutants_of
 from sqlparity._runner.compiling.dialect_rules import INVALID_SQL_CLASS
@@ -86,21 +86,16 @@ class MutationJob:
     mutants: tuple[Mutant, ...]
 
     def blanks(self, targets: Sequence[Target]) -> list[Result]:
-        topic = self.checks[0].topic.name
-        return [
-            Result(
-                f"{topic}/{Path(m.location.path).stem}",
-                str(m),
-                SOURCE,
-                Status.NOT_RUN,
-                location=m.location,
-            )
-            for m in self.mutants
-        ]
+        return [self._blank(mutant) for mutant in self.mutants]
+
+    def _blank(self, mutant: Mutant) -> Result:
+        query = f"{self.checks[0].topic.name}/{Path(mutant.location.path).stem}"
+        return Result(query, str(mutant), SOURCE, Status.NOT_RUN, location=mutant.location)
 
     def run(self, workspace: Workspace) -> Iterator[Result]:
         memo = Memo()
-        for mutant, blank in zip(self.mutants, self.blanks([]), strict=True):
+        for mutant in self.mutants:
+            blank = self._blank(mutant)
             try:
                 baselines = memo.get("baselines", lambda: self._baselines(workspace))
                 yield _verdict(mutant, baselines, blank)
@@ -118,12 +113,11 @@ class MutationJob:
                 rows = trial.as_written().rows
                 seconds = time.perf_counter() - started
                 difference = trial.difference(trial.expectation.rows, rows)
+                fault = difference and difference.summary
             except (EngineError, RefusalError) as error:
-                raise SuiteError(f"{check.label} must pass before it is mutated: {error}") from None
-            if difference:
-                raise SuiteError(
-                    f"{check.label} must pass before it is mutated: {difference.summary}"
-                )
+                fault = str(error)
+            if fault is not None:
+                raise SuiteError(f"{check.label} must pass before it is mutated: {fault}")
             baselines.append(_Baseline(trial, seconds, _bearing_on(trial)))
         return baselines
 
@@ -193,13 +187,9 @@ def _patched(compiled: Compiled, mutant: Mutant) -> Compiled | None:
     """Put the mutant in without compiling again, if PostgreSQL gets the original as written."""
     for emitted in statements_of(compiled.steps):
         if is_as_written(emitted, mutant.original):
-            return replace(compiled, steps=_swapped(compiled.steps, emitted, mutant.statement))
+            return replace(compiled, steps=mutant.in_place_of(emitted, compiled.steps))
     return None
 
 
 def _with(script: Script, mutant: Mutant) -> Script:
-    return replace(script, steps=_swapped(script.steps, mutant.original, mutant.statement))
-
-
-def _swapped(steps: Sequence[Step], old: Statement, new: Statement) -> tuple[Step, ...]:
-    return map_statements(steps, lambda statement: new if statement == old else statement)
+    return replace(script, steps=mutant.in_place_of(mutant.original, script.steps))

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 
 from sqlparity._core.errors import Location
-from sqlparity._core.scripts import Statement
+from sqlparity._core.scripts import Statement, Step, map_statements
 from sqlparity._core.source_text import SourceText
 from sqlparity._core.targets import SOURCE
 from sqlparity._syntax.lexer import tokens
@@ -41,6 +41,9 @@ class Mutant:
     @property
     def location(self) -> Location:
         return _place(self.original, self.start)
+
+    def in_place_of(self, old: Statement, steps: Sequence[Step]) -> tuple[Step, ...]:
+        return map_statements(steps, lambda each: self.statement if each == old else each)
 
     def __str__(self) -> str:
         old = " ".join(self.original.text[self.start : self.end].split())

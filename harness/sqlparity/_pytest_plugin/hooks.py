@@ -97,8 +97,5 @@ def _runtime(config: pytest.Config) -> Runtime:
         from sqlparity._pytest_plugin.runtime import Runtime
 
         exchange = getattr(config, "workerinput", {}).get(_EXCHANGE_INPUT)
-        runtime = config.stash[_RUNTIME] = Runtime(
-            config, exchange or config.stash.get(_EXCHANGE, None)
-        )
-        config.add_cleanup(runtime.close)
+        config.stash[_RUNTIME] = Runtime(config, exchange or config.stash.get(_EXCHANGE, None))
     return config.stash[_RUNTIME]

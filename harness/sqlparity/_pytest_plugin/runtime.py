@@ -35,6 +35,7 @@ class Runtime:
         )
         self._exchange = Path(exchange) if exchange else None
         self._cleanup = ExitStack()
+        config.add_cleanup(self._cleanup.close)
         self.memo = Memo()
         if self._exchange and not hasattr(config, "workerinput"):
             self._cleanup.callback(shutil.rmtree, self._exchange, ignore_errors=True)
@@ -70,10 +71,6 @@ class Runtime:
         for request in self._exchange.glob("*.wanted") if self._exchange else ():
             engines = self._engines(Path(os.fsdecode(request.read_bytes())))
             write_atomically(request.with_suffix(".engines"), pickle.dumps(engines))
-
-    def close(self) -> None:
-        """Remove the scratch spaces, and then stop the servers."""
-        self._cleanup.close()
 
     def _engines(self, root: Path) -> Engines:
         shared = self._exchange and self._exchange / f"{digest(root).hex()}.engines"

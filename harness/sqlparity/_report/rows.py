@@ -6,8 +6,8 @@ from collections.abc import Iterator, Sequence
 from itertools import count
 
 from sqlparity._core.shapes import ResultColumn
-from sqlparity._core.types import Row
-from sqlparity._report.spelling import json_value, plain, printable
+from sqlparity._core.types import Row, plain
+from sqlparity._report.spelling import json_value, printable
 
 
 def json_lines(columns: Sequence[ResultColumn], rows: Sequence[Row]) -> Iterator[str]:

@@ -9,6 +9,7 @@ from datetime import date, time
 from decimal import Decimal
 
 from sqlparity._core.results import Result
+from sqlparity._core.types import plain
 
 _INVISIBLE = re.compile(
     r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]"
@@ -18,19 +19,6 @@ _INVISIBLE = re.compile(
 def printable(text: str) -> str:
     """Escape what a terminal would act on instead of showing. Tabs and line feeds stay."""
     return _INVISIBLE.sub(lambda match: match[0].encode("unicode_escape").decode(), text)
-
-
-def plain(value: object) -> str:
-    """Spell a value as PostgreSQL's clients do, with no quotes."""
-    if value is None:
-        return "NULL"
-    if isinstance(value, bool):
-        return str(value).lower()
-    if isinstance(value, Decimal):
-        return f"{value:f}"
-    if isinstance(value, bytes):
-        return f"\\x{value.hex()}"
-    return str(value)
 
 
 def literal(value: object) -> str:

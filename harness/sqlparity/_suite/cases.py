@@ -4,17 +4,17 @@ from __future__ import annotations
 
 import os
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 from decimal import Decimal
 from pathlib import Path
 
-from sqlparity._core.errors import Location, Note, SuiteError, UsageError, did_you_mean
+from sqlparity._core.errors import Note, SuiteError, UsageError, did_you_mean
 from sqlparity._core.targets import Target
 from sqlparity._suite.folders import CASE_FILE, DATA_FILE, CaseFiles, case_files
 from sqlparity._suite.model import DEFAULT_TOLERANCE, Case, KnownDifference, ParameterSet, Topic
 from sqlparity._suite.names import unknown, unknown_target
 from sqlparity._suite.text import read_text
-from sqlparity._suite.toml_files import MAX_TOML_BYTES, TomlFile
+from sqlparity._suite.toml_files import MAX_TOML_BYTES, Table, TomlFile
 
 _KEYS = ("queries", "params", "params_for", "slow", "tolerance", "null", "known", "raises")
 _KNOWN_KEYS = ("query", "target", "reason")
@@ -34,8 +34,7 @@ def read_case(folder: Path, topic: Topic) -> Case:
         files = case_files(folder)
         case = Case(name, folder)
         if files.settings:
-            file = TomlFile(read_text(files.settings, MAX_TOML_BYTES), str(files.settings))
-            case = _CaseToml(file, queries).read(name, folder)
+            case = _CaseToml(files.settings, queries).read(name, folder)
         _check_expected_files(files, case, queries)
         _check_other_files(files)
     except SuiteError as error:
@@ -45,17 +44,16 @@ def read_case(folder: Path, topic: Topic) -> Case:
 
 def _check_expected_files(files: CaseFiles, case: Case, queries: Collection[str]) -> None:
     for (query, number), path in files.expected.items():
-        place = Location(str(path))
         if query not in queries:
-            raise SuiteError(unknown("query", query, queries), place)
+            raise SuiteError(unknown("query", query, queries), path)
         if not case.runs(query):
-            raise SuiteError(f"is never used: '{query}' is not among this case's queries", place)
+            raise SuiteError(f"is never used: '{query}' is not among this case's queries", path)
         if query in case.raises:
-            raise SuiteError(f"is never used: '{query}' is listed under 'raises'", place)
+            raise SuiteError(f"is never used: '{query}' is listed under 'raises'", path)
         sets = max(1, len(case.params_of(query)))
         if number is not None and not 1 <= number <= sets:
             message = f"is never used: the parameter sets of '{query}' are numbered 1 to {sets}"
-            raise SuiteError(message, place)
+            raise SuiteError(message, path)
 
 
 def _check_other_files(files: CaseFiles) -> None:
@@ -69,89 +67,77 @@ def _check_other_files(files: CaseFiles) -> None:
             )
 
 
-class _CaseToml:
-    def __init__(self, file: TomlFile, queries: Collection[str]) -> None:
-        self._file = file
+class _CaseToml(TomlFile):
+    def __init__(self, path: Path, queries: Collection[str]) -> None:
+        super().__init__(read_text(path, MAX_TOML_BYTES), str(path))
         self._queries = queries
 
     def read(self, name: str, folder: Path) -> Case:
-        file, data = self._file, self._file.data
-        file.check_keys(data, _KEYS, "setting")
+        self.check_keys(self.data, _KEYS, "setting")
         case = Case(
             name,
             folder,
-            queries=self._query_names("queries") if "queries" in data else None,
-            params=self._parameter_sets(data.get("params", []), "params"),
+            queries=self._query_names("queries") if "queries" in self.data else None,
+            params=self._parameter_sets(self.data, "params"),
             params_for=self._params_for(),
-            slow=file.expect(data.get("slow", False), bool, "slow", "true or false"),
+            slow=self.get(self.data, "slow", False, "true or false"),
             tolerance=self._tolerance(),
             null_marker=self._null_marker(),
-            known=self._known(),
+            known=tuple(self._known()),
             raises=frozenset(self._query_names("raises")),
         )
         if case.queries == ():
-            raise file.error("'queries' is empty, so this case would never run", "queries")
+            raise self.error("'queries' is empty, so this case would never run", "queries")
         return case
 
     def _query_names(self, key: str) -> tuple[str, ...]:
-        given = self._file.data.get(key, [])
-        names = self._file.expect_list(given, str, key, "a list of query names")
+        names = self.get_list(self.data, key, str, "a list of query names")
         for name in names:
-            self._check_query(name, self._file.find(key))
+            if name not in self._queries:
+                raise self.error(unknown("query", name, self._queries), key)
         return tuple(dict.fromkeys(names))
 
-    def _check_query(self, name: str, offset: int) -> None:
-        if name not in self._queries:
-            raise SuiteError(unknown("query", name, self._queries), self._file.locate(offset))
-
-    def _parameter_sets(self, given: object, key: str, after: int = -1) -> tuple[ParameterSet, ...]:
-        offset = self._file.find(key, after)
+    def _parameter_sets(self, table: Table, key: str, after: int = -1) -> tuple[ParameterSet, ...]:
+        offset = self.find(key, after)
         sets = []
-        for values in self._file.expect_list(given, dict, key, "a list such as [{ size = 5 }]"):
-            starts = [offset := self._file.find(name, offset) for name in values]
-            sets.append(ParameterSet(values, self._file.locate(min(starts, default=offset))))
+        for values in self.get_list(table, key, dict, "a list such as [{ size = 5 }]"):
+            starts = [offset := self.find(name, offset) for name in values]
+            sets.append(ParameterSet(values, self.locate(min(starts, default=offset))))
         return tuple(sets)
 
     def _params_for(self) -> dict[str, tuple[ParameterSet, ...]]:
-        file = self._file
-        table = file.expect(file.data.get("params_for", {}), dict, "params_for", "a table")
-        offset = file.find("params_for")
-        file.check_keys(table, self._queries, "query", offset)
-        return {query: self._parameter_sets(sets, query, offset) for query, sets in table.items()}
+        table: Table = self.get(self.data, "params_for", {}, "a table")
+        offset = self.find("params_for")
+        self.check_keys(table, self._queries, "query", offset)
+        return {query: self._parameter_sets(table, query, offset) for query in table}
 
     def _tolerance(self) -> float:
-        given = self._file.data.get("tolerance", DEFAULT_TOLERANCE)
+        given = self.data.get("tolerance", DEFAULT_TOLERANCE)
         is_number = isinstance(given, int | float | Decimal) and not isinstance(given, bool)
         if not is_number or not 0 <= float(str(given)) < 1:
             message = "'tolerance' must be a number from 0 to below 1, such as 1e-9"
-            raise self._file.error(message, "tolerance")
+            raise self.error(message, "tolerance")
         return float(str(given))
 
     def _null_marker(self) -> str:
-        marker = self._file.expect(self._file.data.get("null", "NULL"), str, "null", "text")
+        marker = self.get(self.data, "null", "NULL", "text")
         if marker != marker.strip() or re.search(r'[",;|\x00-\x1f]', marker):
             message = "'null' must hold no quote, separator, control character or outer space"
-            raise self._file.error(message, "null")
+            raise self.error(message, "null")
         return marker
 
-    def _known(self) -> tuple[KnownDifference, ...]:
-        file = self._file
-        offset = file.find("known")
-        known = []
-        for entry in file.expect_list(file.data.get("known", []), dict, "known", _KNOWN_EXAMPLE):
-            file.check_keys(entry, _KNOWN_KEYS, "key", offset)
-            offset = file.find("query", offset)
-            known.append(self._known_difference(entry, offset))
-        return tuple(known)
-
-    def _known_difference(self, entry: dict[str, object], offset: int) -> KnownDifference:
-        place = self._file.locate(offset)
-        for key in _KNOWN_KEYS:
-            value = entry.get(key)
-            if not isinstance(value, str) or not value.strip():
-                raise SuiteError(f"a known difference needs a '{key}', as text", place)
-        query, target, reason = (str(entry[key]) for key in _KNOWN_KEYS)
-        self._check_query(query, offset)
-        if target not in list(Target):
-            raise SuiteError(unknown_target(target), place)
-        return KnownDifference(query, Target(target), reason)
+    def _known(self) -> Iterator[KnownDifference]:
+        offset = self.find("known")
+        for entry in self.get_list(self.data, "known", dict, _KNOWN_EXAMPLE):
+            self.check_keys(entry, _KNOWN_KEYS, "key", offset)
+            offset = self.find("query", offset)
+            place = self.locate(offset)
+            for key in _KNOWN_KEYS:
+                if not isinstance(entry.get(key), str) or not entry[key].strip():
+                    raise SuiteError(f"a known difference needs a '{key}', as text", place)
+            query, target, reason = (entry[key] for key in _KNOWN_KEYS)
+            if query not in self._queries:
+                raise SuiteError(unknown("query", query, self._queries), place)
+            if target not in list(Target):
+                raise SuiteError(unknown_target(target), place)
+            yield KnownDifference(query, Target(target), reason)

@@ -36,16 +36,13 @@ def read_suite(root: Path) -> Suite:
         raise UsageError(f"{cause}, so it is not a suite", root)
     finder = _Finder(root)
     topics = finder.topics()
-    notes = (note for topic in topics for note in _unused_queries(topic))
-    return Suite(root, topics, read_settings(root), tuple(finder.problems), tuple(notes))
-
-
-def _unused_queries(topic: Topic) -> list[Note]:
-    return [
-        Note("never runs: every case's 'queries' leaves it out", Location(str(query.path)))
+    notes = (
+        Note("never runs: every case's 'queries' leaves it out", Location.of(query.path))
+        for topic in topics
         for query in topic.queries
         if not any(case.runs(query.name) for case in topic.cases)
-    ]
+    )
+    return Suite(root, topics, read_settings(root), tuple(finder.problems), tuple(notes))
 
 
 def _with_empty_case(cases: tuple[Case, ...], queries: tuple[Query, ...]) -> tuple[Case, ...]:

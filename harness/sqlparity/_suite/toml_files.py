@@ -6,7 +6,7 @@ import re
 import tomllib
 from collections.abc import Collection, Mapping
 from decimal import Decimal
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from sqlparity._core.errors import Location, SuiteError
 from sqlparity._core.source_text import SourceText
@@ -16,6 +16,8 @@ from sqlparity._suite.text import MEGABYTE
 MAX_TOML_BYTES = 4 * MEGABYTE
 
 _T = TypeVar("_T")
+
+Table = Mapping[str, object]
 _PLACE = re.compile(r" \(at (?:line (\d+), column (\d+)|end of document)\)$")
 _COMMENT_LINE = re.compile(r"^[ \t]*#.*", re.MULTILINE)
 
@@ -46,23 +48,25 @@ class TomlFile:
     def error(self, message: str, key: str, after: int = -1) -> SuiteError:
         return SuiteError(message, self.locate(self.find(key, after)))
 
-    def check_keys(
-        self, table: Mapping[str, object], known: Collection[str], noun: str, after: int = -1
-    ) -> None:
+    def check_keys(self, table: Table, known: Collection[str], noun: str, after: int = -1) -> None:
         for key in table:
             if key not in known:
                 raise self.error(unknown(noun, key, known), key, after)
 
-    def expect(self, value: object, kind: type[_T], key: str, example: str) -> _T:
-        """Return the value of `key` if it is of the kind. The error does not repeat the value."""
-        if not isinstance(value, kind):
+    def get(self, table: Table, key: str, default: _T, example: str) -> _T:
+        """Return a value of the default's type. The error does not repeat the value."""
+        value = table.get(key, default)
+        if not isinstance(value, type(default)):
             raise self.error(f"'{key}' must be {example}", key)
         return value
 
-    def expect_list(self, value: object, kind: type[_T], key: str, example: str) -> list[_T]:
+    def get_list(self, table: Table, key: str, kind: type[_T], example: str) -> list[_T]:
         """Return the items of a list. A lone item stands for a list of one."""
-        items = value if isinstance(value, list) else [value]
-        return [self.expect(item, kind, key, example) for item in items]
+        value = table.get(key, [])
+        items: list[Any] = value if isinstance(value, list) else [value]
+        if not all(isinstance(item, kind) for item in items):
+            raise self.error(f"'{key}' must be {example}", key)
+        return items
 
     def _invalid(self, complaint: str) -> SuiteError:
         place = self.locate(len(self._source.text))

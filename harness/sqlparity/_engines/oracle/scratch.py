@@ -91,9 +91,6 @@ class OracleHost(Host):
     def names(self) -> list[str]:
         return [str(name) for (name,) in self._wire.rows(_NAMES)]
 
-    def close(self) -> None:
-        self._wire.close()
-
     def _end_sessions(self, name: str) -> None:
         sessions = (
             "SELECT sid || ',' || serial# || ',@' || inst_id FROM gv$session"

@@ -2,10 +2,14 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+
 from psycopg import postgres
 
 from sqlparity._core.sessions import Bind
+from sqlparity._core.targets import Target
 from sqlparity._core.types import Kind, SqlType
+from sqlparity._engines.binds import placeholders
 
 _TYPES = {
     **{kind.value: kind for kind in Kind if kind not in (Kind.CHAR, Kind.UNKNOWN)},
@@ -33,7 +37,17 @@ def column_type(oid: int, modifier: int) -> SqlType:
     return SqlType(kind)
 
 
-def placeholder(number: int, bind: Bind) -> str:
+def with_placeholders(sql: str, binds: Sequence[Bind]) -> str:
+    """Put a server-side parameter in place of each use of a bind, numbering `binds` from 1."""
+    spellings = {bind.name.lower(): _placeholder(n, bind) for n, bind in enumerate(binds, 1)}
+    pieces, position = [], 0
+    for name, token in placeholders(sql, Target.POSTGRES) if binds else ():
+        pieces += [sql[position : token.start], spellings.get(name, token.text)]
+        position = token.end
+    return "".join([*pieces, sql[position:]])
+
+
+def _placeholder(number: int, bind: Bind) -> str:
     """Spell a server-side parameter that has the bind's type, even when its value is NULL."""
     if bind.type.kind is Kind.UNKNOWN:
         return f"(${number})"

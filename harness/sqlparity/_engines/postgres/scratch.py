@@ -38,19 +38,19 @@ class PostgresHost(Host):
 
     def __init__(self, endpoint: Endpoint) -> None:
         self._endpoint = endpoint
-        self._link = PostgresLink(endpoint, "pg_catalog")
-        [(version, major, may_create_database, may_create_role)] = self._link.rows(_FACTS)
+        self._wire = PostgresLink(endpoint, "pg_catalog")
+        [(version, major, may_create_database, may_create_role)] = self._wire.rows(_FACTS)
         self.info = ServerInfo(Target.POSTGRES, Evidence.EXECUTED, "PostgreSQL", str(version))
         self._major = int(str(major))
         self._uses_database = bool(may_create_database) and not endpoint.private
         self._uses_role = bool(may_create_role) and not endpoint.private
 
     def claim(self, name: str) -> None:
-        self._link.rows(f"SET application_name = '{name}'")
+        self._wire.rows(f"SET application_name = '{name}'")
 
     def is_claimed(self, name: str) -> bool:
         claims = f"SELECT 1 FROM pg_stat_activity WHERE application_name = '{name}'"
-        return bool(self._link.rows(claims))
+        return bool(self._wire.rows(claims))
 
     def create(self, name: str) -> PostgresLink:
         if self._major < _OLDEST_VERSION:
@@ -62,27 +62,24 @@ class PostgresHost(Host):
             link.rows(f"CREATE SCHEMA {name}")
             return link
         self._require_locale_c()
-        self._link.rows(f"CREATE SCHEMA {name}")
+        self._wire.rows(f"CREATE SCHEMA {name}")
         return PostgresLink(self._endpoint, name)
 
     def drop(self, name: str) -> None:
         if self._uses_database:
-            self._link.rows(f"DROP DATABASE IF EXISTS {name} WITH (FORCE)")
+            self._wire.rows(f"DROP DATABASE IF EXISTS {name} WITH (FORCE)")
         # A statement that is still running would hold its locks against the drop.
-        self._link.rows(
+        self._wire.rows(
             "SELECT pg_terminate_backend(pid) FROM pg_locks JOIN pg_class c ON c.oid = relation"
             f" WHERE relnamespace = to_regnamespace('{name}') AND pid <> pg_backend_pid()"
             " AND database = (SELECT oid FROM pg_database WHERE datname = current_database())"
         )
-        self._link.rows(f"DROP SCHEMA IF EXISTS {name} CASCADE")
+        self._wire.rows(f"DROP SCHEMA IF EXISTS {name} CASCADE")
         if self._uses_role:
-            self._link.rows(f"DROP ROLE IF EXISTS {name}")
+            self._wire.rows(f"DROP ROLE IF EXISTS {name}")
 
     def names(self) -> list[str]:
-        return [str(name) for (name,) in self._link.rows(_NAMES)]
-
-    def close(self) -> None:
-        self._link.close()
+        return [str(name) for (name,) in self._wire.rows(_NAMES)]
 
     def _create_database(self, name: str) -> PostgresLink:
         provider = " LOCALE_PROVIDER libc" if self._major >= 15 else ""
@@ -90,9 +87,9 @@ class PostgresHost(Host):
         given_login = replace(self._endpoint, database=name)
         password = new_password()
         if not self._create_role(name, password):
-            self._link.rows(create)
+            self._wire.rows(create)
             return PostgresLink(given_login, name)
-        self._link.rows(f"{create} OWNER {name}")
+        self._wire.rows(f"{create} OWNER {name}")
         # The server's pg_hba.conf may admit only the logins that it lists.
         with suppress(CannotRunError):
             return PostgresLink(replace(given_login, user=name, password=password), name)
@@ -102,7 +99,7 @@ class PostgresHost(Host):
         if not self._uses_role:
             return False
         try:
-            self._link.rows(
+            self._wire.rows(
                 f"CREATE ROLE {name} LOGIN PASSWORD '{password}'; GRANT {name} TO CURRENT_USER"
             )
         except EngineError:
@@ -110,7 +107,7 @@ class PostgresHost(Host):
         return True
 
     def _require_locale_c(self) -> None:
-        collation, ctype, encoding, provider = map(str, self._link.rows(_LOCALE)[0])
+        collation, ctype, encoding, provider = map(str, self._wire.rows(_LOCALE)[0])
         if {collation, ctype} <= {"C", "POSIX"} and (encoding, provider) == ("UTF8", "c"):
             return
         locale = collation if provider == "c" else "from ICU or the built-in provider"

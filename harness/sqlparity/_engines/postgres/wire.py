@@ -21,7 +21,7 @@ from sqlparity._core.errors import CannotRunError, ConnectionLostError, EngineEr
 from sqlparity._core.sessions import Bind, Limits, ResultSet
 from sqlparity._core.targets import Target
 from sqlparity._core.types import Row
-from sqlparity._engines.binds import replace_binds, used_binds
+from sqlparity._engines.binds import used_binds
 from sqlparity._engines.endpoints import Endpoint
 from sqlparity._engines.limits import (
     CONNECT_SECONDS,
@@ -30,7 +30,7 @@ from sqlparity._engines.limits import (
     RowCollector,
     timed_out,
 )
-from sqlparity._engines.postgres.conversions import column_type, placeholder
+from sqlparity._engines.postgres.conversions import column_type, with_placeholders
 from sqlparity._engines.scratch import Wire
 
 _SETTINGS = """
@@ -86,7 +86,7 @@ class PostgresWire(Wire):
 
     def _send(self, sql: str, binds: Sequence[Bind]) -> None:
         libpq = self._connection.pgconn
-        command = replace_binds(sql, Target.POSTGRES, binds, placeholder).encode()
+        command = with_placeholders(sql, binds).encode()
         if binds:
             values = [bind.value for bind in binds]
             formats = [PyFormat.TEXT] * len(values)

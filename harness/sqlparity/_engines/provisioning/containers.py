@@ -36,33 +36,30 @@ _MACHINE = "sqlparity.machine"
 _PROCESS = "sqlparity.process"
 
 
-@contextmanager
 def container_server(
-    spec: EngineSpec, accepts_licence: bool, cancelled: threading.Event
-) -> Iterator[Endpoint]:
-    """Use the container that is kept up for this spec, or else run one until the block ends."""
-    with ExitStack() as cleanup:
-        with _docker(_licence_wanted(spec, accepts_licence)) as docker:
-            running = _kept(docker, spec)
-            if running is None:
-                container = _configured(spec, accepts_licence, kept=False)
-                cleanup.callback(_remove, container)
-                _start_reaper()
-                running = container.start().get_wrapped_container()
-            endpoint = _wait_until_ready(docker, running, spec.target, cancelled)
-        yield endpoint
+    spec: EngineSpec,
+    accepts_licence: bool,
+    cancelled: threading.Event,
+    cleanup: ExitStack,
+    kept: bool = False,
+) -> Endpoint:
+    """Use the container that is kept up for this spec, or else run one, which `cleanup` removes."""
+    licence_wanted = "" if accepts_licence else SERVERS[spec.target].recipe.licence
+    with _docker(licence_wanted) as docker:
+        running = _kept(docker, spec, exact=kept)
+        if running is None:
+            if licence_wanted:
+                raise CannotRunError(licence_wanted)
+            container = _configured(spec, kept)
+            cleanup.callback(_remove, container)
+            running = _start(container, kept)
+        return _wait_until_ready(docker, running, spec.target, cancelled)
 
 
 def keep_up(spec: EngineSpec, accepts_licence: bool = False) -> Endpoint:
     """Start a container that later runs will find and use, unless there is one already."""
-    with _docker(_licence_wanted(spec, accepts_licence)) as docker, ExitStack() as on_failure:
-        running = _kept(docker, spec, exact=True)
-        if running is None:
-            container = _configured(spec, accepts_licence, kept=True)
-            on_failure.callback(_remove, container)
-            with _without_reaper():
-                running = container.start().get_wrapped_container()
-        endpoint = _wait_until_ready(docker, running, spec.target, threading.Event())
+    with ExitStack() as on_failure:
+        endpoint = container_server(spec, accepts_licence, threading.Event(), on_failure, kept=True)
         on_failure.pop_all()
         return endpoint
 
@@ -97,17 +94,13 @@ def _docker(licence_wanted: str = "") -> Iterator[DockerClient]:
         raise CannotRunError(f"{problem}: {reason}{hint}") from None
 
 
-def _licence_wanted(spec: EngineSpec, accepts_licence: bool) -> str:
-    return "" if accepts_licence else SERVERS[spec.target].recipe.licence
-
-
 def _labelled(docker: DockerClient, label: str) -> list[Container]:
     return list(
         docker.client.containers.list(all=True, filters={"label": label}, ignore_removed=True)
     )
 
 
-def _kept(docker: DockerClient, spec: EngineSpec, exact: bool = False) -> Container | None:
+def _kept(docker: DockerClient, spec: EngineSpec, exact: bool) -> Container | None:
     """Find a running kept container. A spec that names no image accepts any for its target."""
     found = {
         _spec_of(container.labels): container
@@ -119,41 +112,39 @@ def _kept(docker: DockerClient, spec: EngineSpec, exact: bool = False) -> Contai
     return next(iter(found.values()), None)
 
 
-def _configured(spec: EngineSpec, accepts_licence: bool, kept: bool) -> DockerContainer:
-    if wanted := _licence_wanted(spec, accepts_licence):
-        raise CannotRunError(wanted)
+def _configured(spec: EngineSpec, kept: bool) -> DockerContainer:
+    """Describe a container, labelled as kept between runs or as this process's own."""
     recipe = SERVERS[spec.target].recipe
+    owner = {_KEPT: "true"} if kept else {_MACHINE: _machine(), _PROCESS: str(os.getpid())}
     return DockerContainer(
         str(spec.image),
         env={**recipe.environment, recipe.password_variable: new_password()},
         ports=[SERVERS[spec.target].port],
-        labels=_labels_for(spec, kept),
+        labels={_TARGET: spec.target, _IMAGE: str(spec.image), **owner},
         platform=recipe.platform,
         shm_size="1g",
     )
+
+
+def _start(container: DockerContainer, kept: bool) -> Container:
+    """Start a container, under the eye of the reaper unless it is to be kept."""
+    with _reaper_lock:
+        was_disabled = testcontainers_config.ryuk_disabled
+        if kept:
+            testcontainers_config.ryuk_disabled = True
+            try:
+                return container.start().get_wrapped_container()
+            finally:
+                testcontainers_config.ryuk_disabled = was_disabled
+        if not was_disabled:
+            Reaper.get_instance()
+    return container.start().get_wrapped_container()
 
 
 def _remove(container: DockerContainer) -> None:
     # If the daemon is away, the next run finds the container by its labels.
     with suppress(DockerException, OSError):
         container.stop()
-
-
-def _start_reaper() -> None:
-    with _reaper_lock:
-        if not testcontainers_config.ryuk_disabled:
-            Reaper.get_instance()
-
-
-@contextmanager
-def _without_reaper() -> Iterator[None]:
-    with _reaper_lock:
-        was_disabled = testcontainers_config.ryuk_disabled
-        testcontainers_config.ryuk_disabled = True
-        try:
-            yield
-        finally:
-            testcontainers_config.ryuk_disabled = was_disabled
 
 
 def _wait_until_ready(
@@ -198,12 +189,6 @@ def _endpoint(docker: DockerClient, container: Container, target: Target) -> End
 def _password(container: Container, target: Target) -> str:
     variables = dict(entry.partition("=")[::2] for entry in container.attrs["Config"]["Env"])
     return str(variables[SERVERS[target].recipe.password_variable])
-
-
-def _labels_for(spec: EngineSpec, kept: bool) -> dict[str, str]:
-    """Label a container as kept between runs, or as this process's own."""
-    owner = {_KEPT: "true"} if kept else {_MACHINE: _machine(), _PROCESS: str(os.getpid())}
-    return {_TARGET: spec.target, _IMAGE: str(spec.image), **owner}
 
 
 def _spec_of(labels: Mapping[str, str]) -> EngineSpec:

@@ -6,7 +6,7 @@ import secrets
 import signal
 import threading
 from collections.abc import Iterator
-from contextlib import AbstractContextManager, ExitStack, closing, contextmanager, suppress
+from contextlib import ExitStack, closing, contextmanager, suppress
 from dataclasses import dataclass, field, replace
 from typing import Self
 
@@ -62,50 +62,34 @@ class Servers:
             if self._closing.is_set():
                 raise CannotRunError("the run is over")
             if slot.outcome is None:
-                slot.outcome = self._obtain(spec, slot.cleanup)
+                try:
+                    with ExitStack() as cleanup:
+                        slot.outcome = replace(self._obtain(spec, cleanup), run_id=self._run_id)
+                        slot.cleanup = cleanup.pop_all()
+                except CannotRunError as error:
+                    slot.outcome = str(error)
             if isinstance(slot.outcome, str):
                 raise CannotRunError(slot.outcome)
             return slot.outcome
 
-    def local_postgres(self) -> Endpoint:
-        """Return the private local PostgreSQL."""
-        return self.endpoint(LOCAL)
+    def _obtain(self, spec: EngineSpec, cleanup: ExitStack) -> Endpoint:
+        if spec.is_bare:
+            from sqlparity._engines.provisioning.local.server import local_server
 
-    def _obtain(self, spec: EngineSpec, cleanup: ExitStack) -> Endpoint | str:
-        try:
-            return replace(cleanup.enter_context(self._server(spec)), run_id=self._run_id)
-        except CannotRunError as error:
-            return str(error)
+            return cleanup.enter_context(local_server())
+        if (endpoint := spec.address) is None:
+            from sqlparity._engines.provisioning.containers import container_server
 
-    def _server(self, spec: EngineSpec) -> AbstractContextManager[Endpoint]:
-        if spec.address:
-            return self._swept(spec.address)
-        if spec.image:
-            return self._container(spec)
-        from sqlparity._engines.provisioning.local.server import local_server
-
-        return local_server()
-
-    @contextmanager
-    def _container(self, spec: EngineSpec) -> Iterator[Endpoint]:
-        from sqlparity._engines.provisioning.containers import container_server
-
-        with (
-            container_server(spec, self._accepts_licence, self._closing) as endpoint,
-            self._swept(endpoint),
-        ):
-            yield endpoint
-
-    @contextmanager
-    def _swept(self, endpoint: Endpoint) -> Iterator[Endpoint]:
-        """Use a server that may outlive the run, and clear up after killed runs and workers."""
+            endpoint = container_server(spec, self._accepts_licence, self._closing, cleanup)
+        # This server may outlive the run, so clear up after killed runs and workers.
         with closing(open_host(endpoint)) as host, suppress(EngineError):
             sweep(host)
-        try:
-            yield endpoint
-        finally:
-            with suppress(SqlParityError), closing(open_host(endpoint)) as host:
-                drop_spaces_of(host, self._run_id)
+        cleanup.callback(self._drop_own_spaces, endpoint)
+        return endpoint
+
+    def _drop_own_spaces(self, endpoint: Endpoint) -> None:
+        with suppress(SqlParityError), closing(open_host(endpoint)) as host:
+            drop_spaces_of(host, self._run_id)
 
 
 @contextmanager

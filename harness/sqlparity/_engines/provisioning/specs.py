@@ -102,15 +102,14 @@ def parse_url(target: Target, url: str) -> Endpoint:
     host = options.pop("host", unquote(parts["ipv6"] or parts["host"]))
     if form.needs_host and not host:
         raise _malformed(target)
-    return Endpoint(
-        target,
-        host,
-        int(port) if port else None,
-        user=options.pop("user", unquote(user)),
-        password=options.pop("password", unquote(password)),
-        database=options.pop("database", unquote(parts["database"] or "")),
-        options=_known_options(target, options),
-    )
+    user = options.pop("user", unquote(user))
+    password = options.pop("password", unquote(password))
+    database = options.pop("database", unquote(parts["database"] or ""))
+    if form.options is not None and not options.keys() <= set(form.options):
+        known = ", ".join(form.options)
+        raise UsageError(f"the URL for {target} has an unknown option; it takes {known}")
+    number = int(port) if port else None
+    return Endpoint(target, host, number, user, password, database, tuple(options.items()))
 
 
 def _split_login(rest: str, before_password: str) -> tuple[str, str, str]:
@@ -133,13 +132,6 @@ def _read_options(target: Target, query: str) -> dict[str, str]:
         key = unquote(key).lower()
         options[synonyms.get(key, key)] = unquote(value)
     return options
-
-
-def _known_options(target: Target, options: dict[str, str]) -> tuple[tuple[str, str], ...]:
-    known = SERVERS[target].url.options
-    if known is not None and not options.keys() <= set(known):
-        raise UsageError(f"the URL for {target} has an unknown option; it takes {', '.join(known)}")
-    return tuple(options.items())
 
 
 def _malformed(target: Target) -> UsageError:

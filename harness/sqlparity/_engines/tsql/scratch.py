@@ -95,9 +95,6 @@ class TsqlHost(Host):
         databases = self._wire.rows("SELECT name FROM sys.databases WHERE name LIKE 'sqlparity%'")
         return sorted({str(name) for (name,) in databases} | self._login_names())
 
-    def close(self) -> None:
-        self._wire.close()
-
     def _login_names(self) -> set[str]:
         logins = self._wire.rows(
             "SELECT name FROM sys.server_principals WHERE name LIKE 'sqlparity%'"

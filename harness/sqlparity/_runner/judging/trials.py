@@ -169,8 +169,7 @@ class Trial:
             return self.as_written()
 
     def _expect(self) -> Expectation:
-        columns = self.shape.columns
-        computed = self._reference_rows([column.name for column in columns])
+        columns, computed = self.shape.columns, self._reference_rows()
         if self.written_down is None:
             if computed is None:
                 return Expectation(self._source_result().rows, FROM_SOURCE)
@@ -185,7 +184,7 @@ class Trial:
             raise DisagreementError(message, Location(str(self.written_down)), difference)
         return Expectation(written, "the reference and the expected file")
 
-    def _reference_rows(self, columns: list[str]) -> list[Row] | None:
+    def _reference_rows(self) -> list[Row] | None:
         if self.subject.reference is None:
             return None
         return self.workspace.references.answer(
@@ -194,15 +193,14 @@ class Trial:
             self.dataset.schema.outline.tables,
             self.table_rows,
             self.params,
-            columns,
+            self.shape.column_names,
             self.limits,
         )
 
     def _read_table(self, table: Table) -> Sequence[Row]:
         if (rows := self.dataset.written_rows(table)) is not None:
             return rows
-        names = [column.name for column in table.columns]
-        spelt = self.dataset.schema.destination(table.name, names, SOURCE)
+        spelt = self.dataset.schema.destination(table.name, table.column_names, SOURCE)
         select = f"SELECT {', '.join(spelt.columns)} FROM {spelt.table}"
         source = self.workspace.source
         with _blaming_the_source(), source.holding(self.dataset, self.limits) as session:

@@ -111,12 +111,10 @@ class Check:
         old, trial.written_down = trial.written_down, None
         if isinstance(old, Path) and (self.set_count == 1 or old.name.startswith(path.name)):
             path = old
-        columns = trial.shape.columns
-        rows = normalise_rows(trial.expectation.rows, columns)
-        write_rows(path, [column.name for column in columns], rows, self.case.null_marker)
-        trial.workspace.notes.append(
-            Note(f"recorded from {trial.expectation.origin}", Location(str(path)))
-        )
+        rows = normalise_rows(trial.expectation.rows, trial.shape.columns)
+        write_rows(path, trial.shape.column_names, rows, self.case.null_marker)
+        note = Note(f"recorded from {trial.expectation.origin}", Location.of(path))
+        trial.workspace.notes.append(note)
 
 
 @dataclass(frozen=True)
@@ -164,12 +162,10 @@ def _drawings(trial: Trial, drawer: Path) -> tuple[Drawing, ...]:
     workspace = trial.workspace
     drawings: list[Drawing] = []
     with suppress(SqlParityError):
-        contents = [
-            (table.name, [column.name for column in table.columns], trial.table_rows(table))
-            for table in trial.dataset.schema.outline.tables
-        ]
-        names = [column.name for column in trial.shape.columns]
-        for name, columns, rows in (*contents, (trial.subject.name, names, trial.expectation.rows)):
+        tables = trial.dataset.schema.outline.tables
+        contents = [(table.name, table.column_names, trial.table_rows(table)) for table in tables]
+        contents.append((trial.subject.name, trial.shape.column_names, trial.expectation.rows))
+        for name, columns, rows in contents:
             if 0 < len(rows) <= _MOST_ROWS_DRAWN:
                 try:
                     drawings += workspace.references.draw(drawer, name, columns, rows, trial.limits)

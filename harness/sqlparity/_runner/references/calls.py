@@ -40,7 +40,7 @@ class References:
     ) -> list[Row] | None:
         """Return what the function `name` makes of the data, or `None` if there is no such one."""
         function = _function_name(name)
-        signature = self._inspect("signature", (path, function), limits)
+        signature = self._inspect("signature", path, limits, function)
         if signature is None:
             return None
         arguments, location = signature
@@ -50,7 +50,7 @@ class References:
                 problem = f"the argument '{argument}' of {name} is neither a table nor a parameter"
                 raise TopicCodeError(problem + did_you_mean(argument, available), location)
         wanted_tables = {
-            table.name: ([column.name for column in table.columns], rows_of(table))
+            table.name: (table.column_names, rows_of(table))
             for table in tables
             if table.name in arguments and table.name not in params
         }
@@ -61,16 +61,16 @@ class References:
 
     def unused(self, path: Path, name: str, limits: Limits) -> list[str]:
         """Return the functions that belong to no query, if the query `name` has none."""
-        if self._inspect("signature", (path, _function_name(name)), limits):
+        if self._inspect("signature", path, limits, _function_name(name)):
             return []
         queries = {_function_name(file.stem) for file in path.parent.glob("*.sql")}
-        return [f for f in self._inspect("functions", (path,), limits) if f not in queries]
+        return [f for f in self._inspect("functions", path, limits) if f not in queries]
 
     def draw(
         self, path: Path, name: str, columns: Sequence[str], rows: Sequence[Row], limits: Limits
     ) -> list[Drawing]:
         """Return the boards that the topic draws for a table or a query's rows."""
-        boards = self._ask("draw", (path, name, (columns, rows)), Location(str(path)), limits)
+        boards = self._ask("draw", (path, name, (columns, rows)), path, limits)
         return [Drawing(title, tuple(cells)) for title, cells in boards.items()]
 
     def close(self) -> None:
@@ -81,13 +81,11 @@ class References:
             with suppress(OSError), process:
                 pass
 
-    def _inspect(self, function: str, arguments: tuple[object, ...], limits: Limits) -> Any:
-        location = Location(str(arguments[0]))
-        return self._inspected.get(
-            (function, arguments), lambda: self._ask(function, arguments, location, limits)
-        )
+    def _inspect(self, function: str, path: Path, limits: Limits, *arguments: object) -> Any:
+        request = (function, (path, *arguments))
+        return self._inspected.get(request, lambda: self._ask(*request, path, limits))
 
-    def _ask(self, function: str, arguments: object, location: Location, limits: Limits) -> Any:
+    def _ask(self, function: str, arguments: object, place: Location | Path, limits: Limits) -> Any:
         if self._process is None:
             command = [sys.executable, "-P", "-m", "sqlparity._runner.references.worker"]
             self._process = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE)
@@ -108,7 +106,7 @@ class References:
         except (OSError, EOFError, pickle.UnpicklingError):
             self.close()
             fate = f"timed out after {limits.seconds:g} s" if expired.is_set() else "crashed"
-            raise TopicCodeError(f"the reference {fate}", location) from None
+            raise TopicCodeError(f"the reference {fate}", place) from None
         finally:
             deadline.cancel()
         return unwrap(reply)

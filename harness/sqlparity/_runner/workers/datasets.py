@@ -77,10 +77,9 @@ class Dataset:
         given = self._by_name.get(table.name)
         if given is None:
             return []
-        names = tuple(column.name for column in table.columns)
-        if given.columns == names:
+        if given.columns == table.column_names:
             return given.rows
-        order = [given.columns.index(name) for name in names]
+        order = [given.columns.index(name) for name in table.column_names]
         return [tuple(row[i] for i in order) for row in given.rows]
 
     def _has_whole_rows(self, table: Table) -> bool:

@@ -73,7 +73,6 @@ class _Pool:
                     continue
                 yield self._job_of[pipe], progress
                 if progress.result is None:
-                    del self._job_of[pipe]
                     self._assign(pipe)
 
     def close(self) -> None:
@@ -92,6 +91,8 @@ class _Pool:
         take = self._waiting.pop if from_the_end else self._waiting.popleft
         if self._waiting:
             self._job_of[pipe] = take()
+        else:
+            self._job_of.pop(pipe, None)
         with suppress(OSError):
             pipe.send(self._job_of.get(pipe))
 

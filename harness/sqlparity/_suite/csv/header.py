@@ -79,12 +79,8 @@ def _match(header: Line, names: Sequence[str], path: str) -> dict[int, int]:
             fields[field] = unmatched[fold(cell)].pop(0)
         elif fold(cell):
             place = Location(path, header.number, offset + 1)
-            raise SuiteError(_stray_column(cell.strip(), names), place)
+            if fold(cell) in unmatched:
+                raise SuiteError(f"column {shown(cell.strip())} is named too often", place)
+            raise SuiteError(unknown("column", cell.strip(), names), place)
         offset += len(cell)
     return fields
-
-
-def _stray_column(cell: str, names: Sequence[str]) -> str:
-    if fold(cell) in map(fold, names):
-        return f"column {shown(cell)} is named too often"
-    return unknown("column", cell, names)

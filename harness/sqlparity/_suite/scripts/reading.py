@@ -11,7 +11,7 @@ from sqlparity._core.scripts import Parameter, Repeat, Script, Statement, Step
 from sqlparity._core.source_text import SourceText
 from sqlparity._core.targets import SOURCE, Target
 from sqlparity._suite.scripts.directives import Directive, Include, RepeatEnd
-from sqlparity._suite.scripts.splitting import statements_and_directives
+from sqlparity._suite.scripts.splitting import FileReader
 from sqlparity._suite.text import MEGABYTE, read_text, unify_line_ends
 
 MAX_SQL_BYTES = 32 * MEGABYTE
@@ -58,6 +58,7 @@ class _Reader:
     def __init__(self, step_files: dict[str, Path], dialect: Target) -> None:
         self.parameters: dict[str, Parameter] = {}
         self.counters: list[tuple[str, Location]] = []
+        self._by_lower_name: dict[str, Parameter] = {}
         self._step_files = step_files
         self._dialect = dialect
         self._including: list[str] = []
@@ -65,7 +66,7 @@ class _Reader:
 
     def read(self, text: str, path: str, depth: int = 0) -> tuple[Step, ...]:
         source = SourceText(text, Location(path))
-        items = statements_and_directives(source, self._dialect, self._step_files)
+        items = FileReader(source, self._dialect, self._step_files).read()
         return self._block(iter(items), None, depth)
 
     def _block(
@@ -121,14 +122,11 @@ class _Reader:
     def _declare(self, parameter: Parameter) -> None:
         """Add a parameter. A step may declare one again, if it does so in the same way."""
         name = parameter.name
-        earlier = next(
-            (p for p in self.parameters.values() if p.name.lower() == name.lower()), None
-        )
-        if earlier is None:
+        if (earlier := self._by_lower_name.get(name.lower())) is None:
             if len(self.parameters) == MAX_PARAMETERS:
                 message = f"more parameters than the limit of {MAX_PARAMETERS}"
                 raise SuiteError(message, parameter.location)
-            self.parameters[name] = parameter
+            self.parameters[name] = self._by_lower_name[name.lower()] = parameter
         elif replace(parameter, location=earlier.location) != earlier:
             message = f"parameter '{name}' is declared differently at {earlier.location}"
             raise SuiteError(message, parameter.location)

@@ -29,15 +29,11 @@ _NEXT_COMMENT_LINES = re.compile(rf"(?:\n[ \t]*--[^\n]*){{0,{MAX_CONDITION_LINES
 _MAX_LINE = re.compile(r"\n[ \t]*--\s*max\s+\d+[ \t]*(?=\n|$)", re.IGNORECASE)
 
 
-def statements_and_directives(
-    source: SourceText, dialect: Target, steps: Collection[str]
-) -> list[Statement | Directive]:
-    """Cut a file up. `steps` names the files that it can include."""
-    return _FileReader(source, dialect, steps).read()
+class FileReader:
+    """Takes the directives out of the tokens, and hands the rest to the splitter.
 
-
-class _FileReader:
-    """Takes the directives out of the tokens, and hands the rest to the splitter."""
+    `steps` names the files that this one can include.
+    """
 
     def __init__(self, source: SourceText, dialect: Target, steps: Collection[str]) -> None:
         self._source = source

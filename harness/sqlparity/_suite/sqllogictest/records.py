@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from enum import StrEnum
 from itertools import groupby
@@ -29,7 +29,7 @@ _DIVIDER = "----"
 _HASHED = re.compile(r"(\d{1,12}) values hashing to ([0-9a-f]{32})")
 _NUMBER = re.compile(r"[0-9]{1,12}")
 
-_Line = tuple[int, str]
+_Targets = frozenset[Target]
 
 
 class SortMode(StrEnum):
@@ -91,18 +91,40 @@ def read_records(path: Path) -> list[Record]:
 
 def parse_records(text: str, path: str) -> list[Record]:
     """Return the records that run on at least one target, in order."""
-    reader = _Reader(path)
-    records = []
+    return _share_labelled_results([record for record in _records(text, path) if record.targets])
+
+
+def _records(text: str, path: str) -> Iterator[Record]:
+    running = frozenset(Target)
     for block in _blocks(text):
-        record = reader.read(block)
-        if record and record.targets:
-            records.append(record)
-        if not reader.running:
-            break
-    return _share_labelled_results(records)
+        targets, dangling = running, None
+        for index, (number, line) in enumerate(block):
+            if line.lstrip().startswith("#"):
+                continue
+            keyword, *words = re.split(r"\s#", line.strip())[0].split()
+            place, dangling = Location(path, number, 1), None
+            if keyword in ("statement", "query"):
+                read = _query if keyword == "query" and words[:1] != ["error"] else _statement
+                yield read(words, [line for _, line in block[index + 1 :]], place, targets)
+                break
+            if keyword in ("skipif", "onlyif"):
+                targets, dangling = _narrowed(targets, keyword, words, place), place
+                continue
+            if keyword == "halt":
+                running -= targets
+            elif keyword != "hash-threshold":
+                raise SuiteError(unknown("record", keyword, _KEYWORDS), place)
+            # The threshold only says how results were written down; each record shows that itself.
+            elif not _NUMBER.fullmatch(" ".join(words)):
+                raise SuiteError("write 'hash-threshold N'", place)
+            if not (targets := running):
+                return
+        if dangling:
+            raise SuiteError("a record must follow this line, with no blank line between", dangling)
 
 
-def _blocks(text: str) -> Iterator[list[_Line]]:
+def _blocks(text: str) -> Iterator[list[tuple[int, str]]]:
+    """Yield the numbered lines between each two blank ones."""
     lines = enumerate(text.split("\n"), 1)
     return (list(run) for filled, run in groupby(lines, lambda li: bool(li[1].strip())) if filled)
 
@@ -121,91 +143,20 @@ def _share_labelled_results(records: list[Record]) -> list[Record]:
     ]
 
 
-class _Reader:
-    def __init__(self, path: str) -> None:
-        self.running = frozenset(Target)
-        self._path = path
-
-    def read(self, block: list[_Line]) -> Record | None:
-        """Read the lines between two blank ones."""
-        targets = self.running
-        dangling = None
-        for index, (number, line) in enumerate(block):
-            if line.lstrip().startswith("#"):
-                continue
-            keyword, *words = re.split(r"\s#", line.strip())[0].split()
-            place = Location(self._path, number, 1)
-            if keyword == "statement" or (keyword == "query" and words[:1] == ["error"]):
-                return self._statement(words, block[index + 1 :], place, targets)
-            if keyword == "query":
-                return self._query(words, block[index + 1 :], place, targets)
-            if keyword in ("skipif", "onlyif"):
-                targets, dangling = _narrowed(targets, keyword, words, place), place
-            else:
-                self._control(keyword, words, place, targets)
-                targets, dangling = self.running, None
-                if not self.running:
-                    break
-        if dangling:
-            raise SuiteError("a record must follow this line, with no blank line between", dangling)
-        return None
-
-    def _control(
-        self, keyword: str, words: list[str], place: Location, targets: frozenset[Target]
-    ) -> None:
-        if keyword == "halt":
-            self.running -= targets
-        elif keyword != "hash-threshold":
-            raise SuiteError(unknown("record", keyword, _KEYWORDS), place)
-        # The threshold only says how results were written down; each record shows that itself.
-        elif not _NUMBER.fullmatch(" ".join(words)):
-            raise SuiteError("write 'hash-threshold N'", place)
-
-    def _statement(
-        self, words: list[str], body: list[_Line], place: Location, targets: frozenset[Target]
-    ) -> StatementRecord:
-        sql, results = self._split(body, place)
-        record = StatementRecord(sql, place, targets)
-        if words[:1] == ["error"]:
-            return replace(record, must_fail=True)
-        if results is not None:
-            raise SuiteError("a statement has no results; make it a 'query'", place)
-        if words == ["ok"]:
-            return record
-        if words[:1] == ["count"] and _NUMBER.fullmatch(" ".join(words[1:])):
-            return replace(record, count=int(words[1]))
-        raise SuiteError("write 'statement ok', 'statement error' or 'statement count N'", place)
-
-    def _query(
-        self, words: list[str], body: list[_Line], place: Location, targets: frozenset[Target]
-    ) -> QueryRecord:
-        types, sort, label = _query_options(words, place)
-        sql, results = self._split(body, place)
-        expected = None if results is None and label else _expectation(results or ())
-        return QueryRecord(sql, place, targets, types, sort, label, expected)
-
-    def _split(self, body: list[_Line], place: Location) -> tuple[Statement, list[str] | None]:
-        """Return a record's SQL, and its results if it has a divider."""
-        lines = [line for _, line in body]
-        divider = next((n for n, line in enumerate(lines) if line.strip() == _DIVIDER), None)
-        sql = "\n".join("" if line.startswith("#") else line for line in lines[:divider])
-        sql = sql.rstrip().removesuffix(";").rstrip()
-        if not sql:
-            raise SuiteError("this record has no SQL", place)
-        results = None if divider is None else lines[divider + 1 :]
-        return Statement(sql, Location(self._path, body[0][0], 1)), results
+def _statement(words: list[str], body: list[str], place: Location, targets: _Targets) -> Record:
+    sql, results = _split(body, place)
+    if words[:1] == ["error"]:
+        return StatementRecord(sql, place, targets, must_fail=True)
+    if results is not None:
+        raise SuiteError("a statement has no results; make it a 'query'", place)
+    if words == ["ok"]:
+        return StatementRecord(sql, place, targets)
+    if words[:1] == ["count"] and _NUMBER.fullmatch(" ".join(words[1:])):
+        return StatementRecord(sql, place, targets, count=int(words[1]))
+    raise SuiteError("write 'statement ok', 'statement error' or 'statement count N'", place)
 
 
-def _narrowed(
-    targets: frozenset[Target], keyword: str, words: list[str], place: Location
-) -> frozenset[Target]:
-    if len(words) != 1:
-        raise SuiteError(f"write '{keyword} ENGINE'", place)
-    named = {_ENGINE_NAMES.get(words[0].lower())}
-    return targets & named if keyword == "onlyif" else targets - named
-
-
-def _query_options(words: list[str], place: Location) -> tuple[str, SortMode, str | None]:
+def _query(words: list[str], body: list[str], place: Location, targets: _Targets) -> Record:
     if not words or len(words) > 3:
         raise SuiteError("write 'query TYPES [SORT] [LABEL]'", place)
     types, *rest = words
@@ -216,11 +167,31 @@ def _query_options(words: list[str], place: Location) -> tuple[str, SortMode, st
         sort = SortMode(rest.pop(0))
     elif len(rest) == 2 or (rest and "sort" in rest[0].lower()):
         raise SuiteError(unknown("sort mode", rest[0], list(SortMode)), place)
-    return types, sort, rest[0] if rest else None
+    label = rest[0] if rest else None
+    sql, results = _split(body, place)
+    expected = None if results is None and label else _expectation(results or [])
+    return QueryRecord(sql, place, targets, types, sort, label, expected)
 
 
-def _expectation(lines: Iterable[str]) -> tuple[str, ...] | Hashed:
-    listed = tuple(lines)
-    if len(listed) == 1 and (hashed := _HASHED.fullmatch(listed[0].strip())):
+def _split(lines: list[str], place: Location) -> tuple[Statement, list[str] | None]:
+    """Return the SQL of the record at `place`, and its results if it has a divider."""
+    divider = next((n for n, line in enumerate(lines) if line.strip() == _DIVIDER), None)
+    sql = "\n".join("" if line.startswith("#") else line for line in lines[:divider])
+    sql = sql.rstrip().removesuffix(";").rstrip()
+    if not sql:
+        raise SuiteError("this record has no SQL", place)
+    results = None if divider is None else lines[divider + 1 :]
+    return Statement(sql, place.advanced(2, 1)), results
+
+
+def _narrowed(targets: _Targets, keyword: str, words: list[str], place: Location) -> _Targets:
+    if len(words) != 1:
+        raise SuiteError(f"write '{keyword} ENGINE'", place)
+    named = {_ENGINE_NAMES.get(words[0].lower())}
+    return targets & named if keyword == "onlyif" else targets - named
+
+
+def _expectation(lines: list[str]) -> tuple[str, ...] | Hashed:
+    if len(lines) == 1 and (hashed := _HASHED.fullmatch(lines[0].strip())):
         return Hashed(int(hashed[1]), hashed[2])
-    return listed
+    return tuple(lines)

@@ -14,7 +14,7 @@ from datetime import UTC, date, datetime, time, timedelta
 from decimal import Decimal
 from uuid import UUID
 
-from sqlparity._core.types import INTEGER_BITS, Kind, SqlType, Value
+from sqlparity._core.types import INTEGER_BITS, Kind, SqlType, Value, plain
 from sqlparity._suite.typed_text.numbers import POINT, DecimalMarks, parse_number
 from sqlparity._syntax.intervals import parse_interval
 from sqlparity._syntax.moments import parse_moment, parse_time
@@ -41,7 +41,7 @@ def parse_value(text: str, sql_type: SqlType, marks: DecimalMarks = POINT) -> Va
     """Read text as a value of the type."""
     if sql_type.is_number:
         return _fit_number(parse_number(text, marks), sql_type)
-    return _PARSERS[sql_type.kind](text, sql_type)
+    return _READERS[sql_type.kind][0](text, sql_type)
 
 
 def convert(given: object, sql_type: SqlType) -> Value:
@@ -63,20 +63,14 @@ def _is_of_kind(given: object, sql_type: SqlType) -> bool:
         return sql_type.kind in (Kind.BOOLEAN, Kind.UNKNOWN)
     if sql_type.is_number:
         return isinstance(given, int | float | Decimal)
-    return isinstance(given, _PYTHON_TYPES.get(sql_type.kind, ()))
+    return isinstance(given, _READERS[sql_type.kind][1])
 
 
 def to_text(value: object) -> str:
     """Spell a value, other than NULL, so that `parse_value` reads it back."""
-    if isinstance(value, bool):
-        return "true" if value else "false"
-    if isinstance(value, bytes | memoryview):
-        return "\\x" + value.hex()
-    if isinstance(value, Decimal):
-        return format(value, "f")
     if isinstance(value, timedelta):
         return f"{value.days} days {value - timedelta(days=value.days)}"
-    return str(value)
+    return plain(value)
 
 
 def _fit_number(number: Decimal, sql_type: SqlType) -> Value:
@@ -176,27 +170,17 @@ def _bytes(text: str, _: SqlType) -> bytes:
     return bytes.fromhex(match[1])
 
 
-_PARSERS: dict[Kind, Callable[[str, SqlType], Value]] = {
-    Kind.BOOLEAN: _boolean,
-    Kind.CHAR: _text,
-    Kind.TEXT: _text,
-    Kind.UNKNOWN: _text,
-    Kind.DATE: _date,
-    Kind.TIME: _time,
-    Kind.TIMESTAMP: _timestamp,
-    Kind.TIMESTAMPTZ: _timestamp,
-    Kind.INTERVAL: lambda text, _: parse_interval(text),
-    Kind.UUID: _uuid,
-    Kind.BYTEA: _bytes,
-}
-_PYTHON_TYPES: dict[Kind, type] = {
-    Kind.BOOLEAN: int,
-    Kind.UNKNOWN: object,
-    Kind.DATE: date,
-    Kind.TIME: time,
-    Kind.TIMESTAMP: date,
-    Kind.TIMESTAMPTZ: date,
-    Kind.INTERVAL: timedelta,
-    Kind.UUID: UUID,
-    Kind.BYTEA: bytes,
+# For each kind but numbers: what reads its text, and which Python type may stand for it.
+_READERS: dict[Kind, tuple[Callable[[str, SqlType], Value], type]] = {
+    Kind.BOOLEAN: (_boolean, int),
+    Kind.CHAR: (_text, str),
+    Kind.TEXT: (_text, str),
+    Kind.UNKNOWN: (_text, object),
+    Kind.DATE: (_date, date),
+    Kind.TIME: (_time, time),
+    Kind.TIMESTAMP: (_timestamp, date),
+    Kind.TIMESTAMPTZ: (_timestamp, date),
+    Kind.INTERVAL: (lambda text, _: parse_interval(text), timedelta),
+    Kind.UUID: (_uuid, UUID),
+    Kind.BYTEA: (_bytes, bytes),
 }

@@ -64,22 +64,17 @@ def find_binaries() -> Binaries:
     """Return an installed PostgreSQL if there is a usable one, else conda-forge's build."""
     account = _unprivileged_account()
     chosen = os.environ.get("SQLPARITY_POSTGRES_BIN", "")
-    if chosen not in ("", "download"):
-        return _checked(Binaries(Path(chosen).absolute(), account))
     for folder in [] if chosen else _installed_folders():
-        binaries = Binaries(folder, account)
-        if _is_usable(binaries):
+        if _is_usable(binaries := Binaries(folder, account)):
             return binaries
-    return _checked(Binaries(_download(for_other_accounts=account is not None), account))
-
-
-def _checked(binaries: Binaries) -> Binaries:
-    if not _is_usable(binaries):
-        raise CannotRunError(
-            f"{binaries.folder} has no PostgreSQL {_OLDEST_VERSION} or later that an unprivileged "
-            "account can run"
-        )
-    return binaries
+    downloads = chosen in ("", "download")
+    folder = _download(account is not None) if downloads else Path(chosen).absolute()
+    if _is_usable(binaries := Binaries(folder, account)):
+        return binaries
+    raise CannotRunError(
+        f"{folder} has no PostgreSQL {_OLDEST_VERSION} or later that an unprivileged "
+        "account can run"
+    )
 
 
 def _download(for_other_accounts: bool) -> Path:
