@@ -9,24 +9,15 @@ from typing import Annotated
 
 import typer
 
-from sqlparity._cli.common import DEFAULT_SUITE_HELP, remark
+from sqlparity._cli.common import paths_argument, remark
 from sqlparity._core.results import ExitStatus
 from sqlparity._core.targets import Target
 from sqlparity._core.words import counted
 from sqlparity._report.spelling import printable
 
-_WORST_FIRST = (ExitStatus.BAD_INPUT, ExitStatus.FAILED, ExitStatus.NOT_RUN, ExitStatus.PASSED)
-
 
 def check(
-    paths: Annotated[
-        list[Path] | None,
-        typer.Argument(
-            metavar="[PATH]...",
-            help=f"Suite folders or SQL files. {DEFAULT_SUITE_HELP}",
-            show_default=False,
-        ),
-    ] = None,
+    paths: Annotated[list[Path] | None, paths_argument("Suite folders or SQL files")] = None,
     to: Annotated[
         list[Target] | None, typer.Option(help="A target. Repeatable; by default all three.")
     ] = None,
@@ -56,5 +47,4 @@ def check(
     counts = Counter(finding.severity for finding in findings)
     totals = ", ".join(counted(counts[severity], severity) for severity in Severity)
     remark(f"{totals}; no query was run")
-    statuses = (finding.status for finding in findings)
-    raise typer.Exit(min(statuses, key=_WORST_FIRST.index, default=ExitStatus.PASSED))
+    raise typer.Exit(ExitStatus.worst(finding.status for finding in findings))

@@ -23,20 +23,20 @@ ENGINE_HELP = (
 
 DEFAULT_SUITE_HELP = "By default this folder if it has queries/, else the bundled games."
 
-Paths = Annotated[
-    list[Path] | None,
-    typer.Argument(
-        metavar="[PATH]...",
-        help=f"Suite folders or sqllogictest files. {DEFAULT_SUITE_HELP}",
-        show_default=False,
-    ),
-]
-Suites = Annotated[
-    list[Path] | None,
-    typer.Argument(
-        metavar="[PATH]...", help=f"Suite folders. {DEFAULT_SUITE_HELP}", show_default=False
-    ),
-]
+
+def paths_argument(what: str) -> object:
+    """Declare the paths that a command takes, which are `what`."""
+    text = f"{what}. {DEFAULT_SUITE_HELP}"
+    return typer.Argument(metavar="[PATH]...", help=text, show_default=False)
+
+
+def engine_option(text: str) -> object:
+    """Declare `--engine`, with its help."""
+    return typer.Option("--engine", metavar="SPEC", help=text)
+
+
+Paths = Annotated[list[Path] | None, paths_argument("Suite folders or sqllogictest files")]
+Suites = Annotated[list[Path] | None, paths_argument("Suite folders")]
 Slow = Annotated[bool, typer.Option("--slow", help="Include the cases marked slow.")]
 Jobs = Annotated[
     int | None,
@@ -45,10 +45,7 @@ Jobs = Annotated[
     ),
 ]
 Engines = Annotated[
-    list[str] | None,
-    typer.Option(
-        "--engine", metavar="SPEC", help=f"{ENGINE_HELP} Repeatable; by default all three."
-    ),
+    list[str] | None, engine_option(f"{ENGINE_HELP} Repeatable; by default all three.")
 ]
 Pattern = Annotated[
     str | None,

@@ -16,7 +16,6 @@ from sqlparity._core.targets import Evidence
 from sqlparity._report.spelling import printable
 
 if TYPE_CHECKING:
-    from sqlparity._conformance.audit import Finding
     from sqlparity._core.sessions import ServerInfo
     from sqlparity._runner.workers.engines import Engine
 
@@ -24,11 +23,9 @@ if TYPE_CHECKING:
 def conformance(
     engines: Annotated[
         list[str] | None,
-        typer.Option(
-            "--engine",
-            metavar="SPEC",
-            help="tsql or oracle, bare for the simulator or with =container, =container:IMAGE or "
-            "=URL for a server. Repeatable; by default both simulators.",
+        common.engine_option(
+            "tsql or oracle, bare for the simulator or with =container, =container:IMAGE or "
+            "=URL for a server. Repeatable; by default both simulators."
         ),
     ] = None,
     accept_mssql_eula: common.AcceptEula = False,
@@ -48,8 +45,7 @@ def conformance(
             raise UsageError(f"{spec.target} has no model to audit; give --engine {choices}")
     with started_engines(options.over(settings)) as started:
         statuses = {_audit(engine) for engine in started.targets.values()}
-    worst = (status for status in (ExitStatus.FAILED, ExitStatus.NOT_RUN) if status in statuses)
-    raise typer.Exit(next(worst, ExitStatus.PASSED))
+    raise typer.Exit(ExitStatus.worst(statuses))
 
 
 def _audit(engine: Engine) -> ExitStatus:
@@ -65,7 +61,10 @@ def _audit(engine: Engine) -> ExitStatus:
         return ExitStatus.NOT_RUN
     for finding in findings:
         if finding.verdict is not Verdict.AGREES:
-            _describe(finding)
+            probe = finding.probe
+            _say(f"  {finding.verdict}: {probe.id}: {finding.detail}")
+            for line in filter(None, (" ".join(probe.sql.split()), probe.source, probe.note)):
+                _say(f"      {line}")
     counts = Counter(finding.verdict for finding in findings)
     _say(
         f"{engine.target}: {len(findings)} probes: {counts[Verdict.AGREES]} agree, "
@@ -81,13 +80,6 @@ def _answerer(server: ServerInfo) -> str:
     if server.evidence is Evidence.SIMULATED:
         return f"simulated by the {server.product}; no real server ran"
     return f"executed on {server.product} ({' '.join(server.version.split())})"
-
-
-def _describe(finding: Finding) -> None:
-    probe = finding.probe
-    _say(f"  {finding.verdict}: {probe.id}: {finding.detail}")
-    for line in filter(None, (" ".join(probe.sql.split()), probe.source, probe.note)):
-        _say(f"      {line}")
 
 
 def _say(text: str) -> None:

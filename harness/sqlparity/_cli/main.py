@@ -13,19 +13,17 @@ from typing import Annotated
 
 import typer
 
-from sqlparity._cli import (
-    check,
-    conformance,
-    fuzz,
-    init,
-    merge,
-    mutate,
-    query,
-    run,
-    servers,
-    transpile,
-)
+from sqlparity._cli.check import check
 from sqlparity._cli.common import INTERRUPTED, complain
+from sqlparity._cli.conformance import conformance
+from sqlparity._cli.fuzz import fuzz
+from sqlparity._cli.init import init
+from sqlparity._cli.merge import merge
+from sqlparity._cli.mutate import mutate
+from sqlparity._cli.query import query
+from sqlparity._cli.run import run
+from sqlparity._cli.servers import down, up
+from sqlparity._cli.transpile import transpile
 from sqlparity._core import errors
 from sqlparity._core.results import ExitStatus
 
@@ -40,17 +38,8 @@ app = typer.Typer(
     rich_markup_mode=None,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-app.command()(run.run)
-app.command()(query.query)
-app.command()(transpile.transpile)
-app.command()(check.check)
-app.command()(conformance.conformance)
-app.command()(fuzz.fuzz)
-app.command()(mutate.mutate)
-app.command()(init.init)
-app.command()(merge.merge)
-app.command()(servers.up)
-app.command()(servers.down)
+for command in (run, query, transpile, check, conformance, fuzz, mutate, init, merge, up, down):
+    app.command()(command)
 
 
 def _print_version(wanted: bool) -> None:

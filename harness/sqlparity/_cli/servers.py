@@ -6,19 +6,14 @@ from typing import Annotated
 
 import typer
 
-from sqlparity._cli.common import AcceptEula, complain, remark
+from sqlparity._cli.common import AcceptEula, complain, engine_option, remark
 from sqlparity._core.errors import CannotRunError, UsageError
 from sqlparity._core.results import ExitStatus
 
 
 def up(
     engines: Annotated[
-        list[str],
-        typer.Option(
-            "--engine",
-            metavar="SPEC",
-            help="TARGET=container or TARGET=container:IMAGE. Repeatable.",
-        ),
+        list[str], engine_option("TARGET=container or TARGET=container:IMAGE. Repeatable.")
     ],
     accept_mssql_eula: AcceptEula = False,
 ) -> None:

@@ -13,7 +13,7 @@ import typer
 
 from sqlparity._cli.common import complain, emit, remark
 from sqlparity._core.compiled import Compiled
-from sqlparity._core.errors import RefusalError, SqlParityError, UsageError
+from sqlparity._core.errors import SqlParityError, UsageError
 from sqlparity._core.files import write_atomically
 from sqlparity._core.results import ExitStatus
 from sqlparity._core.targets import Target
@@ -85,7 +85,7 @@ def transpile(
     for orphan in _orphans(out, targets, outputs) if path.is_dir() else ():
         complain(f"{orphan}: no query makes this file any more; delete it")
         statuses.append(ExitStatus.FAILED if check else ExitStatus.PASSED)
-    status = ExitStatus.BAD_INPUT if problems else max(statuses, default=ExitStatus.PASSED)
+    status = ExitStatus.BAD_INPUT if problems else ExitStatus.worst(statuses)
     made = sum(isinstance(output.outcome, Compiled) for output in outputs)
     if not check:
         remark(f"{made} files in {out}")
@@ -111,8 +111,7 @@ def _deliver(output: Output, folder: Path, check: bool, explain: bool) -> ExitSt
 
     if isinstance(output.outcome, SqlParityError):
         complain(f"{output.outcome} [{output.target}]")
-        refused = isinstance(output.outcome, RefusalError)
-        return ExitStatus.FAILED if refused else ExitStatus.BAD_INPUT
+        return ExitStatus.of(output.outcome)
     file, content = folder / output.path, output.outcome.file_text.encode()
     if explain:
         _explain(file, output.outcome)

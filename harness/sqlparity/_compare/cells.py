@@ -46,11 +46,7 @@ def _hashable(value: object) -> object:
         return tuple(map(_hashable, value))
     if isinstance(value, dict):
         return frozenset((key, _hashable(item)) for key, item in value.items())
-    return _NAN if _is_nan(value) else value
-
-
-def _is_nan(value: object) -> bool:
-    return isinstance(value, float | Decimal) and value != value
+    return _NAN if isinstance(value, float | Decimal) and value != value else value
 
 
 def _boolean(value: object) -> object:

@@ -2,19 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from enum import IntEnum, StrEnum
 
+from sqlparity._core import errors
 from sqlparity._core.compiled import FiredRule
-from sqlparity._core.errors import (
-    CannotRunError,
-    EngineError,
-    Location,
-    Note,
-    RefusalError,
-    SqlParityError,
-)
+from sqlparity._core.errors import Location, Note
 from sqlparity._core.sessions import ServerInfo
 from sqlparity._core.targets import Evidence, Target
 from sqlparity._core.types import Row, Value
@@ -40,11 +34,18 @@ class ExitStatus(IntEnum):
     NOT_RUN = 3
 
     @classmethod
-    def of(cls, error: SqlParityError) -> ExitStatus:
+    def of(cls, error: errors.SqlParityError) -> ExitStatus:
         """Return the status that an error calls for."""
-        if isinstance(error, CannotRunError):
+        if isinstance(error, errors.CannotRunError):
             return cls.NOT_RUN
-        return cls.FAILED if isinstance(error, RefusalError | EngineError) else cls.BAD_INPUT
+        failed = isinstance(error, errors.RefusalError | errors.EngineError)
+        return cls.FAILED if failed else cls.BAD_INPUT
+
+    @classmethod
+    def worst(cls, statuses: Iterable[ExitStatus]) -> ExitStatus:
+        """Return the status that speaks for several."""
+        worst_first = (cls.BAD_INPUT, cls.FAILED, cls.NOT_RUN, cls.PASSED)
+        return min(statuses, key=worst_first.index, default=cls.PASSED)
 
 
 FAILURES = frozenset({Status.FAIL, Status.ERROR, Status.REFUSED})

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import threading
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import Future, wait
 from typing import Any, TypeVar
 
@@ -42,6 +42,14 @@ class RowCollector:
         self._bytes += sum(map(_column_bytes, zip(*rows, strict=True)))
         if self._bytes > self._limits.bytes:
             raise LimitError(f"the result is larger than the limit of {self._limits.bytes:,} bytes")
+
+
+def fetch_all(fetch: Callable[[int], Iterable[Row]], limits: Limits) -> list[Row]:
+    """Gather a result from `fetch`, which gives up to so many of its next rows."""
+    collector = RowCollector(limits)
+    while chunk := list(fetch(ROWS_PER_FETCH)):
+        collector.add(chunk)
+    return collector.rows
 
 
 def _column_bytes(values: Row) -> int:

@@ -24,7 +24,7 @@ _BUSY_SECONDS = 5
 class Wire(ABC):
     """One connection through a driver, in autocommit."""
 
-    is_open: bool
+    is_open = True
 
     @abstractmethod
     def run(self, sql: str, binds: Sequence[Bind], limits: Limits) -> ResultSet | None:
@@ -43,7 +43,7 @@ class Wire(ABC):
 W = TypeVar("W", bound=Wire, covariant=True)
 
 
-class Link(ABC, Generic[W]):
+class Link(Wire, Generic[W]):
     """Work in a scratch space, on a connection that is replaced whenever we must hang up on it.
 
     After that, `end_work` makes sure that the server stops.
@@ -67,19 +67,10 @@ class Link(ABC, Generic[W]):
         """Drop everything in the scratch space."""
 
     def execute(self, sql: str, binds: Sequence[Bind], limits: Limits) -> ResultSet | None:
-        """Run one statement."""
-        return self._send(sql, binds, limits)
+        """Run a statement of the user's."""
+        return self.run(sql, binds, limits)
 
-    def rows(self, sql: str) -> list[Row]:
-        """Run a statement of our own."""
-        result = self._send(sql, (), HOUSEKEEPING)
-        return result.rows if result else []
-
-    def close(self) -> None:
-        """Disconnect."""
-        self._wire.close()
-
-    def _send(self, sql: str, binds: Sequence[Bind], limits: Limits) -> ResultSet | None:
+    def run(self, sql: str, binds: Sequence[Bind], limits: Limits) -> ResultSet | None:
         try:
             return self._wire.run(sql, binds, limits)
         except EngineError:
@@ -88,12 +79,15 @@ class Link(ABC, Generic[W]):
                 self._wire = self._connect()
             raise
 
+    def close(self) -> None:
+        self._wire.close()
+
 
 class Host(Protocol):
     """The given login's connection to a server, which makes and removes scratch spaces."""
 
     info: ServerInfo
-    _wire: Wire | Link[Wire]
+    _wire: Wire
 
     def claim(self, name: str) -> None:
         """Mark a name as in use, on the server, for as long as this connection lives."""

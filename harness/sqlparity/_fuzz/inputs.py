@@ -2,28 +2,27 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from enum import Enum
 from pathlib import Path
 
 from hypothesis import strategies as st
 
-from sqlparity._core.errors import Location, did_you_mean
-from sqlparity._core.scripts import Parameter, Script, statements_of
+from sqlparity._core.errors import EngineError, Location, did_you_mean
+from sqlparity._core.scripts import Parameter, statements_of
+from sqlparity._core.sessions import Bind
 from sqlparity._core.tables import Column, ForeignKey, Table
 from sqlparity._core.types import Row, Value
 from sqlparity._fuzz.pools import Pool, pool_for
 from sqlparity._runner.compiling.vocabulary import Vocabulary, views_reached, vocabulary_of
-from sqlparity._runner.judging.trials import Subject
+from sqlparity._runner.judging.trials import Trial
 from sqlparity._runner.references.topic_modules import TopicCodeError, import_topic_module, located
+from sqlparity._runner.workers.workspace import LoadedSession
 from sqlparity._suite.fixtures import parents_first
 from sqlparity._suite.model import ParameterSet, TableRows
 from sqlparity._suite.parameters import resolve
 from sqlparity._suite.scripts.reading import read_sql
-
-# Keeps those of some columns' rows that pass the given CHECK predicates.
-RowFilter = Callable[[Sequence[Column], Sequence[str], Sequence[Row]], list[Row]]
 
 _Values = st.SearchStrategy[Value]
 
@@ -51,13 +50,17 @@ class Input:
 Phases = list[tuple[st.SearchStrategy[Input], float]]
 
 
-def topic_inputs(
-    path: Path, query: str, tables: Sequence[Table], parameters: Sequence[Parameter]
-) -> Phases:
-    """Return what a topic's `generate.py` offers for a query, which may be nothing."""
+def inputs_for(trial: Trial, generator: Path | None) -> Phases:
+    """Return what the topic's `generate.py` offers for a query, or else draw from the schema."""
+    return (generator and _topic_inputs(trial, generator)) or _schema_inputs(trial)
+
+
+def _topic_inputs(trial: Trial, path: Path) -> Phases:
+    tables = trial.dataset.schema.outline.tables
+    parameters = trial.subject.program.script.parameters
     module = import_topic_module(path)
     try:
-        strategy = module.cases(query)
+        strategy = module.cases(trial.subject.name)
     except Exception as error:
         raise located(error, path, "cases") from None
     names = [table.name for table in tables]
@@ -72,20 +75,18 @@ def topic_inputs(
     return [] if strategy is None else [(strategy.map(as_input), 1)]
 
 
-def schema_inputs(
-    subject: Subject, schema: Script | None, tables: Sequence[Table], passing: RowFilter
-) -> Phases:
+def _schema_inputs(trial: Trial) -> Phases:
     """Draw from the schema and the query's constants, for the tables that the query can reach."""
-    script = subject.program.script
+    subject, script, schema = trial.subject, trial.subject.program.script, trial.dataset.schema
     statements = list(statements_of(script.steps))
-    statements += views_reached(statements, schema)
+    statements += views_reached(statements, schema.script)
     variants = [read_sql(path) for path in subject.handwritten.values()]
     vocabulary = vocabulary_of([*(statement.text for statement in statements), *variants])
     # A reference may read a column that the query has forgotten.
-    vocabulary = replace(
-        vocabulary, every_column=vocabulary.every_column or subject.reference is not None
-    )
-    makers = [_TableMaker(t, vocabulary, passing) for t in _needed_tables(tables, vocabulary)]
+    if subject.reference:
+        vocabulary = replace(vocabulary, every_column=True)
+    tables = _needed_tables(schema.outline.tables, vocabulary)
+    makers = [_TableMaker(table, vocabulary, trial.workspace.source) for table in tables]
     pools = {p.name: pool_for(p.type, vocabulary) for p in script.parameters}
 
     @st.composite
@@ -130,9 +131,9 @@ def _weighted(*groups: tuple[Sequence[Value], int]) -> _Values:
 
 
 class _TableMaker:
-    def __init__(self, table: Table, vocabulary: Vocabulary, passing: RowFilter) -> None:
+    def __init__(self, table: Table, vocabulary: Vocabulary, source: LoadedSession) -> None:
         self.table = table
-        self._passing = passing
+        self._source = source
         self._names = table.column_names
         self._keys = [key for key in (table.primary_key, *table.unique_keys) if key]
         self._row_checks = [check for check in table.checks if len(self._columns_in(check)) != 1]
@@ -161,7 +162,23 @@ class _TableMaker:
             places = [self._names.index(name) for name in key]
             if None not in own and any([other[i] for i in places] == own for other in rows):
                 return False
-        return bool(self._passing(self.table.columns, self._row_checks, [tuple(row.values())]))
+        return self._passes(self._row_checks, self.table.columns, tuple(row.values()))
+
+    def _passes(self, checks: Sequence[str], columns: Sequence[Column], row: Row) -> bool:
+        """Ask PostgreSQL whether some columns' values satisfy CHECK predicates."""
+        if not checks:
+            return True
+        names = ['"' + column.name.replace('"', '""') + '"' for column in columns]
+        values = ", ".join(f":v{n} AS {name}" for n, name in enumerate(names))
+        holds = " AND ".join(f"({check}\n) IS NOT FALSE" for check in checks)
+        sql = f"SELECT 1 FROM (SELECT {values}) AS candidate WHERE {holds}"
+        binds = [Bind(f"v{n}", column.type, row[n]) for n, column in enumerate(columns)]
+        session = self._source.connect()
+        try:
+            found = session.execute(sql, binds)
+        except EngineError:
+            return False
+        return bool(found and found.rows)
 
     def _strategies(self, column: Column, vocabulary: Vocabulary) -> dict[_Mood, _Values]:
         pool = self._pool(column, vocabulary)
@@ -197,7 +214,7 @@ class _TableMaker:
             common += pool.edges[:_MOST_ROWS]
 
         def allowed(values: Sequence[Value]) -> list[Value]:
-            return [row[0] for row in self._passing([column], checks, [(v,) for v in values])]
+            return [value for value in values if self._passes(checks, [column], (value,))]
 
         return Pool(*map(allowed, (common, pool.constants, pool.edges, pool.limits, pool.awkward)))
 

@@ -6,21 +6,16 @@ import shlex
 import time
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import partial
 from pathlib import Path
 
 from sqlparity._core.cache import digest
-from sqlparity._core.errors import EngineError, Note, UsageError
+from sqlparity._core.errors import Note, UsageError
 from sqlparity._core.results import Result, Status
-from sqlparity._core.sessions import Bind
-from sqlparity._core.tables import Column
 from sqlparity._core.targets import Target
-from sqlparity._core.types import Row
 from sqlparity._core.words import counted
-from sqlparity._fuzz.inputs import Input, Phases, schema_inputs, topic_inputs
+from sqlparity._fuzz.inputs import Input, Phases, inputs_for
 from sqlparity._fuzz.outcomes import Kind
 from sqlparity._fuzz.search import Findings, Search
-from sqlparity._runner.judging.trials import Trial
 from sqlparity._runner.judging.verdicts import from_error
 from sqlparity._runner.options import RunOptions
 from sqlparity._runner.planning.checks import Check
@@ -89,7 +84,7 @@ class FuzzJob:
         ready = {target: blank for target, blank in blanks.items() if target not in results}
         search = Search(trial, ready)
         if search.findings:
-            self._drive(search, self._inputs(trial))
+            self._drive(search, inputs_for(trial, self.check.topic.generator))
         results |= {t: self._verdict(blanks[t], found) for t, found in search.findings.items()}
         workspace.notes += [
             Note(f"{self.check.query.id} on {target}: {results[target].message}")
@@ -107,13 +102,6 @@ class FuzzJob:
             generator = self.check.topic.generator
             fault = generator and located(error, generator, "the generator")
             raise fault if fault and fault.location and fault.location.line else error from None
-
-    def _inputs(self, trial: Trial) -> Phases:
-        workspace, subject, schema = trial.workspace, trial.subject, trial.dataset.schema
-        script, tables = subject.program.script, schema.outline.tables
-        generator = self.check.topic.generator
-        own = generator and topic_inputs(generator, subject.name, tables, script.parameters)
-        return own or schema_inputs(subject, schema.script, tables, partial(_passing, workspace))
 
     def _verdict(self, blank: Result, found: Findings) -> Result:
         warnings = tuple(
@@ -146,27 +134,3 @@ class FuzzJob:
             message=f"{result.message}; shrunk to {counted(rows, 'row')} in {folder}",
             repeat_command=repeat_command(check.root, f"{check.query.id}[{folder.name}]"),
         )
-
-
-def _passing(
-    workspace: Workspace, columns: Sequence[Column], checks: Sequence[str], rows: Sequence[Row]
-) -> list[Row]:
-    """Keep the rows that PostgreSQL finds to satisfy CHECK predicates."""
-    if not checks:
-        return list(rows)
-    names = ['"' + column.name.replace('"', '""') + '"' for column in columns]
-    values = ", ".join(f":v{n} AS {name}" for n, name in enumerate(names))
-    holds = " AND ".join(f"({check}\n) IS NOT FALSE" for check in checks)
-    session = workspace.source.connect()
-
-    def passes(row: Row) -> bool:
-        binds = [Bind(f"v{n}", column.type, row[n]) for n, column in enumerate(columns)]
-        try:
-            found = session.execute(
-                f"SELECT 1 FROM (SELECT {values}) AS candidate WHERE {holds}", binds
-            )
-        except EngineError:
-            return False
-        return bool(found and found.rows)
-
-    return list(filter(passes, rows))

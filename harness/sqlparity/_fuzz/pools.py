@@ -10,6 +10,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime, time, timedelta
 from decimal import Decimal
+from itertools import product
 from uuid import UUID
 
 from sqlparity._core.types import INTEGER_BITS, Kind, SqlType, Value
@@ -76,7 +77,7 @@ def pool_for(column_type: SqlType, vocabulary: Vocabulary) -> Pool:
         return Pool(fitting("ab"), fitting(own), fitting(_TEXTS), [longest], fitting(awkward))
     if column_type.kind in (Kind.DATE, Kind.TIMESTAMP, Kind.TIMESTAMPTZ):
         known = [datetime.fromisoformat(text) for text in _MOMENTS]
-        groups = (known[:2], list(_around(vocabulary.moments)), known[2:])
+        groups = (known[:2], list(_around(vocabulary.strings)), known[2:])
         as_dates = column_type.kind is Kind.DATE
         return Pool(*(fitting(m.date() if as_dates else m for m in group) for group in groups))
     return Pool(_OTHERS.get(column_type.kind, ()), (), ())
@@ -100,8 +101,8 @@ def _variants(text: str) -> Iterator[str]:
             yield variant
 
 
-def _around(moments: Iterable[datetime]) -> Iterator[datetime]:
-    for moment in moments:
-        for hours in (0, 24, -24, 12):
-            with suppress(OverflowError):
-                yield moment + timedelta(hours=hours)
+def _around(texts: Iterable[str]) -> Iterator[datetime]:
+    """Yield the moments that are among the texts, and their neighbours."""
+    for text, hours in product(texts, (0, 24, -24, 12)):
+        with suppress(ValueError, OverflowError):
+            yield datetime.fromisoformat(text).replace(tzinfo=None) + timedelta(hours=hours)

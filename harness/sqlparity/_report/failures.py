@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from itertools import zip_longest
 
 from sqlparity._core.results import Difference, Result
 from sqlparity._core.types import Row
@@ -35,16 +36,12 @@ def failure_text(result: Result) -> str:
 
 
 def _difference_lines(difference: Difference) -> list[str]:
-    table = [
-        *_marked("missing", difference.missing, difference.missing_count),
-        *_marked("extra", difference.extra, difference.extra_count),
-    ]
+    table = _marked("missing", difference.missing, difference.missing_count)
+    table += _marked("extra", difference.extra, difference.extra_count)
     if not table:
         return []
     table.insert(0, ["", *difference.columns])
-    widths = [
-        max(len(row[i]) for row in table if i < len(row)) for i in range(max(map(len, table)))
-    ]
+    widths = [max(map(len, column)) for column in zip_longest(*table, fillvalue="")]
     return ["", *("    " + "  ".join(map(str.ljust, row, widths)).rstrip() for row in table)]
 
 

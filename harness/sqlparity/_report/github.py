@@ -20,15 +20,15 @@ _LONGEST_MESSAGE = 4000
 def workflow_commands(report: Report) -> Iterator[str]:
     """Yield one workflow command a line."""
     for problem in report.problems[:_MOST_ANNOTATIONS]:
-        yield _command("error", "sqlparity: bad suite", problem.message, problem.location)
+        yield _error("sqlparity: bad suite", problem.message, problem.location)
     for result in [r for r in report.results if r.status in FAILURES][:_MOST_ANNOTATIONS]:
         title = f"{result.status}: {headline(result)}"
-        yield _command("error", title, failure_text(result), result.location)
+        yield _error(title, failure_text(result), result.location)
     reasons = dict.fromkeys(
         (r.target, r.message) for r in report.results if r.status is Status.NOT_RUN
     )
     for target, reason in list(reasons)[:_MOST_ANNOTATIONS]:
-        yield _command("error", f"not run on {target}", reason, None)
+        yield _error(f"not run on {target}", reason, None)
 
 
 def step_summary(report: Report) -> str:
@@ -49,20 +49,17 @@ def step_summary(report: Report) -> str:
     return "\n".join([*lines, "", *(f"| {' | '.join(row)} |" for row in rows), "", ""])
 
 
-def _command(level: str, title: str, message: str, location: Location | None) -> str:
+def _error(title: str, message: str, location: Location | None) -> str:
     properties: dict[str, object] = {"title": title}
     if location:
-        properties |= {
-            "file": _in_workspace(location.path),
-            "line": location.line,
-            "col": location.column,
-        }
+        file = _in_workspace(location.path)
+        properties |= {"file": file, "line": location.line, "col": location.column}
     listed = ",".join(
         f"{name}={_escaped(str(value)).replace(':', '%3A').replace(',', '%2C')}"
         for name, value in properties.items()
         if value
     )
-    return f"::{level} {listed}::{_escaped(message[:_LONGEST_MESSAGE])}"
+    return f"::error {listed}::{_escaped(message[:_LONGEST_MESSAGE])}"
 
 
 def _in_workspace(path: str) -> str:

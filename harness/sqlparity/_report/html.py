@@ -29,7 +29,7 @@ class _QuerySection:
 def html_report(report: Report) -> str:
     """Return the page. It loads nothing from elsewhere."""
     by_query = summary.grouped(report.results, lambda result: result.query)
-    sections = {query: _QuerySection(results) for query, results in by_query.items()}
+    failures_first = sorted(by_query, key=lambda q: (summary.worst(by_query[q]) not in FAILURES, q))
     environment = jinja2.Environment(
         loader=jinja2.FileSystemLoader(_PAGE),
         autoescape=True,
@@ -43,14 +43,9 @@ def html_report(report: Report) -> str:
         report=report,
         summary=summary,
         targets=summary.targets_of(report),
-        sections=sorted(sections.items(), key=_failures_first),
+        sections=[(query, _QuerySection(by_query[query])) for query in failures_first],
         failures=FAILURES,
     )
-
-
-def _failures_first(item: tuple[str, _QuerySection]) -> tuple[bool, str]:
-    query, section = item
-    return summary.worst(section.results) not in FAILURES, query
 
 
 def _visible(value: object) -> object:

@@ -61,13 +61,9 @@ def _grid(report: Report) -> Table:
         heading = "\n".join([target, summary.evidence_of(report, target), *products])
         table.add_column(Text(printable(heading)), no_wrap=True)
     for query, by_target in summary.grid(report).items():
-        cells = (
-            Text(
-                summary.cell(results), _STYLES.get(summary.worst(results), "red") if results else ""
-            )
-            for results in (by_target[target] for target in targets)
-        )
-        table.add_row(Text(printable(query)), *cells)
+        groups = [by_target[target] for target in targets]
+        styles = [_STYLES.get(summary.worst(group), "red") if group else "" for group in groups]
+        table.add_row(Text(printable(query)), *map(Text, map(summary.cell, groups), styles))
     return table
 
 

@@ -63,13 +63,17 @@ def resolve(parameters: Sequence[Parameter], given: ParameterSet) -> dict[str, V
 
 
 def _own_value(parameter: Parameter, given: ParameterSet) -> Value:
-    if parameter.name not in given.values:
-        if parameter.required:
-            raise _missing(parameter, given)
+    if parameter.name in given.values:
+        value = given.values[parameter.name]
+        is_null = value == TOML_NULL or (value == "NULL" and not parameter.type.is_text)
+        return None if is_null else _typed(value, parameter, given)
+    if not parameter.required:
         return parameter.default
-    value = given.values[parameter.name]
-    is_null = value == TOML_NULL or (value == "NULL" and not parameter.type.is_text)
-    return None if is_null else _typed(value, parameter, given)
+    message = f"parameter '{parameter.name}' ({parameter.type}) has no value"
+    if given.location:
+        raise SuiteError(f"{message}; {parameter.location} requires one", given.location)
+    advice = f"give it a default, or a value with --param or in {CASE_FILE}"
+    raise UsageError(f"{message}; {advice}", parameter.location)
 
 
 def _typed(value: object, parameter: Parameter, given: ParameterSet) -> Value:
@@ -77,16 +81,6 @@ def _typed(value: object, parameter: Parameter, given: ParameterSet) -> Value:
         return convert(value, parameter.type)
     except ValueError as error:
         raise _error(f"parameter '{parameter.name}': {shown(value)} {error}", given) from None
-
-
-def _missing(parameter: Parameter, given: ParameterSet) -> SqlParityError:
-    message = f"parameter '{parameter.name}' ({parameter.type}) has no value"
-    if given.location:
-        return SuiteError(f"{message}; {parameter.location} requires one", given.location)
-    return UsageError(
-        f"{message}; give it a default, or a value with --param or in {CASE_FILE}",
-        parameter.location,
-    )
 
 
 def _check_declared(given: ParameterSet, declared: Collection[str]) -> None:

@@ -20,9 +20,8 @@ from sqlparity._engines.limits import (
     CONNECT_SECONDS,
     GRACE_SECONDS,
     HOUSEKEEPING,
-    ROWS_PER_FETCH,
-    RowCollector,
     call_with_deadline,
+    fetch_all,
 )
 from sqlparity._engines.oracle.conversions import bind_type, bind_value, fetch_exactly
 from sqlparity._engines.oracle.facts import FACTS
@@ -46,7 +45,6 @@ class OracleWire(Wire):
         except (oracledb.Error, OSError, ValueError) as error:
             reason = endpoint.without_secrets(" ".join(_lines(error)))
         else:
-            self.is_open = True
             return
         raise CannotRunError(f"cannot connect to Oracle at {endpoint}: {reason}")
 
@@ -148,10 +146,7 @@ def _implicit_results(cursor: oracledb.Cursor) -> list[oracledb.Cursor]:
 
 def _fetch(cursor: oracledb.Cursor, limits: Limits) -> ResultSet:
     names = tuple(column.name for column in cursor.description or ())
-    collector = RowCollector(limits)
-    while chunk := cursor.fetchmany(ROWS_PER_FETCH):
-        collector.add(chunk)
-    return ResultSet(names, collector.rows)
+    return ResultSet(names, fetch_all(cursor.fetchmany, limits))
 
 
 def _lines(error: Exception) -> list[str]:

@@ -86,7 +86,7 @@ class PostgresHost(Host):
         create = f"CREATE DATABASE {name} TEMPLATE template0 ENCODING 'UTF8' LOCALE 'C'{provider}"
         given_login = replace(self._endpoint, database=name)
         password = new_password()
-        if not self._create_role(name, password):
+        if not (self._uses_role and self._create_role(name, password)):
             self._wire.rows(create)
             return PostgresLink(given_login, name)
         self._wire.rows(f"{create} OWNER {name}")
@@ -96,12 +96,9 @@ class PostgresHost(Host):
         return PostgresLink(given_login, name, role=name)
 
     def _create_role(self, name: str, password: str) -> bool:
-        if not self._uses_role:
-            return False
+        create = f"CREATE ROLE {name} LOGIN PASSWORD '{password}'; GRANT {name} TO CURRENT_USER"
         try:
-            self._wire.rows(
-                f"CREATE ROLE {name} LOGIN PASSWORD '{password}'; GRANT {name} TO CURRENT_USER"
-            )
+            self._wire.rows(create)
         except EngineError:
             return False
         return True

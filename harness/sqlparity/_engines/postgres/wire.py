@@ -51,7 +51,6 @@ class PostgresWire(Wire):
 
     def __init__(self, endpoint: Endpoint, schema: str, role: str) -> None:
         self._connection = _log_in(endpoint)
-        self.is_open = True
         self.rows(f"{_SETTINGS}; SET search_path = {schema}{f'; SET ROLE {role}' if role else ''}")
         for setting in _OPTIONAL_SETTINGS:
             with suppress(EngineError):

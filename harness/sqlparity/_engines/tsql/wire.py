@@ -7,6 +7,7 @@ import threading
 from collections.abc import Sequence
 from concurrent.futures import Future, wait
 from contextlib import suppress
+from functools import partial
 from itertools import islice
 from typing import Any
 
@@ -15,13 +16,7 @@ from pymssql import _mssql
 from sqlparity._core.errors import CannotRunError, ConnectionLostError, EngineError, LimitError
 from sqlparity._core.sessions import Bind, Limits, ResultSet
 from sqlparity._engines.endpoints import Endpoint
-from sqlparity._engines.limits import (
-    CONNECT_SECONDS,
-    GRACE_SECONDS,
-    ROWS_PER_FETCH,
-    RowCollector,
-    call_with_deadline,
-)
+from sqlparity._engines.limits import CONNECT_SECONDS, GRACE_SECONDS, call_with_deadline, fetch_all
 from sqlparity._engines.scratch import Wire
 from sqlparity._engines.tsql.conversions import with_declarations
 from sqlparity._engines.tsql.facts import FACTS
@@ -40,7 +35,6 @@ class TsqlWire(Wire):
         except (_mssql.MSSQLException, ValueError) as error:
             reason = endpoint.without_secrets(_message(error))
         else:
-            self.is_open = True
             return
         raise CannotRunError(f"cannot connect to SQL Server at {endpoint}: {reason}")
 
@@ -73,12 +67,10 @@ class TsqlWire(Wire):
         # Not execute_non_query: it discards the errors of all statements but the first.
         self._connection.execute_query(batch)
         while header := self._connection.get_header():
-            collector = RowCollector(limits)
             # Once exhausted, the driver's iterator would go on into the next result set.
             rows = (row for row in self._connection.get_iterator(_mssql.ROW_FORMAT_TUPLE))
-            while chunk := list(islice(rows, ROWS_PER_FETCH)):
-                collector.add(chunk)
-            answer = ResultSet(tuple(column[0] for column in header), collector.rows)
+            names = tuple(column[0] for column in header)
+            answer = ResultSet(names, fetch_all(partial(islice, rows), limits))
         return answer
 
     def _hang_up(self, work: Future[Any]) -> None:

@@ -7,9 +7,9 @@ from dataclasses import replace
 from pathlib import Path
 
 from sqlparity._core.compiled import Compiled
-from sqlparity._core.errors import CannotRunError, EngineError, SqlParityError
-from sqlparity._core.sessions import Limits, ServerInfo, Session
-from sqlparity._core.targets import Evidence, Target
+from sqlparity._core.errors import EngineError, SqlParityError
+from sqlparity._core.sessions import Limits, Session
+from sqlparity._core.targets import Target
 from sqlparity._runner.compiling.lone_files import suite_root_of
 from sqlparity._runner.compiling.programs import Program
 from sqlparity._runner.steps import run_steps
@@ -29,15 +29,6 @@ def port_of(program: Program, target: Target, as_routine: bool) -> Compiled:
     file = Path(os.path.abspath(program.script.path))
     topic = file.parent.name if suite_root_of(file) else _TOPIC_OF_A_LONE_FILE
     return program.routine(topic, file.stem, target)
-
-
-def require_real_server(info: ServerInfo) -> None:
-    """Raise `CannotRunError` for a simulated target."""
-    if info.evidence is not Evidence.EXECUTED:
-        raise CannotRunError(
-            "the simulator runs no procedural code, so a routine needs a real server:"
-            f" --engine {info.target}=container, or a URL"
-        )
 
 
 def install(session: Session, routine: Compiled, limits: Limits) -> Compiled:

@@ -3,9 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from contextlib import suppress
 from dataclasses import dataclass
-from datetime import datetime
 from decimal import Decimal
 from itertools import pairwise, takewhile
 
@@ -26,15 +24,6 @@ class Vocabulary:
     numbers: tuple[Decimal, ...]
     strings: tuple[str, ...]
     every_column: bool
-
-    @property
-    def moments(self) -> list[datetime]:
-        """The strings that are dates or timestamps."""
-        found = []
-        for text in self.strings:
-            with suppress(ValueError):
-                found.append(datetime.fromisoformat(text).replace(tzinfo=None))
-        return found
 
 
 def vocabulary_of(texts: Iterable[str]) -> Vocabulary:

@@ -9,7 +9,6 @@ from sqlparity._core.compiled import Assumption, Compiled
 from sqlparity._core.errors import EngineError, did_you_mean
 from sqlparity._core.scripts import statements_of
 from sqlparity._core.targets import Target
-from sqlparity._core.types import Row
 from sqlparity._runner.judging.trials import Trial
 from sqlparity._syntax.lexer import nested_tokens
 
@@ -17,30 +16,30 @@ _BREACH_MARK = "sqlparity breach"
 
 
 def broken_assumptions(
-    trial: Trial, assumptions: Sequence[Assumption], expected: Sequence[Row], thorough: bool
+    trial: Trial, target: Target, more: Sequence[Assumption] = (), thorough: bool = False
 ) -> list[Assumption]:
-    """Return one broken assumption of each name.
+    """Return one broken assumption of each name, among the query's on a target and `more`.
 
     `thorough` also watches the values that the query computes, which costs another run of it.
     """
     broken: dict[str, Assumption] = {}
-    for assumption in assumptions:
+    for assumption in (*trial.assumptions(target), *more):
         if assumption.name not in broken and (
-            _broken_by_data(trial, assumption, expected)
+            _broken_by_data(trial, assumption)
             or (thorough and assumption.computed and _broken_by_computation(trial, assumption))
         ):
             broken[assumption.name] = assumption
     return list(broken.values())
 
 
-def _broken_by_data(trial: Trial, assumption: Assumption, expected: Sequence[Row]) -> bool:
+def _broken_by_data(trial: Trial, assumption: Assumption) -> bool:
     read = {table for table, _ in assumption.columns}
     tables = {
         table.name: (table, trial.table_rows(table))
         for table in trial.dataset.schema.outline.tables
         if table.name in read
     }
-    return broken_by_data(assumption, tables, trial.params, expected)
+    return broken_by_data(assumption, tables, trial.params, trial.expectation.rows)
 
 
 def _broken_by_computation(trial: Trial, assumption: Assumption) -> bool:

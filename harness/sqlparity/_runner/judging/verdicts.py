@@ -13,11 +13,9 @@ from sqlparity._compare.rows import compare_width
 from sqlparity._core import errors
 from sqlparity._core.compiled import Assumption
 from sqlparity._core.results import Difference, Result, Status
-from sqlparity._core.targets import Target
-from sqlparity._core.types import Row
+from sqlparity._core.targets import Evidence, Target
 from sqlparity._engines.registry import SERVERS
 from sqlparity._runner.compiling.dialect_rules import INVALID_SQL_CLASS, dialect_faults
-from sqlparity._runner.compiling.routines import require_real_server
 from sqlparity._runner.judging.caveats import broken_assumptions, warnings_about
 from sqlparity._runner.judging.trials import (
     FROM_SOURCE,
@@ -57,11 +55,8 @@ def from_error(blank: Result, error: Exception) -> Result:
         return replace(result, status=Status.REFUSED)
     if isinstance(error, DisagreementError):
         return replace(result, status=Status.FAIL, difference=error.difference)
-    return replace(
-        result,
-        status=Status.ERROR,
-        bad_suite=isinstance(error, errors.SuiteError | errors.UsageError),
-    )
+    bad_suite = isinstance(error, errors.SuiteError | errors.UsageError)
+    return replace(result, status=Status.ERROR, bad_suite=bad_suite)
 
 
 def describe_fault(error: Exception) -> str:
@@ -75,9 +70,12 @@ def describe_fault(error: Exception) -> str:
 
 def _run_and_compare(trial: Trial, blank: Result) -> Result:
     loaded = trial.workspace.sessions[blank.target]
-    if trial.as_routine:
-        require_real_server(loaded.connect().info)
     ran = replace(blank, evidence=loaded.connect().info.evidence)
+    if trial.as_routine and ran.evidence is not Evidence.EXECUTED:
+        raise errors.CannotRunError(
+            "the simulator runs no procedural code, so a routine needs a real server:"
+            f" --engine {ran.target}=container, or a URL"
+        )
     if trial.subject.name in trial.case.raises:
         return _expecting_error(trial, ran)
     try:
@@ -90,10 +88,8 @@ def _run_and_compare(trial: Trial, blank: Result) -> Result:
     try:
         returned = trial.rows_on(blank.target)
     except errors.EngineError as error:
-        assumptions = (
-            trial.assumptions(ran.target) + trial.dataset.schema.compiled(ran.target).assumptions
-        )
-        return _naming_assumptions(trial, from_error(ran, error), assumptions, expectation.rows)
+        of_tables = trial.dataset.schema.compiled(ran.target).assumptions
+        return _naming_assumptions(trial, from_error(ran, error), of_tables)
     ran = replace(ran, row_count=len(returned.rows))
     difference = compare_width(len(returned.columns), trial.shape)
     if difference := difference or trial.difference(expectation.rows, returned.rows):
@@ -133,16 +129,14 @@ def _differing(trial: Trial, ran: Result, difference: Difference) -> Result:
     for warning in trial.subject.program.outline.warnings:
         message += f"; the query has several right answers, which may be the cause: {warning}"
     result = replace(ran, status=Status.FAIL, message=message, difference=difference)
-    return _naming_assumptions(trial, result, trial.assumptions(ran.target), trial.expectation.rows)
+    return _naming_assumptions(trial, result)
 
 
-def _naming_assumptions(
-    trial: Trial, result: Result, assumptions: Sequence[Assumption], expected: Sequence[Row]
-) -> Result:
+def _naming_assumptions(trial: Trial, result: Result, more: Sequence[Assumption] = ()) -> Result:
     broken: list[Assumption] = []
     # The verdict is a failure already, and must not be lost to trouble in explaining it.
     with suppress(errors.SqlParityError):
-        broken = broken_assumptions(trial, assumptions, expected, thorough=True)
+        broken = broken_assumptions(trial, result.target, more, thorough=True)
     message = "; ".join([result.message, *map(_breach, broken)])
     return replace(result, message=message, broken_assumptions=tuple(a.name for a in broken))
 
@@ -151,9 +145,7 @@ def _agreeing(trial: Trial, ran: Result) -> Result:
     broken: list[Assumption] = []
     # Without PostgreSQL some data cannot be looked at, which costs a warning, not the verdict.
     with suppress(errors.CannotRunError):
-        broken = broken_assumptions(
-            trial, trial.assumptions(ran.target), trial.expectation.rows, False
-        )
+        broken = broken_assumptions(trial, ran.target)
     warnings = tuple(f"the rows agree, but {_breach(assumption)}" for assumption in broken)
     warnings += tuple(warnings_about(trial, ran.target))
     remarks = [f"warning: {warning}" for warning in warnings]

@@ -9,13 +9,7 @@ from enum import StrEnum
 from pathlib import Path
 
 from sqlparity._core.compiled import Compiled
-from sqlparity._core.errors import (
-    Location,
-    Note,
-    SqlParityError,
-    SuiteError,
-    UsageError,
-)
+from sqlparity._core.errors import Location, Note, SqlParityError, SuiteError, UsageError
 from sqlparity._core.results import ExitStatus
 from sqlparity._core.scripts import Parameter, Statement, statements_of
 from sqlparity._core.targets import PortSettings, Target

@@ -37,13 +37,8 @@ class Dataset:
         # Rows that SQL made, or that took defaults, may have moved an identity column on.
         tables = self.schema.outline.tables
         is_small = sum(len(given.rows) for given in earlier.tables) <= _MOST_ROWS_DELETED
-        return (
-            is_small
-            and earlier.schema is self.schema
-            and all(
-                dataset._has_whole_rows(table) for dataset in (self, earlier) for table in tables
-            )
-        )
+        whole = (dataset._has_whole_rows(table) for dataset in (self, earlier) for table in tables)
+        return is_small and earlier.schema is self.schema and all(whole)
 
     def replace_in(self, session: Session, earlier: Dataset, limits: Limits) -> None:
         """Swap the rows of `earlier` for these, which is quicker than making the tables again."""
@@ -59,11 +54,10 @@ class Dataset:
                 continue
             destination = self.schema.destination(given.table, given.columns, target)
             rows, kept = given.rows, destination.positions
+            if kept is not None:
+                rows = [tuple(row[i] for i in kept) for row in rows]
             try:
-                session.load(
-                    destination,
-                    rows if kept is None else [tuple(row[i] for i in kept) for row in rows],
-                )
+                session.load(destination, rows)
             except (EngineError, NotModelledError) as error:
                 error.location = Location(str(given.path or given.table))
                 raise

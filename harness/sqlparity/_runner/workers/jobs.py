@@ -39,9 +39,8 @@ class Progress:
 def progress_of(job: Job, workspace: Workspace) -> Iterator[Progress]:
     """Run a job."""
     for result in chain(job.run(workspace), [None]):
-        yield Progress(
-            result, tuple(workspace.unplanned), workspace.servers, tuple(workspace.notes)
-        )
+        servers = tuple(loaded.info for loaded in workspace.sessions.values() if loaded.info)
+        yield Progress(result, tuple(workspace.unplanned), servers, tuple(workspace.notes))
         workspace.unplanned.clear()
         workspace.notes.clear()
 

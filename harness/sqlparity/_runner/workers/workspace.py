@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
+from functools import cache
 
 from sqlparity._core.errors import (
     CannotRunError,
@@ -33,23 +34,14 @@ class Workspace:
         self.options = options
         self.library = Library()
         self.references = References()
-        every_engine = (*engines.targets.values(), engines.source)
-        self._by_engine = {
-            engine: LoadedSession(engine, self.library.cache) for engine in every_engine
-        }
-        self.sessions = {
-            target: self._by_engine[engine] for target, engine in engines.targets.items()
-        }
-        self.source = self._by_engine[engines.source]
+        # The source shares its session with a target that has the same engine.
+        session_on = cache(lambda engine: LoadedSession(engine, self.library.cache))
+        self.sessions = {target: session_on(engine) for target, engine in engines.targets.items()}
+        self.source = session_on(engines.source)
         self.notes: list[Note] = []
         self.unplanned: list[Result] = []
         self.latest_trial = Latest()
         self.latest_dataset = Latest()
-
-    @property
-    def servers(self) -> tuple[ServerInfo, ...]:
-        """What has answered for the targets so far."""
-        return tuple(loaded.info for loaded in self.sessions.values() if loaded.info)
 
     def dataset(self, topic: Topic, case: Case, schema: SchemaProgram) -> Dataset:
         """Return a case's rows, read once for as long as that case is the current one."""
@@ -67,7 +59,7 @@ class Workspace:
         with ExitStack() as stack:
             stack.callback(self.library.close)
             stack.callback(self.references.close)
-            for loaded in self._by_engine.values():
+            for loaded in (*self.sessions.values(), self.source):
                 stack.callback(loaded.close)
 
 

@@ -35,9 +35,7 @@ def parse_script(text: str, path: str, dialect: Target = SOURCE) -> Script:
     """Read SQL text. `path` names it in messages, and includes are looked for beside it."""
     reader = _Reader(_step_files(Path(path).parent / STEPS_FOLDER, dialect), dialect)
     steps = reader.read(unify_line_ends(text.removeprefix("\ufeff")), path)
-    _check_defaults(reader.parameters)
-    for name, location in reader.counters:
-        _check_counter(name, location, reader.parameters)
+    reader.check_uses()
     return Script(path, steps, tuple(reader.parameters.values()))
 
 
@@ -57,7 +55,7 @@ def _step_files(folder: Path, dialect: Target) -> dict[str, Path]:
 class _Reader:
     def __init__(self, step_files: dict[str, Path], dialect: Target) -> None:
         self.parameters: dict[str, Parameter] = {}
-        self.counters: list[tuple[str, Location]] = []
+        self._counters: list[tuple[str, Location]] = []
         self._by_lower_name: dict[str, Parameter] = {}
         self._step_files = step_files
         self._dialect = dialect
@@ -103,7 +101,7 @@ class _Reader:
         if not body:
             raise SuiteError("this repeat holds no statement", start.location)
         if isinstance(start.times, str):
-            self.counters.append((start.times, start.location))
+            self._counters.append((start.times, start.location))
         return replace(start, body=body)
 
     def _include(self, include: Include, depth: int) -> tuple[Step, ...]:
@@ -131,27 +129,23 @@ class _Reader:
             message = f"parameter '{name}' is declared differently at {earlier.location}"
             raise SuiteError(message, parameter.location)
 
+    def check_uses(self) -> None:
+        """Check the parameters that defaults and repeats name, once all are declared."""
+        for parameter in self.parameters.values():
+            chain, origin = [parameter.name], parameter
+            while name := origin.default_from:
+                origin = self._declared(name, origin.location)
+                if name in chain:
+                    message = f"defaults refer to each other: {' -> '.join([*chain, name])}"
+                    raise SuiteError(message, parameter.location)
+                chain.append(name)
+        for name, location in self._counters:
+            if not (declared := self._declared(name, location).type).is_integer:
+                message = f"a repeat counts with an integer, but '{name}' is {declared}"
+                raise SuiteError(message, location)
 
-def _check_defaults(parameters: dict[str, Parameter]) -> None:
-    for parameter in parameters.values():
-        chain = [parameter.name]
-        while name := parameters[chain[-1]].default_from:
-            if name not in parameters:
-                raise _undeclared(name, parameters[chain[-1]].location, parameters)
-            if name in chain:
-                message = f"defaults refer to each other: {' -> '.join([*chain, name])}"
-                raise SuiteError(message, parameter.location)
-            chain.append(name)
-
-
-def _check_counter(name: str, location: Location, parameters: dict[str, Parameter]) -> None:
-    if name not in parameters:
-        raise _undeclared(name, location, parameters)
-    if not parameters[name].type.is_integer:
-        message = f"a repeat counts with an integer, but '{name}' is {parameters[name].type}"
-        raise SuiteError(message, location)
-
-
-def _undeclared(name: str, location: Location, parameters: dict[str, Parameter]) -> SuiteError:
-    advice = did_you_mean(name, parameters) or f"; add '-- param {name} TYPE'"
-    return SuiteError(f"parameter '{name}' is not declared{advice}", location)
+    def _declared(self, name: str, used_at: Location) -> Parameter:
+        if name not in self.parameters:
+            advice = did_you_mean(name, self.parameters) or f"; add '-- param {name} TYPE'"
+            raise SuiteError(f"parameter '{name}' is not declared{advice}", used_at)
+        return self.parameters[name]

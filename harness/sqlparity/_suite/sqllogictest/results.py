@@ -5,7 +5,7 @@ from __future__ import annotations
 import hashlib
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from decimal import Decimal
 from itertools import chain, zip_longest
 
@@ -23,9 +23,8 @@ _Cells = tuple[str, ...]
 
 def render(record: QueryRecord, rows: Sequence[Row]) -> list[_Cells]:
     """Return rows of the record's width as text, sorted as it asks."""
-    speller = _Speller(record)
-    spelt = [tuple(map(speller.spell, row, record.types)) for row in rows]
-    return _arranged(spelt, record.sort)
+    spell = _speller(record)
+    return _arranged([tuple(map(spell, row, record.types)) for row in rows], record.sort)
 
 
 def result_hash(record: QueryRecord, rows: Sequence[Row]) -> Hashed:
@@ -53,30 +52,28 @@ def difference(record: QueryRecord, rows: Sequence[Row]) -> Difference | None:
     return _explain(readings[0], actual)
 
 
-class _Speller:
+def _speller(record: QueryRecord) -> Callable[[Value, str], str]:
     """Listed results may spell booleans as words, and keep the letters that a hash would lose."""
+    listed = " ".join(record.expected) if isinstance(record.expected, tuple) else ""
+    words = set(listed.split())
+    booleans = next((pair for pair in _BOOLEAN_SPELLINGS if words.intersection(pair)), ("0", "1"))
 
-    def __init__(self, record: QueryRecord) -> None:
-        listed = " ".join(record.expected) if isinstance(record.expected, tuple) else ""
-        words = set(listed.split())
-        used = (pair for pair in _BOOLEAN_SPELLINGS if words.intersection(pair))
-        self._booleans = next(used, ("0", "1"))
-        self._keeps_letters = not listed.isascii()
-
-    def spell(self, value: Value, letter: str) -> str:
+    def spell(value: Value, letter: str) -> str:
         if value is None:
             return "NULL"
         if isinstance(value, bool) and letter in "TB":
-            return self._booleans[value]
+            return booleans[value]
         if isinstance(value, int | float | Decimal) and Decimal(value).is_finite():
             if letter == "I":
                 return str(int(value))
             if letter == "R":
                 return format(value if isinstance(value, float) else _as_real(value), ".3f")
         text = to_text(value)
-        if self._keeps_letters:
+        if not listed.isascii():
             return re.sub(r"[\x00-\x1f\x7f]", "@", text) or "(empty)"
         return re.sub(rb"[^ -~]", b"@", text.encode()).decode() or "(empty)"
+
+    return spell
 
 
 def _as_real(value: int | Decimal) -> float | Decimal:
