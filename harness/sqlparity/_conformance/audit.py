@@ -11,7 +11,7 @@ from uuid import UUID
 from sqlparity._compare.rows import compare_rows
 from sqlparity._conformance.reading import NULL, Probe
 from sqlparity._core.errors import CannotRunError, EngineError
-from sqlparity._core.sessions import Limits, ResultSet, ServerInfo, Session
+from sqlparity._core.sessions import Limits, ResultSet, Session
 from sqlparity._core.shapes import Ordering, ResultColumn, ResultShape
 from sqlparity._core.targets import Evidence
 from sqlparity._core.types import Kind, Row, SqlType, Value
@@ -51,18 +51,14 @@ def _judge(session: Session, probe: Probe) -> Finding:
         return Finding(probe, Verdict.NOT_RUN, str(error))
     if not difference:
         return Finding(probe, Verdict.AGREES)
-    if reason := _explanation(probe, session.info):
+    server = session.info
+    # The product comes first because Babelfish's version string also names a SQL Server release.
+    by_version = (why for words, why in probe.differs.items() if words in server.version)
+    reason = probe.differs.get(server.product) or next(by_version, None)
+    # The model has no excuse for departing from the manual.
+    if reason and server.evidence is Evidence.EXECUTED:
         return Finding(probe, Verdict.EXPLAINED, f"{difference} ({reason})")
     return Finding(probe, Verdict.DIFFERS, difference)
-
-
-def _explanation(probe: Probe, server: ServerInfo) -> str | None:
-    if server.evidence is Evidence.SIMULATED:
-        return None  # The model has no excuse for departing from the manual.
-    # The product comes first because Babelfish's version string also names a SQL Server release.
-    return probe.differs.get(server.product) or next(
-        (why for words, why in probe.differs.items() if words in server.version), None
-    )
 
 
 def _run(session: Session, probe: Probe) -> str | None:

@@ -65,19 +65,16 @@ def _entry(result: Result, server_version: str | None) -> dict[str, object]:
 
 def read_report(path: Path) -> Report:
     """Read a report that `json_report` wrote."""
-    place = Location(str(path))
     try:
         data = json.loads(path.read_bytes(), parse_float=Decimal)
         if data["version"] != VERSION:
-            raise UsageError(
-                f"has version {data['version']!r}; this release reads {VERSION}", place
-            )
+            raise UsageError(f"has version {data['version']!r}; this release reads {VERSION}", path)
         return _report(data)
     except json.JSONDecodeError as error:
         place = Location(str(path), error.lineno, error.colno)
         raise UsageError(f"is not JSON: {error.msg}", place) from None
     except (KeyError, TypeError, ValueError, AttributeError, RecursionError) as error:
-        raise UsageError(f"is not a sqlparity report: {error!r}", place) from None
+        raise UsageError(f"is not a sqlparity report: {error!r}", path) from None
 
 
 def merge_reports(reports: Sequence[Report]) -> Report:

@@ -22,12 +22,12 @@ _PLACE = re.compile(r" \(at (?:line (\d+), column (\d+)|end of document)\)$")
 _COMMENT_LINE = re.compile(r"^[ \t]*#.*", re.MULTILINE)
 
 
-class TomlFile:
+class TomlFile(SourceText):
     """Floats are read as decimals, so that they stay exact."""
 
     def __init__(self, text: str, path: str) -> None:
         uncommented = _COMMENT_LINE.sub(lambda line: " " * len(line[0]), text)
-        self._source = SourceText(uncommented, Location(path))
+        super().__init__(uncommented, Location(path))
         try:
             self.data: dict[str, object] = tomllib.loads(text, parse_float=Decimal)
         except tomllib.TOMLDecodeError as error:
@@ -39,11 +39,8 @@ class TomlFile:
     def find(self, key: str, after: int = -1) -> int:
         """Return the offset of the next use of a key, as far as a search of the text can tell."""
         use = re.compile(rf"""(?<![\w-]){re.escape(key)}["']?\s*[=.\]]""")
-        match = use.search(self._source.text, after + 1)
+        match = use.search(self.text, after + 1)
         return match.start() if match else max(after, 0)
-
-    def locate(self, offset: int) -> Location:
-        return self._source.locate(offset)
 
     def error(self, message: str, key: str, after: int = -1) -> SuiteError:
         return SuiteError(message, self.locate(self.find(key, after)))
@@ -69,7 +66,7 @@ class TomlFile:
         return items
 
     def _invalid(self, complaint: str) -> SuiteError:
-        place = self.locate(len(self._source.text))
+        place = self.locate(len(self.text))
         if (match := _PLACE.search(complaint)) and match[1]:
             place = Location(place.path, int(match[1]), int(match[2]))
         return SuiteError(f"is not valid TOML: {_PLACE.sub('', complaint)}", place)

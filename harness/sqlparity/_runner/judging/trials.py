@@ -206,15 +206,12 @@ class Trial:
         return result.rows if result else []
 
     def _keyed_rows(self) -> Sequence[Row]:
-        def fetch() -> Sequence[Row]:
-            *earlier, last = self.subject.program.compiled(SOURCE).steps
-            ordering = self.subject.program.result_shape().ordering
-            assert ordering and ordering.keyed_sql
-            keyed = Statement(ordering.keyed_sql, last.location)
-            with _blaming_the_source():
-                return self.run_on_source((*earlier, keyed)).rows
-
-        return self._memo.get("keyed rows", fetch)
+        *earlier, last = self.subject.program.compiled(SOURCE).steps
+        ordering = self.subject.program.result_shape().ordering
+        assert ordering and ordering.keyed_sql
+        steps = (*earlier, Statement(ordering.keyed_sql, last.location))
+        with _blaming_the_source():
+            return self._memo.get("keyed rows", lambda: self.run_on_source(steps)).rows
 
 
 def trial_of_text(

@@ -22,7 +22,6 @@ from sqlparity._suite.sqllogictest.records import SUFFIXES
 
 # A case is split between workers only when its queries outweigh loading it twice.
 _CHECKS_WORTH_A_LOAD = 25
-_NO_QUERY = "no query was found; a query is a file queries/TOPIC/NAME.sql"
 
 
 @dataclass
@@ -60,7 +59,7 @@ def open_suite(path: Path) -> Suite:
 def require_queries(suite: Suite) -> Suite:
     """Return a suite that has a query, or else a problem that may say why it has none."""
     if not suite.problems and not any(topic.queries for topic in suite.topics):
-        raise UsageError(_NO_QUERY, suite.root)
+        raise UsageError("no query was found; a query is a file queries/TOPIC/NAME.sql", suite.root)
     return suite
 
 
