@@ -18,9 +18,9 @@ from sqlparity._cli.common import INTERRUPTED, complain
 from sqlparity._cli.conformance import conformance
 from sqlparity._cli.fuzz import fuzz
 from sqlparity._cli.init import init
+from sqlparity._cli.merge import merge
 from sqlparity._cli.mutate import mutate
 from sqlparity._cli.query import query
-from sqlparity._cli.reports import merge
 from sqlparity._cli.run import run
 from sqlparity._cli.servers import down, up
 from sqlparity._cli.transpile import transpile

@@ -1,4 +1,4 @@
-"""`sqlparity merge`, and how any report reaches the terminal, files and GitHub Actions."""
+"""Hands a finished report to the terminal, to files and to GitHub Actions."""
 
 from __future__ import annotations
 
@@ -20,22 +20,6 @@ JunitFile = Annotated[Path | None, typer.Option(metavar="FILE", help="Write JUni
 HtmlFile = Annotated[
     Path | None, typer.Option(metavar="FILE", help="Write one self-contained HTML page.")
 ]
-
-
-def merge(
-    paths: Annotated[
-        list[Path], typer.Argument(metavar="REPORT...", help="JSON reports of `sqlparity run`.")
-    ],
-    json: JsonFile = None,
-    junit: JunitFile = None,
-    html: HtmlFile = None,
-) -> None:
-    """Join the reports of shards into one verdict. A missing shard is an error."""
-    from sqlparity._report.json_report import merge_reports, read_report
-
-    report = merge_reports([read_report(path) for path in paths])
-    deliver(report, json, junit, html)
-    raise typer.Exit(report.exit_status)
 
 
 def deliver(report: Report, json: Path | None, junit: Path | None, html: Path | None) -> None:

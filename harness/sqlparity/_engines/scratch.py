@@ -8,7 +8,7 @@ import time
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Collection, Sequence
 from contextlib import ExitStack, suppress
-from typing import Generic, Protocol, TypeVar
+from typing import Generic, TypeVar
 
 from sqlparity._core.errors import CannotRunError, ConnectionLostError, EngineError, SqlParityError
 from sqlparity._core.sessions import Bind, Destination, Limits, ResultSet, ServerInfo
@@ -83,24 +83,29 @@ class Link(Wire, Generic[W]):
         self._wire.close()
 
 
-class Host(Protocol):
+class Host(ABC):
     """The given login's connection to a server, which makes and removes scratch spaces."""
 
     info: ServerInfo
     _wire: Wire
 
+    @abstractmethod
     def claim(self, name: str) -> None:
         """Mark a name as in use, on the server, for as long as this connection lives."""
 
+    @abstractmethod
     def is_claimed(self, name: str) -> bool:
         """Tell whether any connection, from any machine, holds a claim on the name."""
 
+    @abstractmethod
     def create(self, name: str) -> Link[Wire]:
         """Make a scratch space and connect to it with as few rights as can be arranged."""
 
+    @abstractmethod
     def drop(self, name: str) -> None:
         """Remove whatever exists of a scratch space, ending any work in it."""
 
+    @abstractmethod
     def names(self) -> list[str]:
         """List, in lower case, the names on the server that may be scratch spaces."""
 
