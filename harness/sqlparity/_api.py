@@ -1,7 +1,5 @@
 """The public API. Its imports wait until it is used, because pytest loads it for every project."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from os import PathLike

@@ -1,7 +1,5 @@
 """`sqlparity fuzz`."""
 
-from __future__ import annotations
-
 import os
 import tempfile
 from dataclasses import replace

@@ -1,7 +1,5 @@
 """The `sqlparity` command: its subcommands, and how errors and signals end it."""
 
-from __future__ import annotations
-
 import atexit
 import gc
 import io

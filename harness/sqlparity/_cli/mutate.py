@@ -1,7 +1,5 @@
 """`sqlparity mutate`."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Sequence
 from typing import Annotated

@@ -1,7 +1,5 @@
 """Shows how far a run has got: a bar on a terminal, an occasional line in a log."""
 
-from __future__ import annotations
-
 import sys
 import time
 from collections.abc import Iterator

@@ -1,7 +1,5 @@
 """Hands a finished report to the terminal, to files and to GitHub Actions."""
 
-from __future__ import annotations
-
 import os
 import secrets
 from contextlib import ExitStack

@@ -1,7 +1,5 @@
 """`sqlparity run`."""
 
-from __future__ import annotations
-
 import re
 from typing import Annotated
 

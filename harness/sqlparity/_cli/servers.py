@@ -1,7 +1,5 @@
 """`sqlparity up` and `sqlparity down`: containers that stay between runs."""
 
-from __future__ import annotations
-
 from typing import Annotated
 
 import typer

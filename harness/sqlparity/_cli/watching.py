@@ -1,7 +1,5 @@
 """`sqlparity run --watch`: the servers stay up, and each save runs what it affects."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from pathlib import Path

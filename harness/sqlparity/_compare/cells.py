@@ -3,8 +3,6 @@
 A value of the wrong kind is left as it is, so that `'11'` never becomes equal to 11.
 """
 
-from __future__ import annotations
-
 import math
 import struct
 from collections.abc import Callable

@@ -1,7 +1,5 @@
 """Compares two answers: as multisets, and in order where the query asks for one."""
 
-from __future__ import annotations
-
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from decimal import Decimal

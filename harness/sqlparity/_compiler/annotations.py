@@ -1,7 +1,5 @@
 """What phases note on the nodes of a tree. It lives in `node.meta`, so copies keep it."""
 
-from __future__ import annotations
-
 from typing import Generic, TypeVar
 
 from sqlglot import exp

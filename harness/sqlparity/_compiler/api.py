@@ -5,8 +5,6 @@ A statement is parsed, bound and typed (`frontend`) and studied (`analysis`) onc
 `routines` can make a function or procedure of the result.
 """
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import replace
 

@@ -1,7 +1,5 @@
 """The names of the assumptions, and which stored values break each. Nothing here needs sqlglot."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from datetime import date

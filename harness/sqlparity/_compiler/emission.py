@@ -1,7 +1,5 @@
 """Ports each statement of an analysed script to one target."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 

@@ -1,7 +1,5 @@
 """What is known of each value of a bound tree."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from typing import Any, Self

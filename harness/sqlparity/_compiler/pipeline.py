@@ -1,7 +1,5 @@
 """Rewrites a bound tree for a target, by the rules of that target in order."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass, field, replace
 
 from sqlglot import exp

@@ -1,7 +1,5 @@
 """Where in the source a node stands, and the errors that point there."""
 
-from __future__ import annotations
-
 from sqlglot import exp
 
 from sqlparity._compiler.annotations import Node

@@ -1,7 +1,5 @@
 """A target's statements as emission gives them, to make a script or a routine of."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 
 from sqlglot import exp

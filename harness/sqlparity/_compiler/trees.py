@@ -19,8 +19,6 @@ The binder leaves a query in this form, which rules may rely on and must keep:
 - Parentheses around values are gone; the printer adds those that the tree needs.
 """
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import reduce
 

@@ -1,7 +1,5 @@
 """Running probes on a session, and saying where it departs from the documented answers."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from datetime import date, timedelta

@@ -1,7 +1,5 @@
 """Probes: small statements, each with the answer that the vendor documents."""
 
-from __future__ import annotations
-
 import tomllib
 from collections.abc import Mapping
 from dataclasses import dataclass, field

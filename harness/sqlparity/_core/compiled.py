@@ -1,7 +1,5 @@
 """What the compiler hands over. All of it is plain data, so it can be cached."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 

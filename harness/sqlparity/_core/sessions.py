@@ -1,7 +1,5 @@
 """The protocol that every engine speaks, real or simulated."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Protocol

@@ -1,7 +1,5 @@
 """What a query's answer looks like, as far as comparing it goes."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 
 from sqlparity._core.types import SqlType

@@ -1,7 +1,5 @@
 """Text that can name the place of any of its characters."""
 
-from __future__ import annotations
-
 import re
 from bisect import bisect_right
 from functools import cached_property

@@ -1,7 +1,5 @@
 """Tables as the source schema declares them."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 
 from sqlparity._core.types import SqlType

@@ -1,7 +1,5 @@
 """Installing programs from conda-forge, with no conda on the machine."""
 
-from __future__ import annotations
-
 import subprocess
 import sys
 import tempfile

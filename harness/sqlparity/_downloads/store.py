@@ -1,7 +1,5 @@
 """Folders in the cache that are filled once, safely, however many runs start together."""
 
-from __future__ import annotations
-
 import getpass
 import json
 import os

@@ -1,7 +1,5 @@
 """Finding where a statement uses its parameters."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from functools import lru_cache
 

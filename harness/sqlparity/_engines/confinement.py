@@ -4,8 +4,6 @@ This reads tokens, so it also works on procedural code that sqlglot cannot parse
 explain mistakes; what enforces the boundary is the scratch login's lack of rights.
 """
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass

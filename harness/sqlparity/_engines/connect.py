@@ -1,7 +1,5 @@
 """Opening a session on a running server. A driver is imported only when its target is used."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from pkgutil import resolve_name
 

@@ -1,7 +1,5 @@
 """Where a running server is, and how to log in to it."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass, field
 
 from sqlparity._core.targets import Target

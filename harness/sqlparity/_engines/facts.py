@@ -1,7 +1,5 @@
 """What each vendor's folder tells the shared code about its server. Reading it needs no driver."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 

@@ -1,7 +1,5 @@
 """Holding a statement to its `Limits`, whichever driver runs it."""
 
-from __future__ import annotations
-
 import threading
 from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import Future, wait

@@ -1,7 +1,5 @@
 """A scratch space's life: claimed, created, used, dropped, and swept up if its owner was killed."""
 
-from __future__ import annotations
-
 import re
 import secrets
 import time

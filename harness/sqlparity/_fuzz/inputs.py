@@ -1,7 +1,5 @@
 """Hypothesis strategies for a query's tables and parameters."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from enum import Enum

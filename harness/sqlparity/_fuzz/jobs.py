@@ -1,7 +1,5 @@
 """Fuzzing one query, as a job that ends in one result for each target."""
 
-from __future__ import annotations
-
 import shlex
 import time
 from collections.abc import Iterator, Sequence

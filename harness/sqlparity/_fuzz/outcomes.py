@@ -1,7 +1,5 @@
 """Tells a real difference from the inputs that prove nothing."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from enum import StrEnum

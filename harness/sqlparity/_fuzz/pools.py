@@ -3,8 +3,6 @@
 Few and repeated, so that duplicates, ties and matching keys are common.
 """
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass

@@ -1,7 +1,5 @@
 """Drives Hypothesis: look for a difference, then shrink it without changing its kind."""
 
-from __future__ import annotations
-
 import time
 from collections import Counter
 from collections.abc import Mapping

@@ -4,8 +4,6 @@ Each mutant gets a result: `pass` if a case noticed it, `fail` if it survived, a
 change is not valid SQL, which says nothing about the cases.
 """
 
-from __future__ import annotations
-
 import time
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace

@@ -1,7 +1,5 @@
 """Small changes to one statement, made on its text so that each has a line and a column."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache

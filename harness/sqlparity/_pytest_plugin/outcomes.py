@@ -1,7 +1,5 @@
 """Turns verdicts into pytest's outcomes."""
 
-from __future__ import annotations
-
 import warnings
 from collections.abc import Sequence
 

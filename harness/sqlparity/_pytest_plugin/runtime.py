@@ -4,8 +4,6 @@ Under pytest-xdist the controller starts the servers, so that all workers share 
 nothing itself, so workers ask through a private folder once they know what they need.
 """
 
-from __future__ import annotations
-
 import os
 import pickle
 import shutil

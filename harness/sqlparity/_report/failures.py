@@ -1,7 +1,5 @@
 """The plain text that explains one result, the same in the terminal, pytest and JUnit."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from itertools import zip_longest
 

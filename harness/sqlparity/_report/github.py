@@ -1,7 +1,5 @@
 """Annotations and a job summary for GitHub Actions."""
 
-from __future__ import annotations
-
 import os
 import re
 from collections.abc import Iterator

@@ -1,7 +1,5 @@
 """One self-contained HTML page for a run."""
 
-from __future__ import annotations
-
 from pathlib import Path
 
 import jinja2

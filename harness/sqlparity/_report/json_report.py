@@ -1,7 +1,5 @@
 """The JSON report, version 1: writing it, reading it back, and joining those of a run's shards."""
 
-from __future__ import annotations
-
 import json
 from collections import Counter
 from collections.abc import Sequence

@@ -1,7 +1,5 @@
 """JUnit XML: a test suite for each target, and a test for each result."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 

@@ -1,7 +1,5 @@
 """A query's rows as `sqlparity query` prints them."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 from itertools import count
 

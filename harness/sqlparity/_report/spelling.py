@@ -1,7 +1,5 @@
 """Values and users' text, spelt for people and for JSON."""
 
-from __future__ import annotations
-
 import json
 import re
 from collections.abc import Mapping

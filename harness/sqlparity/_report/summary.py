@@ -1,7 +1,5 @@
 """A run's totals in words and as a grid, for every kind of report."""
 
-from __future__ import annotations
-
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from typing import TypeVar

@@ -1,7 +1,5 @@
 """The report that `sqlparity run` prints. Users' text is never read as markup."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Iterable
 

@@ -1,7 +1,5 @@
 """Remembering outcomes, so that neither a result nor a failure is worked out twice."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Hashable
 from typing import TypeVar, cast
 

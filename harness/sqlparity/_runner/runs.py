@@ -1,7 +1,5 @@
 """A whole run: plan it, start the servers, gather the results."""
 
-from __future__ import annotations
-
 import shlex
 import time
 from collections.abc import Callable, Iterator, Sequence

@@ -1,7 +1,5 @@
 """Finds one query of a suite and fetches its rows, comparing nothing."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 from contextlib import closing
 from dataclasses import dataclass

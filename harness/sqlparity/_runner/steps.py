@@ -1,7 +1,5 @@
 """Runs a script's steps on a session, loops included, within one deadline."""
 
-from __future__ import annotations
-
 import time
 from collections.abc import Mapping, Sequence
 from dataclasses import replace

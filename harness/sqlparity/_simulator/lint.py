@@ -1,7 +1,5 @@
 """The dialect rules that need no database."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from typing import Any
 

@@ -1,7 +1,5 @@
 """A session that speaks a vendor's dialect, and runs it on the local PostgreSQL."""
 
-from __future__ import annotations
-
 import zlib
 from collections.abc import Sequence
 from contextlib import suppress

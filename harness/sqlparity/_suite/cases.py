@@ -1,7 +1,5 @@
 """A case's `case.toml` and the names of its files, checked against its topic."""
 
-from __future__ import annotations
-
 import os
 import re
 from collections.abc import Collection, Iterator

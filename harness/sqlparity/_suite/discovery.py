@@ -1,7 +1,5 @@
 """Finds a suite's topics, queries and cases. A file that would be passed over is a problem."""
 
-from __future__ import annotations
-
 import os
 from dataclasses import replace
 from pathlib import Path

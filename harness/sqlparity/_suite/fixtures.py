@@ -1,7 +1,5 @@
 """A case's rows: those that it loads, and those that it expects."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from pathlib import Path
 

@@ -1,7 +1,5 @@
 """Listing a suite's folders, and telling a case's files apart by name."""
 
-from __future__ import annotations
-
 import os
 import re
 from dataclasses import dataclass, field

@@ -1,7 +1,5 @@
 """A suite as found on disk. Finding it reads no SQL and no rows, so it is cheap."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 from dataclasses import dataclass, field, fields
 from pathlib import Path

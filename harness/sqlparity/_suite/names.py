@@ -1,7 +1,5 @@
 """Matching the names that people type, and saying what they may have meant."""
 
-from __future__ import annotations
-
 import unicodedata
 from collections.abc import Collection, Iterable
 from difflib import get_close_matches

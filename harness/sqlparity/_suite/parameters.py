@@ -1,7 +1,5 @@
 """Gives the values in `case.toml` or on the command line to the parameters of a query."""
 
-from __future__ import annotations
-
 from collections.abc import Collection, Sequence
 from dataclasses import replace
 

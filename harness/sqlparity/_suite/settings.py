@@ -3,8 +3,6 @@
 An engine's URL may hold a password, so no message here repeats a value.
 """
 
-from __future__ import annotations
-
 import os
 import re
 from collections.abc import Callable, Mapping

@@ -1,7 +1,5 @@
 """Text files in the encodings that editors and spreadsheets save."""
 
-from __future__ import annotations
-
 import json
 import re
 from pathlib import Path

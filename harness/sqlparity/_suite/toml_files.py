@@ -1,7 +1,5 @@
 """A TOML file whose faults can be pointed at."""
 
-from __future__ import annotations
-
 import re
 import tomllib
 from collections.abc import Collection, Mapping

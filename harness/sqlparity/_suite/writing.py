@@ -1,7 +1,5 @@
 """Writes rows and cases that read back as the same values."""
 
-from __future__ import annotations
-
 import gzip
 import itertools
 import os

@@ -1,7 +1,5 @@
 """The one cursor: a position among the tokens of a text, which every parser moves forward."""
 
-from __future__ import annotations
-
 import re
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Collection

@@ -1,7 +1,5 @@
 """The grammar of definitions, as far as the dialects share it."""
 
-from __future__ import annotations
-
 from abc import abstractmethod
 from typing import ClassVar
 

@@ -1,7 +1,5 @@
 """The one lexer. It never raises: what is not closed becomes a token that says so."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator
 from functools import cache

@@ -4,8 +4,6 @@ A constant of source SQL has only the forms that PostgreSQL reads alike under al
 data file may have any form that is not ambiguous, and its readers raise `ValueError` with a cause.
 """
 
-from __future__ import annotations
-
 import re
 from contextlib import suppress
 from datetime import UTC, date, datetime, time, timedelta, timezone

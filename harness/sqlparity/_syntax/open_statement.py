@@ -1,7 +1,5 @@
 """What the splitter knows of the statement that it is reading."""
 
-from __future__ import annotations
-
 from typing import ClassVar
 
 _OPENING_WORDS = 6

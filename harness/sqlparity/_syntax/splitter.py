@@ -3,8 +3,6 @@
 Like the lexer, it never raises. What a script may not hold is for its reader to say.
 """
 
-from __future__ import annotations
-
 import re
 from dataclasses import dataclass
 from typing import NamedTuple

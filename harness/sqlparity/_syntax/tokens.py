@@ -1,7 +1,5 @@
 """The pieces of SQL text, and how a dialect describes its own."""
 
-from __future__ import annotations
-
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from enum import StrEnum

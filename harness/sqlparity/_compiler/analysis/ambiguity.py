@@ -1,7 +1,5 @@
 """Finds the reasons why a statement may have several right answers."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 
 from sqlglot import exp

@@ -1,7 +1,5 @@
 """What kind of value a node is, and which operands it compares."""
 
-from __future__ import annotations
-
 from sqlglot import exp
 
 from sqlparity._compiler.facts import has_facts, type_of

@@ -1,7 +1,5 @@
 """The values by which a query sorts, groups or drops duplicates."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 
 from sqlglot import exp

@@ -1,7 +1,5 @@
 """Reads a script once, for all targets."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace

@@ -1,7 +1,5 @@
 """The columns and order of a query's answer."""
 
-from __future__ import annotations
-
 from sqlglot import exp
 
 from sqlparity._compiler.annotations import NAME

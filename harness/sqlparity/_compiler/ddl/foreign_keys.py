@@ -1,7 +1,5 @@
 """Which foreign keys, and which of their actions, a target can have."""
 
-from __future__ import annotations
-
 from collections.abc import Collection, Iterator
 
 from sqlparity._compiler.catalog import Catalog, Reference, TableDef

@@ -1,7 +1,5 @@
 """Which columns a target can hold, and in which types."""
 
-from __future__ import annotations
-
 from dataclasses import replace
 
 from sqlparity._compiler.catalog import Bound, Catalog, ColumnDef, Reference, TableDef

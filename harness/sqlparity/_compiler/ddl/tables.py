@@ -1,7 +1,5 @@
 """CREATE TABLE and CREATE INDEX, as far as targets write them alike."""
 
-from __future__ import annotations
-
 from abc import ABC, abstractmethod
 from collections.abc import Iterable
 

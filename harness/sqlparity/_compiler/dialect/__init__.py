@@ -1,7 +1,5 @@
 """What shared code may ask about a target. Each target answers in its own folder."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from dataclasses import dataclass, field
 

@@ -1,7 +1,5 @@
 """What a target's queries can say, what its tables hold, and how it computes values."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import date, time

@@ -5,8 +5,6 @@ what a statement means. A tree would not do: the text also holds the user's comm
 runs as written, and a routine's own statements.
 """
 
-from __future__ import annotations
-
 import re
 from collections.abc import Callable
 from functools import partial

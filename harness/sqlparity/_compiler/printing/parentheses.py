@@ -1,7 +1,5 @@
 """Where a tree needs parentheses so that every target reads it as it is."""
 
-from __future__ import annotations
-
 from sqlglot import exp
 
 from sqlparity._compiler.trees import is_assignment

@@ -1,7 +1,5 @@
 """Prints a rewritten tree with sqlglot's stock generator, kept from rewriting it further."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 
 import sqlglot

@@ -1,7 +1,5 @@
 """A compiled script as one file, to read or to commit."""
 
-from __future__ import annotations
-
 import re
 import textwrap
 from collections.abc import Iterable, Iterator, Mapping, Sequence

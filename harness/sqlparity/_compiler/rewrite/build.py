@@ -3,8 +3,6 @@
 Most give bare nodes, for `annotate` to type afterwards. Those from `typed` on are typed at once.
 """
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterable
 
 from sqlglot import exp

@@ -1,7 +1,5 @@
 """Where a predicate stands, which decides whether false and NULL must be told apart."""
 
-from __future__ import annotations
-
 from sqlglot import exp
 
 _LOGIC = exp.And | exp.Or | exp.Not

@@ -1,7 +1,5 @@
 """Named rewrites, what they may ask of the compiler, and the loop that applies them."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, replace
 from functools import cached_property

@@ -1,7 +1,5 @@
 """SQL fragments with holes, so that a rule reads like the SQL that it emits."""
 
-from __future__ import annotations
-
 import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping

@@ -1,7 +1,5 @@
 """Routines of rewritten statements, for targets whose functions run no DDL."""
 
-from __future__ import annotations
-
 from abc import abstractmethod
 from collections.abc import Iterator, Mapping
 from datetime import UTC, datetime

@@ -1,7 +1,5 @@
 """What a script does, as far as that decides which routine it can be."""
 
-from __future__ import annotations
-
 from enum import StrEnum
 
 from sqlglot import exp

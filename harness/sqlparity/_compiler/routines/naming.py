@@ -1,7 +1,5 @@
 """What a routine and its working tables are called."""
 
-from __future__ import annotations
-
 import hashlib
 import re
 from collections.abc import Callable, Iterable

@@ -1,7 +1,5 @@
 """What the routines of all targets have in common: the header, the parameters and the loops."""
 
-from __future__ import annotations
-
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace

@@ -1,7 +1,5 @@
 """Values to and from python-oracledb, typed by the schema and not by the first row."""
 
-from __future__ import annotations
-
 from datetime import UTC, datetime, time
 from decimal import Decimal
 from uuid import UUID

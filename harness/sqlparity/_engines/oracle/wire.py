@@ -1,7 +1,5 @@
 """One connection to Oracle."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Callable, Sequence
 from concurrent.futures import Future, wait

@@ -1,7 +1,5 @@
 """Between PostgreSQL's type identifiers and ours."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 
 from psycopg import postgres

@@ -4,8 +4,6 @@ Statements go through psycopg's libpq layer, because a cursor can neither give u
 of ours nor stop fetching a result that is too large.
 """
 
-from __future__ import annotations
-
 import selectors
 import time
 from collections.abc import Iterator, Sequence

@@ -1,7 +1,5 @@
 """Servers in containers: starting, finding and removing them."""
 
-from __future__ import annotations
-
 import os
 import socket
 import threading

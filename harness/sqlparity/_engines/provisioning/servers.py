@@ -1,7 +1,5 @@
 """The servers of one run: each obtained at most once, and all cleared away at the end."""
 
-from __future__ import annotations
-
 import secrets
 import signal
 import threading

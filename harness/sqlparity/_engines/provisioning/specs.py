@@ -3,8 +3,6 @@
 No message quotes a URL, since any part of a bad one may be secret.
 """
 
-from __future__ import annotations
-
 import re
 from dataclasses import dataclass
 from urllib.parse import unquote

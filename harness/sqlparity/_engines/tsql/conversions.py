@@ -4,8 +4,6 @@ pymssql has no server-side parameters: it pastes values into the SQL. We write t
 because its own way loses types and microseconds, and a backslash at the end of a line.
 """
 
-from __future__ import annotations
-
 import re
 from collections.abc import Sequence
 from datetime import UTC, date, datetime, time, timedelta

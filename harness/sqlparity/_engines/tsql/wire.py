@@ -1,7 +1,5 @@
 """One TDS connection, through pymssql's `_mssql` layer, whose errors keep number and severity."""
 
-from __future__ import annotations
-
 import socket
 import threading
 from collections.abc import Sequence

@@ -3,8 +3,6 @@
 It holds no verdicts. Whatever goes wrong with it costs time and nothing else.
 """
 
-from __future__ import annotations
-
 import hashlib
 import os
 import pickle

@@ -1,7 +1,5 @@
 """What a target would reject on any data."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 
 from sqlparity._core.compiled import Compiled

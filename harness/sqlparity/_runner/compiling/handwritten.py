@@ -1,7 +1,5 @@
 """Prepares a `NAME.TARGET.sql` file, which goes to its target untranslated."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path

@@ -1,7 +1,5 @@
 """Programs by file, each read and compiled once."""
 
-from __future__ import annotations
-
 from pathlib import Path
 
 from sqlparity._core.targets import PortSettings

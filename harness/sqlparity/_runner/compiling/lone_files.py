@@ -1,7 +1,5 @@
 """Finds the schema and settings that a lone SQL file is meant to be read with."""
 
-from __future__ import annotations
-
 import os
 from pathlib import Path
 

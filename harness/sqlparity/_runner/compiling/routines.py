@@ -1,7 +1,5 @@
 """Checks a query as an installed routine, in place of its plain statements."""
 
-from __future__ import annotations
-
 import os
 from dataclasses import replace
 from pathlib import Path

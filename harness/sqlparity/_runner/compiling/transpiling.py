@@ -1,7 +1,5 @@
 """Emits SQL for a file or a whole suite, with no database."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial

@@ -1,7 +1,5 @@
 """The names and constants that occur in SQL text."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 from dataclasses import dataclass
 from decimal import Decimal

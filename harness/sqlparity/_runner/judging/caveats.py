@@ -1,7 +1,5 @@
 """What qualifies a verdict: assumptions that the data breaks, and passes that prove little."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 
 from sqlparity._compiler.breaches import broken_by_data

@@ -1,7 +1,5 @@
 """One query on one set of rows and parameters: what is expected, and what a target gives."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace

@@ -1,7 +1,5 @@
 """Turns what happened in a trial into a status and a message."""
 
-from __future__ import annotations
-
 import time
 import traceback
 from collections.abc import Sequence

@@ -1,7 +1,5 @@
 """A suite's queries on its cases: listing them, and running them."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace

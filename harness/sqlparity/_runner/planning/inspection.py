@@ -1,7 +1,5 @@
 """What `sqlparity check` can say with no database: refusals, assumptions and dialect rules."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace

@@ -1,7 +1,5 @@
 """Turns paths and options into jobs."""
 
-from __future__ import annotations
-
 import zlib
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field

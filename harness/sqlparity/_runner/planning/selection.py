@@ -1,7 +1,5 @@
 """The `-k` option: which `TOPIC/NAME[CASE]` labels a pattern selects."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Callable
 

@@ -1,7 +1,5 @@
 """Calls a topic's Python in a separate process, under a deadline."""
 
-from __future__ import annotations
-
 import pickle
 import re
 import subprocess

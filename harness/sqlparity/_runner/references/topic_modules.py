@@ -1,7 +1,5 @@
 """Imports a topic's Python files, and says where they went wrong."""
 
-from __future__ import annotations
-
 import hashlib
 import importlib
 import sys

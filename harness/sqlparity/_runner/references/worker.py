@@ -3,8 +3,6 @@
 It answers pickled `(function name, arguments)` requests on its standard streams.
 """
 
-from __future__ import annotations
-
 import inspect
 import os
 import pickle

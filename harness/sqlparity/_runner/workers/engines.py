@@ -1,7 +1,5 @@
 """Where each target's SQL will run. Engines are plain data, so worker processes can share them."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager

@@ -1,7 +1,5 @@
 """The unit of work that is handed to a worker process."""
 
-from __future__ import annotations
-
 import shlex
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass

@@ -1,7 +1,5 @@
 """Runs jobs in worker processes, each with scratch spaces of its own."""
 
-from __future__ import annotations
-
 import multiprocessing
 import signal
 import sys

@@ -1,7 +1,5 @@
 """What one process keeps between checks: sessions, compiled programs and the current case."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from functools import cache

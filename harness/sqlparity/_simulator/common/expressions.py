@@ -1,7 +1,5 @@
 """Values and conditions, as far as the dialects agree on them."""
 
-from __future__ import annotations
-
 from collections.abc import Hashable, Iterable
 
 from sqlglot import exp

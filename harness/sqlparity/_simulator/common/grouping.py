@@ -4,8 +4,6 @@ A grouped select becomes two: an inner one computes the keys and aggregates, and
 them as columns. So it is the dialect's rules that decide what counts as grouped, not PostgreSQL's.
 """
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 
 from sqlglot import exp

@@ -1,7 +1,5 @@
 """What a session and the linter need from the model of a dialect."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from importlib import import_module

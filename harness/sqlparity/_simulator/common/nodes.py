@@ -1,7 +1,5 @@
 """Reading sqlglot's nodes, and errors that point at them."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 
 from sqlglot import exp

@@ -1,7 +1,5 @@
 """`WITH`, `SELECT` and `ORDER BY`."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Generic

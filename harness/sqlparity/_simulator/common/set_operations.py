@@ -1,7 +1,5 @@
 """`UNION`, `EXCEPT`, `INTERSECT` and `DISTINCT`, under the dialect's idea of equal."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import groupby

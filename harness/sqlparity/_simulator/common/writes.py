@@ -1,7 +1,5 @@
 """The parts of `INSERT`, `UPDATE`, `DELETE` and `MERGE` that the dialects share."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 
 from sqlglot import exp

@@ -1,7 +1,5 @@
 """Values on their way in from the harness and out to it, as python-oracledb carries them."""
 
-from __future__ import annotations
-
 from sqlparity._core import types as source
 from sqlparity._simulator.common.nodes import not_modelled
 from sqlparity._simulator.oracle import types

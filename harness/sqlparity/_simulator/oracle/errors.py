@@ -4,8 +4,6 @@
 https://docs.oracle.com/en/database/oracle/oracle-database/. The probes give whole addresses.
 """
 
-from __future__ import annotations
-
 from sqlglot import exp
 
 from sqlparity._core.errors import EngineError, NotModelledError, SqlParityError

@@ -1,7 +1,5 @@
 """The `Model` of Oracle Database 19c, in AL32UTF8 with the settings that the adapter pins."""
 
-from __future__ import annotations
-
 from sqlparity._core.sessions import Destination
 from sqlparity._simulator.common.model import BindTypes, source_of
 from sqlparity._simulator.common.scopes import Context

@@ -1,7 +1,5 @@
 """Oracle's answers to what the shared translation asks of a dialect."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 
 from sqlglot import exp

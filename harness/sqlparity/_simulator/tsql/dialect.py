@@ -1,7 +1,5 @@
 """What is known of SQL Server without its model."""
 
-from __future__ import annotations
-
 from dataclasses import replace
 from decimal import Decimal
 

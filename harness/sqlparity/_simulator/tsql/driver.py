@@ -1,7 +1,5 @@
 """Values on their way in from the harness and out to it, as the pymssql adapter carries them."""
 
-from __future__ import annotations
-
 from sqlparity._core.errors import NotModelledError
 from sqlparity._core.types import Kind, SqlType
 from sqlparity._simulator.tsql import types

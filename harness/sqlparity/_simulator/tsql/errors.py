@@ -1,7 +1,5 @@
 """SQL Server's error numbers, from Microsoft's "Database engine events and errors"."""
 
-from __future__ import annotations
-
 import re
 
 from sqlparity._core.errors import EngineError, NotModelledError, SqlParityError

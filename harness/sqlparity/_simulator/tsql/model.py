@@ -1,7 +1,5 @@
 """The `Model` of SQL Server 2019, with the settings that the adapter turns on."""
 
-from __future__ import annotations
-
 from dataclasses import replace
 
 from sqlglot import exp

@@ -1,7 +1,5 @@
 """T-SQL's answers to what the shared translation asks."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import dataclass
 

@@ -1,7 +1,5 @@
 """Gives a column's cells their type, many at a time."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress

@@ -1,7 +1,5 @@
 """A CSV file as typed rows."""
 
-from __future__ import annotations
-
 import gzip
 import io
 import zlib

@@ -1,7 +1,5 @@
 """Finds a CSV file's header and separator by looking for the names of the columns."""
 
-from __future__ import annotations
-
 import csv
 import re
 from collections.abc import Iterator, Sequence

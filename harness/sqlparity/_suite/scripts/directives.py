@@ -4,8 +4,6 @@ Prose may begin with the same words, so each reader first decides whether a comm
 directive. One that is, but is malformed, is an error.
 """
 
-from __future__ import annotations
-
 import re
 from collections.abc import Collection
 from dataclasses import dataclass, replace

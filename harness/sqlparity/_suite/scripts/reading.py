@@ -1,7 +1,5 @@
 """A SQL file as a `Script`: its parameters, its repeats and the steps that it includes."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path

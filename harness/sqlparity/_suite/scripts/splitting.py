@@ -1,7 +1,5 @@
 """One SQL file as a flat run of statements and directives."""
 
-from __future__ import annotations
-
 import re
 from collections import defaultdict
 from collections.abc import Collection

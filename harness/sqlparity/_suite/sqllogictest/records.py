@@ -1,7 +1,5 @@
 """Reads sqllogictest files. `results` holds a query's rows against its record."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace

@@ -1,7 +1,5 @@
 """Renders rows as sqllogictest does, and says how they differ from a record's results."""
 
-from __future__ import annotations
-
 import hashlib
 import re
 from collections import Counter

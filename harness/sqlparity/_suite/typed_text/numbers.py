@@ -1,7 +1,5 @@
 """Numbers as people write them. A spelling with two readings is refused, never guessed."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Callable, Set
 from dataclasses import dataclass

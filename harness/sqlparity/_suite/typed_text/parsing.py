@@ -4,8 +4,6 @@ A value that the type cannot hold exactly is refused with a `ValueError`, whose 
 a sentence that begins with the value.
 """
 
-from __future__ import annotations
-
 import math
 import re
 import struct

@@ -1,7 +1,5 @@
 """Oracle's `CREATE`, `ALTER`, `DROP` and `TRUNCATE` (sqlrf/CREATE-TABLE.html and the like)."""
 
-from __future__ import annotations
-
 from sqlparity._syntax import statements as tree
 from sqlparity._syntax.oracle.writes import Writes
 from sqlparity._syntax.statements import Expression, Name, Statement, Unparsed

@@ -1,7 +1,5 @@
 """Oracle's names, constants, operators and irregular calls, and its errors for bad syntax."""
 
-from __future__ import annotations
-
 from typing import ClassVar, cast
 
 from sqlglot import exp

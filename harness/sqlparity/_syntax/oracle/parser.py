@@ -1,7 +1,5 @@
 """What a client sends to Oracle at once: a SQL statement, or a PL/SQL block."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 
 from sqlparity._syntax import statements as tree

@@ -1,7 +1,5 @@
 """Oracle's `SELECT` (sqlrf/SELECT.html and its diagrams)."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from typing import ClassVar
 

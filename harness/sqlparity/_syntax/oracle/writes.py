@@ -1,7 +1,5 @@
 """Oracle's `INSERT`, `UPDATE`, `DELETE` and `MERGE`, each with a page such as sqlrf/MERGE.html."""
 
-from __future__ import annotations
-
 from sqlglot import exp
 
 from sqlparity._syntax.oracle.expressions import A_COLUMN

@@ -1,7 +1,5 @@
 """PostgreSQL's grammar of tables and indexes."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Collection
 from functools import partial
 from typing import TypeVar

@@ -4,8 +4,6 @@ It merges functions, reorders their arguments and translates their format string
 shown their names, and every call stays an `Anonymous` with PostgreSQL's own.
 """
 
-from __future__ import annotations
-
 import re
 from bisect import bisect_left
 from collections.abc import Callable, Sequence

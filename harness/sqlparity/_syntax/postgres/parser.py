@@ -1,7 +1,5 @@
 """PostgreSQL's statements as trees. Queries and values wait, unparsed, until they are read."""
 
-from __future__ import annotations
-
 from difflib import get_close_matches
 from functools import partial
 

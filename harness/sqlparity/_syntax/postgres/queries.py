@@ -1,7 +1,5 @@
 """Where the parts of a query stand in its text, which sqlglot's tree does not say."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 from itertools import accumulate
 

@@ -1,7 +1,5 @@
 """A statement in sqlglot's own tokens, which are the only ones that its parser reads."""
 
-from __future__ import annotations
-
 import re
 
 from sqlglot import Dialect

@@ -1,7 +1,5 @@
 """Rejects what sqlglot would read although PostgreSQL does not, where the tree cannot show it."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import dataclass
 

@@ -4,8 +4,6 @@ A call stays an `exp.Anonymous`, whatever sqlglot would make of its name. Names,
 have their `line` and `col`.
 """
 
-from __future__ import annotations
-
 from abc import abstractmethod
 from collections.abc import Callable, Mapping
 from enum import IntEnum, auto

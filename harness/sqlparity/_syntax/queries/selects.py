@@ -1,7 +1,5 @@
 """`WITH`, set operators, `SELECT` and `FROM`."""
 
-from __future__ import annotations
-
 from abc import abstractmethod
 from collections.abc import Callable, Mapping
 from typing import ClassVar

@@ -1,7 +1,5 @@
 """What the parsers of whole statements share."""
 
-from __future__ import annotations
-
 from abc import abstractmethod
 from collections.abc import Callable, Iterator
 from typing import TypeVar

@@ -1,7 +1,5 @@
 """T-SQL's `CREATE`, `ALTER`, `DROP` and `TRUNCATE`."""
 
-from __future__ import annotations
-
 from dataclasses import replace
 
 from sqlparity._syntax import statements as tree

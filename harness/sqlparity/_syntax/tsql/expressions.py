@@ -1,7 +1,5 @@
 """T-SQL's names, constants, operators and irregular calls, and its errors for bad syntax."""
 
-from __future__ import annotations
-
 from typing import ClassVar
 
 from sqlglot import exp

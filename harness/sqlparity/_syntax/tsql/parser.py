@@ -1,7 +1,5 @@
 """A T-SQL batch. Its statements need no semicolon: each ends where its grammar does."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 
 from sqlparity._syntax import statements as tree

@@ -1,7 +1,5 @@
 """T-SQL's `SELECT`, from "SELECT", "FROM clause" and "ORDER BY clause"."""
 
-from __future__ import annotations
-
 from typing import ClassVar
 
 from sqlglot import exp

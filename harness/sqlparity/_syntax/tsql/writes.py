@@ -1,7 +1,5 @@
 """T-SQL's `INSERT`, `UPDATE`, `DELETE` and `MERGE`, and the `WITH` and `OPTION` around them."""
 
-from __future__ import annotations
-
 from sqlglot import exp
 
 from sqlparity._syntax.queries.expressions import Node

@@ -1,7 +1,5 @@
 """Source SQL that watches its own values, and raises when one breaks an assumption."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import replace
 

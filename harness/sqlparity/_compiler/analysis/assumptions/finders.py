@@ -1,7 +1,5 @@
 """Finders of the assumptions that several targets need. Each target lists those that it does."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 
 from sqlglot import exp

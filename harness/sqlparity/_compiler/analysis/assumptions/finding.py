@@ -1,7 +1,5 @@
 """Finds the assumptions of a statement, on its source tree before any rewrite."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 
 from sqlglot import exp

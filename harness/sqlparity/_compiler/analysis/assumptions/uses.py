@@ -1,7 +1,5 @@
 """The assumptions, and the places that rely on them."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 

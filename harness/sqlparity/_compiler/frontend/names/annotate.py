@@ -1,7 +1,5 @@
 """Types the values of a tree whose columns are resolved."""
 
-from __future__ import annotations
-
 from dataclasses import replace
 
 from sqlglot import exp

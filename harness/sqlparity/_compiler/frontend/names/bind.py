@@ -1,7 +1,5 @@
 """Where binding starts: for a statement, or for a formula of a table."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 
 from sqlglot import exp

@@ -1,7 +1,5 @@
 """Resolves the columns, parameters, types and subqueries of an expression."""
 
-from __future__ import annotations
-
 from difflib import get_close_matches
 
 from sqlglot import exp

@@ -1,7 +1,5 @@
 """Checks what a grouped SELECT reads, and accounts for the NULLs of grouping sets."""
 
-from __future__ import annotations
-
 from sqlglot import exp
 
 from sqlparity._compiler.annotations import NAME

@@ -1,7 +1,5 @@
 """Binds one item of FROM: a table, view, CTE, subquery, VALUES list or function."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import replace
 

@@ -1,7 +1,5 @@
 """Binds the joins of a FROM clause."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 

@@ -1,7 +1,5 @@
 """The names that PostgreSQL gives output columns."""
 
-from __future__ import annotations
-
 from sqlglot import exp
 
 from sqlparity._compiler.annotations import NAME

@@ -1,7 +1,5 @@
 """Binds whole queries: their CTEs and set operations."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import replace
 

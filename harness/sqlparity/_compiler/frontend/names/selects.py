@@ -1,7 +1,5 @@
 """Binds the clauses of one SELECT."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 
 from sqlglot import exp

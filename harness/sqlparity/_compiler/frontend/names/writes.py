@@ -5,8 +5,6 @@ to its column's type. The `conflict_keys` of an upsert are predicates: one for e
 the proposed row and a stored row clash on it.
 """
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import replace
 

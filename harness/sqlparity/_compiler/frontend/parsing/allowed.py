@@ -1,7 +1,5 @@
 """The allow-list: the functions and the kinds of node that source may hold, and their arguments."""
 
-from __future__ import annotations
-
 from sqlglot import exp
 
 from sqlparity._compiler.frontend.types.signatures import CONDITIONALS, SIGNATURES, by_name

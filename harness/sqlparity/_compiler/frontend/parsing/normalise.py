@@ -1,7 +1,5 @@
 """Gives each construct one spelling, and mends what sqlglot groups otherwise than PostgreSQL."""
 
-from __future__ import annotations
-
 import re
 from collections import deque
 

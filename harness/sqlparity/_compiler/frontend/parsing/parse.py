@@ -1,7 +1,5 @@
 """From what `_syntax` has parsed to a tree that holds only what the compiler knows."""
 
-from __future__ import annotations
-
 import re
 
 from sqlglot import exp

@@ -1,7 +1,5 @@
 """One statement of the source: the text that is parsed, and the text that PostgreSQL runs."""
 
-from __future__ import annotations
-
 import re
 import string
 from collections.abc import Iterator

@@ -1,7 +1,5 @@
 """What a statement does, apart from any target's way of saying it."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 

@@ -1,7 +1,5 @@
 """Reads the columns and constraints of CREATE TABLE and ALTER TABLE."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial

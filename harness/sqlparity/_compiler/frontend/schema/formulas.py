@@ -1,7 +1,5 @@
 """Reads the types, checks and defaults in a definition."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterable
 from dataclasses import replace

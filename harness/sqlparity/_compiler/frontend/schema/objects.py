@@ -1,7 +1,5 @@
 """Reads the definitions of views, domains, enums, sequences and triggers."""
 
-from __future__ import annotations
-
 from dataclasses import replace
 
 from sqlglot import exp

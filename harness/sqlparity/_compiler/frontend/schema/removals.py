@@ -1,7 +1,5 @@
 """Reads DROP and TRUNCATE."""
 
-from __future__ import annotations
-
 from dataclasses import replace
 
 from sqlparity._compiler.catalog import Catalog, TableDef, ViewDef

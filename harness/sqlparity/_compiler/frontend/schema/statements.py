@@ -1,7 +1,5 @@
 """What each kind of statement does to the catalog, and which kinds are refused."""
 
-from __future__ import annotations
-
 from dataclasses import replace
 
 from sqlparity._compiler.catalog import Catalog, TableDef, ViewDef

@@ -1,7 +1,5 @@
 """Reads CREATE TABLE, ALTER TABLE and CREATE INDEX."""
 
-from __future__ import annotations
-
 from dataclasses import replace
 
 from sqlglot import exp

@@ -1,7 +1,5 @@
 """How many digits or characters the result of a function can have, and whether it can be empty."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import replace
 

@@ -1,7 +1,5 @@
 """Function calls. Each is an `Anonymous` with the name and the arguments that were written."""
 
-from __future__ import annotations
-
 from sqlglot import exp
 
 from sqlparity._compiler.frontend.types.signatures import AGGREGATES, WINDOW_FUNCTIONS

@@ -3,8 +3,6 @@
 A conversion that a target might make differently is put in the tree as a `Cast`.
 """
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import replace
 

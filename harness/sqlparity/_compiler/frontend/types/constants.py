@@ -1,7 +1,5 @@
 """The values of constants, read as PostgreSQL reads them."""
 
-from __future__ import annotations
-
 import re
 from decimal import Decimal
 

@@ -1,7 +1,5 @@
 """Between sqlglot's names of types and ours."""
 
-from __future__ import annotations
-
 from sqlglot import exp
 
 from sqlparity._compiler.annotations import Annotation

@@ -1,7 +1,5 @@
 """What is known of a value, given what is known of those that it is made from."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import replace
 

@@ -5,8 +5,6 @@ instead, by narrowing the operands, because that can only fail loudly. The `Digi
 those of its type there.
 """
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from decimal import Decimal

@@ -1,7 +1,5 @@
 """The result of each call: its type from the signatures, and what more can be said of it."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import replace
 

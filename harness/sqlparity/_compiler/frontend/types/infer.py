@@ -1,7 +1,5 @@
 """The facts of a value, from those of its operands."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from dataclasses import replace
 from typing import Any

@@ -1,7 +1,5 @@
 """The types of arithmetic, bit and text operators."""
 
-from __future__ import annotations
-
 from dataclasses import replace
 from decimal import Decimal
 

@@ -1,7 +1,5 @@
 """Choosing among the overloads of a function or operator, as PostgreSQL does."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cache

@@ -1,7 +1,5 @@
 """The operands of comparisons and other tests."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import replace
 

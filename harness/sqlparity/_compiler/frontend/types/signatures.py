@@ -5,8 +5,6 @@ An overload is written `parameter parameter > result`, and overloads are separat
 argument's type, and `other` is a type that we do not model, such as an array.
 """
 
-from __future__ import annotations
-
 
 def by_name(groups: dict[str, str]) -> dict[str, str]:
     """Give each of the names in a key an entry of its own."""

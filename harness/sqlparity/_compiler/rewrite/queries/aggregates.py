@@ -1,7 +1,5 @@
 """What aggregates, group keys and window functions may hold, and where they may stand."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Iterator
 
 from sqlglot import exp

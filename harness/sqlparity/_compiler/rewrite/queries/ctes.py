@@ -1,7 +1,5 @@
 """WITH, for targets that do not nest it, nor promise to evaluate a CTE only once."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Mapping
 
 from sqlglot import exp

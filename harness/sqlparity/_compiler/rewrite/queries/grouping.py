@@ -1,7 +1,5 @@
 """GROUP BY and HAVING, grouping sets included."""
 
-from __future__ import annotations
-
 from functools import reduce
 from itertools import product
 

@@ -4,8 +4,6 @@ An operand is computed once by a subquery right where it is used,
 `(SELECT ... FROM (VALUES (operand)) AS v(x))`, so a CASE or WHERE that guarded it still does.
 """
 
-from __future__ import annotations
-
 from collections import defaultdict
 from collections.abc import Sequence
 

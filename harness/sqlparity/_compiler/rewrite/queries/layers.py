@@ -3,8 +3,6 @@
 The SELECT keeps its place in the tree and its outputs. Its first clauses move to a derived table.
 """
 
-from __future__ import annotations
-
 from collections.abc import Collection, Iterable
 
 from sqlglot import exp

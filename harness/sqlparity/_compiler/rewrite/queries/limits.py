@@ -1,7 +1,5 @@
 """Keeping only the first rows: LIMIT, OFFSET, FETCH ... WITH TIES and DISTINCT ON."""
 
-from __future__ import annotations
-
 from sqlglot import exp
 
 from sqlparity._compiler.facts import is_nullable

@@ -1,7 +1,5 @@
 """Recursive CTEs: what they may hold, their types, and UNION without ALL."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterator, Sequence
 
 from sqlglot import exp

@@ -1,7 +1,5 @@
 """Row values, such as `(a, b) < (1, 2)`, written out field by field."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 
 from sqlglot import exp

@@ -1,7 +1,5 @@
 """Which query a column, an aggregate or a window function belongs to."""
 
-from __future__ import annotations
-
 from collections.abc import Collection, Iterable, Iterator
 
 from sqlglot import exp

@@ -1,7 +1,5 @@
 """`generate_series`, as arithmetic on the numbers from 1 to a count."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 
 from sqlglot import exp

@@ -1,7 +1,5 @@
 """How many values a series has, and what the value at each position is."""
 
-from __future__ import annotations
-
 import re
 from dataclasses import dataclass, replace
 

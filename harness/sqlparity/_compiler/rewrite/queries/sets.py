@@ -1,7 +1,5 @@
 """UNION, INTERSECT and EXCEPT."""
 
-from __future__ import annotations
-
 from sqlglot import exp
 
 from sqlparity._compiler.rewrite import build

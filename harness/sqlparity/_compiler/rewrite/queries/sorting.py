@@ -1,7 +1,5 @@
 """ORDER BY, wherever it stands: in a query, a window or an aggregate."""
 
-from __future__ import annotations
-
 from sqlglot import exp
 
 from sqlparity._compiler.annotations import READS_CTE

@@ -1,7 +1,5 @@
 """LATERAL in FROM."""
 
-from __future__ import annotations
-
 from sqlglot import exp
 
 from sqlparity._compiler.rewrite import build

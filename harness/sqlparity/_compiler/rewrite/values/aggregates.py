@@ -1,7 +1,5 @@
 """Aggregates and window functions."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 
 from sqlglot import exp

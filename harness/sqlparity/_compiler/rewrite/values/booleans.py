@@ -1,7 +1,5 @@
 """Truth values, where a predicate is not a value, and a value is 1, 0 or NULL."""
 
-from __future__ import annotations
-
 from sqlglot import exp
 
 from sqlparity._compiler.analysis.constructs import EQUALITIES, ORDERINGS

@@ -1,7 +1,5 @@
 """Casts, written or implied. A target makes its own rules for those that it spells its own way."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from decimal import Decimal
 from typing import NoReturn

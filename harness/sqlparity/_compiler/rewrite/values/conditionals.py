@@ -1,7 +1,5 @@
 """Choosing among values: CASE, COALESCE, NULLIF, GREATEST and LEAST."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 
 from sqlglot import exp

@@ -1,7 +1,5 @@
 """Enums are held as text, which does not sort as they do."""
 
-from __future__ import annotations
-
 from sqlglot import exp
 
 from sqlparity._compiler.analysis.constructs import EXTREMES, ORDERINGS

@@ -1,7 +1,5 @@
 """Constants, which each target types by rules of its own."""
 
-from __future__ import annotations
-
 from dataclasses import replace
 from decimal import Decimal
 

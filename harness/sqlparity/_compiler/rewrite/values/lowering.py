@@ -5,8 +5,6 @@ None to leave the value to the next rule, the node itself if the target takes it
 its replacement. What no rule takes is refused.
 """
 
-from __future__ import annotations
-
 from collections import defaultdict
 from collections.abc import Iterable
 from functools import partial

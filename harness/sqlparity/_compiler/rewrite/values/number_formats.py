@@ -1,7 +1,5 @@
 """`to_char` of a number, for formats such as `FM9,990.00`."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Callable
 from dataclasses import dataclass

@@ -1,7 +1,5 @@
 """Signs and rounding: a numeric's half goes away from zero, and a float's to the even neighbour."""
 
-from __future__ import annotations
-
 from sqlglot import exp
 
 from sqlparity._compiler.facts import facts, type_of

@@ -1,7 +1,5 @@
 """LIKE, whose default escape in PostgreSQL is the backslash."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Callable
 

@@ -1,7 +1,5 @@
 """Constructs that are other constructs in disguise. They are respelt before anything is lowered."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Callable
 from string import ascii_lowercase, ascii_uppercase

@@ -1,7 +1,5 @@
 """What an UPDATE or DELETE may change, and the other tables that it reads."""
 
-from __future__ import annotations
-
 from sqlglot import exp
 
 from sqlparity._compiler.ddl.foreign_keys import lost_action

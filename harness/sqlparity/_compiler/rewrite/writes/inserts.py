@@ -1,7 +1,5 @@
 """INSERT of no columns, of many rows, and into columns that a target lacks."""
 
-from __future__ import annotations
-
 from sqlglot import exp
 
 from sqlparity._compiler.ddl.storage import TEMPORARY_COUNTER, is_held, require_held

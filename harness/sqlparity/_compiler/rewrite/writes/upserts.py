@@ -1,7 +1,5 @@
 """INSERT ... ON CONFLICT, for targets that lack it."""
 
-from __future__ import annotations
-
 from sqlglot import exp
 
 from sqlparity._compiler.annotations import (

@@ -1,7 +1,5 @@
 """Where Oracle needs an assumption."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 
 from sqlglot import exp

@@ -1,7 +1,5 @@
 """PL/SQL. Its tables must exist when it is compiled, and a query's functions may not write."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterable
 from datetime import date, datetime

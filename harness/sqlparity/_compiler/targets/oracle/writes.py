@@ -1,7 +1,5 @@
 """The rules for writes that only Oracle needs."""
 
-from __future__ import annotations
-
 from sqlglot import exp
 
 from sqlparity._compiler.analysis.dependencies import Dependencies

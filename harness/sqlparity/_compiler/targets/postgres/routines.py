@@ -1,7 +1,5 @@
 """PL/pgSQL. A function may write here, so only a script with no answer is a procedure."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Mapping
 from datetime import timedelta
 

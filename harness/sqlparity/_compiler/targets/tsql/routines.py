@@ -1,7 +1,5 @@
 """T-SQL. A function takes no temporary table, no THROW and no side effect."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 from dataclasses import replace
 from functools import cached_property

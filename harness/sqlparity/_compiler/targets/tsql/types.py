@@ -1,7 +1,5 @@
 """SQL Server's spelling of each source type. A `timestamptz` is a plain timestamp in UTC."""
 
-from __future__ import annotations
-
 from functools import lru_cache
 
 from sqlglot import exp

@@ -1,7 +1,5 @@
 """The rules for writes that only SQL Server needs."""
 
-from __future__ import annotations
-
 from sqlglot import exp
 
 from sqlparity._compiler.frontend.names.writes import written_table

@@ -1,7 +1,5 @@
 """Finding PostgreSQL's programs, and the account that may run them."""
 
-from __future__ import annotations
-
 import os
 import re
 import shutil

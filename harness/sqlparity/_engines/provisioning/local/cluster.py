@@ -1,7 +1,5 @@
 """A new data folder: unpacked from the cache, since that is several times faster than `initdb`."""
 
-from __future__ import annotations
-
 import io
 import shutil
 import subprocess

@@ -3,8 +3,6 @@
 Its run holds a lock in its temporary folder, which a kill releases.
 """
 
-from __future__ import annotations
-
 import os
 import shutil
 import signal

@@ -1,7 +1,5 @@
 """The conditions that are Oracle's own: patterns, and comparisons of lists."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 
 from sqlglot import exp

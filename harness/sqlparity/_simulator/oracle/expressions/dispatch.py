@@ -1,7 +1,5 @@
 """Expressions that give a value: each kind of node, and the function that translates it."""
 
-from __future__ import annotations
-
 from sqlglot import exp
 
 from sqlparity._simulator.common import expressions

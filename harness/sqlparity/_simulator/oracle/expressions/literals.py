@@ -1,7 +1,5 @@
 """Values that are written out (sqlrf/Literals.html)."""
 
-from __future__ import annotations
-
 import re
 from datetime import datetime
 from decimal import Context, Decimal

@@ -1,7 +1,5 @@
 """Arithmetic and concatenation (sqlrf/Arithmetic-Operators.html, sqlrf/Data-Types.html)."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 
 from sqlparity._simulator.common.nodes import Node, not_modelled

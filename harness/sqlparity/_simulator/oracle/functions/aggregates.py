@@ -1,7 +1,5 @@
 """Aggregate functions, over a group or over a window (sqlrf/Aggregate-Functions.html)."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from dataclasses import replace
 

@@ -1,7 +1,5 @@
 """A call of a function, with its arguments translated."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass

@@ -1,7 +1,5 @@
 """`CAST` and the `TO_` functions. Each has its page in the manual, such as sqlrf/TO_DATE.html."""
 
-from __future__ import annotations
-
 from dataclasses import replace
 
 from sqlglot import exp

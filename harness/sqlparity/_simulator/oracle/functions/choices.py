@@ -1,7 +1,5 @@
 """`CASE` and the functions that choose among their arguments (sqlrf/CASE-Expressions.html)."""
 
-from __future__ import annotations
-
 from sqlglot import exp
 
 from sqlparity._simulator.common import expressions

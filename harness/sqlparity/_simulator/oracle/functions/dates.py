@@ -3,8 +3,6 @@
 The session and the server are both taken to be in UTC.
 """
 
-from __future__ import annotations
-
 from sqlparity._simulator.common.nodes import Node, not_modelled
 from sqlparity._simulator.oracle import types
 from sqlparity._simulator.oracle.errors import ora

@@ -1,7 +1,5 @@
 """Finding the function that a call names."""
 
-from __future__ import annotations
-
 from sqlglot import exp
 
 from sqlparity._simulator.common import expressions

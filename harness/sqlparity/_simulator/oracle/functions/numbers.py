@@ -1,7 +1,5 @@
 """Numeric functions. Each has its page in the manual, such as sqlrf/MOD.html."""
 
-from __future__ import annotations
-
 from decimal import Decimal
 
 from sqlparity._simulator.common.nodes import not_modelled

@@ -6,8 +6,6 @@ when nothing repeats, and no alternative is longer than one before it.
 `REGEXP_LIKE` asks only whether there is a match, so it may use groups and alternatives freely.
 """
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator
 from itertools import groupby, pairwise

@@ -1,7 +1,5 @@
 """Character functions. Each has its page in the manual, such as sqlrf/SUBSTR.html."""
 
-from __future__ import annotations
-
 from dataclasses import replace
 
 from sqlparity._simulator.common.nodes import not_modelled

@@ -1,7 +1,5 @@
 """Analytic functions (sqlrf/Analytic-Functions.html)."""
 
-from __future__ import annotations
-
 from sqlglot import exp
 
 from sqlparity._simulator.common import expressions, grouping

@@ -1,7 +1,5 @@
 """What a query must keep to beyond its grammar (sqlrf/SELECT.html)."""
 
-from __future__ import annotations
-
 from sqlglot import exp
 
 from sqlparity._simulator.common.nodes import Node, not_modelled, unwrapped

@@ -1,7 +1,5 @@
 """`CONNECT BY` (sqlrf/Hierarchical-Queries.html)."""
 
-from __future__ import annotations
-
 from dataclasses import replace
 
 from sqlglot import exp

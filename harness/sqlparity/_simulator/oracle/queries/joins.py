@@ -1,7 +1,5 @@
 """`USING`, `NATURAL` and the operator `(+)` (sqlrf/Joins.html)."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import replace
 

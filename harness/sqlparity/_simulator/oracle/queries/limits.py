@@ -1,7 +1,5 @@
 """`OFFSET` and `FETCH`, for which NULL means no rows (sqlrf/SELECT.html)."""
 
-from __future__ import annotations
-
 from sqlglot import exp
 
 from sqlparity._simulator.common import expressions

@@ -1,7 +1,5 @@
 """`PIVOT` and `UNPIVOT` (sqlrf/SELECT.html)."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 
 from sqlglot import exp

@@ -1,7 +1,5 @@
 """What `ROWNUM` and `CONNECT BY` share: both compute extra columns for a select's rows."""
 
-from __future__ import annotations
-
 from collections.abc import Collection
 from dataclasses import replace
 

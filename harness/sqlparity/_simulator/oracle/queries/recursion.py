@@ -1,7 +1,5 @@
 """Recursive `WITH` (sqlrf/SELECT.html, "Recursive Subquery Factoring")."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import replace
 

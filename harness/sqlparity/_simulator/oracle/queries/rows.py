@@ -1,7 +1,5 @@
 """The rows that a select reads, and `ROWNUM` (sqlrf/ROWNUM-Pseudocolumn.html)."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 
 from sqlglot import exp

@@ -1,7 +1,5 @@
 """The definition of a column (sqlrf/CREATE-TABLE.html and its diagram `column_definition`)."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 

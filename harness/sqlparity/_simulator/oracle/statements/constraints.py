@@ -1,7 +1,5 @@
 """Constraints and indexes (sqlrf/constraint.html, sqlrf/CREATE-INDEX.html)."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import replace
 

@@ -1,7 +1,5 @@
 """`CREATE`, `ALTER`, `DROP` and `TRUNCATE`, each with a page such as sqlrf/CREATE-TABLE.html."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import replace
 

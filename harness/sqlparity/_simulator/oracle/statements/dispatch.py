@@ -1,7 +1,5 @@
 """Each kind of statement, and the function that translates it."""
 
-from __future__ import annotations
-
 from sqlglot import exp
 
 from sqlparity._simulator.common import queries

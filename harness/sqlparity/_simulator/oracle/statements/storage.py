@@ -1,7 +1,5 @@
 """What the catalog records about a table, beyond what the dialects share."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 
 from sqlparity._simulator.common import catalog, model

@@ -1,7 +1,5 @@
 """The parts of a statement, as far as the model can say anything of them."""
 
-from __future__ import annotations
-
 from sqlglot import exp
 
 from sqlparity._simulator.common.nodes import Node, call_name, not_modelled

@@ -1,7 +1,5 @@
 """`INSERT`, `UPDATE`, `DELETE` and `MERGE`, each with a page such as sqlrf/MERGE.html."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import replace
 

@@ -1,7 +1,5 @@
 """Implicit and explicit conversion (sqlrf/Data-Type-Comparison-Rules.html, sqlrf/CAST.html)."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 

@@ -1,7 +1,5 @@
 """The types that a cast or a column names (sqlrf/Data-Types.html)."""
 
-from __future__ import annotations
-
 import re
 
 from sqlparity._simulator.common.nodes import Node, not_modelled

@@ -1,7 +1,5 @@
 """Number format models, with a point and commas (sqlrf/Format-Models.html)."""
 
-from __future__ import annotations
-
 import re
 
 from sqlparity._simulator.common.nodes import Node, not_modelled, quoted

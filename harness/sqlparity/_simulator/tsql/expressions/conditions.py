@@ -1,7 +1,5 @@
 """Equality, order and `LIKE`. Trailing spaces never count in a comparison, only in `LIKE`."""
 
-from __future__ import annotations
-
 from sqlglot import exp
 
 from sqlparity._simulator.common import expressions

@@ -1,7 +1,5 @@
 """Expressions that give a value: each kind of node, and the function that translates it."""
 
-from __future__ import annotations
-
 from dataclasses import replace
 
 from sqlglot import exp

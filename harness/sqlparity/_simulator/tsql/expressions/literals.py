@@ -1,7 +1,5 @@
 """Values that are written out, from "Constants"."""
 
-from __future__ import annotations
-
 import math
 from dataclasses import replace
 

@@ -1,7 +1,5 @@
 """Arithmetic, bitwise operators and concatenation, from "Precision, scale, and length"."""
 
-from __future__ import annotations
-
 from dataclasses import replace
 
 from sqlglot import exp

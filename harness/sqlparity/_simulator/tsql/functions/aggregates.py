@@ -1,7 +1,5 @@
 """Aggregates, over groups or over windows."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from dataclasses import replace
 

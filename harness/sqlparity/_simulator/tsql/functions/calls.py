@@ -1,7 +1,5 @@
 """A call, as the code for a function sees it."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from dataclasses import dataclass, field
 

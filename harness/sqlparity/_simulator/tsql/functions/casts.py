@@ -1,7 +1,5 @@
 """`CAST`, `CONVERT` and their `TRY_` forms."""
 
-from __future__ import annotations
-
 from dataclasses import replace
 
 from sqlglot import exp

@@ -1,7 +1,5 @@
 """`CASE` and the functions that choose among their arguments."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 
 from sqlglot import exp

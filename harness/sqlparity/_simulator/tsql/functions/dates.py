@@ -1,7 +1,5 @@
 """Date and time functions, with `DATEFIRST` 7, English names and the time zone UTC."""
 
-from __future__ import annotations
-
 from collections.abc import Collection
 
 from sqlglot import exp

@@ -1,7 +1,5 @@
 """`FORMAT` with .NET's custom date patterns and its plainest number patterns, in en-US."""
 
-from __future__ import annotations
-
 import re
 
 from sqlparity._simulator.common.nodes import not_modelled, quoted

@@ -1,7 +1,5 @@
 """Mathematical functions. Most keep their argument's type, as in "POWER" and "ROUND"."""
 
-from __future__ import annotations
-
 from dataclasses import replace
 
 from sqlparity._simulator.common.nodes import not_modelled

@@ -1,7 +1,5 @@
 """Functions that tell of the server or of the query, not of their arguments."""
 
-from __future__ import annotations
-
 from sqlglot import exp
 
 from sqlparity._simulator.common import grouping

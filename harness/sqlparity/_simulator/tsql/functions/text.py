@@ -1,7 +1,5 @@
 """String functions. Unless an argument is of a `MAX` type, a result stops at 8000 bytes."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import replace
 

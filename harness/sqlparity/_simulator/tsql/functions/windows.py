@@ -1,7 +1,5 @@
 """Ranking and analytic functions, and the limits that "OVER clause" sets."""
 
-from __future__ import annotations
-
 from sqlglot import exp
 
 from sqlparity._simulator.common import expressions, grouping

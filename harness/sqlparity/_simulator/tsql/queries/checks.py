@@ -1,7 +1,5 @@
 """What a query must keep to beyond its grammar, from "ORDER BY clause" and "GROUP BY"."""
 
-from __future__ import annotations
-
 from collections import Counter
 
 from sqlglot import exp

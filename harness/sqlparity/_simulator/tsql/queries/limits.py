@@ -1,7 +1,5 @@
 """`TOP`, `OFFSET` and `FETCH`, from "TOP" and "ORDER BY clause"."""
 
-from __future__ import annotations
-
 from sqlglot import exp
 
 from sqlparity._simulator.common import expressions

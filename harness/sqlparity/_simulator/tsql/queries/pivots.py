@@ -1,7 +1,5 @@
 """`PIVOT` and `UNPIVOT`, from "Using PIVOT and UNPIVOT"."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 
 from sqlglot import exp

@@ -4,8 +4,6 @@ SQL Server feeds the recursive members one row at a time, so a window function i
 that row leads to. The model does the same with `LATERAL`, which PostgreSQL flattens when it can.
 """
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 
 from sqlglot import exp

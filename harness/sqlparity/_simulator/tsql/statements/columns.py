@@ -1,7 +1,5 @@
 """The columns and constraints of `CREATE TABLE` and `ALTER TABLE ... ADD`."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 

@@ -1,7 +1,5 @@
 """Keys, references, checks and indexes. Under a unique key, SQL Server holds NULLs equal."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import replace
 

@@ -1,7 +1,5 @@
 """`CREATE`, `ALTER`, `DROP` and `TRUNCATE`."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Sequence
 from dataclasses import replace

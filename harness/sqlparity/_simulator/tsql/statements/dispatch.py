@@ -1,7 +1,5 @@
 """A batch, statement by statement."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace

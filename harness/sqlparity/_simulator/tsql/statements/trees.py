@@ -1,7 +1,5 @@
 """The parts of a statement, without what is written but makes no difference to a lone session."""
 
-from __future__ import annotations
-
 from sqlglot import exp
 
 from sqlparity._simulator.common.nodes import Node, not_modelled

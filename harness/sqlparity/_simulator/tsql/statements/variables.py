@@ -1,7 +1,5 @@
 """`DECLARE` and `SET`. A variable lives in a setting of the PostgreSQL session, '' being NULL."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 
 from sqlparity._simulator.common import expressions, queries

@@ -1,7 +1,5 @@
 """`INSERT`, `UPDATE`, `DELETE` and `MERGE`."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 
 from sqlglot import exp

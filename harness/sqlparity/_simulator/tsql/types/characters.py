@@ -4,8 +4,6 @@ SQL Server counts and cuts `nvarchar` in UTF-16 units. So that PostgreSQL does t
 each half of a surrogate pair as one private-use character.
 """
 
-from __future__ import annotations
-
 import unicodedata
 from collections.abc import Iterable
 

@@ -1,7 +1,5 @@
 """Collations and their precedence, from "Collation precedence"."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass, replace

@@ -1,7 +1,5 @@
 """Implicit and explicit conversion, from "CAST and CONVERT"."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass, replace
 
 from sqlparity._simulator.common.nodes import Node, not_modelled, quoted

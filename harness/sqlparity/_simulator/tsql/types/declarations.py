@@ -1,7 +1,5 @@
 """The types that a cast or a declaration names, from "Data types" and "Data type synonyms"."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import replace
 

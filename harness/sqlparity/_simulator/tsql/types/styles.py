@@ -1,7 +1,5 @@
 """How values are written as text, from the style tables of "CAST and CONVERT"."""
 
-from __future__ import annotations
-
 from sqlparity._simulator.common.nodes import Node, not_modelled
 from sqlparity._simulator.tsql.types import MAX, Family, Type, Value
 

@@ -1,7 +1,5 @@
 """The OVER clause, as far as the target can express it natively."""
 
-from __future__ import annotations
-
 from dataclasses import replace
 
 from sqlglot import exp

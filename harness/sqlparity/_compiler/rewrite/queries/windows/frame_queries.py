@@ -1,7 +1,5 @@
 """Window functions that a target cannot compute natively, as a subquery over each row's frame."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 

@@ -1,7 +1,5 @@
 """A window's frame as plain data."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 
 from sqlglot import exp

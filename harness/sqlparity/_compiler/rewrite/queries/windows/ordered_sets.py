@@ -1,7 +1,5 @@
 """Percentiles and the mode, as plain aggregates over rows that are numbered first."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from dataclasses import dataclass
 

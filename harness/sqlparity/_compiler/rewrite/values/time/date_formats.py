@@ -1,7 +1,5 @@
 """`to_char`, `to_date` and `to_timestamp` with constant formats, always in English."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Callable
 from dataclasses import dataclass

@@ -1,7 +1,5 @@
 """Dates and timestamps: fields, truncation and time zones. All are in UTC."""
 
-from __future__ import annotations
-
 from datetime import datetime
 
 from sqlglot import exp

@@ -1,7 +1,5 @@
 """The difference of two timestamps, carried as microseconds to where it is measured or compared."""
 
-from __future__ import annotations
-
 from sqlglot import exp
 
 from sqlparity._compiler.facts import has_facts, with_facts_of

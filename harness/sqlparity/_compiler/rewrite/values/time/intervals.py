@@ -1,7 +1,5 @@
 """Intervals. No target has PostgreSQL's, so each is lowered with the value around it."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 from datetime import date
 from fractions import Fraction

@@ -1,7 +1,5 @@
 """Oracle's recursive CTEs: one anchor, listed columns, and a check for cycles."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 
 from sqlglot import exp

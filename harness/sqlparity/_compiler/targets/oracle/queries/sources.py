@@ -1,7 +1,5 @@
 """Rows that Oracle makes from nothing."""
 
-from __future__ import annotations
-
 from functools import reduce
 
 from sqlglot import exp

@@ -1,7 +1,5 @@
 """Where Oracle limits a subquery or a list."""
 
-from __future__ import annotations
-
 from sqlglot import exp
 
 from sqlparity._compiler.rewrite import build

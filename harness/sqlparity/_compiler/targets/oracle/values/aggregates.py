@@ -1,7 +1,5 @@
 """Aggregates on Oracle."""
 
-from __future__ import annotations
-
 from sqlglot import exp
 
 from sqlparity._compiler.facts import type_of

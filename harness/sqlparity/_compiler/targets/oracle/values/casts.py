@@ -1,7 +1,5 @@
 """Casts on Oracle."""
 
-from __future__ import annotations
-
 from sqlglot import exp
 
 from sqlparity._compiler.facts import Digits, facts, type_of, with_facts_of

@@ -1,7 +1,5 @@
 """Dates and timestamps on Oracle. All are in UTC."""
 
-from __future__ import annotations
-
 from sqlglot import exp
 
 from sqlparity._compiler.dialect.facts import DateSpelling

@@ -1,7 +1,5 @@
 """`to_char` and `to_date` on Oracle, whose formats are nearly PostgreSQL's."""
 
-from __future__ import annotations
-
 import re
 
 from sqlglot import exp

@@ -4,8 +4,6 @@ Then none is empty, which Oracle would take for NULL. The mark changes neither w
 equal nor their order.
 """
 
-from __future__ import annotations
-
 from sqlglot import exp
 
 from sqlparity._compiler.analysis import constructs

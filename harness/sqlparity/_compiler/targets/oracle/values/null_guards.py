@@ -5,8 +5,6 @@ exactly when one of its leaves is. So we test the leaves, once for the whole tre
 a NULL can only be an empty string.
 """
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 
 from sqlglot import exp

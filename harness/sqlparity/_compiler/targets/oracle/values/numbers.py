@@ -1,7 +1,5 @@
 """Numbers on Oracle, where an integer is a NUMBER like any other."""
 
-from __future__ import annotations
-
 from decimal import Decimal
 
 from sqlglot import exp

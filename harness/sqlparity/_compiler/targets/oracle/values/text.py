@@ -3,8 +3,6 @@
 `null_guards.py` tests for real NULLs around these, so in here a NULL text means an empty one.
 """
 
-from __future__ import annotations
-
 from sqlglot import exp
 
 from sqlparity._compiler.analysis.constructs import EQUALITIES, ORDERINGS

@@ -1,7 +1,5 @@
 """What SQL Server's aggregates may not hold."""
 
-from __future__ import annotations
-
 from sqlglot import exp
 
 from sqlparity._compiler.facts import with_facts_of

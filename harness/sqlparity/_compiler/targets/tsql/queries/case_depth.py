@@ -1,7 +1,5 @@
 """SQL Server lets CASE nest only ten deep, and lowering adds levels of its own."""
 
-from __future__ import annotations
-
 from sqlglot import exp
 
 from sqlparity._compiler.analysis.constructs import construct_of

@@ -1,7 +1,5 @@
 """`initcap` on SQL Server, as a query over the characters of the text."""
 
-from __future__ import annotations
-
 from string import ascii_letters, digits
 
 from sqlglot import exp

@@ -1,7 +1,5 @@
 """SQL Server's recursive CTEs: plain joins only, exact types, and a limit of 100 steps."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 
 from sqlglot import exp

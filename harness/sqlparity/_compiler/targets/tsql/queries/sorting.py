@@ -1,7 +1,5 @@
 """SQL Server's ORDER BY, which sorts NULL lowest and holds the OFFSET."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 
 from sqlglot import exp

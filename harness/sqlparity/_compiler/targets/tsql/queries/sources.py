@@ -1,7 +1,5 @@
 """Rows that SQL Server makes from nothing."""
 
-from __future__ import annotations
-
 from sqlglot import exp
 
 from sqlparity._compiler.rewrite import build

@@ -1,7 +1,5 @@
 """Aggregates and window functions on SQL Server."""
 
-from __future__ import annotations
-
 from sqlglot import exp
 
 from sqlparity._compiler.facts import facts, type_of

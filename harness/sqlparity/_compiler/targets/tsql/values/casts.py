@@ -1,7 +1,5 @@
 """Casts on SQL Server: those of the source, and those that give a result its type."""
 
-from __future__ import annotations
-
 from sqlglot import exp
 
 from sqlparity._compiler.facts import facts, has_facts, type_of, with_facts_of

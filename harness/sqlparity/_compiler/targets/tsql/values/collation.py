@@ -5,8 +5,6 @@ numbers have the database's collation, and declared tables their own, so those a
 Every text column of a subquery is made binary inside it, which keeps the question local.
 """
 
-from __future__ import annotations
-
 from sqlglot import exp
 
 from sqlparity._compiler.analysis.constructs import ORDERINGS, compared, is_text

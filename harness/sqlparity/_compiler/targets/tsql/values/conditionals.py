@@ -1,7 +1,5 @@
 """Choosing among values on SQL Server."""
 
-from __future__ import annotations
-
 from sqlglot import exp
 
 from sqlparity._compiler.facts import facts, type_of

@@ -1,7 +1,5 @@
 """Dates and timestamps on SQL Server. All are in UTC."""
 
-from __future__ import annotations
-
 from datetime import date, time
 
 from sqlglot import exp

@@ -1,7 +1,5 @@
 """`to_char` and `to_date` on SQL Server, built from fields that no language changes."""
 
-from __future__ import annotations
-
 import re
 
 from sqlglot import exp

@@ -4,8 +4,6 @@ Then none ends in a space, which SQL Server would ignore. The mark changes their
 that are ordered get none.
 """
 
-from __future__ import annotations
-
 from sqlglot import exp
 
 from sqlparity._compiler.analysis.constructs import EQUALITIES, compared, construct_of

@@ -1,7 +1,5 @@
 """Numbers on SQL Server, where every numeric has a fixed number of decimals."""
 
-from __future__ import annotations
-
 from sqlglot import exp
 
 from sqlparity._compiler.analysis.constructs import ARITHMETIC

@@ -4,8 +4,6 @@ Its LEN skips trailing spaces, a negative length is an error, and a result is si
 characters unless an operand is NVARCHAR(MAX).
 """
 
-from __future__ import annotations
-
 import re
 
 from sqlglot import exp
