@@ -6,7 +6,7 @@ from sqlparity._compiler.targets.registry import DIALECTS
 from sqlparity._core.scripts import Repeat
 from sqlparity._core.targets import Target
 from sqlparity._suite.scripts.reading import parse_script
-from tests.support.parity import compiled
+from tests.support.parity import OTHER_TARGETS, compiled
 
 SETUP = "CREATE TABLE t (id INT PRIMARY KEY, s TEXT)"
 DROPPING = "-- repeat 2\nDROP TABLE IF EXISTS x;\n-- end repeat"
@@ -67,6 +67,13 @@ def test_every_comment_is_kept(target):
         assert text.count(comment) == 1
     for comment in ("on a test", "before WHERE", "on a position"):
         assert text.count(comment) == 1
+
+
+@pytest.mark.parametrize("target", OTHER_TARGETS)
+def test_a_comment_meant_for_sqlglot_changes_nothing(target):
+    sql = "SELECT id / 2 /* {0} facts=1 */ AS half FROM t ORDER BY s DESC /* {0} any_null_order */"
+    ordinary = compiled(sql.format("sqlglot meta"), target, SETUP).text
+    assert compiled(sql.format("sqlglot.meta"), target, SETUP).text == ordinary
 
 
 def test_text_keeps_its_line_breaks_and_keywords(parity, target):

@@ -52,6 +52,9 @@ class SqlglotText(SourceText):
         # The text keeps these comments as they were written.
         first = self.tokens[0]
         first.comments = [each for each in first.comments if each not in text[: first.start]]
+        for token in filter(lambda token: token.comments, self.tokens):
+            # sqlglot would let such a comment overwrite what the compiler notes on a node.
+            token.comments = [c.replace("sqlglot.meta", "sqlglot meta") for c in token.comments]
         self._check_brackets()
 
     def place(self, token: Token) -> Location:
