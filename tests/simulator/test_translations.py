@@ -2,6 +2,7 @@ import pickle
 import subprocess
 import sys
 from contextlib import closing
+from dataclasses import replace
 
 import pytest
 
@@ -11,7 +12,9 @@ from sqlparity._core.targets import Target
 from sqlparity._core.types import Kind, SqlType
 from sqlparity._engines.connect import connect
 from sqlparity._runner.compiling.compile_cache import CompileCache
+from sqlparity._simulator.dialects import DIALECTS
 from sqlparity._simulator.session import simulate
+from sqlparity._simulator.translations import NO_TABLES, Translations
 
 HALVE = """
 import pickle, sys
@@ -66,3 +69,17 @@ def test_the_same_text_is_translated_again_for_other_bind_types(tsql):
     for kind, value, expected in ((Kind.INT, 7, 8), (Kind.TEXT, "7", "71")):
         binds = [Bind("n", SqlType(kind), value)]
         assert tsql.execute("SELECT @n + '1'", binds).rows == [(expected,)]
+
+
+def test_two_versions_of_a_dialect_share_no_translation():
+    keys = []
+
+    class Recorder:
+        def get(self, key, compute):
+            keys.append(key)
+            return compute()
+
+    old = DIALECTS[Target.ORACLE]
+    for dialect in (old, old, replace(old, product="model of a later Oracle")):
+        Translations(dialect, Recorder()).statement("SELECT 1 FROM dual", (), NO_TABLES)
+    assert keys[0] == keys[1] != keys[2]

@@ -8,7 +8,7 @@ from sqlparity._core.errors import CannotRunError, EngineError, LimitError
 from sqlparity._core.sessions import Bind, Destination, Limits, ResultSet, ServerInfo, Session
 from sqlparity._core.targets import Evidence, Target
 from sqlparity._core.types import Row
-from sqlparity._simulator.common.model import model_of
+from sqlparity._simulator.common.model import Dialect, model_of
 from sqlparity._simulator.dialects import DIALECTS
 from sqlparity._simulator.translations import NO_TABLES, Store, StoredPlan, Translations
 
@@ -17,13 +17,14 @@ _STAGING = "sqlparity_staging"
 
 def simulate(target: Target, postgres: Session, store: Store | None = None) -> Session:
     """Take over a session on the local PostgreSQL, which is closed along with the new one."""
-    dialect, translations = DIALECTS[target], Translations(target, store)
+    dialect = DIALECTS[target]
+    translations = Translations(dialect, store)
     try:
         postgres.execute(_installation(dialect.schema, translations.library()))
     except EngineError as error:
         postgres.close()
         raise CannotRunError(f"cannot install the {dialect.product}: {error}") from error
-    return _SimulatedSession(target, translations, postgres)
+    return _SimulatedSession(dialect, translations, postgres)
 
 
 def _installation(schema: str, library: str) -> str:
@@ -38,9 +39,9 @@ def _installation(schema: str, library: str) -> str:
 
 
 class _SimulatedSession:
-    def __init__(self, target: Target, translations: Translations, postgres: Session) -> None:
-        self._dialect = DIALECTS[target]
-        self.info = ServerInfo(target, Evidence.SIMULATED, self._dialect.product, "")
+    def __init__(self, dialect: Dialect, translations: Translations, postgres: Session) -> None:
+        self._dialect = dialect
+        self.info = ServerInfo(dialect.target, Evidence.SIMULATED, dialect.product, "")
         self._translations = translations
         self._postgres = postgres
         self._catalog = NO_TABLES

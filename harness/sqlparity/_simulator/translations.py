@@ -1,20 +1,18 @@
 """A model's translations, kept between runs. A run that finds them all never imports the model."""
 
-from __future__ import annotations
-
 import pickle
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
 from importlib.resources import files
-from typing import Any, Protocol, TypeVar
+from typing import Any, Protocol, Self, TypeVar
 
 from sqlparity._core.cache import digest
 from sqlparity._core.sessions import Destination
 from sqlparity._core.targets import Target
 from sqlparity._simulator.common.catalog import Catalog
-from sqlparity._simulator.common.model import Action, BindTypes, Plan, model_of, translate
+from sqlparity._simulator.common.model import Action, BindTypes, Dialect, Plan, model_of, translate
 
 T = TypeVar("T")
 
@@ -34,7 +32,7 @@ class Snapshot:
     pickled: bytes = field(compare=False)
 
     @classmethod
-    def of(cls, catalog: Catalog[Any]) -> Snapshot:
+    def of(cls, catalog: Catalog[Any]) -> Self:
         return cls(digest(catalog), pickle.dumps(catalog))
 
 
@@ -48,8 +46,8 @@ StoredPlan = Sequence[Action[Snapshot]]
 class Translations:
     """What a session asks of a model. Only what succeeds is kept."""
 
-    def __init__(self, target: Target, store: Store | None) -> None:
-        self._target = target
+    def __init__(self, dialect: Dialect, store: Store | None) -> None:
+        self._target, self._product = dialect.target, dialect.product
         self._store = store
         # Cases, parameter sets and a loop's rounds repeat the same statements.
         self.statement = lru_cache(maxsize=512)(self._statement)
@@ -75,7 +73,7 @@ class Translations:
     def _kept(self, question: object, compute: Callable[[], T]) -> T:
         if self._store is None:
             return compute()
-        return self._store.get(digest("simulator", self._target, question), compute)
+        return self._store.get(digest("simulator", self._product, question), compute)
 
 
 def _library(target: Target) -> str:

@@ -22,9 +22,11 @@ BindTypes = tuple[tuple[str, SqlType], ...]
 class Dialect:
     """What is known of a dialect without its model, which is slow to import.
 
+    `product` names the version too, in reports and in the keys of kept translations.
     `schema` holds the helper functions. `prepare_bind` gives a bind as the driver sends it.
     """
 
+    target: Target
     product: str
     schema: str
     prepare_bind: Callable[[Bind], Bind] = lambda bind: bind

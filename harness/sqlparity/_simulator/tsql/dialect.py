@@ -4,6 +4,7 @@ from dataclasses import replace
 from decimal import Decimal
 
 from sqlparity._core.sessions import Bind
+from sqlparity._core.targets import Target
 from sqlparity._core.types import Kind, SqlType
 from sqlparity._simulator.common.model import Dialect
 
@@ -28,4 +29,4 @@ def _declared(bind: Bind) -> Bind:
     return bind
 
 
-DIALECT = Dialect("model of SQL Server 2019", "tsql", _declared)
+DIALECT = Dialect(Target.TSQL, "model of SQL Server 2019", "tsql", _declared)
