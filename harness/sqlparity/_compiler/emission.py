@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from typing import assert_never
 
 from sqlglot import exp
 
@@ -125,7 +126,9 @@ class _Emitter:
                 return [exp.Delete(this=stored_table(table)) for table in tables]
             case actions.PostgresOnly(reason) if reason:
                 raise RefusalError(reason.message, reason.location)
-        return []
+            case actions.PostgresOnly() | actions.PassOver():
+                return []
+        assert_never(action)
 
     def _writer(self, table: TableDef, catalog: Catalog) -> TableWriter:
         assert self._target.table_writer, "a target that does not run the source must write DDL"

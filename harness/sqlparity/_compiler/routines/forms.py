@@ -6,7 +6,7 @@ from sqlglot import exp
 
 from sqlparity._compiler.analysis.scripts import Analysed, Analysis
 from sqlparity._compiler.annotations import READS_CTE
-from sqlparity._compiler.catalog import TableDef
+from sqlparity._compiler.catalog import Bound, TableDef
 from sqlparity._compiler.facts import UNKNOWN, type_of
 from sqlparity._compiler.frontend.names.annotate import is_grouped_aggregate
 from sqlparity._compiler.frontend.names.writes import written_table
@@ -70,7 +70,8 @@ def _changes_schema(action: actions.Action) -> bool:
         case actions.Drop(views, tables, indexes, unsure):
             known = [*tables, *(table for table, _ in indexes), *(t for t in unsure if t.columns)]
             return bool(views) or not all(table.temporary for table in known)
-    return isinstance(action, actions.CreateView)
+    harmless = (Bound, actions.Truncate, actions.PostgresOnly, actions.PassOver)
+    return not isinstance(action, harmless)
 
 
 def _written(each: Analysed) -> tuple[TableDef, ...]:
