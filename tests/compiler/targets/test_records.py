@@ -13,6 +13,8 @@ from sqlparity._core.scripts import Statement
 from sqlparity._core.targets import Target
 from sqlparity._simulator.dialects import DIALECTS as SIMULATED
 from sqlparity._suite.scripts.reading import parse_script
+from sqlparity._syntax.oracle import words as oracle_words
+from sqlparity._syntax.tsql import words as tsql_words
 from tests.support.parity import catalog_of
 
 CATALOG = catalog_of("CREATE TABLE t (id INT PRIMARY KEY, n INT)")
@@ -74,3 +76,12 @@ def test_ported_statements_keep_what_they_are_and_compiled_ones_are_plain(target
 def test_a_table_that_may_not_exist_can_have_a_space_in_its_name():
     sql = '-- repeat 2\nDROP TABLE IF EXISTS "a b";\nCREATE TABLE "a b" (n INT);\n-- end repeat'
     assert "DROP TABLE IF EXISTS [a b];" in text(sql, TARGETS[Target.TSQL])
+
+
+@pytest.mark.parametrize(
+    ("target", "reserved"),
+    [(Target.TSQL, tsql_words.RESERVED), (Target.ORACLE, oracle_words.RESERVED)],
+)
+def test_every_word_that_the_parser_reserves_is_quoted(target, reserved):
+    spell = TARGETS[target].dialect.spelling.name
+    assert [word for word in reserved if spell(word.lower()) == word.lower()] == []

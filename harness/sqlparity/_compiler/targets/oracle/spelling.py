@@ -7,8 +7,18 @@ from sqlglot import exp
 
 from sqlparity._compiler.dialect.spelling import ORDINARY_NAME, Client, Spelling, StatementKind
 from sqlparity._compiler.printing.printer import Printer
-from sqlparity._syntax.oracle.words import RESERVED
 
+# The simulator's parser has a list of its own, so that one omission cannot hide in both.
+_RESERVED_WORDS = """
+access add all alter and any as asc audit between by char check cluster column column_value comment
+compress connect create current date decimal default delete desc distinct drop else exclusive exists
+file float for from grant group having identified immediate in increment index initial insert
+integer intersect into is level like lock long maxextents minus mlslabel mode modify
+nested_table_id noaudit nocompress not nowait null number of offline on online option or order
+pctfree prior public raw rename resource revoke row rowid rownum rows select session set share size
+smallint start successful synonym sysdate table then to trigger uid union unique update user
+validate values varchar varchar2 view whenever where with
+"""
 # Not reserved, but read as a keyword or a pseudocolumn in some of the places where we put a name.
 _IN_CONTEXT = """
 apply case connect_by_iscycle connect_by_isleaf connect_by_root constraint cross current_date
@@ -16,7 +26,7 @@ current_timestamp currval cycle dbtimezone end except false fetch foreign full i
 left localtimestamp log model natural nextval offset ora_rowscn outer partition pivot primary
 returning right sample search sessiontimezone some systimestamp true unpivot using when window
 """
-_RESERVED_FOR_BINDS = frozenset([*map(str.lower, RESERVED), "column_value", "nested_table_id"])
+_RESERVED_FOR_BINDS = frozenset(_RESERVED_WORDS.split())
 _RESERVED = _RESERVED_FOR_BINDS.union(_IN_CONTEXT.split())
 # In upper case these would be Oracle's own, even in quotes.
 _ORACLES_OWN = frozenset({"rowid", "dual"})

@@ -7,13 +7,29 @@ from sqlglot import exp
 
 from sqlparity._compiler.dialect.spelling import ORDINARY_NAME, Client, Spelling, StatementKind
 from sqlparity._compiler.printing.printer import Printer
-from sqlparity._syntax.tsql.words import RESERVED
 
-# Microsoft lists these too, though servers are reported to accept them as names.
-_ALSO_LISTED = "disk dump load precision securityaudit within"
+# The simulator's parser has a list of its own, so that one omission cannot hide in both.
+_RESERVED_WORDS = """
+add all alter and any as asc authorization backup begin between break browse bulk by cascade case
+check checkpoint close clustered coalesce collate column commit compute constraint contains
+containstable continue convert create cross current current_date current_time current_timestamp
+current_user cursor database dbcc deallocate declare default delete deny desc disk distinct
+distributed double drop dump else end errlvl escape except exec execute exists exit external fetch
+file fillfactor for foreign freetext freetexttable from full function goto grant group having
+holdlock identity identity_insert identitycol if in index inner insert intersect into is join key
+kill left like lineno load merge national nocheck nonclustered not null nullif of off offsets on
+open opendatasource openquery openrowset openxml option or order outer over percent pivot plan
+precision primary print proc procedure public raiserror read readtext reconfigure references
+replication restore restrict return revert revoke right rollback rowcount rowguidcol rule save
+schema securityaudit select semantickeyphrasetable semanticsimilaritydetailstable
+semanticsimilaritytable session_user set setuser shutdown some statistics system_user table
+tablesample textsize then to top tran transaction trigger truncate try_convert tsequal union unique
+unpivot update updatetext use user values varying view waitfor when where while with within
+writetext
+"""
 # Not reserved, but read as a keyword in some of the places where we put a name.
 _IN_CONTEXT = "apply go offset output using window"
-_RESERVED = frozenset([*map(str.lower, RESERVED), *_ALSO_LISTED.split(), *_IN_CONTEXT.split()])
+_RESERVED = frozenset(f"{_RESERVED_WORDS} {_IN_CONTEXT}".split())
 
 SQLCMD = Client(
     # sqlcmd starts with QUOTED_IDENTIFIER off, and a routine keeps the settings it was made under.
