@@ -167,7 +167,7 @@ def test_lint_places_an_error_in_its_file():
 
 def test_damaged_statements_give_our_own_errors_and_no_others():
     rng = random.Random(19)
-    verdicts = 0
+    endings = set()
     for probe in read_probes(Target.ORACLE):
         catalog = Catalog()
         for statement in (*probe.setup, probe.sql):
@@ -175,11 +175,12 @@ def test_damaged_statements_give_our_own_errors_and_no_others():
             words[rng.randrange(len(words))] = rng.choice(["", "", *words])
             try:
                 model.translate(" ".join(words), (), catalog)
-            except (EngineError, NotModelledError):
-                verdicts += 1
+                endings.add(None)
+            except Exception as error:
+                endings.add(type(error))
             with suppress(EngineError):
                 catalog = model.translate(statement, (), catalog)[0].catalog or catalog
-    assert verdicts == 1490
+    assert endings == {None, EngineError, NotModelledError}
 
 
 def test_a_join_by_name_in_parentheses_is_not_taken_for_a_cross_join(oracle):

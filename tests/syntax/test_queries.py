@@ -116,7 +116,7 @@ def test_nesting_has_a_limit_that_is_no_vendors(parser):
 
 
 def test_damaged_text_gives_our_own_errors_and_no_others(parser):
-    rng, rejected = random.Random(7), 0
+    rng, endings = random.Random(7), set()
     probes = read_probes(parser.target)
     for probe in probes:
         words = [
@@ -126,9 +126,10 @@ def test_damaged_text_gives_our_own_errors_and_no_others(parser):
         for damaged in (words[:cut], [*words[:cut], rng.choice(words), *words[cut + 1 :]]):
             try:
                 statements(parser, " ".join(damaged))
-            except (EngineError, NotModelledError):
-                rejected += 1
-    assert rejected == {"tsql": 587, "oracle": 738}[parser.target]
+                endings.add(None)
+            except Exception as error:
+                endings.add(type(error))
+    assert endings == {None, EngineError, NotModelledError}
 
 
 def test_the_lexer_needs_no_sqlglot(parser):
