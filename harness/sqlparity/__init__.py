@@ -6,12 +6,4 @@ The names below are the whole public API. Every module that starts with `_` is p
 from sqlparity._api import AssertParity, Report, Result, run, transpile
 from sqlparity._core.errors import RefusalError, SqlParityError
 
-__all__ = [
-    "AssertParity",
-    "RefusalError",
-    "Report",
-    "Result",
-    "SqlParityError",
-    "run",
-    "transpile",
-]
+__all__ = ["AssertParity", "RefusalError", "Report", "Result", "SqlParityError", "run", "transpile"]

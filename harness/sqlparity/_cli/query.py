@@ -39,8 +39,7 @@ def query(
         ),
     ] = None,
     suite: Annotated[
-        Path | None,
-        typer.Option(metavar="DIR", help=common.DEFAULT_SUITE_HELP),
+        Path | None, typer.Option(metavar="DIR", help=common.DEFAULT_SUITE_HELP)
     ] = None,
     data: Annotated[
         Path | None, typer.Option(metavar="DIR", help="A folder shaped like a case.")

@@ -108,7 +108,6 @@ def _check_usage(
 
 
 def _deliver(output: Output, folder: Path, check: bool, explain: bool) -> ExitStatus:
-
     if isinstance(output.outcome, SqlParityError):
         complain(f"{output.outcome} [{output.target}]")
         return ExitStatus.of(output.outcome)

@@ -35,9 +35,10 @@ def watch_paths(
                 complain(plan)
             elif saved and not plan.jobs and not (plan.problems and any(map(_in_suite, saved))):
                 continue
-            elif (report := run_plan(plan, options, show_progress, engines)).interrupted:
-                break
             else:
+                report = run_plan(plan, options, show_progress, engines)
+                if report.interrupted:
+                    break
                 deliver(report)
             remark("Watching for changes; Ctrl-C stops.")
     raise KeyboardInterrupt

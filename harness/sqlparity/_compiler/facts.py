@@ -77,8 +77,18 @@ def with_facts(node: Node, known: Facts, **changes: Any) -> Node:
 
 
 def with_facts_of(node: Node, value: exp.Expr, **changes: Any) -> Node:
-    """Give a node the facts of a value, with any changes. A lowered value may have none."""
-    return with_facts(node, facts(value), **changes) if has_facts(value) else node
+    """Give a node the facts of a value, with any changes."""
+    return with_facts(node, facts(value), **changes)
+
+
+def with_any_facts_of(node: Node, value: exp.Expr, **changes: Any) -> Node:
+    """Do the same for a value that may have none, such as a lowered one."""
+    return with_facts_of(node, value, **changes) if has_facts(value) else node
+
+
+def update_facts(node: Node, **changes: Any) -> Node:
+    """Change some of a value's facts, and return it."""
+    return with_facts_of(node, node, **changes)
 
 
 def labels_of(values: Iterable[exp.Expr | None]) -> tuple[str, ...]:

@@ -24,8 +24,8 @@ from functools import reduce
 
 from sqlglot import exp
 
-from sqlparity._compiler.annotations import Node, T, copy_annotations
-from sqlparity._compiler.facts import Facts, facts, has_facts, with_facts_of
+from sqlparity._compiler.annotations import Node, copy_annotations
+from sqlparity._compiler.facts import Facts, facts, has_facts, with_any_facts_of
 
 GROUPING_SETS = (exp.Rollup, exp.Cube, exp.GroupingSets, exp.Tuple)
 
@@ -211,13 +211,13 @@ def identifier(name: str) -> exp.Identifier:
 
 def named(value: exp.Expr, name: str) -> exp.Alias:
     """Make a projection."""
-    return with_facts_of(exp.Alias(this=value, alias=identifier(name)), value)
+    return with_any_facts_of(exp.Alias(this=value, alias=identifier(name)), value)
 
 
 def column_of(table: str, value: exp.Expr, name: str = "") -> exp.Column:
     """Read from outside its query a projection, or a value that has the given name there."""
     column = exp.Column(this=identifier(name or value.alias), table=identifier(table))
-    return with_facts_of(column, value, volatile=False)
+    return with_any_facts_of(column, value, volatile=False)
 
 
 def table_alias(name: str, columns: Sequence[str] = ()) -> exp.TableAlias:
@@ -241,18 +241,6 @@ def chain(operator: type[exp.Expr], operands: Iterable[exp.Expr]) -> exp.Expr:
 def native_type(spelling: str) -> exp.DataType:
     """Make a type that is printed exactly as spelt."""
     return exp.DataType(this=exp.DType.USERDEFINED, kind=spelling)
-
-
-def in_order_of_need(items: Iterable[T], needs: Callable[[T, T], bool]) -> list[T]:
-    """Put each item after those that it needs. Otherwise, and in a cycle, keep their order."""
-    waiting, ordered = list(items), []
-
-    def is_ready(item: T) -> bool:
-        return not any(other is not item and needs(item, other) for other in waiting)
-
-    while waiting:
-        ordered.append(waiting.pop(next((n for n, it in enumerate(waiting) if is_ready(it)), 0)))
-    return ordered
 
 
 def names_output(node: exp.Expr) -> bool:

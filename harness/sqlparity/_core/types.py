@@ -1,11 +1,10 @@
 """Source SQL's types, which are PostgreSQL's, and the Python values that stand for them."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 from datetime import date, datetime, time, timedelta
 from decimal import Decimal
 from enum import StrEnum
+from typing import Self
 from uuid import UUID
 
 Value = (
@@ -48,7 +47,7 @@ class SqlType:
     precision: int | None = None
     scale: int | None = None
 
-    def __deepcopy__(self, memo: object) -> SqlType:
+    def __deepcopy__(self, memo: object) -> Self:
         return self
 
     @property

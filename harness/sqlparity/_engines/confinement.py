@@ -7,6 +7,7 @@ explain mistakes; what enforces the boundary is the scratch login's lack of righ
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from sqlparity._core.errors import RefusalError
 from sqlparity._core.scripts import Statement
@@ -29,8 +30,9 @@ _ENDS_TABLE_LIST = re.compile(
 _DEEPEST_CODE = 4
 
 
-# Where in the text something leaves the scratch space, and how.
-_Escape = tuple[int, str]
+class _Escape(NamedTuple):
+    offset: int
+    reason: str
 
 
 @dataclass
@@ -45,10 +47,9 @@ def check_confined(statement: Statement, target: Target) -> None:
     """Raise `RefusalError` at the first place where a statement leaves the scratch space."""
     escape = min(_escapes(statement.text, target, depth=0), default=None)
     if escape:
-        offset, reason = escape
         raise RefusalError(
-            f"{reason}; a suite may use only its own objects, by their plain names",
-            SourceText(statement.text, statement.location).locate(offset),
+            f"{escape.reason}; a suite may use only its own objects, by their plain names",
+            SourceText(statement.text, statement.location).locate(escape.offset),
         )
 
 
@@ -57,7 +58,8 @@ def _escapes(sql: str, target: Target, depth: int) -> Iterator[_Escape]:
     words = [_spelling(token) for token in code]
     boundary = SERVERS[target].boundary
     for index in _matches(rf"(?<= )(?:{'|'.join(boundary.forbidden)})(?= )", words):
-        yield code[index].start, f"{code[index].text} here reaches outside the scratch space"
+        token = code[index]
+        yield _Escape(token.start, f"{token.text} here reaches outside the scratch space")
     yield from _foreign_names(code, words, boundary)
     for index in _matches(boundary.runs_text, words):
         yield from _escapes_in_text(code[index:], target, depth)
@@ -83,11 +85,11 @@ def _escapes_in_text(code: Sequence[Token], target: Target, depth: int) -> Itera
     text, *following = code[:2]
     is_whole = not following or not following[0].text.startswith(("+", "|"))
     if text.kind is not TokenKind.STRING or not is_whole or depth == _DEEPEST_CODE:
-        yield (text.start, "SQL that is built at run time cannot be checked")
+        yield _Escape(text.start, "SQL that is built at run time cannot be checked")
         return
     start, content = _string_content(text.text)
     for offset, reason in _escapes(content, target, depth + 1):
-        yield (text.start + start + offset, reason)
+        yield _Escape(text.start + start + offset, reason)
 
 
 def _string_content(literal: str) -> tuple[int, str]:
@@ -122,7 +124,7 @@ def _foreign_names(
                 index in objects and dot != "(" and bool(re.fullmatch(boundary.catalogs, name))
             )
         if is_foreign:
-            yield (token.start, f"{name.rstrip('.')} is outside the scratch space")
+            yield _Escape(token.start, f"{name.rstrip('.')} is outside the scratch space")
 
 
 def _object_positions(words: Sequence[str]) -> Iterator[int]:

@@ -5,8 +5,4 @@ from sqlparity._engines.oracle import facts as oracle
 from sqlparity._engines.postgres import facts as postgres
 from sqlparity._engines.tsql import facts as tsql
 
-SERVERS = {
-    Target.POSTGRES: postgres.FACTS,
-    Target.TSQL: tsql.FACTS,
-    Target.ORACLE: oracle.FACTS,
-}
+SERVERS = {Target.POSTGRES: postgres.FACTS, Target.TSQL: tsql.FACTS, Target.ORACLE: oracle.FACTS}

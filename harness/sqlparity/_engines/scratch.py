@@ -41,7 +41,7 @@ class Wire(ABC):
 W = TypeVar("W", bound=Wire, covariant=True)
 
 
-class Link(Wire, Generic[W]):
+class Link(ABC, Generic[W]):
     """Work in a scratch space, on a connection that is replaced whenever we must hang up on it.
 
     After that, `end_work` makes sure that the server stops.
@@ -65,10 +65,19 @@ class Link(Wire, Generic[W]):
         """Drop everything in the scratch space."""
 
     def execute(self, sql: str, binds: Sequence[Bind], limits: Limits) -> ResultSet | None:
-        """Run a statement of the user's."""
-        return self.run(sql, binds, limits)
+        """Run one statement."""
+        return self._send(sql, binds, limits)
 
-    def run(self, sql: str, binds: Sequence[Bind], limits: Limits) -> ResultSet | None:
+    def rows(self, sql: str) -> list[Row]:
+        """Run a statement of our own."""
+        result = self._send(sql, (), HOUSEKEEPING)
+        return result.rows if result else []
+
+    def close(self) -> None:
+        """Disconnect."""
+        self._wire.close()
+
+    def _send(self, sql: str, binds: Sequence[Bind], limits: Limits) -> ResultSet | None:
         try:
             return self._wire.run(sql, binds, limits)
         except EngineError:
@@ -77,15 +86,12 @@ class Link(Wire, Generic[W]):
                 self._wire = self._connect()
             raise
 
-    def close(self) -> None:
-        self._wire.close()
-
 
 class Host(ABC):
     """The given login's connection to a server, which makes and removes scratch spaces."""
 
     info: ServerInfo
-    _wire: Wire
+    _wire: Wire | Link[Wire]
 
     @abstractmethod
     def claim(self, name: str) -> None:

@@ -3,15 +3,16 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from enum import Enum
+from functools import partial
 from pathlib import Path
 
 from hypothesis import strategies as st
 
-from sqlparity._core.errors import EngineError, Location, did_you_mean
+from sqlparity._core.errors import Location, did_you_mean
 from sqlparity._core.scripts import Parameter, statements_of
-from sqlparity._core.sessions import Bind
 from sqlparity._core.tables import Column, ForeignKey, Table
 from sqlparity._core.types import Row, Value
+from sqlparity._fuzz.constraints import satisfies
 from sqlparity._fuzz.pools import Pool, pool_for
 from sqlparity._runner.compiling.vocabulary import Vocabulary, views_reached, vocabulary_of
 from sqlparity._runner.judging.trials import Trial
@@ -131,7 +132,7 @@ def _weighted(*groups: tuple[Sequence[Value], int]) -> _Values:
 class _TableMaker:
     def __init__(self, table: Table, vocabulary: Vocabulary, source: LoadedSession) -> None:
         self.table = table
-        self._source = source
+        self._passes = partial(satisfies, source)
         self._names = table.column_names
         self._keys = [key for key in (table.primary_key, *table.unique_keys) if key]
         self._row_checks = [check for check in table.checks if len(self._columns_in(check)) != 1]
@@ -161,22 +162,6 @@ class _TableMaker:
             if None not in own and any([other[i] for i in places] == own for other in rows):
                 return False
         return self._passes(self._row_checks, self.table.columns, tuple(row.values()))
-
-    def _passes(self, checks: Sequence[str], columns: Sequence[Column], row: Row) -> bool:
-        """Ask PostgreSQL whether some columns' values satisfy CHECK predicates."""
-        if not checks:
-            return True
-        names = ['"' + column.name.replace('"', '""') + '"' for column in columns]
-        values = ", ".join(f":v{n} AS {name}" for n, name in enumerate(names))
-        holds = " AND ".join(f"({check}\n) IS NOT FALSE" for check in checks)
-        sql = f"SELECT 1 FROM (SELECT {values}) AS candidate WHERE {holds}"
-        binds = [Bind(f"v{n}", column.type, row[n]) for n, column in enumerate(columns)]
-        session = self._source.connect()
-        try:
-            found = session.execute(sql, binds)
-        except EngineError:
-            return False
-        return bool(found and found.rows)
 
     def _strategies(self, column: Column, vocabulary: Vocabulary) -> dict[_Mood, _Values]:
         pool = self._pool(column, vocabulary)

@@ -12,7 +12,7 @@ import pytest
 from sqlparity._core.errors import SqlParityError
 from sqlparity._core.targets import Target
 from sqlparity._engines.provisioning.specs import EngineSpec
-from sqlparity._pytest_plugin.outcomes import conclude
+from sqlparity._pytest_plugin.outcomes import conclude, record_evidence
 from sqlparity._pytest_plugin.runtime import Runtime
 from sqlparity._report.spelling import printable
 from sqlparity._runner.planning.checks import Check, checks_of
@@ -134,7 +134,8 @@ class CheckItem(pytest.Item):
     def runtest(self) -> None:
         workspace = self._runtime.workspace(self.check.root)
         result = with_engine(self.check.result(workspace, self._spec.target), self._spec)
-        conclude(self, workspace, [result])
+        record_evidence(self, workspace, result)
+        conclude([result])
 
     def reportinfo(self) -> tuple[Path, int, str]:
         return self.path, 0, f"{self.check.topic.name}/{self.name}"

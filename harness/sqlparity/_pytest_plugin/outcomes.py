@@ -12,19 +12,21 @@ from sqlparity._report.summary import describe_server
 from sqlparity._runner.workers.workspace import Workspace
 
 
-def conclude(item: pytest.Item, workspace: Workspace, results: Sequence[Result]) -> None:
+def record_evidence(item: pytest.Item, workspace: Workspace, result: Result) -> None:
+    """Note what ran a result, for the terminal summary and for JUnit."""
+    server = workspace.sessions[result.target].info
+    if result.status is Status.NOT_RUN:
+        line = f"not run: {result.message}"
+    elif server and result.evidence:
+        line = describe_server(server)
+    else:
+        return
+    item.user_properties.append(("sqlparity_evidence", printable(f"{result.target}: {line}")))
+
+
+def conclude(results: Sequence[Result]) -> None:
     """End the test. What did not run fails, because a skip would leave the build green."""
     __tracebackhide__ = True
-    for result in results:
-        # What ran each result is noted for the terminal summary and for JUnit.
-        server = workspace.sessions[result.target].info
-        if result.status is Status.NOT_RUN:
-            line = f"not run: {result.message}"
-        elif server and result.evidence:
-            line = describe_server(server)
-        else:
-            continue
-        item.user_properties.append(("sqlparity_evidence", printable(f"{result.target}: {line}")))
     if failed := [result for result in results if result.status not in (Status.PASS, Status.KNOWN)]:
         texts = (f"{r.status.upper()} {headline(r)}\n{failure_text(r)}" for r in failed)
         pytest.fail("\n\n".join(texts), pytrace=False)

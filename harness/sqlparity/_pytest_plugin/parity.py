@@ -8,7 +8,7 @@ import pytest
 
 from sqlparity._core.errors import SqlParityError
 from sqlparity._core.results import Result, Status
-from sqlparity._pytest_plugin.outcomes import conclude
+from sqlparity._pytest_plugin.outcomes import conclude, record_evidence
 from sqlparity._pytest_plugin.runtime import Runtime
 from sqlparity._runner.judging.trials import trial_of_text
 from sqlparity._runner.judging.verdicts import judge
@@ -35,4 +35,7 @@ def assert_parity(
     except SqlParityError as error:
         raise pytest.fail.Exception(str(error), pytrace=False) from None
     blank = partial(Result, "assert_parity", item.name, status=Status.NOT_RUN, params=trial.params)
-    conclude(item, workspace, [judge(trial, blank(target)) for target in workspace.sessions])
+    results = [judge(trial, blank(target)) for target in workspace.sessions]
+    for result in results:
+        record_evidence(item, workspace, result)
+    conclude(results)

@@ -1,9 +1,8 @@
 """What a run was asked to do, with the suite's settings filling the gaps."""
 
-from __future__ import annotations
-
 from collections import Counter
 from dataclasses import dataclass, replace
+from typing import Self
 
 from sqlparity._core.errors import UsageError
 from sqlparity._core.sessions import Limits
@@ -32,7 +31,7 @@ class RunOptions:
     draw: bool = False
     routines: bool = False
 
-    def over(self, settings: Settings) -> RunOptions:
+    def over(self, settings: Settings) -> Self:
         """Take from `settings` whatever these options leave open."""
         return replace(
             self,

@@ -12,7 +12,7 @@ from sqlparity._suite.folders import CASE_FILE, DATA_FILE, CaseFiles, case_files
 from sqlparity._suite.model import DEFAULT_TOLERANCE, Case, KnownDifference, ParameterSet, Topic
 from sqlparity._suite.names import unknown, unknown_target
 from sqlparity._suite.text import read_text
-from sqlparity._suite.toml_files import MAX_TOML_BYTES, Table, TomlFile
+from sqlparity._suite.toml_files import MAX_TOML_BYTES, TomlFile, TomlTable
 
 _KEYS = ("queries", "params", "params_for", "slow", "tolerance", "null", "known", "raises")
 _KNOWN_KEYS = ("query", "target", "reason")
@@ -95,7 +95,9 @@ class _CaseToml(TomlFile):
                 raise self.error(unknown("query", name, self._queries), key)
         return tuple(dict.fromkeys(names))
 
-    def _parameter_sets(self, table: Table, key: str, after: int = -1) -> tuple[ParameterSet, ...]:
+    def _parameter_sets(
+        self, table: TomlTable, key: str, after: int = -1
+    ) -> tuple[ParameterSet, ...]:
         offset = self.find(key, after)
         sets = []
         for values in self.get_list(table, key, dict, "a list such as [{ size = 5 }]"):
@@ -104,7 +106,7 @@ class _CaseToml(TomlFile):
         return tuple(sets)
 
     def _params_for(self) -> dict[str, tuple[ParameterSet, ...]]:
-        table: Table = self.get(self.data, "params_for", {}, "a table")
+        table: TomlTable = self.get(self.data, "params_for", {}, "a table")
         offset = self.find("params_for")
         self.check_keys(table, self._queries, "query", offset)
         return {query: self._parameter_sets(table, query, offset) for query in table}

@@ -16,7 +16,7 @@ from sqlparity._core.types import Kind, SqlType
 from sqlparity._suite.model import Settings
 from sqlparity._suite.names import misspelling_of
 from sqlparity._suite.text import read_text
-from sqlparity._suite.toml_files import MAX_TOML_BYTES, Table, TomlFile
+from sqlparity._suite.toml_files import MAX_TOML_BYTES, TomlFile, TomlTable
 from sqlparity._suite.typed_text.parsing import convert
 
 SETTINGS_FILE = "sqlparity.toml"
@@ -46,13 +46,13 @@ def _from_pyproject(path: Path) -> dict[str, Any]:
     if "sql" not in text.lower():
         return {}
     file = TomlFile(text, str(path))
-    tools: Table = file.get(file.data, "tool", {}, "a table")
+    tools: TomlTable = file.get(file.data, "tool", {}, "a table")
     if slip := misspelling_of("sqlparity", tools):
         raise file.error(f"unknown table [tool.{slip}]; did you mean [tool.sqlparity]?", slip)
     return _from_table(file, file.get(tools, "sqlparity", {}, "a table"), file.find("sqlparity"))
 
 
-def _from_table(file: TomlFile, table: Table, offset: int) -> dict[str, Any]:
+def _from_table(file: TomlFile, table: TomlTable, offset: int) -> dict[str, Any]:
     file.check_keys(table, _SETTINGS, "setting", offset)
     settings = {}
     for name, given in table.items():

@@ -15,7 +15,7 @@ MAX_TOML_BYTES = 4 * MEGABYTE
 
 _T = TypeVar("_T")
 
-Table = Mapping[str, object]
+TomlTable = Mapping[str, object]
 _PLACE = re.compile(r" \(at (?:line (\d+), column (\d+)|end of document)\)$")
 _COMMENT_LINE = re.compile(r"^[ \t]*#.*", re.MULTILINE)
 
@@ -43,19 +43,21 @@ class TomlFile(SourceText):
     def error(self, message: str, key: str, after: int = -1) -> SuiteError:
         return SuiteError(message, self.locate(self.find(key, after)))
 
-    def check_keys(self, table: Table, known: Collection[str], noun: str, after: int = -1) -> None:
+    def check_keys(
+        self, table: TomlTable, known: Collection[str], noun: str, after: int = -1
+    ) -> None:
         for key in table:
             if key not in known:
                 raise self.error(unknown(noun, key, known), key, after)
 
-    def get(self, table: Table, key: str, default: _T, example: str) -> _T:
+    def get(self, table: TomlTable, key: str, default: _T, example: str) -> _T:
         """Return a value of the default's type. The error does not repeat the value."""
         value = table.get(key, default)
         if not isinstance(value, type(default)):
             raise self.error(f"'{key}' must be {example}", key)
         return value
 
-    def get_list(self, table: Table, key: str, kind: type[_T], example: str) -> list[_T]:
+    def get_list(self, table: TomlTable, key: str, kind: type[_T], example: str) -> list[_T]:
         """Return the items of a list. A lone item stands for a list of one."""
         value = table.get(key, [])
         items: list[Any] = value if isinstance(value, list) else [value]

@@ -25,7 +25,10 @@ class Span(NamedTuple):
 
 @dataclass_transform(frozen_default=True)
 class _Record:
-    """Makes each subclass a dataclass that only mypy freezes, as methods are slow to generate."""
+    """Makes each subclass a dataclass that is equal only to itself, and that only mypy freezes.
+
+    The methods for the rest would be generated at every start, which is slow.
+    """
 
     def __init_subclass__(cls) -> None:
         dataclass(cls, eq=False, repr=False)

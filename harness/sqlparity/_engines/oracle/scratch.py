@@ -1,7 +1,5 @@
 """Scratch spaces on Oracle: a user who may create objects in its own schema, and nothing else."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
@@ -46,6 +44,28 @@ WHERE object_type IN ('TABLE', 'VIEW', 'SEQUENCE', 'PROCEDURE', 'FUNCTION', 'PAC
   AND object_name NOT LIKE 'BIN$%' AND object_name NOT LIKE 'SYS\\_PLSQL\\_%' ESCAPE '\\'
 ORDER BY 1
 """
+
+
+class OracleLink(Link[OracleWire]):
+    """Work in one user's schema."""
+
+    def load(self, destination: Destination, rows: Sequence[Row]) -> None:
+        places = ", ".join(f":{number + 1}" for number in range(len(destination.columns)))
+        insert = (
+            f"INSERT INTO {destination.table} ({', '.join(destination.columns)}) VALUES ({places})"
+        )
+        for start in range(0, len(rows), _ROWS_PER_INSERT):
+            chunk = rows[start : start + _ROWS_PER_INSERT]
+            self._wire.run_for_each(insert, destination.types, chunk)
+
+    def empty(self) -> None:
+        drop_in_any_order([str(drop) for _, drop in self._wire.rows(_DROPS)], self._wire.rows)
+        _pin_settings(self._wire)
+
+    def _connect(self) -> OracleWire:
+        wire = OracleWire(self._endpoint)
+        _pin_settings(wire)
+        return wire
 
 
 class OracleHost(Host):
@@ -101,28 +121,6 @@ class OracleHost(Host):
             for (session,) in self._wire.rows(sessions):
                 with suppress(EngineError):
                     self._wire.rows(f"ALTER SYSTEM KILL SESSION '{session!s}' IMMEDIATE")
-
-
-class OracleLink(Link[OracleWire]):
-    """Work in one user's schema."""
-
-    def load(self, destination: Destination, rows: Sequence[Row]) -> None:
-        places = ", ".join(f":{number + 1}" for number in range(len(destination.columns)))
-        insert = (
-            f"INSERT INTO {destination.table} ({', '.join(destination.columns)}) VALUES ({places})"
-        )
-        for start in range(0, len(rows), _ROWS_PER_INSERT):
-            chunk = rows[start : start + _ROWS_PER_INSERT]
-            self._wire.run_for_each(insert, destination.types, chunk)
-
-    def empty(self) -> None:
-        drop_in_any_order([str(drop) for _, drop in self._wire.rows(_DROPS)], self._wire.rows)
-        _pin_settings(self._wire)
-
-    def _connect(self) -> OracleWire:
-        wire = OracleWire(self._endpoint)
-        _pin_settings(wire)
-        return wire
 
 
 def _pin_settings(wire: OracleWire) -> None:

@@ -1,7 +1,5 @@
 """Scratch spaces on PostgreSQL: a database where the login may create one, else a schema."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
@@ -31,6 +29,27 @@ SELECT datname FROM pg_database WHERE datname LIKE 'sqlparity%'
 UNION SELECT nspname FROM pg_namespace WHERE nspname LIKE 'sqlparity%'
 UNION SELECT rolname FROM pg_roles WHERE rolname LIKE 'sqlparity%'
 """
+
+
+class PostgresLink(Link[PostgresWire]):
+    """Work in one schema."""
+
+    def __init__(self, endpoint: Endpoint, schema: str, role: str = "") -> None:
+        self._schema = schema
+        self._role = role
+        super().__init__(endpoint)
+
+    def load(self, destination: Destination, rows: Sequence[Row]) -> None:
+        columns = ", ".join(destination.columns)
+        self._wire.copy_in(f"COPY {destination.table} ({columns}) FROM STDIN", rows)
+        self.rows(f"ANALYZE {destination.table}")
+
+    def empty(self) -> None:
+        self._wire.roll_back()
+        self.rows(f"DISCARD TEMP; DROP SCHEMA {self._schema} CASCADE; CREATE SCHEMA {self._schema}")
+
+    def _connect(self) -> PostgresWire:
+        return PostgresWire(self._endpoint, self._schema, self._role)
 
 
 class PostgresHost(Host):
@@ -113,24 +132,3 @@ class PostgresHost(Host):
             "source SQL is defined under locale C and UTF8; grant the login CREATEDB, or name a "
             "database created with TEMPLATE template0 ENCODING 'UTF8' LOCALE 'C'"
         )
-
-
-class PostgresLink(Link[PostgresWire]):
-    """Work in one schema."""
-
-    def __init__(self, endpoint: Endpoint, schema: str, role: str = "") -> None:
-        self._schema = schema
-        self._role = role
-        super().__init__(endpoint)
-
-    def load(self, destination: Destination, rows: Sequence[Row]) -> None:
-        columns = ", ".join(destination.columns)
-        self._wire.copy_in(f"COPY {destination.table} ({columns}) FROM STDIN", rows)
-        self.rows(f"ANALYZE {destination.table}")
-
-    def empty(self) -> None:
-        self._wire.roll_back()
-        self.rows(f"DISCARD TEMP; DROP SCHEMA {self._schema} CASCADE; CREATE SCHEMA {self._schema}")
-
-    def _connect(self) -> PostgresWire:
-        return PostgresWire(self._endpoint, self._schema, self._role)

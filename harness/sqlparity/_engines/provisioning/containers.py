@@ -5,7 +5,7 @@ import socket
 import threading
 import time
 from collections.abc import Iterator, Mapping
-from contextlib import ExitStack, closing, contextmanager, suppress
+from contextlib import ExitStack, closing, contextmanager, nullcontext, suppress
 
 import psutil
 from docker.errors import DockerException
@@ -50,7 +50,10 @@ def container_server(
                 raise CannotRunError(licence_wanted)
             container = _configured(spec, kept)
             cleanup.callback(_remove, container)
-            running = _start(container, kept)
+            if not kept:
+                _start_reaper()
+            with _without_reaper() if kept else nullcontext():
+                running = container.start().get_wrapped_container()
         return _wait_until_ready(docker, running, spec.target, cancelled)
 
 
@@ -124,19 +127,21 @@ def _configured(spec: EngineSpec, kept: bool) -> DockerContainer:
     )
 
 
-def _start(container: DockerContainer, kept: bool) -> Container:
-    """Start a container, under the eye of the reaper unless it is to be kept."""
+def _start_reaper() -> None:
+    with _reaper_lock:
+        if not testcontainers_config.ryuk_disabled:
+            Reaper.get_instance()
+
+
+@contextmanager
+def _without_reaper() -> Iterator[None]:
     with _reaper_lock:
         was_disabled = testcontainers_config.ryuk_disabled
-        if kept:
-            testcontainers_config.ryuk_disabled = True
-            try:
-                return container.start().get_wrapped_container()
-            finally:
-                testcontainers_config.ryuk_disabled = was_disabled
-        if not was_disabled:
-            Reaper.get_instance()
-    return container.start().get_wrapped_container()
+        testcontainers_config.ryuk_disabled = True
+        try:
+            yield
+        finally:
+            testcontainers_config.ryuk_disabled = was_disabled
 
 
 def _remove(container: DockerContainer) -> None:

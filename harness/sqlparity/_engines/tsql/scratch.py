@@ -1,7 +1,5 @@
 """Scratch spaces on SQL Server: a database, owned by a login that has no other rights."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Sequence
 from contextlib import suppress
@@ -46,6 +44,40 @@ SELECT 4, 'DROP TYPE IF EXISTS ' + QUOTENAME(SCHEMA_NAME(schema_id)) + '.' + QUO
 FROM sys.types WHERE is_user_defined = 1
 ORDER BY 1
 """
+
+
+class TsqlLink(Link[TsqlWire]):
+    """Work in one database."""
+
+    def execute(self, sql: str, binds: Sequence[Bind], limits: Limits) -> ResultSet | None:
+        names, leaves_more = _traces(sql)
+        self._temporary_tables |= names
+        self._may_have_changed_settings |= leaves_more
+        return super().execute(sql, binds, limits)
+
+    def load(self, destination: Destination, rows: Sequence[Row]) -> None:
+        # Not bulk_copy: it sends '' as NULL, cuts timestamps to milliseconds, and has no TIME.
+        insert = f"INSERT INTO {destination.table} ({', '.join(destination.columns)}) VALUES "
+        for start in range(0, len(rows), _ROWS_PER_INSERT):
+            chunk = rows[start : start + _ROWS_PER_INSERT]
+            self.rows(insert + ", ".join(f"({', '.join(map(literal, row))})" for row in chunk))
+
+    def empty(self) -> None:
+        self.rows("IF @@TRANCOUNT > 0 ROLLBACK")
+        # A new connection forgets everything, but costs seconds on some servers.
+        if self._may_have_changed_settings:
+            self._wire.close()
+            self._wire = self._connect()
+        while self._temporary_tables:
+            self.rows(f"DROP TABLE IF EXISTS {self._temporary_tables.pop()}")
+        drop_in_any_order([str(drop) for _, drop in self.rows(_DROPS)], self.rows)
+
+    def _connect(self) -> TsqlWire:
+        wire = TsqlWire(self._endpoint)
+        wire.rows(_SETTINGS)
+        self._temporary_tables: set[str] = set()
+        self._may_have_changed_settings = False
+        return wire
 
 
 class TsqlHost(Host):
@@ -119,40 +151,6 @@ class TsqlHost(Host):
             f"{wait_ms}; SELECT @status"
         )
         return status in (0, 1)
-
-
-class TsqlLink(Link[TsqlWire]):
-    """Work in one database."""
-
-    def execute(self, sql: str, binds: Sequence[Bind], limits: Limits) -> ResultSet | None:
-        names, leaves_more = _traces(sql)
-        self._temporary_tables |= names
-        self._may_have_changed_settings |= leaves_more
-        return super().execute(sql, binds, limits)
-
-    def load(self, destination: Destination, rows: Sequence[Row]) -> None:
-        # Not bulk_copy: it sends '' as NULL, cuts timestamps to milliseconds, and has no TIME.
-        insert = f"INSERT INTO {destination.table} ({', '.join(destination.columns)}) VALUES "
-        for start in range(0, len(rows), _ROWS_PER_INSERT):
-            chunk = rows[start : start + _ROWS_PER_INSERT]
-            self.rows(insert + ", ".join(f"({', '.join(map(literal, row))})" for row in chunk))
-
-    def empty(self) -> None:
-        self.rows("IF @@TRANCOUNT > 0 ROLLBACK")
-        # A new connection forgets everything, but costs seconds on some servers.
-        if self._may_have_changed_settings:
-            self._wire.close()
-            self._wire = self._connect()
-        while self._temporary_tables:
-            self.rows(f"DROP TABLE IF EXISTS {self._temporary_tables.pop()}")
-        drop_in_any_order([str(drop) for _, drop in self.rows(_DROPS)], self.rows)
-
-    def _connect(self) -> TsqlWire:
-        wire = TsqlWire(self._endpoint)
-        wire.rows(_SETTINGS)
-        self._temporary_tables: set[str] = set()
-        self._may_have_changed_settings = False
-        return wire
 
 
 @lru_cache(maxsize=256)

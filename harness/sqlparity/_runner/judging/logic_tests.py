@@ -109,10 +109,12 @@ def _blank(path: Path, record: Record, target: Target) -> Result:
 class _Player:
     """One target's way through the file. `skipif` can give each target tables of its own."""
 
-    def __init__(self, space: Workspace, target: Target, nothing: Dataset, labels: _Labels) -> None:
+    def __init__(
+        self, workspace: Workspace, target: Target, nothing: Dataset, labels: _Labels
+    ) -> None:
         self.target = target
-        self._loaded = space.sessions[target]
-        self._limits = space.options.limits()
+        self._loaded = workspace.sessions[target]
+        self._limits = workspace.options.limits()
         self._nothing = nothing
         self._labels = labels
         self._context: SchemaProgram | Program = nothing.schema

@@ -37,9 +37,10 @@ class SourceRaisedError(SqlParityError):
 class DisagreementError(SqlParityError):
     """The reference and the expected file give different answers."""
 
-    def __init__(self, difference: Difference, file: Path) -> None:
-        message = f"the reference disagrees with the expected file: {difference.summary}"
-        super().__init__(message, file)
+    def __init__(
+        self, message: str, location: Location | None = None, difference: Difference | None = None
+    ) -> None:
+        super().__init__(message, location)
         self.difference = difference
 
 
@@ -177,7 +178,8 @@ class Trial:
         if computed is None:
             return Expectation(written, "the expected file")
         if difference := self.difference(written, computed):
-            raise DisagreementError(difference, self.written_down)
+            message = f"the reference disagrees with the expected file: {difference.summary}"
+            raise DisagreementError(message, Location.of(self.written_down), difference)
         return Expectation(written, "the reference and the expected file")
 
     def _reference_rows(self) -> list[Row] | None:

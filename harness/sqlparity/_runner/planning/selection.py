@@ -22,7 +22,7 @@ def label_matcher(pattern: str | None) -> Matcher:
         raise UsageError(f"-k takes at most {_MAX_TOKENS} words")
     tokens.reverse()
     try:
-        matcher = _joined(tokens)
+        matcher = _any_of(tokens)
     except (ValueError, RecursionError):
         matcher = None
     if matcher is None or tokens:
@@ -43,13 +43,18 @@ def _accept(tokens: list[str], word: str) -> bool:
     return found
 
 
-def _joined(tokens: list[str], word: str = "or") -> Matcher:
-    """Read operands that `word` joins. Those of `or` are themselves joined by `and`."""
-    parts: list[Matcher] = []
-    while not parts or _accept(tokens, word):
-        parts.append(_joined(tokens, "and") if word == "or" else _operand(tokens))
-    combine = any if word == "or" else all
-    return lambda label: combine(part(label) for part in parts)
+def _any_of(tokens: list[str]) -> Matcher:
+    parts = [_all_of(tokens)]
+    while _accept(tokens, "or"):
+        parts.append(_all_of(tokens))
+    return lambda label: any(part(label) for part in parts)
+
+
+def _all_of(tokens: list[str]) -> Matcher:
+    parts = [_operand(tokens)]
+    while _accept(tokens, "and"):
+        parts.append(_operand(tokens))
+    return lambda label: all(part(label) for part in parts)
 
 
 def _operand(tokens: list[str]) -> Matcher:
@@ -57,7 +62,7 @@ def _operand(tokens: list[str]) -> Matcher:
         negated = _operand(tokens)
         return lambda label: not negated(label)
     if _accept(tokens, "("):
-        inner = _joined(tokens)
+        inner = _any_of(tokens)
         if not _accept(tokens, ")"):
             raise ValueError("unclosed bracket")
         return inner

@@ -1,9 +1,8 @@
 """A topic's tables with one case's rows, and how they get into a session."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Self
 
 from sqlparity._core.errors import EngineError, Location, NotModelledError
 from sqlparity._core.sessions import Limits, Session
@@ -32,7 +31,7 @@ class Dataset:
         run_steps(session, self.schema.compiled(session.info.target), limits)
         self._fill(session, limits)
 
-    def can_replace(self, earlier: Dataset) -> bool:
+    def can_replace(self, earlier: Self) -> bool:
         """Say whether deleting the rows of `earlier` is as good as starting afresh."""
         # Rows that SQL made, or that took defaults, may have moved an identity column on.
         tables = self.schema.outline.tables
@@ -40,7 +39,7 @@ class Dataset:
         whole = (dataset._has_whole_rows(table) for dataset in (self, earlier) for table in tables)
         return is_small and earlier.schema is self.schema and all(whole)
 
-    def replace_in(self, session: Session, earlier: Dataset, limits: Limits) -> None:
+    def replace_in(self, session: Session, earlier: Self, limits: Limits) -> None:
         """Swap the rows of `earlier` for these, which is quicker than making the tables again."""
         for given in reversed(earlier.tables):
             table = self.schema.destination(given.table, given.columns, session.info.target).table

@@ -8,6 +8,7 @@ import time
 from collections import deque
 from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
+from dataclasses import dataclass
 from multiprocessing.connection import Connection, wait
 from multiprocessing.process import BaseProcess
 from typing import Any
@@ -41,12 +42,17 @@ def running(jobs: Sequence[Job], engines: Engines, options: RunOptions) -> Itera
         pool.close()
 
 
+@dataclass
+class _Worker:
+    process: BaseProcess
+    job: int | None = None
+
+
 class _Pool:
     def __init__(self, jobs: Sequence[Job], engines: Engines, options: RunOptions) -> None:
         self._arguments = (jobs, engines, options)
         self._waiting = deque(range(len(jobs)))
-        self._workers: dict[Connection, BaseProcess] = {}
-        self._job_of: dict[Connection, int] = {}
+        self._workers: dict[Connection, _Worker] = {}
 
     def add_worker(self) -> None:
         # Forking saves each worker its imports, but is safe only on Linux and without threads.
@@ -56,43 +62,44 @@ class _Pool:
         process = context.Process(target=_work, args=(theirs, *self._arguments))
         process.start()
         theirs.close()
-        self._workers[ours] = process
+        self._workers[ours] = _Worker(process)
         self._assign(ours)
 
     def updates(self) -> Updates:
-        while busy := [pipe for pipe in self._workers if pipe in self._job_of]:
+        while busy := [pipe for pipe, worker in self._workers.items() if worker.job is not None]:
             for pipe in filter(wait(busy).__contains__, busy):
+                worker = self._workers[pipe]
                 try:
                     progress = pipe.recv()
                 except (EOFError, OSError):
-                    del self._job_of[pipe]
+                    worker.job = None
                     if self._waiting:
                         self.add_worker()
                     continue
-                yield self._job_of[pipe], progress
+                if worker.job is not None:
+                    yield worker.job, progress
                 if progress.result is None:
                     self._assign(pipe)
 
     def close(self) -> None:
-        for pipe in self._job_of:
-            self._workers[pipe].terminate()
+        for worker in self._workers.values():
+            if worker.job is not None:
+                worker.process.terminate()
         deadline = time.monotonic() + _SECONDS_TO_CLEAN_UP
-        for pipe, process in self._workers.items():
-            process.join(max(0.0, deadline - time.monotonic()))
-            process.kill()
-            process.join()
+        for pipe, worker in self._workers.items():
+            worker.process.join(max(0.0, deadline - time.monotonic()))
+            worker.process.kill()
+            worker.process.join()
             pipe.close()
 
     def _assign(self, pipe: Connection) -> None:
         # Workers that start from opposite ends seldom compile the same topic, or make its tables.
         from_the_end = list(self._workers).index(pipe) % 2
         take = self._waiting.pop if from_the_end else self._waiting.popleft
-        if self._waiting:
-            self._job_of[pipe] = take()
-        else:
-            self._job_of.pop(pipe, None)
+        job = take() if self._waiting else None
+        self._workers[pipe].job = job
         with suppress(OSError):
-            pipe.send(self._job_of.get(pipe))
+            pipe.send(job)
 
 
 def _work(pipe: Connection, jobs: Sequence[Job], engines: Engines, options: RunOptions) -> None:

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
-from functools import cache
 
 from sqlparity._core.errors import (
     CannotRunError,
@@ -33,9 +32,10 @@ class Workspace:
         self.library = Library()
         self.references = References()
         # The source shares its session with a target that has the same engine.
-        session_on = cache(lambda engine: LoadedSession(engine, self.library.cache))
-        self.sessions = {target: session_on(engine) for target, engine in engines.targets.items()}
-        self.source = session_on(engines.source)
+        distinct = dict.fromkeys([*engines.targets.values(), engines.source])
+        self._by_engine = {each: LoadedSession(each, self.library.cache) for each in distinct}
+        self.sessions = {target: self._by_engine[each] for target, each in engines.targets.items()}
+        self.source = self._by_engine[engines.source]
         self.notes: list[Note] = []
         self.unplanned: list[Result] = []
         self.latest_trial = Latest()
@@ -57,7 +57,7 @@ class Workspace:
         with ExitStack() as stack:
             stack.callback(self.library.close)
             stack.callback(self.references.close)
-            for loaded in (*self.sessions.values(), self.source):
+            for loaded in self._by_engine.values():
                 stack.callback(loaded.close)
 
 

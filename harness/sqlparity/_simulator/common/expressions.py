@@ -29,8 +29,8 @@ def value(node: Node, scope: Scope[T]) -> Value[T]:
     if isinstance(node, _CONDITIONS):
         raise scope.rules.fault(Fault.PREDICATE_AS_VALUE, node, node.key.upper())
     may_be_a_key = type(node) in scope.groups.key_kinds and scope.clause.sees_groups
-    if may_be_a_key and (key := scope.groups.values.get(fingerprint(node, scope))):
-        return key
+    if may_be_a_key and (key := scope.groups.keys.get(fingerprint(node, scope))):
+        return key.value
     if own := scope.rules.value(node, scope):
         return own
     if isinstance(node, exp.Column) and not node.is_star:
@@ -50,8 +50,8 @@ def column_in_clause(owner: Scope[T], column: Value[T], node: Node) -> Value[T]:
     """Return a column as the clause being read sees it, which may be after grouping."""
     if not owner.clause.sees_groups:
         return column
-    if key := owner.groups.values.get(column.sql):
-        return key
+    if key := owner.groups.keys.get(column.sql):
+        return key.value
     owner.groups.loose.append((node, owner.clause))
     return column
 

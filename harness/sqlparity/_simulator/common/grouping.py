@@ -12,7 +12,7 @@ from sqlparity._simulator.common import expressions
 from sqlparity._simulator.common.catalog import T
 from sqlparity._simulator.common.faults import Fault
 from sqlparity._simulator.common.nodes import Node, own_parts, unwrapped
-from sqlparity._simulator.common.scopes import Clause, Scope, Value
+from sqlparity._simulator.common.scopes import Clause, GroupKey, Scope, Value
 
 _SETS: dict[type[Node], str] = {
     exp.Rollup: "ROLLUP",
@@ -44,10 +44,9 @@ def _group_item(node: Node, scope: Scope[T]) -> str:
         sql = scope.rules.equality_key(key, node)
         # Of several spellings that count as equal, the vendor may return any.
         shown = sql if sql == key.sql else f"CASE WHEN {sql} IS NOT NULL THEN min({key.sql}) END"
-        scope.groups.keys[mark] = sql
-        scope.groups.values[mark] = Value(scope.groups.output(shown), key.type)
+        scope.groups.keys[mark] = GroupKey(sql, Value(scope.groups.output(shown), key.type))
         scope.groups.key_kinds.add(type(node))
-    return scope.groups.keys[mark]
+    return scope.groups.keys[mark].sql
 
 
 def never_a_position(key: Value[T]) -> Value[T]:
@@ -88,7 +87,7 @@ def grouping_bits(arguments: Sequence[Node], scope: Scope[T]) -> str:
         key = scope.groups.keys.get(expressions.fingerprint(argument, scope))
         if key is None or not scope.clause.sees_groups:
             raise scope.rules.fault(Fault.NOT_A_GROUP_KEY, argument, argument.name)
-        keys.append(key)
+        keys.append(key.sql)
     return scope.groups.output(f"GROUPING({', '.join(keys)})")
 
 

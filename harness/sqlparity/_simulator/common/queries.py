@@ -15,6 +15,7 @@ from sqlparity._syntax.tokens import words
 
 _AROUND_ANY_QUERY = ("with_", "order", "limit", "offset")
 _CLAUSES = words("expressions distinct from_ joins where connect group having sort")
+_Order = Sequence[tuple[Value[T], exp.Ordered]]
 
 
 @dataclass(frozen=True)
@@ -88,14 +89,9 @@ def _select(node: exp.Select, scope: Scope[T]) -> Query[T]:
     if group_by or having or scope.groups.outputs:
         rows = grouping.grouped(rows, group_by, scope) + (f" WHERE {having}" if having else "")
     result = Query.selecting([(item.name, item.value) for item in items], rows)
-    if not node.args.get("distinct"):
-        return Query(result.sql + _order_by(order, scope), result.columns)
-    selected = [item.value.sql for item in items]
-    for key, place in order:
-        if key.sql not in selected:
-            raise scope.rules.fault(Fault.SORT_KEY_NOT_IN_DISTINCT, place)
-    numbered = [(selected.index(key.sql), place) for key, place in order]
-    return _sorted(set_operations.distinct(result, node, scope), numbered, scope)
+    if node.args.get("distinct"):
+        return _distinct(result, items, order, node, scope)
+    return Query(result.sql + _order_by(order, scope), result.columns)
 
 
 def _items(node: Node, scope: Scope[T]) -> list[_Item[T]]:
@@ -165,9 +161,20 @@ def _sort_key(key: Node, items: Sequence[_Item[T]], scope: Scope[T]) -> Value[T]
     return expressions.value(key, scope)
 
 
-def _order_by(order: Sequence[tuple[Value[T], exp.Ordered]], scope: Scope[T]) -> str:
+def _order_by(order: _Order[T], scope: Scope[T]) -> str:
     keys = [scope.rules.sort_item(grouping.never_a_position(key), node) for key, node in order]
     return f" ORDER BY {', '.join(keys)}" if keys else ""
+
+
+def _distinct(
+    rows: Query[T], items: Sequence[_Item[T]], order: _Order[T], node: Node, scope: Scope[T]
+) -> Query[T]:
+    selected = [item.value.sql for item in items]
+    for key, place in order:
+        if key.sql not in selected:
+            raise scope.rules.fault(Fault.SORT_KEY_NOT_IN_DISTINCT, place)
+    numbered = [(selected.index(key.sql), place) for key, place in order]
+    return _sorted(set_operations.distinct(rows, node, scope), numbered, scope)
 
 
 def _sorted_by_output(rows: Query[T], node: Node, scope: Scope[T]) -> Query[T]:

@@ -106,17 +106,23 @@ class Context(Generic[T]):
         return f"t{next(self._numbers)}"
 
 
+@dataclass(frozen=True)
+class GroupKey(Generic[T]):
+    """A `GROUP BY` item: what PostgreSQL groups by, and the value that later clauses see."""
+
+    sql: str
+    value: Value[T]
+
+
 @dataclass
 class Groups(Generic[T]):
     """The grouped subquery that a select's later clauses read, built up as they ask for things.
 
-    For each `GROUP BY` item, `keys` has what PostgreSQL groups by, and `values` what those clauses
-    see. `loose` are the columns that they used outside any key or aggregate.
+    `loose` are the columns that those clauses used outside any key or aggregate.
     """
 
     alias: str
-    keys: dict[Hashable, str] = field(default_factory=dict)
-    values: dict[Hashable, Value[T]] = field(default_factory=dict)
+    keys: dict[Hashable, GroupKey[T]] = field(default_factory=dict)
     key_kinds: set[type[Node]] = field(default_factory=set)
     outputs: dict[str, str] = field(default_factory=dict)
     loose: list[tuple[Node, Clause]] = field(default_factory=list)

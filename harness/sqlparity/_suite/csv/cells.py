@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
+from dataclasses import dataclass
 from datetime import UTC, date, datetime
 from decimal import Context, Decimal
 from itertools import repeat
@@ -18,8 +19,12 @@ _THREE_DECIMALS = re.compile(r"\.\d{3}(?!\d)")
 _WIDE = Context(prec=1000)
 
 
-# A type's plainest spelling, and a reader of built-in functions that agrees with `parse_value`.
-_Shortcut = tuple[str, Callable[[Iterable[str]], Iterator[Value]]]
+@dataclass(frozen=True)
+class _Shortcut:
+    """A type's plainest spelling, which built-in functions read just as `parse_value` does."""
+
+    pattern: str
+    read: Callable[[Iterable[str]], Iterator[Value]]
 
 
 class CellReader:
@@ -63,11 +68,9 @@ class CellReader:
             fits = limit is None or max(map(len, cells), default=0) <= limit
             if fits and joined.count(QUOTED) == len(cells):
                 return cells
-        elif self._shortcut:
-            pattern, read_plain = self._shortcut
-            if self._is_plain(joined, pattern):
-                with suppress(ValueError):
-                    return list(read_plain(cells))
+        elif self._shortcut and self._is_plain(joined, self._shortcut.pattern):
+            with suppress(ValueError):
+                return list(self._shortcut.read(cells))
         return [self.read(cell) for cell in cells]
 
     def _is_plain(self, joined: str, pattern: str) -> bool:
@@ -80,21 +83,21 @@ class CellReader:
 def _shortcut(sql_type: SqlType) -> _Shortcut | None:
     if sql_type.is_integer:
         safe_digits = len(str(1 << INTEGER_BITS[sql_type.kind] - 1)) - 1
-        return (rf"-?\d{{1,{safe_digits}}}+", lambda cells: map(int, cells))
+        return _Shortcut(rf"-?\d{{1,{safe_digits}}}+", lambda cells: map(int, cells))
     if sql_type.is_float:
-        return (r"-?\d{1,30}+(?:\.\d{1,30}+)?", lambda cells: map(float, cells))
+        return _Shortcut(r"-?\d{1,30}+(?:\.\d{1,30}+)?", lambda cells: map(float, cells))
     if sql_type.kind is Kind.DECIMAL:
         return _decimal_shortcut(sql_type.precision, sql_type.scale or 0)
     if sql_type.kind is Kind.DATE:
-        return (_ISO_DATE, lambda cells: map(date.fromisoformat, cells))
+        return _Shortcut(_ISO_DATE, lambda cells: map(date.fromisoformat, cells))
     if sql_type.kind not in (Kind.TIMESTAMP, Kind.TIMESTAMPTZ):
         return None
     digits = min(6, 6 if sql_type.precision is None else sql_type.precision)
     pattern = rf"{_ISO_DATE}[ T](?:[01]\d|2[0-3]):\d\d:\d\d"
     pattern += rf"(?:\.\d{{1,{digits}}})?" if digits else ""
     if sql_type.kind is Kind.TIMESTAMP:
-        return (pattern, lambda cells: map(datetime.fromisoformat, cells))
-    return (
+        return _Shortcut(pattern, lambda cells: map(datetime.fromisoformat, cells))
+    return _Shortcut(
         pattern + r"(?:Z|\+00(?::00)?)?",
         lambda cells: (datetime.fromisoformat(cell).replace(tzinfo=UTC) for cell in cells),
     )
@@ -102,11 +105,11 @@ def _shortcut(sql_type: SqlType) -> _Shortcut | None:
 
 def _decimal_shortcut(precision: int | None, scale: int) -> _Shortcut | None:
     if precision is None:
-        return (r"-?\d{1,99}+(?:\.\d{1,99}+)?", lambda cells: map(Decimal, cells))
+        return _Shortcut(r"-?\d{1,99}+(?:\.\d{1,99}+)?", lambda cells: map(Decimal, cells))
     if not 0 <= scale < precision <= _WIDE.prec:
         return None
     unit = Decimal(1).scaleb(-scale)
-    return (
+    return _Shortcut(
         rf"-?\d{{1,{precision - scale}}}+(?:\.\d{{0,{scale}}}+)?",
         lambda cells: map(_WIDE.quantize, map(Decimal, cells), repeat(unit)),
     )

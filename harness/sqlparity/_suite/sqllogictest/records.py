@@ -28,6 +28,8 @@ _HASHED = re.compile(r"(\d{1,12}) values hashing to ([0-9a-f]{32})")
 _NUMBER = re.compile(r"[0-9]{1,12}")
 
 _Targets = frozenset[Target]
+# The numbered lines between two blank ones.
+_Block = list[tuple[int, str]]
 
 
 class SortMode(StrEnum):
@@ -95,34 +97,45 @@ def parse_records(text: str, path: str) -> list[Record]:
 def _records(text: str, path: str) -> Iterator[Record]:
     running = frozenset(Target)
     for block in _blocks(text):
+        record, running = _read_block(block, path, running)
+        if record:
+            yield record
+        if not running:
+            return
+
+
+def _read_block(block: _Block, path: str, running: _Targets) -> tuple[Record | None, _Targets]:
+    """Return the block's record, if it has one, and the targets that have not halted."""
+    targets, dangling = running, None
+    for index, (number, line) in enumerate(block):
+        if line.lstrip().startswith("#") or not running:
+            continue
+        keyword, *words = re.split(r"\s#", line.strip())[0].split()
+        place = Location(path, number, 1)
+        if keyword in ("statement", "query"):
+            read = _query if keyword == "query" and words[:1] != ["error"] else _statement
+            return read(words, [line for _, line in block[index + 1 :]], place, targets), running
+        if keyword in ("skipif", "onlyif"):
+            targets, dangling = _narrowed(targets, keyword, words, place), place
+            continue
+        _check_control(keyword, words, place)
+        if keyword == "halt":
+            running -= targets
         targets, dangling = running, None
-        for index, (number, line) in enumerate(block):
-            if line.lstrip().startswith("#"):
-                continue
-            keyword, *words = re.split(r"\s#", line.strip())[0].split()
-            place, dangling = Location(path, number, 1), None
-            if keyword in ("statement", "query"):
-                read = _query if keyword == "query" and words[:1] != ["error"] else _statement
-                yield read(words, [line for _, line in block[index + 1 :]], place, targets)
-                break
-            if keyword in ("skipif", "onlyif"):
-                targets, dangling = _narrowed(targets, keyword, words, place), place
-                continue
-            if keyword == "halt":
-                running -= targets
-            elif keyword != "hash-threshold":
-                raise SuiteError(unknown("record", keyword, _KEYWORDS), place)
-            # The threshold only says how results were written down; each record shows that itself.
-            elif not _NUMBER.fullmatch(" ".join(words)):
-                raise SuiteError("write 'hash-threshold N'", place)
-            if not (targets := running):
-                return
-        if dangling:
-            raise SuiteError("a record must follow this line, with no blank line between", dangling)
+    if dangling:
+        raise SuiteError("a record must follow this line, with no blank line between", dangling)
+    return None, running
 
 
-def _blocks(text: str) -> Iterator[list[tuple[int, str]]]:
-    """Yield the numbered lines between each two blank ones."""
+def _check_control(keyword: str, words: list[str], place: Location) -> None:
+    if keyword not in ("halt", "hash-threshold"):
+        raise SuiteError(unknown("record", keyword, _KEYWORDS), place)
+    # The threshold only says how results were written down; each record shows that itself.
+    if keyword == "hash-threshold" and not _NUMBER.fullmatch(" ".join(words)):
+        raise SuiteError("write 'hash-threshold N'", place)
+
+
+def _blocks(text: str) -> Iterator[_Block]:
     lines = enumerate(text.split("\n"), 1)
     return (list(run) for filled, run in groupby(lines, lambda li: bool(li[1].strip())) if filled)
 

@@ -5,7 +5,14 @@ from dataclasses import replace
 from sqlglot import exp
 
 from sqlparity._compiler.annotations import ENUM_LABELS, Node
-from sqlparity._compiler.facts import Facts, facts, has_facts, labels_of, with_facts, with_facts_of
+from sqlparity._compiler.facts import (
+    Facts,
+    facts,
+    has_facts,
+    labels_of,
+    with_any_facts_of,
+    with_facts,
+)
 from sqlparity._compiler.frontend.types.calls import call_name, is_aggregate
 from sqlparity._compiler.frontend.types.infer import infer
 from sqlparity._compiler.frontend.types.signatures import CONDITIONALS, SIGNATURES
@@ -30,7 +37,7 @@ def annotate(node: Node) -> Node:
     for child in children(node):
         annotate(child)
     if isinstance(node, exp.Alias | exp.Paren):
-        return with_facts_of(node, node.this)
+        return with_any_facts_of(node, node.this)
     if isinstance(node, exp.Subquery):
         return with_facts(node, _scalar_subquery(node.this)) if _is_value(node) else node
     if isinstance(node, _STRUCTURE) or _is_list(node):

@@ -3,7 +3,7 @@
 from sqlglot import exp
 
 from sqlparity._compiler.annotations import NAME
-from sqlparity._compiler.facts import has_facts, with_facts_of
+from sqlparity._compiler.facts import has_facts, update_facts
 from sqlparity._compiler.frontend.names.annotate import is_grouped_aggregate, whole_aggregate
 from sqlparity._compiler.frontend.names.expressions import is_outer_aggregate
 from sqlparity._compiler.frontend.names.scopes import Scope
@@ -92,5 +92,5 @@ def _mark_nullable(node: exp.Expr, keys: set[exp.Expr]) -> bool:
     inside = [_mark_nullable(child, keys) for child in node.iter_expressions()]
     is_affected = any(inside) or node in keys
     if is_affected and has_facts(node):
-        with_facts_of(node, node, nullable=True)
+        update_facts(node, nullable=True)
     return is_affected

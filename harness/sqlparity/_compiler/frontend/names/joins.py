@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 
 from sqlglot import exp
 
-from sqlparity._compiler.facts import facts, type_of, with_facts_of
+from sqlparity._compiler.facts import facts, type_of, update_facts
 from sqlparity._compiler.frontend.names.annotate import annotate
 from sqlparity._compiler.frontend.names.expressions import bind_condition
 from sqlparity._compiler.frontend.names.items import bind_item, relabel, select_from
@@ -132,7 +132,7 @@ def _merged(pair: list[exp.Expr], side: str | None) -> exp.Expr:
         for value in pair:
             Field("", value).make_nullable()
         merged = annotate(exp.Anonymous(this="coalesce", expressions=pair))
-        return with_facts_of(merged, merged, nullable=nullable)
+        return update_facts(merged, nullable=nullable)
     holder = exp.Tuple(expressions=pair)
     common = unify(pair).type if type_of(pair[0]) != type_of(pair[1]) else type_of(pair[0])
     kept: exp.Expr = holder.expressions[side == "RIGHT"].copy()

@@ -16,13 +16,13 @@ from sqlparity._compiler.trees import (
     Names,
     branches,
     has_any,
-    in_order_of_need,
     items_in,
     keeping_comments,
     nodes_of,
     outputs,
     table_alias,
 )
+from sqlparity._core.ordering import in_order_of_need
 from sqlparity._core.types import SqlType
 
 _MODIFIERS = ("with_", "order", "limit", "offset")

@@ -9,7 +9,7 @@ from sqlglot import exp
 
 from sqlparity._compiler.annotations import NAME
 from sqlparity._compiler.catalog import Bound, Catalog, ColumnDef, TableDef, ViewDef
-from sqlparity._compiler.facts import Facts, has_facts, with_facts, with_facts_of
+from sqlparity._compiler.facts import Facts, has_facts, update_facts, with_facts
 from sqlparity._compiler.places import invalid, location, own_location, placed_at, refusal
 from sqlparity._compiler.trees import Names, copy_tree, identifier
 from sqlparity._core.errors import Location, RefusalError, did_you_mean
@@ -64,7 +64,7 @@ class Field:
     def make_nullable(self) -> None:
         """Account for the rows that an outer join adds."""
         for node in filter(has_facts, self.value.walk()):
-            with_facts_of(node, node, nullable=True)
+            update_facts(node, nullable=True)
 
 
 @dataclass

@@ -9,13 +9,7 @@ from sqlparity._compiler.annotations import NAME, copy_annotations
 from sqlparity._compiler.frontend.parsing.source import stored_name
 from sqlparity._compiler.frontend.types.calls import call
 from sqlparity._compiler.places import invalid, location, placed_at
-from sqlparity._compiler.trees import (
-    chain,
-    is_assignment,
-    keeping_comments,
-    nodes_of,
-    rewritten,
-)
+from sqlparity._compiler.trees import chain, is_assignment, keeping_comments, nodes_of, rewritten
 
 _COMPARISONS = (exp.EQ, exp.NEQ, exp.LT, exp.LTE, exp.GT, exp.GTE)
 _MISGROUPED = (exp.BitwiseNot, *_COMPARISONS)

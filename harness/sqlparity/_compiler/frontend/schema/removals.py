@@ -7,8 +7,8 @@ from sqlparity._compiler.frontend.parsing.source import name_of
 from sqlparity._compiler.frontend.schema import actions
 from sqlparity._compiler.frontend.schema.actions import Action, Drop, PassOver, PostgresOnly, Reader
 from sqlparity._compiler.frontend.schema.objects import tables_read
-from sqlparity._compiler.trees import in_order_of_need
 from sqlparity._core.errors import InvalidSqlError, Location, RefusalError
+from sqlparity._core.ordering import in_order_of_need
 from sqlparity._syntax import statements as syntax
 
 

@@ -14,8 +14,8 @@ from sqlparity._compiler.facts import (
     Facts,
     facts,
     type_of,
+    update_facts,
     with_facts,
-    with_facts_of,
 )
 from sqlparity._compiler.frontend.types.constants import read_boolean, read_number, text_of
 from sqlparity._compiler.frontend.types.datatypes import DOUBLE, TEXT, data_type
@@ -149,8 +149,8 @@ def cast_facts(operand: exp.Expr, wanted: SqlType) -> Facts:
 
 def _type_literal(node: exp.Expr, wanted: SqlType) -> exp.Expr:
     if isinstance(node, exp.Null) or wanted.is_text or wanted == UNKNOWN:
-        return with_facts_of(node, node, type=wanted)
-    return _wrap(with_facts_of(node, node, type=TEXT), wanted)
+        return update_facts(node, type=wanted)
+    return _wrap(update_facts(node, type=TEXT), wanted)
 
 
 def _wrap(node: exp.Expr, wanted: SqlType) -> exp.Expr:
@@ -162,7 +162,7 @@ def _wrap(node: exp.Expr, wanted: SqlType) -> exp.Expr:
 
 def _make_room(node: exp.Expr, digits: Digits) -> None:
     cast = _wrap(node.unalias(), SqlType(Kind.DECIMAL))
-    with_facts_of(cast, cast, digits=digits)
+    update_facts(cast, digits=digits)
 
 
 def _assignable(given: Kind, wanted: Kind) -> bool:

@@ -5,7 +5,7 @@ from itertools import product
 
 from sqlglot import exp
 
-from sqlparity._compiler.facts import type_of, with_facts_of
+from sqlparity._compiler.facts import type_of, update_facts
 from sqlparity._compiler.frontend.names.annotate import annotate, is_volatile
 from sqlparity._compiler.frontend.types.calls import call_name
 from sqlparity._compiler.rewrite import build
@@ -150,7 +150,7 @@ def keep_grand_total(select: exp.Select, context: Context) -> exp.Expr | None:
     layer = layers.above_groups(select, context)
     computed = {each.alias: call_name(scopes.bare_call(each)) for each in layer.select.expressions}
     for column in [each for each in select.find_all(exp.Column) if each.table == layer.alias]:
-        with_facts_of(column, column, nullable=True)
+        update_facts(column, nullable=True)
         if (empty := _ON_NO_ROWS.get(computed[column.name])) is not None:
             column.replace(annotate(build.call("coalesce", column.copy(), build.number(empty))))
     one_row = build.select_from(None, [build.one()])

@@ -9,7 +9,7 @@ from collections.abc import Sequence
 
 from sqlglot import exp
 
-from sqlparity._compiler.facts import with_facts_of
+from sqlparity._compiler.facts import with_any_facts_of
 from sqlparity._compiler.frontend.names.annotate import is_volatile
 from sqlparity._compiler.frontend.types.calls import is_aggregate
 from sqlparity._compiler.rewrite import build, conditions, sharing
@@ -97,7 +97,7 @@ def bind(around: exp.Expr, value: exp.Expr, alias: str, context: Context) -> Non
 
     def as_value(body: exp.Expr) -> exp.Expr:
         select = build.select_from(source, [named(body, "x")])
-        return with_facts_of(exp.Subquery(this=sharing.borrowing(select)), body)
+        return with_any_facts_of(exp.Subquery(this=sharing.borrowing(select)), body)
 
     def as_condition(body: exp.Expr) -> exp.Expr:
         select = build.select_from(source, [named(build.number(1), "x")])

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 
 from sqlglot import exp
 
-from sqlparity._compiler.facts import FACTS, Facts, facts, is_nullable, type_of, with_facts_of
+from sqlparity._compiler.facts import FACTS, Facts, facts, is_nullable, type_of, with_any_facts_of
 from sqlparity._compiler.frontend.names.annotate import annotate
 from sqlparity._compiler.frontend.types.constants import integer_of
 from sqlparity._compiler.rewrite import build
@@ -72,7 +72,7 @@ def counter_of(cte: exp.CTE) -> str | None:
 def carry(cte: exp.CTE, stem: str, first: Sequence[exp.Expr], step: exp.Expr) -> None:
     """Add a column, with a first value for each anchor."""
     for select, value in zip(branches(cte.this), [*first, step], strict=True):
-        select.append("expressions", with_facts_of(named(annotate(value), stem), step))
+        select.append("expressions", with_any_facts_of(named(annotate(value), stem), step))
 
 
 def lone_anchor(cte: exp.CTE, context: Context) -> exp.Select:

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from sqlglot import exp
 
-from sqlparity._compiler.facts import Facts, type_of, with_facts, with_facts_of
+from sqlparity._compiler.facts import Facts, type_of, with_any_facts_of, with_facts, with_facts_of
 from sqlparity._compiler.frontend.names.annotate import annotate, is_volatile
 from sqlparity._compiler.frontend.types.calls import call_name
 from sqlparity._compiler.frontend.types.constants import integer_of, number_of
@@ -131,7 +131,7 @@ def _not_beyond(value: exp.Expr, stop: exp.Expr, direction: exp.Expr) -> exp.Exp
 
 def _count_to(count: exp.Expr, position: exp.Expr) -> exp.Select:
     """Make a SELECT of the numbers from 1 to `count`, for `counting_by` to finish."""
-    number = with_facts_of(named(exp.var("n"), position.name), position)
+    number = with_any_facts_of(named(exp.var("n"), position.name), position)
     return build.select_from(exp.Table(this=build.call(_COUNTER, count)), [number])
 
 

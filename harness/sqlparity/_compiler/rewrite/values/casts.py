@@ -121,7 +121,8 @@ def from_text(read: Callable[[exp.Expr, exp.Cast, Context], exp.Expr]) -> Rule:
         if not type_of(node.this).is_text or type_of(node).kind is Kind.BYTEA:
             return None
         if type_of(node).kind is Kind.BOOLEAN:
-            return render(f"LOWER(LTRIM(RTRIM(:x))) IN {constants.TRUE_WORDS}", x=node.this)
+            words = ", ".join(f"'{word}'" for word in constants.TRUE_WORDS)
+            return render(f"LOWER(LTRIM(RTRIM(:x))) IN ({words})", x=node.this)
         return read(node.this, node, context)
 
     return rewrite

@@ -7,7 +7,14 @@ from string import ascii_lowercase, ascii_uppercase
 from sqlglot import exp
 
 from sqlparity._compiler.analysis.constructs import ALIASES
-from sqlparity._compiler.facts import facts, has_facts, type_of, with_facts, with_facts_of
+from sqlparity._compiler.facts import (
+    facts,
+    has_facts,
+    type_of,
+    update_facts,
+    with_facts,
+    with_facts_of,
+)
 from sqlparity._compiler.frontend.types.calls import arguments, call_name
 from sqlparity._compiler.frontend.types.coercion import coerce
 from sqlparity._compiler.frontend.types.constants import integer_of, text_of
@@ -16,7 +23,6 @@ from sqlparity._compiler.frontend.types.digits import digits_of
 from sqlparity._compiler.rewrite.build import called, cast_to, constant, joined, typed, wrap
 from sqlparity._compiler.rewrite.rules import Context, rule
 from sqlparity._compiler.rewrite.sharing import size_of
-from sqlparity._compiler.trees import children
 from sqlparity._core.types import Kind, SqlType
 
 _LARGEST_COPIED = 12
@@ -59,7 +65,7 @@ def _concat_ws(node: exp.Expr, context: Context) -> exp.Expr:
 
 def _padded_text(value: exp.Expr) -> exp.Expr:
     text = _output_text(value)
-    return with_facts_of(text, text, type=SqlType(Kind.TEXT, type_of(text).length))
+    return update_facts(text, type=SqlType(Kind.TEXT, type_of(text).length))
 
 
 def _format(node: exp.Expr, _: Context) -> exp.Expr | None:
@@ -176,7 +182,8 @@ def ilike(node: exp.ILike, context: Context) -> exp.Expr | None:
         return None
     if isinstance(node.parent, exp.Escape) and node.parent.expression.name.isalpha():
         context.refuse(node, "a letter cannot be the escape of ILIKE here", "use a symbol")
-    text, pattern = (_change_case("lower", _padded_text(each)) for each in children(node))
+    sides = (node.this, node.expression)
+    text, pattern = (_change_case("lower", _padded_text(side)) for side in sides)
     return typed(exp.Like(this=text, expression=pattern))
 
 

@@ -65,8 +65,10 @@ def find_binaries() -> Binaries:
     for folder in [] if chosen else _installed_folders():
         if _is_usable(binaries := Binaries(folder, account)):
             return binaries
-    downloads = chosen in ("", "download")
-    folder = _download(account is not None) if downloads else Path(chosen).absolute()
+    if chosen in ("", "download"):
+        folder = _download(for_other_accounts=account is not None)
+    else:
+        folder = Path(chosen).absolute()
     if _is_usable(binaries := Binaries(folder, account)):
         return binaries
     raise CannotRunError(

@@ -70,6 +70,11 @@ def _typed(value: Value, call: Call) -> Value:
     return conversions.convert(value, types.VARCHAR2, call.node) if is_bare else value
 
 
+def _nvl(call: Call) -> Value:
+    operands, result = conversions.like_the_first(call.arguments, call.node)
+    return Value(f"coalesce({', '.join(operands)})", result)
+
+
 def _nvl2(call: Call) -> Value:
     outcomes = [_typed(call.arguments[1], call), call.arguments[2]]
     results, result_type = conversions.like_the_first(outcomes, call.node)
@@ -77,8 +82,7 @@ def _nvl2(call: Call) -> Value:
 
 
 def _coalesce(call: Call) -> Value:
-    unify = conversions.like_the_first if call.name == "NVL" else unified
-    operands, result = unify(call.arguments, call.node)
+    operands, result = unified(call.arguments, call.node)
     return Value(f"coalesce({', '.join(operands)})", result)
 
 
@@ -109,6 +113,6 @@ FUNCTIONS = {
     "COALESCE": Function(2, MANY, _coalesce),
     "DECODE": Function(3, _MAX_DECODE_ARGUMENTS, _decode),
     "NULLIF": Function(2, 2, _nullif),
-    "NVL": Function(2, 2, _coalesce),
+    "NVL": Function(2, 2, _nvl),
     "NVL2": Function(3, 3, _nvl2),
 }

@@ -1,6 +1,6 @@
 """`CONNECT BY` (sqlrf/Hierarchical-Queries.html)."""
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 from sqlglot import exp
 
@@ -58,6 +58,15 @@ def _last_level(select: exp.Select, scope: Scope) -> str | None:
     return f"floor({bound.sql})" if isinstance(condition, exp.LTE) else f"ceil({bound.sql}) - 1"
 
 
+@dataclass(frozen=True)
+class _Carried:
+    """A column that the recursion keeps: its SQL in a root, and in a child."""
+
+    name: str
+    in_root: str
+    in_child: str
+
+
 class _Hierarchy:
     """A recursive query in which `child` is a row of the select, and `parent` the row above it."""
 
@@ -67,26 +76,19 @@ class _Hierarchy:
         self._base = f"(SELECT {', '.join(flatten(scope, self._child))} FROM {listed})"
         self._above = scope.beside()
         self._above.sources = [replace(source, alias=self._parent) for source in scope.sources]
-        # The columns that the recursion keeps, each with its SQL in a root and in a child.
-        self._carried: dict[str, tuple[str, str]] = {}
+        self._carried: list[_Carried] = []
 
     def sql(self) -> str:
         clause, parent, child = self._select.args["connect"], self._parent, self._child
         start, _ = self._condition(clause.args.get("start"), "1::numeric")
         link, priors = self._condition(clause.args["connect"], f"({parent}.level + 1)")
-        order = self._select.args.get("sort")
-        place = f"row_number() OVER ({grouping.sort_items(order, self._scope) if order else ''})"
-        self._carried["level"] = "1::numeric", f"{parent}.level + 1"
-        self._carried["trail"] = f"ARRAY[{place}]", f"{parent}.trail || {place}"
-        if priors:  # Only then can there be a loop.
-            key = row_key(priors)
-            self._carried["seen"] = f"ARRAY[{key}]", f"ora.visit({parent}.seen, {key}, 1436)"
-            if clause.args.get("nocycle"):
-                link += f" AND {key} <> ALL ({parent}.seen)"
+        self._carry_position()
+        if priors:
+            link = self._guard_against_loops(link, priors, bool(clause.args.get("nocycle")))
         for call in uses_of(self._select, PSEUDOCOLUMNS):
             self._scope.context.settle(call, self._pseudocolumn(call))
-        names = ", ".join(f"{in_root} AS {name}" for name, (in_root, _) in self._carried.items())
-        cells = ", ".join(in_child for _, in_child in self._carried.values())
+        names = ", ".join(f"{column.in_root} AS {column.name}" for column in self._carried)
+        cells = ", ".join(column.in_child for column in self._carried)
         return (
             f"(WITH RECURSIVE {self._tree} AS ("
             f"SELECT {child}.*, {names} FROM {self._base} {child} WHERE {start} UNION ALL "
@@ -106,6 +108,21 @@ class _Hierarchy:
                 priors.append(expressions.value(call.this, self._scope))
         return expressions.condition(condition, self._scope), priors
 
+    def _carry_position(self) -> None:
+        order = self._select.args.get("sort")
+        place = f"row_number() OVER ({grouping.sort_items(order, self._scope) if order else ''})"
+        self._carried += [
+            _Carried("level", "1::numeric", f"{self._parent}.level + 1"),
+            _Carried("trail", f"ARRAY[{place}]", f"{self._parent}.trail || {place}"),
+        ]
+
+    def _guard_against_loops(self, link: str, priors: list[Value], skips_loops: bool) -> str:
+        key, seen = row_key(priors), f"{self._parent}.seen"
+        if skips_loops:
+            link += f" AND {key} <> ALL ({seen})"
+        self._carried.append(_Carried("seen", f"ARRAY[{key}]", f"ora.visit({seen}, {key}, 1436)"))
+        return link
+
     def _pseudocolumn(self, call: Node) -> Value:
         name, column = pseudocolumn(call), f"k{len(self._carried)}"
         if name == "LEVEL":
@@ -119,12 +136,12 @@ class _Hierarchy:
         inherited = f"{self._parent}.{column}"
         result: Type = own.type.computed()
         if name == "CONNECT_BY_ROOT":
-            self._carried[column] = own.sql, inherited
+            self._carried.append(_Carried(column, own.sql, inherited))
         elif name == "PRIOR":
             above = expressions.value(call.this, self._above)
-            self._carried[column] = f"NULL::{result.postgres}", above.sql
+            self._carried.append(_Carried(column, f"NULL::{result.postgres}", above.sql))
         else:
             step, result = concatenate([rest[0], own], call), types.VARCHAR2
             path = concatenate([Value(inherited, result), step], call)
-            self._carried[column] = step.sql, path.sql
+            self._carried.append(_Carried(column, step.sql, path.sql))
         return Value(f"{self._child}.{column}", result)

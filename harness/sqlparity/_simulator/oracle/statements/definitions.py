@@ -187,7 +187,8 @@ def _drop_index(name: Name, scope: Scope) -> Action:
     table, keys = found
     label, kept = index_label(table, keys), tuple(i for i in table.indexed if i[0] != key)
     change = TableChange(replace(table, indexed=kept), scope)
-    change.alter(f"DROP CONSTRAINT IF EXISTS {label}; DROP INDEX IF EXISTS {label}_i")
+    change.alter(f"DROP CONSTRAINT IF EXISTS {label}")
+    change.statements.append(f"DROP INDEX IF EXISTS {label}_i")
     return change.finished()
 
 

@@ -1,4 +1,4 @@
-"""Each kind of statement, and the function that translates it."""
+"""Sends a statement to the function that translates it, or to `define` if it changes the schema."""
 
 from sqlglot import exp
 

@@ -1,9 +1,8 @@
 """Oracle's data types (sqlrf/Data-Types.html)."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass, replace
 from enum import Enum
+from typing import Self
 
 from sqlparity._simulator.common import scopes
 from sqlparity._simulator.common.nodes import Node as Node
@@ -87,7 +86,7 @@ class Type:
             return MAX_TEXT_BYTES
         return min(MAX_TEXT_BYTES, self.size * (_BYTES_IN_A_CHARACTER if self.in_characters else 1))
 
-    def computed(self) -> Type:
+    def computed(self) -> Self:
         """Return the type of a value that is worked out from one of this type."""
         return replace(self, declared=False) if self.declared else self
 

@@ -198,7 +198,8 @@ def _drop_index(statement: syntax.Drop, scope: Scope) -> Action:
     stored = index_name(table, name.text)
     kept = tuple(key for key in table.indexes if key != key_of(name))
     change = TableChange(replace(table, indexes=kept), scope)
-    change.alter(f"DROP CONSTRAINT IF EXISTS {stored}; DROP INDEX IF EXISTS {stored}")
+    change.alter(f"DROP CONSTRAINT IF EXISTS {stored}")
+    change.statements.append(f"DROP INDEX IF EXISTS {stored}")
     return _applied(change)
 
 

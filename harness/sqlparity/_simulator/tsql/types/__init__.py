@@ -4,12 +4,11 @@ In PostgreSQL, `bit` and `tinyint` are `smallint`, all text is `text`, and a `da
 `timestamp` whose offset is zero.
 """
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from enum import Enum, auto
 from functools import cached_property
+from typing import Self
 
 from sqlparity._simulator.common import catalog, model, scopes
 from sqlparity._simulator.common.nodes import Node
@@ -120,10 +119,10 @@ class Type:
         """The greatest length short of `MAX`."""
         return PAGE_BYTES // 2 if self.is_unicode else PAGE_BYTES
 
-    def labelled(self, label: Label) -> Type:
+    def labelled(self, label: Label) -> Self:
         return replace(self, collation=replace(self.collation, label=label))
 
-    def varying(self, size: int | None = None) -> Type:
+    def varying(self, size: int | None = None) -> Self:
         """Return the unpadded form of a text type, no longer than it can be."""
         size = self.size if size is None else size
         name = "nvarchar" if self.is_unicode else "varchar"

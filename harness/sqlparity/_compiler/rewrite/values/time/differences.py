@@ -2,7 +2,7 @@
 
 from sqlglot import exp
 
-from sqlparity._compiler.facts import has_facts, with_facts_of
+from sqlparity._compiler.facts import has_facts, update_facts, with_facts_of
 from sqlparity._compiler.frontend.types.calls import call, call_name
 from sqlparity._compiler.frontend.types.datatypes import BIGINT
 from sqlparity._compiler.rewrite.build import wrap
@@ -42,7 +42,7 @@ def _pass_on(difference: exp.Expr) -> bool:
 
 
 def _as_count(node: exp.Expr) -> exp.Expr:
-    return with_facts_of(node, node, type=BIGINT)
+    return update_facts(node, type=BIGINT)
 
 
 def _readers(output: exp.Alias) -> list[exp.Expr] | None:

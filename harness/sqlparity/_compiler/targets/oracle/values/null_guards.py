@@ -11,7 +11,14 @@ from sqlglot import exp
 
 from sqlparity._compiler.analysis.constructs import construct_of
 from sqlparity._compiler.analysis.keys import GROUP_KEY
-from sqlparity._compiler.facts import facts, has_facts, is_nullable, type_of, with_facts_of
+from sqlparity._compiler.facts import (
+    facts,
+    has_facts,
+    is_nullable,
+    type_of,
+    update_facts,
+    with_facts_of,
+)
 from sqlparity._compiler.rewrite.sharing import share
 from sqlparity._compiler.rewrite.templates import render
 from sqlparity._compiler.rewrite.values.booleans import as_value
@@ -87,7 +94,7 @@ def _nullable_leaves(root: exp.Expr) -> Iterator[exp.Expr]:
         if not is_nullable(node):
             continue
         if _is_strict_text(node):
-            with_facts_of(node, node, nullable=False)
+            update_facts(node, nullable=False)
             pending += _operands(node)[::-1]
         else:
             yield node

@@ -2,7 +2,7 @@
 
 from sqlglot import exp
 
-from sqlparity._compiler.facts import with_facts_of
+from sqlparity._compiler.facts import with_any_facts_of
 from sqlparity._compiler.frontend.types.calls import is_aggregate, sort_keys
 from sqlparity._compiler.rewrite import build
 from sqlparity._compiler.rewrite.queries import layers, scopes
@@ -39,7 +39,7 @@ def separate_string_aggs(select: exp.Select, context: Context) -> exp.Expr | Non
                 is_left_out = build.call("grouping", key.copy())
                 tests.append(build.equals(is_left_out, 1))
             build.add_condition(group, build.any_of(tests))
-        call.replace(with_facts_of(exp.Subquery(this=group), call))
+        call.replace(with_any_facts_of(exp.Subquery(this=group), call))
     return select
 
 

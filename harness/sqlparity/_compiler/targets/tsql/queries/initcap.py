@@ -4,7 +4,7 @@ from string import ascii_letters, digits
 
 from sqlglot import exp
 
-from sqlparity._compiler.facts import with_facts_of
+from sqlparity._compiler.facts import with_any_facts_of, with_facts_of
 from sqlparity._compiler.frontend.names.annotate import annotate, is_volatile
 from sqlparity._compiler.frontend.types.calls import call, is_aggregate
 from sqlparity._compiler.rewrite import build
@@ -36,4 +36,5 @@ def capitalise_words(node: exp.Anonymous, context: Context) -> exp.Expr:
     source = exp.Table(this=places, alias=table_alias(alias, ["n"]))
     query = exp.Subquery(this=build.select_from(source, [named(joined, "text")]))
     # An empty text has no characters to join.
-    return with_facts_of(annotate(call("coalesce", with_facts_of(query, joined), text)), node)
+    or_itself = call("coalesce", with_any_facts_of(query, joined), text)
+    return with_any_facts_of(annotate(or_itself), node)

@@ -15,12 +15,7 @@ from sqlparity._compiler.targets.tsql.values.numbers import as_float
 from sqlparity._compiler.targets.tsql.values.text import string, unbounded
 from sqlparity._core.types import Kind
 
-_SPREADS = {
-    "stddev_samp": "STDEV",
-    "stddev_pop": "STDEVP",
-    "var_samp": "VAR",
-    "var_pop": "VARP",
-}
+_SPREADS = {"stddev_samp": "STDEV", "stddev_pop": "STDEVP", "var_samp": "VAR", "var_pop": "VARP"}
 
 # Over the rows where both are known: y is `:a` and x is `:b`.
 _N = "NULLIF(COUNT_BIG(:a + :b), 0)"
