@@ -137,3 +137,17 @@ def test_a_mistake_has_its_number_and_place(text, code, column):
 def test_valid_syntax_that_is_not_read_is_no_mistake(text):
     with pytest.raises(NotModelledError):
         statements(text)
+
+
+@pytest.mark.parametrize(
+    "batch",
+    [
+        "DECLARE @a INT, ; SELECT 1",
+        "DECLARE 1",
+        "SELECT a ) FROM t FOR XML PATH",
+        "SELECT a ) FROM t PRINT 1",
+    ],
+)
+def test_a_typo_is_not_taken_for_syntax_that_is_not_read(batch):
+    with pytest.raises(EngineError, match="Msg 102"):
+        statements(batch)

@@ -47,8 +47,9 @@ class Expressions(StatementParser):
 
     def error(self, number: int, message: str, token: Token | None = None) -> SqlParityError:
         """Make the error for a mistake, unless the batch has syntax that may explain it."""
+        closes_nothing = self.peek() == ")" and not self.is_nested
         for index, word in enumerate(self._words):
-            is_ahead = index >= self.position and word in UNREAD
+            is_ahead = index >= self.position and word in UNREAD and not closes_nothing
             if word == "FOR" and self._words[index + 2 : index + 3] == ["IN"]:
                 continue  # It is that of a pivot.
             if word in UNREAD_SYMBOLS or is_ahead:

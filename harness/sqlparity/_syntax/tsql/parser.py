@@ -49,9 +49,9 @@ class Parser(Definitions):
 
     def _variable(self) -> tree.Variable | Unparsed:
         start = self.position
-        if self.done:
-            raise self.unexpected()
         if self.kind is not TokenKind.BIND:
+            if not self.at_name or self.peek(1) not in ("CURSOR", "INSENSITIVE", "SCROLL"):
+                raise self.unexpected()
             # A cursor's query, after FOR, would pass for the next statement.
             self.skip(("FOR", ";"))
             if self.take("FOR"):
