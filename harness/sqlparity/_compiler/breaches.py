@@ -22,6 +22,7 @@ SIGNIFICANT_DIGITS = "significant digits"
 TRAILING_ZEROS = "trailing zeros"
 ROUNDING = "rounding"
 DATE_TEXT = "date text"
+GENERATED_NUMBERS = "generated numbers"
 CALENDAR = "calendar"
 KEY_LENGTH = "key length"
 

@@ -30,6 +30,9 @@ STATEMENTS = {
     names.DATE_TEXT: "Text that is read as a date has every field at full width, in the given"
     " format or else as YYYY-MM-DD HH:MI:SS.",
     names.CALENDAR: "No date is before 1583: Oracle counts earlier days by the Julian calendar.",
+    names.GENERATED_NUMBERS: "Nothing depends on which serial or identity number a row gets:"
+    " INSERT ... SELECT may number rows in another order, and only PostgreSQL uses up a number on"
+    " a conflict.",
 }
 
 

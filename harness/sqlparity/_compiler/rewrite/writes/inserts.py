@@ -2,6 +2,8 @@
 
 from sqlglot import exp
 
+from sqlparity._compiler.analysis.assumptions.uses import STATEMENTS
+from sqlparity._compiler.breaches import GENERATED_NUMBERS
 from sqlparity._compiler.ddl.storage import TEMPORARY_COUNTER, is_held, require_held
 from sqlparity._compiler.frontend.names.items import column_name, select_from, values_table
 from sqlparity._compiler.frontend.names.writes import written_table
@@ -34,12 +36,8 @@ def assume_same_numbers(insert: exp.Expr, context: Context, *, has_gaps: bool) -
     table = written_table(insert)
     given = {name.name for name in insert.this.expressions}
     if any(column.counter and column.name not in given for column in table.columns):
-        text = (
-            "Nothing depends on which serial or identity number a row gets: INSERT ... SELECT may"
-            " number rows in another order, and only PostgreSQL uses up a number on a conflict."
-        )
-        place = context.locate(insert)
-        context.assume(Assumption("generated numbers", text, place, broken_by_source=has_gaps))
+        name, place = GENERATED_NUMBERS, context.locate(insert)
+        context.assume(Assumption(name, STATEMENTS[name], place, broken_by_source=has_gaps))
 
 
 @rule("insert-held-columns", "a column that the target cannot hold is left out", exp.Insert)
