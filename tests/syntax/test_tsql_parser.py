@@ -39,6 +39,7 @@ def item(text):
         ["MERGE t USING u ON 1 = 1 WHEN MATCHED THEN DELETE", "DELETE u"],
         ["PRINT CASE WHEN 1 = 1 THEN 'a' ELSE 'b' END", "EXEC p 1, 2", "SELECT 1"],
         ["GRANT SELECT, UPDATE ON t TO u", "DROP PROCEDURE IF EXISTS p", "COMMIT"],
+        ["UPDATE STATISTICS t", "UPDATE t SET a = 1"],
         ["DECLARE c CURSOR FOR SELECT 1", "OPEN c"],
         ["CREATE PROCEDURE p AS SELECT 1; SELECT 2"],
     ],

@@ -23,7 +23,7 @@ class Parser(Definitions):
     def _statement(self) -> Statement:
         start, verb = self.position, self.peek()
         statement: Statement
-        if verb in QUERIES_AND_WRITES:
+        if verb in QUERIES_AND_WRITES and not self.at("UPDATE STATISTICS"):
             body = self.part(self.query_or_write)
             statement = tree.QueryOrWrite(body.span, verb, body)
         elif verb in DEFINITIONS:
