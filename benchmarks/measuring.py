@@ -8,6 +8,14 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 
 SQLPARITY = (sys.executable, "-m", "sqlparity")
+# A process's peak memory starts at its parent's, so a small process starts each command.
+_LAUNCHER = """
+import resource, subprocess, sys, time
+started = time.perf_counter()
+status = subprocess.call(sys.argv[1:], stdout=sys.stderr)
+print(time.perf_counter() - started, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)
+sys.exit(status)
+"""
 
 
 @dataclass(frozen=True)
@@ -49,18 +57,15 @@ def best_of(times: int, work: Callable[[], object]) -> float:
 
 def command(arguments: Sequence[object], variables: Mapping[str, str] | None = None) -> Usage:
     """Run a command that must succeed."""
-    started = time.perf_counter()
-    process = subprocess.Popen(
-        list(map(str, arguments)),
+    process = subprocess.run(
+        [sys.executable, "-c", _LAUNCHER, *map(str, arguments)],
         # An installed package has its bytecode; without it each start would compile every module.
         env={**os.environ, "PYTHONDONTWRITEBYTECODE": "", **(variables or {})},
-        stdout=subprocess.PIPE,
-        stderr=subprocess.STDOUT,
+        capture_output=True,
         text=True,
+        check=False,
     )
-    output = process.stdout.read() if process.stdout else ""
-    _, status, usage = os.wait4(process.pid, 0)
-    process.returncode = os.waitstatus_to_exitcode(status)
     if process.returncode:
-        raise SystemExit(f"{arguments} failed, so its time means nothing:\n{output}")
-    return Usage(time.perf_counter() - started, usage.ru_maxrss / 1024)
+        raise SystemExit(f"{arguments} failed, so its time means nothing:\n{process.stderr}")
+    seconds, kilobytes = map(float, process.stdout.split())
+    return Usage(seconds, kilobytes / 1024)
