@@ -1,0 +1,1 @@
+"""T-SQL and Oracle as PostgreSQL source. It shares only syntax with the simulator."""
