@@ -1,0 +1,1 @@
+"""Native topics as PostgreSQL source, by our own translation."""

@@ -1,0 +1,54 @@
+"""A native topic's files, read and handed to the translator."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from sqlparity._core.compiled import Assumption
+from sqlparity._core.scripts import Parameter, SchemaFile, Script
+from sqlparity._core.targets import PortSettings
+from sqlparity._suite.model import Query, Topic
+from sqlparity._suite.native.queries import read_native_query
+from sqlparity._suite.native.scripts import read_schema
+from sqlparity._translator.results import PortRelation
+
+if TYPE_CHECKING:
+    from sqlparity._translator.api import Translator
+
+
+@dataclass(frozen=True)
+class TranslatedQuery:
+    """A query's `text` in PostgreSQL, and the same as a `script` for the compiler."""
+
+    text: str
+    script: Script
+    assumptions: tuple[Assumption, ...]
+
+
+@dataclass(frozen=True, eq=False)
+class TranslatedTopic:
+    """`relations` are those of the topic's hand-written schema, if it has one."""
+
+    topic: Topic
+    settings: PortSettings
+    relations: Sequence[PortRelation] | None = None
+
+    @cached_property
+    def translator(self) -> "Translator":
+        # It is slow to import, and most runs have no native topic.
+        from sqlparity._translator.api import Translator
+
+        schema = read_schema(self.topic)
+        return Translator(self.topic.source, schema, self.settings, self.relations)
+
+    @property
+    def structure(self) -> SchemaFile:
+        """The translated schema with no rows. It is in no file, and its path says so."""
+        return SchemaFile(f"<{self.topic.name} translated>", self.translator.schema.structure.text)
+
+    def query(self, query: Query, parameters: Sequence[Parameter]) -> TranslatedQuery:
+        """Raise `RefusalError` if there is no translation."""
+        made = self.translator.query(read_native_query(self.topic, query).script, parameters)
+        script = Script(str(query.path), made.statements, (*parameters,), query.topic, query.name)
+        return TranslatedQuery(made.text, script, made.assumptions)
