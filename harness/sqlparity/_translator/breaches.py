@@ -1,0 +1,37 @@
+"""What a translation may assume of the data, and which values break that. It needs no sqlglot."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from sqlparity._core.types import Value
+
+_PREMISES: dict[str, "Premise"] = {}
+
+
+@dataclass(frozen=True)
+class Premise:
+    """The wording of an assumption. With no `test`, no one value shows a breach."""
+
+    name: str
+    text: str
+    remedy: str = ""
+    test: Callable[[Value], bool] | None = None
+
+    def __post_init__(self) -> None:
+        _PREMISES[self.name] = self
+
+    def is_broken_by(self, value: Value) -> bool:
+        return value is not None and self.test is not None and self.test(value)
+
+
+def breaks(name: str, value: Value) -> bool:
+    """Tell whether a value of the source breaks a translation's assumption."""
+    return name in _PREMISES and _PREMISES[name].is_broken_by(value)
+
+
+TRAILING_SPACES = Premise(
+    "trailing spaces",
+    "No text that is a key, or is grouped or made distinct, ends in a space.",
+    "trim the stored text",
+    lambda value: isinstance(value, str) and value.endswith(" "),
+)

@@ -1,0 +1,61 @@
+"""The source's tables and views, and what each is in PostgreSQL."""
+
+from dataclasses import dataclass, field
+
+from sqlparity._core.compiled import Assumption
+from sqlparity._core.errors import RefusalError
+from sqlparity._translator.common.text import Sql
+from sqlparity._translator.common.values import Value
+
+
+@dataclass(frozen=True)
+class Column:
+    """A column of a table, view or query. Each side stores it under its own `name` or `port`.
+
+    An output that the source leaves unnamed has neither. In a query `value` computes it, and
+    elsewhere gives only its facts. One with a `refusal` exists only in the source. `generated` is
+    `identity`, `formula` or nothing.
+    """
+
+    name: str
+    port: str
+    value: Value
+    default: Sql | None = None
+    generated: str = ""
+    refusal: RefusalError | None = None
+
+
+@dataclass
+class Relation:
+    """A table, view or common table. The usual schema is empty, on either side.
+
+    `keys` hold the `name`s of columns, the primary key first. `triggers` gives a trigger's name for
+    each verb. Whoever reads it takes on its `assumptions`. Unless it `is_whole`, PostgreSQL's `*`
+    gives other columns, or another order.
+    """
+
+    name: str
+    port: str
+    columns: list[Column] = field(default_factory=list)
+    schema: str = ""
+    port_schema: str = ""
+    kind: str = "table"
+    keys: list[tuple[str, ...]] = field(default_factory=list)
+    triggers: dict[str, str] = field(default_factory=dict)
+    assumptions: tuple[Assumption, ...] = ()
+    refusal: RefusalError | None = None
+    is_whole: bool = True
+
+
+@dataclass
+class Catalog:
+    """Objects are found by `Context.key`. Those of `own_schemas` need no schema before them.
+
+    `sequences` are spelt for PostgreSQL, and `routines` give the kind of each, such as `function`.
+    """
+
+    relations: dict[tuple[str, str], Relation] = field(default_factory=dict)
+    sequences: dict[tuple[str, str], str] = field(default_factory=dict)
+    routines: dict[tuple[str, str], str] = field(default_factory=dict)
+    own_schemas: set[str] = field(default_factory=set)
+    has_collation: bool = False

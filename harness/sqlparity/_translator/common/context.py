@@ -1,0 +1,125 @@
+"""What one translation knows and gathers, whatever part of a statement it is in."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field, replace
+from typing import TYPE_CHECKING
+
+from sqlglot import exp
+
+from sqlparity._core.compiled import Assumption
+from sqlparity._core.errors import InvalidSqlError, Location, RefusalError, did_you_mean
+from sqlparity._core.targets import PortSettings
+from sqlparity._syntax import statements as tree
+from sqlparity._translator.breaches import Premise
+from sqlparity._translator.common.catalog import Catalog, Relation
+from sqlparity._translator.common.values import COLLATION, Value
+
+if TYPE_CHECKING:
+    from sqlparity._translator.common.dialect import Dialect
+
+Place = exp.Expr | tree.Node | Location
+BY_HAND = "write this port by hand, as NAME.postgres.sql, and prove it"
+
+
+@dataclass
+class Context:
+    """`location` is the statement at hand. `variables` are by lower-case name, without the sign."""
+
+    dialect: Dialect
+    settings: PortSettings
+    catalog: Catalog
+    location: Location
+    variables: dict[str, Value] = field(default_factory=dict)
+    assumptions: dict[str, Assumption] = field(default_factory=dict)
+    uses_collation: bool = False
+
+    def fresh(self) -> Context:
+        """Return one that has gathered nothing, and whose new tables this one will not see."""
+        catalog = replace(self.catalog, relations=dict(self.catalog.relations))
+        return Context(self.dialect, self.settings, catalog, self.location)
+
+    def place(self, node: Place) -> Location:
+        """Return where a node starts in the source, or else the nearest thing around it."""
+        if not isinstance(node, exp.Expr):
+            return node if isinstance(node, Location) else node.place
+        around: exp.Expr | None = node
+        while around is not None:
+            if starts := [(it.meta["line"], it.meta["col"]) for it in around.walk() if _placed(it)]:
+                return Location(self.location.path, *min(starts))
+            around = around.parent
+        return self.location
+
+    def refuse(self, node: Place, reason: str, instead: str = BY_HAND) -> RefusalError:
+        """Make the error for valid source that has no translation."""
+        return RefusalError(f"{reason}; {instead}", self.place(node))
+
+    def invalid(self, node: Place, message: str) -> InvalidSqlError:
+        """Make the error for what the source's own database would reject."""
+        return InvalidSqlError(message, self.place(node))
+
+    def only(self, node: exp.Expr, *arguments: str) -> None:
+        """Refuse a node that has any other argument, so that none is dropped in silence."""
+        for name, given in node.args.items():
+            if given and name not in arguments:
+                part = given[0] if isinstance(given, list) else given
+                what = f"{name.strip('_').upper()} in this {node.key.upper()} is not translated"
+                raise self.refuse(part if isinstance(part, exp.Expr) else node, what)
+
+    def assume(self, premise: Premise, node: Place, *values: Value) -> None:
+        """Note that the translation is exact only if something holds of these values."""
+        found = Assumption(
+            premise.name,
+            premise.text,
+            self.place(node),
+            columns=frozenset().union(*(each.columns for each in values)),
+            parameters=frozenset().union(*(each.parameters for each in values)),
+            broken_by_source=any(premise.is_broken_by(each.constant) for each in values),
+            remedy=premise.remedy,
+        )
+        self.inherit([found])
+
+    def inherit(self, assumptions: Iterable[Assumption]) -> None:
+        """Take on assumptions, such as those of a view. Each name is kept once."""
+        for new in assumptions:
+            old = self.assumptions.get(new.name, new)
+            self.assumptions[new.name] = replace(
+                old,
+                columns=old.columns | new.columns,
+                parameters=old.parameters | new.parameters,
+                broken_by_source=old.broken_by_source or new.broken_by_source,
+            )
+
+    def collated(self, value: Value) -> Value:
+        """Return text with the collation that ignores case."""
+        if value.ignores_case:
+            return value
+        self.uses_collation = True
+        return replace(value.wrapped("{} COLLATE " + COLLATION), ignores_case=True)
+
+    def key(self, schema: str, name: str) -> tuple[str, str]:
+        """Return what the catalog finds an object by, given its names as the source stores them."""
+        owner = self.dialect.key(schema)
+        is_own = owner in self.catalog.own_schemas or owner == self.dialect.usual_schema
+        return "" if is_own else owner, self.dialect.key(name)
+
+    def relation(self, table: exp.Table) -> Relation:
+        """Find a table or view that can be used, and take on its assumptions."""
+        if table.catalog:
+            raise self.refuse(table, "this names a database", "leave the database's name out")
+        schema, name = (self.dialect.name(table.args.get(part)) for part in ("db", "this"))
+        relations = self.catalog.relations
+        if not (found := relations.get(self.key(schema, name))):
+            hint = did_you_mean(name, (each.name for each in relations.values()))
+            shown = f"{schema}.{name}" if schema else name
+            raise self.invalid(table, f"the schema has no table or view {shown}{hint}")
+        if found.refusal:
+            reason = f"the {found.kind} {found.name} is not translated: {found.refusal}"
+            raise RefusalError(reason, self.place(table))
+        self.inherit(found.assumptions)
+        return found
+
+
+def _placed(node: exp.Expr) -> bool:
+    return bool(node.meta_get("line"))

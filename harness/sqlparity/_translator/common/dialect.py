@@ -1,0 +1,132 @@
+"""What shared code asks of T-SQL or of Oracle."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+from sqlglot import exp
+
+from sqlparity._core.scripts import Parameter, Statement, placeholder
+from sqlparity._core.source_text import SourceText
+from sqlparity._core.targets import Target
+from sqlparity._syntax import statements as tree
+from sqlparity._syntax.clients.steps import Call
+from sqlparity._syntax.queries.statements import StatementParser
+from sqlparity._translator.common import expressions, queries, sources
+from sqlparity._translator.common.catalog import Column
+from sqlparity._translator.common.context import Context
+from sqlparity._translator.common.forms import Query
+from sqlparity._translator.common.scopes import Scope, Source
+from sqlparity._translator.common.values import UNTYPED, Value
+
+
+class ValueRules:
+    """A dialect's types, operators and functions. `node` is always the place to blame."""
+
+    def value(self, node: exp.Expr, scope: Scope) -> Value:
+        """Translate a value. This takes columns, variables, NULL and subqueries."""
+        return expressions.value(node, scope)
+
+    def condition(self, node: exp.Expr, scope: Scope) -> Value:
+        """Translate a condition. This takes AND, OR, NOT, EXISTS and IS NULL."""
+        return expressions.condition(node, scope)
+
+    def parameter(self, parameter: Parameter, context: Context) -> Value:
+        """Give a parameter the type with which it reaches the source."""
+        return Value(placeholder(parameter.name), type=UNTYPED, held=parameter.type)
+
+    def unified(self, values: Sequence[Value], node: exp.Expr, scope: Scope) -> list[Value]:
+        """Convert the values of a CASE, or a column of a set operation, to their common type."""
+        return list(values)
+
+    def comparable(self, values: Sequence[Value], node: exp.Expr, scope: Scope) -> list[Value]:
+        """Make values such that PostgreSQL compares the first with each other as the source."""
+        return list(values)
+
+    def settled(self, value: Value, node: exp.Expr, scope: Scope) -> Value:
+        """Fix the type of a subquery's output. PostgreSQL makes text of a bare NULL or string."""
+        return value
+
+    def assigned(self, value: Value, column: Column, node: exp.Expr, scope: Scope) -> Value:
+        """Convert a value as storing it in a column does."""
+        return value
+
+    def sort_key(self, value: Value, node: exp.Expr, scope: Scope) -> Value:
+        """Return what sorts in PostgreSQL as the value does in the source."""
+        return value
+
+    def group_key(self, value: Value, node: exp.Expr, scope: Scope) -> Value:
+        """The same for GROUP BY, PARTITION BY, DISTINCT and UNION. It must look as it did."""
+        return value
+
+
+class ClauseRules:
+    """A dialect's own clauses and statements. Each method here takes the standard forms."""
+
+    def query(self, node: exp.Expr, scope: Scope) -> Query:
+        """Translate a query with its WITH; `scope` is the one around it."""
+        return queries.query(node, scope)
+
+    def source(self, node: exp.Expr, scope: Scope) -> Source:
+        """Translate an item of FROM; `scope` has the items before it."""
+        return sources.source(node, scope)
+
+    def value(self, node: exp.Expr, scope: Scope) -> Value | None:
+        """Translate a value that belongs to a clause, such as ROWNUM. It is asked first."""
+        return None
+
+    def limited(self, query: Query, node: exp.Expr, scope: Scope) -> Query:
+        """Add the TOP, OFFSET or FETCH of a node to its sorted query."""
+        return queries.limited(query, node, scope)
+
+    def script(
+        self, calls: Sequence[tuple[Call, Sequence[tree.Statement]]], scope: Scope
+    ) -> list[Statement]:
+        """Translate a query's script."""
+        made = []
+        for statement in (each for _, statements in calls for each in statements):
+            scope.context.location = statement.place
+            if not isinstance(statement, tree.QueryOrWrite):
+                raise scope.context.refuse(statement, "this kind of statement is not translated")
+            made.append(Statement(scope.query(statement.body.read()).text, statement.place))
+        return made
+
+
+@dataclass(frozen=True)
+class Dialect:
+    """Names are stored in upper case unless quoted if it `folds_names`, and else ignore case.
+
+    A table that it calls `one_row_table` is as good as no FROM. Where it `sorts_by_aliases`, an
+    expression in ORDER BY may use the names of outputs.
+    """
+
+    target: Target
+    parser: Callable[[SourceText, int], StatementParser]
+    values: ValueRules
+    clauses: ClauseRules
+    folds_names: bool = False
+    usual_schema: str = ""
+    one_row_table: str = ""
+    sorts_by_aliases: bool = False
+
+    def name(self, node: exp.Expr | tree.Name | None) -> str:
+        """Return a name as the source stores it."""
+        if node is None:
+            return ""
+        is_tree = isinstance(node, tree.Name)
+        text = node.text if isinstance(node, tree.Name) else node.name
+        is_quoted = node.quoted if is_tree else node.args.get("quoted")  # type: ignore[union-attr]
+        return text.upper() if self.folds_names and not is_quoted else text
+
+    def key(self, name: str) -> str:
+        """Return what two stored names share if they mean the same."""
+        return name if self.folds_names else name.lower().rstrip(" ")
+
+    def value(self, node: exp.Expr, scope: Scope) -> Value:
+        node = expressions.bare(node)
+        known = expressions.known(node, scope) or self.clauses.value(node, scope)
+        return expressions.bounded(known or self.values.value(node, scope), node, scope)
+
+    def condition(self, node: exp.Expr, scope: Scope) -> Value:
+        node = expressions.bare(node)
+        known: Value | None = node.meta_get("value")
+        return expressions.bounded(known or self.values.condition(node, scope), node, scope)

@@ -1,0 +1,147 @@
+"""The names that a part of a statement can see, and the way in to translating that part."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable, Iterator
+from dataclasses import dataclass, field, replace
+
+from sqlglot import exp
+
+from sqlparity._core.errors import RefusalError, did_you_mean
+from sqlparity._translator.common.catalog import Column, Relation
+from sqlparity._translator.common.context import Context
+from sqlparity._translator.common.forms import Query, read
+from sqlparity._translator.common.names import port_name
+from sqlparity._translator.common.values import Value
+
+
+@dataclass(frozen=True)
+class Source:
+    """An item of FROM: what the source calls it, its alias in PostgreSQL, and its whole `text`.
+
+    Columns that USING has `merged` are found only with a qualifier, and belong to a source with no
+    name, whose values are used as they are.
+    """
+
+    name: str
+    port: str
+    columns: tuple[Column, ...]
+    text: str = ""
+    relation: Relation | None = None
+    merged: frozenset[str] = frozenset()
+
+    def optional(self) -> Source:
+        """Return it as the side of an outer join that may be missing."""
+        columns = (replace(it, value=replace(it.value, nullable=True)) for it in self.columns)
+        return replace(self, columns=tuple(columns))
+
+
+@dataclass
+class Scope:
+    """One level of a query. `tables` are its common tables, and `grouped` its GROUP BY's keys."""
+
+    context: Context
+    outer: Scope | None = None
+    sources: list[Source] = field(default_factory=list)
+    tables: dict[str, Relation] = field(default_factory=dict)
+    grouped: dict[Hashable, Value] = field(default_factory=dict)
+
+    def value(self, node: exp.Expr) -> Value:
+        return self.context.dialect.value(node, self)
+
+    def condition(self, node: exp.Expr) -> Value:
+        return self.context.dialect.condition(node, self)
+
+    def query(self, node: exp.Expr) -> Query:
+        """Translate a query that can see this scope."""
+        return self.context.dialect.clauses.query(node, self)
+
+    def inner(self, *sources: Source) -> Scope:
+        return Scope(self.context, self, list(sources))
+
+    def levels(self) -> Iterator[Scope]:
+        """Yield this scope and those around it, nearest first."""
+        scope: Scope | None = self
+        while scope:
+            yield scope
+            scope = scope.outer
+
+    def alias(self, name: str) -> str:
+        """Return the port of an alias, which hides none that the source's does not."""
+        key = self.context.dialect.key
+        outer = (it for level in self.levels() for it in level.sources if key(it.name) != key(name))
+        return port_name(name, {each.port for each in (*outer, *self.sources)})
+
+    def column(self, node: exp.Column) -> Value:
+        """Return the value of a column, with a qualifier if the source or PostgreSQL needs one."""
+        source, column = self.resolve(node)
+        if column.refusal:
+            reason = f"the column {column.name} is not translated: {column.refusal}"
+            raise RefusalError(reason, self.context.place(node))
+        return self.read(source, column, qualified=bool(node.table))
+
+    def read(self, source: Source, column: Column, *, qualified: bool = False) -> Value:
+        if not source.port:
+            return column.value
+        is_bare = not qualified and self._is_found_bare(source, column)
+        return read(column, "" if is_bare else source.port)
+
+    def resolve(self, node: exp.Column) -> tuple[Source, Column]:
+        if found := self.find(node):
+            return found
+        sources = [source for level in self.levels() for source in level.named(node)]
+        if node.table and not sources:
+            raise self.context.invalid(node, f"no table here is called {node.table}")
+        hint = did_you_mean(node.name, (it.name for source in sources for it in source.columns))
+        raise self.context.invalid(node, f"there is no column {node.name}{hint}")
+
+    def find(self, node: exp.Column) -> tuple[Source, Column] | None:
+        """Return what a name refers to, if anything. It is an error if it is ambiguous."""
+        dialect = self.context.dialect
+        wanted = dialect.key(dialect.name(node.this))
+        for level in self.levels():
+            found = [
+                (source, column)
+                for source in level.named(node)
+                for column in source.columns
+                if dialect.key(column.name) == wanted
+                and (node.table or column.name not in source.merged)
+            ]
+            if len(found) > 1:
+                raise self.context.invalid(node, f"the column {node.name} is ambiguous")
+            if found:
+                return found[0]
+        return None
+
+    def named(self, node: exp.Column) -> list[Source]:
+        """Return the sources of this level that a column's qualifier allows."""
+        if not node.table:
+            return self.sources
+        key, dialect = self.context.key, self.context.dialect
+        schema, name = (dialect.name(node.args.get(part)) for part in ("db", "table"))
+        return [
+            each
+            for each in self.sources
+            if key(each.relation.schema if each.relation and schema else "", each.name)
+            == key(schema, name)
+        ]
+
+    def _is_found_bare(self, source: Source, column: Column) -> bool:
+        for level in self.levels():
+            # A hand-written table may have columns of which the source knows nothing.
+            rivals = [
+                each
+                for each in level.sources
+                if any(it.port == column.port for it in each.columns)
+                or (each.relation and not each.relation.is_whole)
+            ]
+            if rivals:
+                return len(rivals) == 1 and rivals[0] is source
+        return False
+
+
+def embedded(value: Value) -> exp.Expr:
+    """Make a node that stands for a finished value or condition, for a rewritten source tree."""
+    node = exp.Var(this=value.text)
+    node.meta["value"] = value
+    return node

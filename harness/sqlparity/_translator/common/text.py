@@ -1,0 +1,214 @@
+"""PostgreSQL text that knows how tightly it binds, so that templates can place parentheses.
+
+A line break in it is always layout: constants spell theirs as escapes.
+"""
+
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from enum import IntEnum, auto
+from functools import lru_cache
+from string import Formatter
+from textwrap import wrap
+
+WIDTH = 88
+
+
+class Binding(IntEnum):
+    """PostgreSQL's precedence, loosest first. Its three levels of comparison count as one."""
+
+    NONE = auto()
+    OR = auto()
+    AND = auto()
+    NOT = auto()
+    COMPARISON = auto()
+    OTHER = auto()
+    SUM = auto()
+    PRODUCT = auto()
+    POWER = auto()
+    SUFFIX = auto()
+    SIGN = auto()
+    CAST = auto()
+    ATOM = auto()
+
+
+@dataclass(frozen=True)
+class Sql:
+    """An expression, and how tightly its outermost operator binds."""
+
+    text: str
+    binding: Binding = Binding.ATOM
+
+    def __str__(self) -> str:
+        return self.text
+
+
+# A `str` goes in as it is, and a sequence with commas between its items.
+Operand = Sql | str | int | Sequence[Sql]
+
+_OPERATORS = {
+    word: binding
+    for binding, words in {
+        Binding.OR: "OR",
+        Binding.AND: "AND",
+        Binding.NOT: "NOT",
+        Binding.COMPARISON: "= <> != < <= > >= IS IN LIKE ILIKE SIMILAR BETWEEN ESCAPE",
+        Binding.SUM: "+ -",
+        Binding.PRODUCT: "* / %",
+        Binding.POWER: "^",
+        Binding.SUFFIX: "COLLATE AT ZONE",
+        Binding.CAST: "::",
+    }.items()
+    for word in words.split()
+}
+_HOLE = "\0"
+_SYMBOLS = "-+*/<>=~!@#%^&|?"
+_PIECE = re.compile(rf"""'[^']*'|"[^"]*"|::|[{_SYMBOLS}]+|[\w.]+|\S""")
+_DEPTHS = {"(": 1, "[": 1, "CASE": 1, ")": -1, "]": -1, "END": -1}
+_BEFORE_AN_OPERAND = frozenset(("", "(", "[", ",", "CASE", "WHEN", "THEN", "ELSE", "SELECT", "BY"))
+_ESCAPES = {"\n": r"\n", "\r": r"\r", "\t": r"\t", "\\": r"\\"}
+_CONTROL = r"\x00-\x1f\x7f\x85\u2028\u2029"
+
+
+def sql(template: str, *operands: Operand, **named: Operand) -> Sql:
+    """Fill a template as `str.format` does, with parentheses just where they are needed.
+
+    Text of the user's goes in an operand, never in the template.
+    """
+    parts, binding = _read(template)
+    given = {**{str(number): each for number, each in enumerate(operands)}, **named}
+    if len(parts) == 1 and not parts[0][0] and isinstance(only := given.get(parts[0][1]), Sql):
+        return Sql(only.text, only.binding)
+    filled = (text + (_filled(given[name], *sides) if name else "") for text, name, *sides in parts)
+    return Sql("".join(filled), binding)
+
+
+def string(text: str) -> Sql:
+    """Write a string constant."""
+    quoted = text.replace("'", "''")
+    if not re.search(f"[{_CONTROL}]", text):
+        return Sql(f"'{quoted}'")
+    escaped = re.sub(
+        rf"[\\{_CONTROL}]", lambda it: _ESCAPES.get(it[0], rf"\u{ord(it[0]):04x}"), quoted
+    )
+    return Sql(f"E'{escaped}'")
+
+
+def chain(operator: str, operands: Sequence[Sql]) -> Sql:
+    """Join operands with AND, OR or `||`: on one line if they fit, and else on one each."""
+    if len(operands) == 1:
+        return Sql(operands[0].text, operands[0].binding)
+    binding = _OPERATORS.get(operator, Binding.OTHER)
+    first = _filled(operands[0], Binding.NONE, binding)
+    parts = [first, *(f"{operator} {_filled(it, binding, binding)}" for it in operands[1:])]
+    line = " ".join(parts)
+    return Sql(line if fits(line) else "\n".join(parts), binding)
+
+
+def case(
+    branches: Iterable[tuple[Sql, Sql]], default: Sql | None = None, subject: Sql | None = None
+) -> Sql:
+    """Write a CASE, with a line for each branch if it is long."""
+    lines = [hanging(f"WHEN {test} THEN {result}") for test, result in branches]
+    lines += [hanging(f"ELSE {default}")] if default else []
+    opening = f"CASE {subject}" if subject else "CASE"
+    line = " ".join([opening, *lines, "END"])
+    return Sql(line if fits(line) else "\n".join([opening, *map(indented, lines), "END"]))
+
+
+def fits(text: str) -> bool:
+    """Tell whether text can stand on one line, with room for what comes before it."""
+    return len(text) <= WIDTH - 8 and "\n" not in text
+
+
+def indented(text: str) -> str:
+    return "  " + text.replace("\n", "\n  ")
+
+
+def hanging(text: str) -> str:
+    """Indent all lines but the first."""
+    return text.replace("\n", "\n  ")
+
+
+def enclosed(text: str) -> str:
+    """Put text in parentheses, which get their own lines if it has several."""
+    return f"(\n{indented(text)}\n)" if "\n" in text else f"({text})"
+
+
+def clause(keyword: str, items: Iterable[Sql | str]) -> str:
+    """Write a list after its keyword: on that line if it fits, and else an item to a line."""
+    texts = [str(item) for item in items]
+    line = f"{keyword} {', '.join(texts)}"
+    return line if fits(line) else keyword + "\n" + indented(",\n".join(texts))
+
+
+def commented(text: str) -> str:
+    """Make a comment of a sentence, whatever it holds."""
+    return "\n".join(f"-- {line}" for line in wrap(" ".join(text.split()), WIDTH + 8))
+
+
+def _filled(operand: Operand, left: Binding, right: Binding) -> str:
+    if isinstance(operand, int):
+        operand = Sql(str(operand), Binding.SIGN if operand < 0 else Binding.ATOM)
+    if isinstance(operand, str):
+        return operand
+    if not isinstance(operand, Sql):
+        return ", ".join(each.text for each in operand)
+    return enclosed(operand.text) if _is_loose(operand.binding, left, right) else operand.text
+
+
+def _is_loose(own: Binding, left: Binding, right: Binding) -> bool:
+    if own in (Binding.OR, Binding.AND):
+        # An AND beside an OR needs none, but readers do.
+        return not {left, right} <= {own, Binding.NONE}
+    if own is Binding.COMPARISON and Binding.NOT is left:
+        return True
+    return own <= left or own < right or own is right is Binding.COMPARISON
+
+
+@lru_cache(maxsize=4096)
+def _read(template: str) -> tuple[list[tuple[str, str, Binding, Binding]], Binding]:
+    """Give the text before each hole, its name and the operators beside it; and the loosest."""
+    fields = [(text, name) for text, name, _, _ in Formatter().parse(template)]
+    marked = "".join(text + _HOLE * (name is not None) for text, name in fields)
+    pieces = ["", *_PIECE.findall(marked.upper()), ""]
+    bindings, loosest = _operators(pieces)
+    sides = (
+        (bindings[index - 1], bindings[index + 1]) if piece == _HOLE else (Binding.NONE,) * 2
+        for index, piece in enumerate(pieces)
+        for _ in range(piece.count(_HOLE))
+    )
+    numbers = iter(range(len(fields)))
+    parts = [
+        (text, "", Binding.NONE, Binding.NONE)
+        if name is None
+        else (text, name or str(next(numbers)), *next(sides))
+        for text, name in fields
+    ]
+    return parts, loosest
+
+
+def _operators(pieces: Sequence[str]) -> tuple[list[Binding], Binding]:
+    bindings, loosest, depth, ranges = [Binding.NONE], Binding.ATOM, 0, set()
+    for index, piece in enumerate(pieces[1:], 1):
+        before = pieces[index - 1]
+        is_symbol = piece != "" and piece[0] in _SYMBOLS
+        binding = _OPERATORS.get(piece, Binding.OTHER if is_symbol else Binding.NONE)
+        is_prefix = before in _BEFORE_AN_OPERAND or bindings[-1] is not Binding.NONE
+        if piece == "BETWEEN":
+            ranges.add(depth)
+        elif piece == "AND" and depth in ranges:
+            ranges.remove(depth)
+            binding = Binding.COMPARISON
+        elif (piece == "NOT" and (before == "IS" or not is_prefix)) or (before, piece) == (
+            "DISTINCT",
+            "FROM",
+        ):
+            binding = Binding.COMPARISON
+        elif binding is Binding.SUM and is_prefix:
+            binding = Binding.SIGN
+        if not depth and binding is not Binding.NONE:
+            loosest = min(loosest, binding)
+        depth += _DEPTHS.get(piece, 0)
+        bindings.append(binding)
+    return bindings, loosest

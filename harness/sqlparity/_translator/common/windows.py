@@ -1,0 +1,48 @@
+"""Sort keys, and the windows that have them."""
+
+from sqlglot import exp
+
+from sqlparity._translator.common.scopes import Scope
+from sqlparity._translator.common.text import Sql, enclosed, fits
+from sqlparity._translator.common.values import Value
+
+
+def directed(key: Sql, node: exp.Expr, *, nullable: bool) -> str:
+    """Add a key's direction, and the source's place for NULL where PostgreSQL's differs."""
+    is_descending, is_first = (bool(node.args.get(name)) for name in ("desc", "nulls_first"))
+    nulls = f" NULLS {'FIRST' if is_first else 'LAST'}" * (nullable and is_first != is_descending)
+    return f"{key}{' DESC' * is_descending}{nulls}"
+
+
+def sort_keys(order: exp.Expr, scope: Scope) -> list[str]:
+    """Translate the keys of an ORDER BY in a window or an aggregate."""
+    scope.context.only(order, "expressions")
+    rules = scope.context.dialect.values
+    keys = ((rules.sort_key(scope.value(it.this), it, scope), it) for it in order.expressions)
+    return [directed(key, node, nullable=key.nullable) for key, node in keys]
+
+
+def group_key(node: exp.Expr, scope: Scope) -> Value:
+    return scope.context.dialect.values.group_key(scope.value(node), node, scope)
+
+
+def over(window: exp.Expr, scope: Scope) -> str:
+    """Translate all of a window but its function, as `OVER (...)`."""
+    scope.context.only(window, "this", "partition_by", "order", "spec")
+    parts = []
+    if keys := window.args.get("partition_by"):
+        parts.append(f"PARTITION BY {', '.join(group_key(key, scope).text for key in keys)}")
+    if order := window.args.get("order"):
+        parts.append(f"ORDER BY {', '.join(sort_keys(order, scope))}")
+    if frame := window.args.get("spec"):
+        scope.context.only(frame, "kind", "start", "start_side", "end", "end_side")
+        edges = [_edge(frame, edge, scope) for edge in ("start", "end") if frame.args.get(edge)]
+        parts.append(f"{frame.args['kind']} {'BETWEEN ' * (len(edges) - 1)}{' AND '.join(edges)}")
+    line = " ".join(parts)
+    return "OVER " + enclosed(line if fits(line) else "\n".join(parts))
+
+
+def _edge(frame: exp.Expr, edge: str, scope: Scope) -> str:
+    bound = frame.args[edge]
+    text = bound if isinstance(bound, str) else scope.value(bound).text
+    return f"{text} {frame.args.get(f'{edge}_side') or ''}".rstrip()
