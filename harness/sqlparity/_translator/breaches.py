@@ -1,8 +1,9 @@
 """What a translation may assume of the data, and which values break that. It needs no sqlglot."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
+from sqlparity._core.compiled import Assumption
 from sqlparity._core.types import Value
 
 _PREMISES: dict[str, "Premise"] = {}
@@ -24,9 +25,10 @@ class Premise:
         return value is not None and self.test is not None and self.test(value)
 
 
-def breaks(name: str, value: Value) -> bool:
-    """Tell whether a value of the source breaks a translation's assumption."""
-    return name in _PREMISES and _PREMISES[name].is_broken_by(value)
+def is_broken(assumption: Assumption, values: Iterable[Value]) -> bool:
+    """Tell whether the source's text, or a value of its columns or parameters, is a breach."""
+    premise = _PREMISES.get(assumption.name)
+    return assumption.broken_by_source or bool(premise and any(map(premise.is_broken_by, values)))
 
 
 TRAILING_SPACES = Premise(

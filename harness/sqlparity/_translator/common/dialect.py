@@ -11,24 +11,29 @@ from sqlparity._core.targets import Target
 from sqlparity._syntax import statements as tree
 from sqlparity._syntax.clients.steps import Call
 from sqlparity._syntax.queries.statements import StatementParser
-from sqlparity._translator.common import expressions, queries, sources
+from sqlparity._translator.common import calls, comparisons, expressions, queries, sources
 from sqlparity._translator.common.catalog import Column
 from sqlparity._translator.common.context import Context
 from sqlparity._translator.common.forms import Query
 from sqlparity._translator.common.scopes import Scope, Source
-from sqlparity._translator.common.values import UNTYPED, Value
+from sqlparity._translator.common.values import UNTYPED, SourceType, Value
 
 
 class ValueRules:
     """A dialect's types, operators and functions. `node` is always the place to blame."""
 
+    # Those of COUNT, of RANK and of CUME_DIST.
+    count_type = SourceType("int")
+    rank_type = SourceType("bigint")
+    fraction_type = SourceType("float")
+
     def value(self, node: exp.Expr, scope: Scope) -> Value:
-        """Translate a value. This takes columns, variables, NULL and subqueries."""
-        return expressions.value(node, scope)
+        """Translate a value. This takes names, subqueries, windows and what `calls.py` has."""
+        return calls.value(node, scope)
 
     def condition(self, node: exp.Expr, scope: Scope) -> Value:
-        """Translate a condition. This takes AND, OR, NOT, EXISTS and IS NULL."""
-        return expressions.condition(node, scope)
+        """Translate a condition. This takes all the standard ones but LIKE."""
+        return comparisons.condition(node, scope)
 
     def parameter(self, parameter: Parameter, context: Context) -> Value:
         """Give a parameter the type with which it reaches the source."""

@@ -7,8 +7,7 @@ from sqlglot import exp
 
 from sqlparity._translator.common.forms import Query
 from sqlparity._translator.common.scopes import Scope
-from sqlparity._translator.common.text import chain
-from sqlparity._translator.common.values import BOOLEAN, CONDITION, NULL, Value, derived, predicate
+from sqlparity._translator.common.values import NULL, Value
 
 MOST_CHARACTERS = 1_000_000
 
@@ -29,22 +28,6 @@ def value(node: exp.Expr, scope: Scope) -> Value:
             query = settled(subquery(node, scope), node, scope)
             return replace(query.values[0].written(query.subquery), nullable=True)
     raise context.refuse(node, f"{described(node)} is not translated as a value")
-
-
-def condition(node: exp.Expr, scope: Scope) -> Value:
-    match node:
-        case exp.And() | exp.Or():
-            parts = [scope.condition(each) for each in operands(node, type(node))]
-            return derived(chain(node.key.upper(), parts), parts, CONDITION, BOOLEAN)
-        case exp.Not(this=exp.Is(expression=exp.Null()) as test):
-            return predicate("{} IS NOT NULL", scope.value(test.this), nullable=False)
-        case exp.Is(expression=exp.Null()):
-            return predicate("{} IS NULL", scope.value(node.this), nullable=False)
-        case exp.Not():
-            return predicate("NOT {}", scope.condition(node.this))
-        case exp.Exists():
-            return predicate("EXISTS {}", scope.query(node.this).subquery, nullable=False)
-    raise scope.context.refuse(node, f"{described(node)} is not translated as a condition")
 
 
 def subquery(node: exp.Expr, scope: Scope, width: int = 1) -> Query:

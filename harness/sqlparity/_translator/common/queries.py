@@ -10,8 +10,9 @@ from sqlparity._translator.common.forms import Query
 from sqlparity._translator.common.names import port_name, spelt
 from sqlparity._translator.common.scopes import Scope
 from sqlparity._translator.common.selects import QUERY_CLAUSES, ordered, select
-from sqlparity._translator.common.sources import alias_of, merged, named
+from sqlparity._translator.common.sources import alias_of, named
 from sqlparity._translator.common.text import enclosed
+from sqlparity._translator.common.values import merged
 
 
 def query(node: exp.Expr, outer: Scope) -> Query:

@@ -11,7 +11,7 @@ from sqlparity._translator.common.forms import Query, filter_clause
 from sqlparity._translator.common.names import port_names, spelt
 from sqlparity._translator.common.scopes import Scope, Source
 from sqlparity._translator.common.text import clause, enclosed, fits, indented
-from sqlparity._translator.common.values import Value, derived
+from sqlparity._translator.common.values import merged
 
 
 def from_clause(first: exp.Expr, joins: Sequence[exp.Expr], scope: Scope) -> str:
@@ -91,12 +91,6 @@ def named(query: Query, names: Sequence[str], node: exp.Expr, scope: Scope) -> Q
         message = f"{len(names)} names are given for {len(query.columns)} columns"
         raise scope.context.invalid(node, message)
     return query.renamed(names)
-
-
-def merged(values: Sequence[Value]) -> Value:
-    """Return the facts of a column that has each of these values, which are of one type."""
-    first = next((each for each in values if not each.is_null), values[0])
-    return derived(first, values, first.type, first.held)
 
 
 def _values_source(values: exp.Expr, node: exp.Expr, scope: Scope) -> Source:

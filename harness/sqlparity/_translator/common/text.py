@@ -116,6 +116,21 @@ def case(
     return Sql(line if fits(line) else "\n".join([opening, *map(indented, lines), "END"]))
 
 
+def call(name: str, arguments: Sequence[Sql]) -> Sql:
+    """Write a call, with a line for each argument if it is long."""
+    texts = [each.text for each in arguments]
+    line = f"{name}({', '.join(texts)})"
+    return Sql(line if fits(line) or len(texts) < 2 else name + enclosed(",\n".join(texts)))
+
+
+def listed(items: Sequence[Sql]) -> Sql:
+    """Write a list in parentheses, with as many items on each line as fit."""
+    lines = [items[0].text]
+    for item in items[1:]:
+        lines += [f"{lines.pop()}, {item}" if fits(f"{lines[-1]}, {item}") else item.text]
+    return Sql(enclosed(",\n".join(lines)))
+
+
 def fits(text: str) -> bool:
     """Tell whether text can stand on one line, with room for what comes before it."""
     return len(text) <= WIDTH - 8 and "\n" not in text
@@ -200,9 +215,8 @@ def _operators(pieces: Sequence[str]) -> tuple[list[Binding], Binding]:
         elif piece == "AND" and depth in ranges:
             ranges.remove(depth)
             binding = Binding.COMPARISON
-        elif (piece == "NOT" and (before == "IS" or not is_prefix)) or (before, piece) == (
-            "DISTINCT",
-            "FROM",
+        elif f"{before} {piece}" in ("IS NOT", "DISTINCT FROM") or (
+            piece == "NOT" and not is_prefix
         ):
             binding = Binding.COMPARISON
         elif binding is Binding.SUM and is_prefix:

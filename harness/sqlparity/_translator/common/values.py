@@ -1,6 +1,6 @@
 """A translated value: PostgreSQL's expression, and the facts on which wrappers depend."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from decimal import Decimal
 from typing import Self
@@ -32,6 +32,10 @@ UNTYPED = SourceType("untyped")
 CONDITION = SourceType("condition")
 UNKNOWN = SqlType(Kind.UNKNOWN)
 BOOLEAN = SqlType(Kind.BOOLEAN)
+_WIDEST_FIRST = (
+    *(Kind.DOUBLE, Kind.REAL, Kind.DECIMAL, Kind.BIGINT, Kind.INT),
+    *(Kind.TIMESTAMPTZ, Kind.TIMESTAMP),
+)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -89,6 +93,17 @@ def derived(
         columns=frozenset().union(*(each.columns for each in values)),
         parameters=frozenset().union(*(each.parameters for each in values)),
     )
+
+
+def merged(values: Sequence[Value]) -> Value:
+    """Return the facts of what may be any of these values, which are of one source type."""
+    typed = [each for each in values if each.held.kind is not Kind.UNKNOWN]
+    first = (typed or [each for each in values if not each.is_null] or values)[0]
+    held = {each.held for each in typed} or {first.held}
+    if len(held) > 1:
+        numbers = (SqlType(kind) for kind in _WIDEST_FIRST if kind in {it.kind for it in held})
+        held = {next(numbers, first.held.bare)}
+    return derived(first, values, first.type, held.pop())
 
 
 def computed(
