@@ -11,12 +11,16 @@ _PREMISES: dict[str, "Premise"] = {}
 
 @dataclass(frozen=True)
 class Premise:
-    """The wording of an assumption. With no `test`, no one value shows a breach."""
+    """The wording of an assumption. A value that passes its `test` is a breach.
+
+    So is an error of the source that matches `source_error`.
+    """
 
     name: str
     text: str
     remedy: str = ""
     test: Callable[[Value], bool] | None = None
+    source_error: str | None = None
 
     def __post_init__(self) -> None:
         _PREMISES[self.name] = self
@@ -36,4 +40,10 @@ TRAILING_SPACES = Premise(
     "No text that is a key, or is grouped or made distinct, ends in a space.",
     "trim the stored text",
     lambda value: isinstance(value, str) and value.endswith(" "),
+)
+RECURSION = Premise(
+    "finite recursion",
+    "No recursion meets a cycle or the source's limit of levels, where PostgreSQL would go on.",
+    "stop the recursion with a condition on its depth",
+    source_error="Msg 530:|ORA-32044:|ORA-01436:",
 )

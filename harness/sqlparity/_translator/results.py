@@ -52,6 +52,7 @@ class SchemaObject:
     assumptions: tuple[Assumption, ...] = ()
     refusal: RefusalError | None = None
     left_out: tuple[Note, ...] = ()
+    written: str = ""
 
 
 @dataclass(frozen=True)

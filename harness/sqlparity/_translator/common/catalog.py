@@ -14,13 +14,15 @@ class Column:
 
     An output that the source leaves unnamed has neither. In a query `value` computes it, and
     elsewhere gives only its facts. One with a `refusal` exists only in the source. `generated` is
-    `identity`, `formula` or nothing.
+    `identity`, `default identity`, `formula` or nothing.
     """
 
     name: str
     port: str
     value: Value
     default: Sql | None = None
+    default_refusal: RefusalError | None = None
+    replaces_null: bool = False
     generated: str = ""
     refusal: RefusalError | None = None
 
@@ -44,6 +46,7 @@ class Relation:
     triggers: dict[str, str] = field(default_factory=dict)
     assumptions: tuple[Assumption, ...] = ()
     refusal: RefusalError | None = None
+    write_refusal: RefusalError | None = None
     is_whole: bool = True
 
 
@@ -52,10 +55,13 @@ class Catalog:
     """Objects are found by `Context.key`. Those of `own_schemas` need no schema before them.
 
     `sequences` are spelt for PostgreSQL, and `routines` give the kind of each, such as `function`.
+    `session` has the settings that the script has changed, by upper-case name.
     """
 
     relations: dict[tuple[str, str], Relation] = field(default_factory=dict)
     sequences: dict[tuple[str, str], str] = field(default_factory=dict)
     routines: dict[tuple[str, str], str] = field(default_factory=dict)
     own_schemas: set[str] = field(default_factory=set)
+    own_databases: set[str] = field(default_factory=set)
+    session: dict[str, str] = field(default_factory=dict)
     has_collation: bool = False

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from copy import copy
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING
 
@@ -25,7 +26,10 @@ BY_HAND = "write this port by hand, as NAME.postgres.sql, and prove it"
 
 @dataclass
 class Context:
-    """`location` is the statement at hand. `variables` are by lower-case name, without the sign."""
+    """`location` is the statement at hand. `variables` are by lower-case name, without the sign.
+
+    A name with no schema is sought first in `schema`, which is that of the view at hand.
+    """
 
     dialect: Dialect
     settings: PortSettings
@@ -34,10 +38,11 @@ class Context:
     variables: dict[str, Value] = field(default_factory=dict)
     assumptions: dict[str, Assumption] = field(default_factory=dict)
     uses_collation: bool = False
+    schema: str = ""
 
     def fresh(self) -> Context:
         """Return one that has gathered nothing, and whose new tables this one will not see."""
-        catalog = replace(self.catalog, relations=dict(self.catalog.relations))
+        catalog = Catalog(**{name: copy(part) for name, part in vars(self.catalog).items()})
         return Context(self.dialect, self.settings, catalog, self.location)
 
     def place(self, node: Place) -> Location:
@@ -76,6 +81,7 @@ class Context:
             columns=frozenset().union(*(each.columns for each in values)),
             parameters=frozenset().union(*(each.parameters for each in values)),
             broken_by_source=any(premise.is_broken_by(each.constant) for each in values),
+            source_error=premise.source_error,
             remedy=premise.remedy,
         )
         self.inherit([found])
@@ -106,11 +112,12 @@ class Context:
 
     def relation(self, table: exp.Table) -> Relation:
         """Find a table or view that can be used, and take on its assumptions."""
-        if table.catalog:
-            raise self.refuse(table, "this names a database", "leave the database's name out")
+        if table.catalog and self.dialect.key(table.catalog) not in self.catalog.own_databases:
+            raise self.refuse(table, "this names another database", "name only the script's own")
         schema, name = (self.dialect.name(table.args.get(part)) for part in ("db", "this"))
         relations = self.catalog.relations
-        if not (found := relations.get(self.key(schema, name))):
+        keys = (self.key(schema or self.schema, name), self.key(schema, name))
+        if not (found := next(filter(None, map(relations.get, keys)), None)):
             hint = did_you_mean(name, (each.name for each in relations.values()))
             shown = f"{schema}.{name}" if schema else name
             raise self.invalid(table, f"the schema has no table or view {shown}{hint}")

@@ -47,6 +47,10 @@ class ValueRules:
         """Make values such that PostgreSQL compares the first with each other as the source."""
         return list(values)
 
+    def widened(self, value: Value, node: exp.Expr, scope: Scope) -> Value:
+        """Give a column of a recursion a type that holds the values of every round."""
+        return value
+
     def settled(self, value: Value, node: exp.Expr, scope: Scope) -> Value:
         """Fix the type of a subquery's output. PostgreSQL makes text of a bare NULL or string."""
         return value
@@ -101,7 +105,7 @@ class Dialect:
     """Names are stored in upper case unless quoted if it `folds_names`, and else ignore case.
 
     A table that it calls `one_row_table` is as good as no FROM. Where it `sorts_by_aliases`, an
-    expression in ORDER BY may use the names of outputs.
+    expression in ORDER BY may use the names of outputs. `define` translates DDL within a query.
     """
 
     target: Target
@@ -112,6 +116,7 @@ class Dialect:
     usual_schema: str = ""
     one_row_table: str = ""
     sorts_by_aliases: bool = False
+    define: Callable[[tree.Statement, Call, Context], list[Statement]] | None = None
 
     def name(self, node: exp.Expr | tree.Name | None) -> str:
         """Return a name as the source stores it."""

@@ -68,7 +68,8 @@ def table_source(table: Relation, node: exp.Expr, scope: Scope) -> Source:
     alias, _ = alias_of(node, scope)
     port = scope.alias(alias or table.port)
     text = spelt(table.port_schema, table.port) + f" AS {spelt(port)}" * (port != table.port)
-    return Source(alias or table.name, port, tuple(table.columns), text, table)
+    name = alias or scope.context.dialect.name(node.this)
+    return Source(name, port, tuple(table.columns), text, table)
 
 
 def query_source(query: Query, node: exp.Expr, scope: Scope) -> Source:
