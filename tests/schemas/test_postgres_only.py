@@ -32,6 +32,34 @@ INSERT INTO posts VALUES (1, 'Cats');
 UPSERT = "INSERT INTO users (id, email) VALUES (2, 'ANN@X') ON CONFLICT"
 
 
+COLLATED = """
+CREATE COLLATION nocase (provider = icu, locale = 'und-u-ks-level2', deterministic = false);
+CREATE TABLE tags (id INT, name TEXT);
+ALTER TABLE tags ALTER name TYPE VARCHAR(9) COLLATE nocase;
+CREATE VIEW reds AS SELECT id FROM tags WHERE name = 'RED' AND name COLLATE "C" <> 'red';
+CREATE FUNCTION is_red(t TEXT) RETURNS BOOLEAN LANGUAGE sql RETURN t = 'RED';
+CREATE FUNCTION blank() RETURNS trigger LANGUAGE plpgsql
+  AS $$ BEGIN IF NEW.name = 'none' THEN NEW.id := 0; END IF; RETURN NEW; END $$;
+CREATE TRIGGER blank BEFORE INSERT ON tags FOR EACH ROW EXECUTE FUNCTION blank();
+INSERT INTO tags VALUES (1, 'Red'), (2, 'red');
+"""
+
+
+@pytest.mark.parametrize(
+    ("sql", "rows"),
+    [("SELECT id FROM reds", [(1,)]), ("INSERT INTO tags VALUES (3, 'NONE') RETURNING id", [(0,)])],
+)
+def test_an_applied_collation_that_ignores_case_is_ported(verdicts, sql, rows):
+    for result in verdicts(sql, COLLATED, rows):
+        assert result.status is Status.PASS, result.message
+
+
+def test_a_function_of_text_under_it_runs_on_postgres_alone(verdicts):
+    source, *others = verdicts("SELECT id FROM tags WHERE is_red(name)", COLLATED, [])
+    assert source.status is Status.PASS, source.message
+    assert all("ICU collation" in each.message for each in others)
+
+
 @pytest.mark.parametrize(
     ("sql", "rows", "reason"),
     [

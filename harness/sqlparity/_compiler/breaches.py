@@ -79,6 +79,8 @@ BINARY_SORT = "binary sort"
 SEARCH_LENGTH = "search length"
 PATTERN_CLASSES = "pattern classes"
 CASE_TABLES = "case tables"
+ICU_CHARACTERS = "ICU characters"
+ICU_ORDER = "ICU order"
 EVALUATION_ORDER = "evaluation order"
 
 # The limits are part of what an assumption says, whichever target makes it.
@@ -101,6 +103,11 @@ _CONTROL = re.compile(r"[\x00-\x1f]")
 # has one partner, but for ß, which no database changes.
 REGULAR_LETTERS = "A-Za-zÀ-ÖØ-öø-įĲ-ķĹ-ňŊ-žΆΈ-ΊΌΎΏΑ-ΡΣ-ία-ρσ-ώЀ-џ"
 _REGULAR = re.compile(f"[{REGULAR_LETTERS}]")
+# ICU, at strength 2, holds texts of these characters equal just where they are in lower case.
+ICU_PLAIN = "\t\n\r -~¡-§©«®°±¶»¿-įĴ-ķĹ-ľŁ-ňŊ-žΆΈ-ΊΌΎΏΑ-ΡΣ-ία-ρσ-ώЀ-џ–—‘’“”•€一-鿕가-힣"
+# It sorts these letters as the others, unless nothing but accents tells two texts apart.
+ACCENTED, UNACCENTED = "àáâãäåçèéêëìíîïñòóôõöøùúûüýÿ", "aaaaaaceeeeiiiinoooooouuuuyy"
+ICU_SORTED = f" -~{ACCENTED}{ACCENTED.upper()}"
 
 
 def has_irregular_case(text: str) -> bool:
@@ -127,6 +134,8 @@ _TEXT_TESTS: dict[str, Callable[[str], bool]] = {
     KEY_LENGTH: lambda text: len(text) > LONGEST_KEY,
     SEARCH_LENGTH: lambda text: len(text.encode("utf-16-le", "replace")) > 2 * LONGEST_SEARCHED,
     CASE_TABLES: has_irregular_case,
+    ICU_CHARACTERS: lambda text: bool(re.search(f"[^{ICU_PLAIN}]", text)),
+    ICU_ORDER: lambda text: bool(re.search(f"[^{ICU_SORTED}]", text)),
     ASCII_TEXT: lambda text: not text.isascii(),
 }
 _NUMBER_TESTS: dict[str, Callable[[Decimal], bool]] = {
@@ -164,6 +173,11 @@ def broken_by_data(
     if name == LONG_KEYS:
         keys = {each for each, _ in _stored(assumption, tables) if isinstance(each, str | bytes)}
         return len(set(map(_beginning, keys))) < len(keys)
+    if name == ICU_ORDER:
+        texts = {each.lower() for each, _ in _stored(assumption, tables) if isinstance(each, str)}
+        bare = str.maketrans(ACCENTED, UNACCENTED)
+        if len({each.translate(bare) for each in texts}) < len(texts):
+            return True
     # A target that cannot store one cannot return it either, however it was made.
     answers = expected_rows if name == EMPTY_STRING else ()
     types = {each.name: each.type for each in parameters}

@@ -10,6 +10,7 @@ from typing import Any, Self
 from sqlglot import exp
 
 from sqlparity._compiler.annotations import Annotation
+from sqlparity._compiler.collations import BUILT_IN, DEFAULT, Collation, Rules
 from sqlparity._compiler.trees import Names
 from sqlparity._core.applied import Extras, FunctionDef, TriggerDef
 from sqlparity._core.errors import InvalidSqlError, Location, Note, RefusalError, did_you_mean
@@ -102,6 +103,7 @@ class ColumnDef:
     has_empty_text: bool = False
     declared: SqlType | None = None
     is_caseless: bool = False
+    collation: Collation = DEFAULT
 
 
 @dataclass(frozen=True)
@@ -422,6 +424,8 @@ class Catalog:
     searched: tuple[str, ...] = ()
     functions: Mapping[str, tuple[FunctionDef, ...]] = field(default_factory=dict)
     extras: Extras | None = None
+    # None for one whose rules we do not know.
+    collations: Mapping[str, Rules | None] = field(default_factory=lambda: BUILT_IN)
 
     @property
     def postgres_types(self) -> tuple[str, ...]:

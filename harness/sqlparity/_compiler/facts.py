@@ -7,6 +7,7 @@ from typing import Any, Self
 from sqlglot import exp
 
 from sqlparity._compiler.annotations import Annotation, Node
+from sqlparity._compiler.collations import DEFAULT, Collation
 from sqlparity._core.types import LONGEST_SHORT, SHORT_CHARACTERS, Kind, SqlType
 
 UNKNOWN = SqlType(Kind.UNKNOWN)
@@ -48,6 +49,7 @@ class Facts:
     may_end_in_space: bool = False
     labels: tuple[str, ...] = ()
     size: int = 0
+    collation: Collation = DEFAULT
 
     def __post_init__(self) -> None:
         if self.type.is_long:

@@ -7,6 +7,7 @@ from sqlglot import exp
 from sqlparity._compiler.analysis.assumptions.finding import assume, assume_marker_is_free
 from sqlparity._compiler.analysis.carried import operations_on_carried
 from sqlparity._compiler.analysis.caseless import caseless_uses
+from sqlparity._compiler.analysis.collated import has_icu_text, unported_uses
 from sqlparity._compiler.annotations import CASELESS
 from sqlparity._compiler.blocks.clock import with_one_instant
 from sqlparity._compiler.blocks.planning import plan
@@ -17,6 +18,7 @@ from sqlparity._compiler.ddl.storage import require_held
 from sqlparity._compiler.dialect import Dialect
 from sqlparity._compiler.locks import LOCK
 from sqlparity._compiler.places import used_at
+from sqlparity._compiler.rewrite.caseless.queries import ICU_RULES
 from sqlparity._compiler.rewrite.expanding import expanded
 from sqlparity._compiler.rewrite.rules import Context, Rule, apply_rules
 from sqlparity._compiler.trees import Names, copy_tree, nodes_of
@@ -103,6 +105,8 @@ class Translator:
             first = bound.postgres_only[0]
             raise RefusalError(first.message, first.location or bound.location)
         bound = replace(bound, tree=expanded(bound.tree, context))
+        for use in unported_uses(bound.tree) if has_icu_text(bound.tree) else ():
+            context.refuse(*use)
         for node, operation in operations_on_carried(bound.tree):
             instead = "do without it, or add a hand-written file for this target"
             context.refuse(node, f"{operation} is only supported on PostgreSQL", instead)
@@ -122,6 +126,8 @@ class Translator:
         return [each for tree in trees for each in block.refined(replace(step, tree=tree), context)]
 
     def _lowered(self, tree: exp.Expr, source: Bound, context: Context) -> exp.Expr:
+        if has_icu_text(tree):
+            tree = apply_rules(tree, ICU_RULES, context)
         rules = (*self.phases.queries, *self.phases.values, *self.phases.finishing)
         tree = apply_rules(tree, rules, context)
         assume_marker_is_free(source.tree, tree, context)

@@ -13,7 +13,14 @@ from sqlglot import exp
 
 from sqlparity._compiler.annotations import KEEPS_VALUE
 from sqlparity._compiler.catalog import TABLE, Bound, Catalog, ColumnDef, Reference, TableDef
-from sqlparity._compiler.facts import has_facts, is_nullable, type_of, update_facts, with_facts_of
+from sqlparity._compiler.facts import (
+    facts,
+    has_facts,
+    is_nullable,
+    type_of,
+    update_facts,
+    with_facts_of,
+)
 from sqlparity._compiler.frontend.types.datatypes import data_type
 from sqlparity._compiler.trees import WRITES, all_nodes, copy_tree, items_in, rewritten
 
@@ -136,7 +143,7 @@ def for_row(formula: Bound, row: Mapping[str, exp.Expr]) -> exp.Expr:
     def value(node: exp.Expr) -> exp.Expr:
         if not isinstance(node, exp.Column):
             return node
-        given = row[node.name].copy()
+        given = update_facts(row[node.name].copy(), collation=facts(node).collation)
         if not isinstance(given, exp.Null):
             return given
         return with_facts_of(exp.Cast(this=given, to=data_type(type_of(node))), given)

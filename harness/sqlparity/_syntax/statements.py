@@ -257,6 +257,14 @@ class CreateEnum(Statement):
     labels: tuple[Expression, ...]
 
 
+class CreateCollation(Statement):
+    """`options` are names and values, in lower case and without quotes."""
+
+    name: Name
+    if_absent: bool
+    options: tuple[tuple[str, str], ...]
+
+
 class CreateTrigger(Statement):
     """`kind` is TRIGGER or RULE, and `events` are verbs such as INSERT."""
 

@@ -4,19 +4,22 @@ from collections.abc import Iterator
 
 from sqlglot import exp
 
+from sqlparity._compiler.analysis.collated import is_caseless, keys_of
+from sqlparity._compiler.analysis.constructs import EXTREMES
 from sqlparity._compiler.analysis.dependencies import Dependencies
 from sqlparity._compiler.annotations import PROPOSED_ROW
 from sqlparity._compiler.catalog import Bound
 from sqlparity._compiler.frontend.types.calls import arguments, call_name, sort_keys
 from sqlparity._compiler.frontend.types.signatures import COLLECTORS
 from sqlparity._compiler.places import location
-from sqlparity._compiler.trees import group_keys, is_assignment, items_in, top_down
+from sqlparity._compiler.trees import branches, group_keys, is_assignment, items_in, top_down
 from sqlparity._core.errors import Note
 from sqlparity._core.randomness import RANDOM_FUNCTIONS, UUID_FUNCTIONS
 
 _BY_POSITION = frozenset(
     ["row_number", "ntile", "lag", "lead", "first_value", "last_value", "nth_value"]
 )
+_ANY_SPELLING = "of texts that differ only in case any may be kept; select lower() of it"
 _ADD_A_KEY = "add a unique key to its ORDER BY"
 
 
@@ -34,6 +37,12 @@ def _reasons(node: exp.Expr, dependencies: Dependencies) -> Iterator[tuple[exp.E
     name = call_name(node)
     if isinstance(node, exp.Select | exp.SetOperation):
         yield from _picked_rows(node, dependencies)
+        shown = [each.unalias() for select in branches(node) for each in select.expressions]
+        for key in filter(is_caseless, keys_of(node)[0]):
+            if key in shown and not isinstance(key.parent, exp.Window):
+                yield key, _ANY_SPELLING
+    elif name in EXTREMES and is_caseless(node):
+        yield node, _ANY_SPELLING
     elif name in RANDOM_FUNCTIONS and not _is_only_kept(node):
         yield node, f"{name}() gives another value each time"
     elif name in COLLECTORS and not _collects_in_order(node, dependencies):

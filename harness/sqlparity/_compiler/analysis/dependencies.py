@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
+from itertools import permutations
 
 from sqlglot import exp
 
+from sqlparity._compiler.analysis.collated import is_caseless
 from sqlparity._compiler.catalog import TABLE
 from sqlparity._compiler.facts import facts, has_facts
 from sqlparity._compiler.frontend.names.annotate import is_grouped_aggregate
@@ -146,8 +148,10 @@ def _equalities(level: exp.Expr) -> Iterator[tuple[exp.Expr, exp.Expr, str | Non
     for condition, outer_side in conditions:
         for term in condition.flatten() if isinstance(condition, exp.And) else [condition]:
             if isinstance(term, exp.EQ) and not isinstance(term.expression, exp.Any | exp.All):
-                yield term.this, term.expression, outer_side
-                yield term.expression, term.this, outer_side
+                for left, right in permutations((term.this, term.expression)):
+                    # Several keys that mind case may be equal to one text that does not.
+                    if is_caseless(right) or not is_caseless(left, right):
+                        yield left, right, outer_side
 
 
 def _rows_differ(values: exp.Values, names: frozenset[str]) -> bool:

@@ -31,8 +31,10 @@ def _shape_of_query(query: exp.Expr, source: Source) -> ResultShape:
         return ResultShape(columns)
     positions = {column.alias: index for index, column in enumerate(outputs(query))}
     keys = [positions[key.this.name] if names_output(key.this) else None for key in order]
-    if None in keys:
-        keyed_sql = _keyed_sql(source, len(columns), keys, bool(writes_in(query)))
+    # Texts that differ only in case may be tied.
+    forms = ["lower({})" if facts(key.this).collation.is_caseless else "{}" for key in order]
+    if None in keys or set(forms) != {"{}"}:
+        keyed_sql = _keyed_sql(source, len(columns), keys, forms, bool(writes_in(query)))
         return ResultShape(columns, Ordering(keyed_sql=keyed_sql))
     return ResultShape(columns, Ordering(tuple(key for key in keys if key is not None)))
 
@@ -53,7 +55,9 @@ def _column(output: exp.Expr, rounding: Rounding, values: list[exp.Expr]) -> Res
     )
 
 
-def _keyed_sql(source: Source, width: int, keys: list[int | None], writes: bool) -> str | None:
+def _keyed_sql(
+    source: Source, width: int, keys: list[int | None], forms: list[str], writes: bool
+) -> str | None:
     """Add the sort keys to the source's own text, as columns after the others."""
     if (parts := columns_and_sort_keys(source.parsed)) is None:
         return None
@@ -69,5 +73,6 @@ def _keyed_sql(source: Source, width: int, keys: list[int | None], writes: bool)
     start = next(starts, 0) if writes else 0
     inner = ", ".join([head[start:], *hidden])
     names = ", ".join(f"c{number}" for number in range(width + len(hidden)))
-    chosen = ", ".join(f"c{number}" for number in picked)
+    pairs = zip(["{}"] * width + forms, picked, strict=True)
+    chosen = ", ".join(form.format(f"c{number}") for form, number in pairs)
     return f"{head[:start]}SELECT {chosen} FROM ({inner} {rest}\n) AS keyed ({names})"

@@ -48,6 +48,8 @@ def obstacle(catalog: Catalog, table: TableDef, reference: Reference, dialect: D
     ]
     if not all(is_held(column, dialect) for pair in pairs for column in pair):
         return "one of its columns is left out"
+    if any(column.collation.is_caseless for pair in pairs for column in pair):
+        return "it ignores case, and there it would reject a key that is spelt otherwise"
     keys = (each for each in parent.keys if each.columns == key.parent_columns)
     is_referable = any(is_constraint(parent, each, dialect) for each in keys)
     if not is_referable or not fits_in_index(parent, key.parent_columns, catalog, dialect):

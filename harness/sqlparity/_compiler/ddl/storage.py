@@ -154,7 +154,7 @@ def is_constraint(table: TableDef, key: Key, dialect: Dialect) -> bool:
     """Tell whether the target's own PRIMARY KEY or UNIQUE is this key. Otherwise an index is."""
     nullable = [table.by_name[name].nullable for name in key.columns]
     equates_nulls = dialect.storage.equates_nulls_in_key
-    if key.repeats:
+    if key.repeats or any(table.by_name[name].collation.is_caseless for name in key.columns):
         return False
     if key.nulls_distinct:
         return not (any(nullable) and equates_nulls(len(nullable)))

@@ -18,6 +18,7 @@ from sqlparity._compiler.frontend.types.calls import call_name
 from sqlparity._compiler.frontend.types.derived import longest_text
 from sqlparity._compiler.frontend.types.digits import digits_of
 from sqlparity._compiler.rewrite import build
+from sqlparity._compiler.rewrite.caseless.keys import equality_key
 from sqlparity._compiler.trees import Names, copy_tree, facts_in
 from sqlparity._core.errors import RefusalError
 from sqlparity._core.types import Kind, SqlType
@@ -79,8 +80,10 @@ class _Lowering:
         parts = []
         for part, value, whole, kept in zip(index.parts, values, wanted, types, strict=True):
             column, known = part if isinstance(part, str) and whole == kept else "", facts(value)
-            tree = exp.DefaultColumnConstraint(this=value.copy() if column else self._plain(value))
-            lowered = self._lowered(tree, index)
+            column *= not known.collation.is_caseless
+            key = value.copy() if column else self._plain(value)
+            key = equality_key(key) if known.collation.is_caseless else key
+            lowered = self._lowered(exp.DefaultColumnConstraint(this=key), index)
             parts.append(Part(lowered, kept, column, known.nullable, known.may_be_empty))
         tests = _conjuncts(self._plain(self._value(index.where))) if index.where else ()
         nullable = (each for value in values for each in _null_sources(self._plain(value)))

@@ -118,9 +118,23 @@ class Parser(Definitions):
         if self.take("SEQUENCE"):
             self.take("IF NOT EXISTS")
             return tree.CreateSequence(self.whole, self.name(), self.sequence_options())
+        if self.take("COLLATION"):
+            return self._collation()
         if kind := self.take("TRIGGER", "CONSTRAINT TRIGGER", "RULE"):
             return self._trigger(kind.removeprefix("CONSTRAINT "))
         return None
+
+    def _collation(self) -> tree.CreateCollation | None:
+        if_absent, name = bool(self.take("IF NOT EXISTS")), self.name()
+        if not self.at("("):
+            return None
+        return tree.CreateCollation(self.whole, name, if_absent, self.listed(self._option))
+
+    def _option(self) -> tuple[str, str]:
+        name, _, start = self.name(), self.take("="), self.position
+        self.skip((",",))
+        value = "".join(token.name for token in self.tokens[start : self.position])
+        return name.text.lower(), value.strip("'").lower()
 
     def _label(self) -> tree.Expression:
         if self.token.kind is not TokenKind.STRING and not self.at("U &"):

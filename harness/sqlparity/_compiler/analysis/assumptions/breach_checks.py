@@ -1,5 +1,6 @@
 """Source SQL that watches its own values, and raises when one breaks an assumption."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -7,6 +8,7 @@ from sqlglot import exp
 
 from sqlparity._compiler.analysis.assumptions.finding import assumption_uses
 from sqlparity._compiler.analysis.assumptions.uses import AssumptionUse
+from sqlparity._compiler.analysis.collated import collation_of
 from sqlparity._compiler.analysis.keys import occurrences
 from sqlparity._compiler.analysis.scripts import Analysis
 from sqlparity._compiler.annotations import (
@@ -96,7 +98,7 @@ def runnable(statement: exp.Expr, postgres: Dialect) -> exp.Expr:
 def _watch_all(uses: list[AssumptionUse], watchers: dict[str, str]) -> None:
     """Pass each value through the function that `watchers` names for its breach."""
     # Twins are found first, since a watched value is no longer equal to them.
-    places = [(use.breach, use.other, _alike(use.value)) for use in uses if use.breach]
+    places = [(_test_of(use), use.other, _alike(use.value)) for use in uses if use.breach]
     done: set[tuple[int, str]] = set()
     for breach, other, nodes in places:
         watcher = watchers.setdefault(breach, f"sqlparity_watch_{len(watchers)}")
@@ -105,6 +107,13 @@ def _watch_all(uses: list[AssumptionUse], watchers: dict[str, str]) -> None:
             if (id(node), breach) not in done:
                 done.add((id(node), breach))
                 _watch(node, watcher, unwatched)
+
+
+def _test_of(use: AssumptionUse) -> str:
+    """PostgreSQL cannot search text under a collation that ignores case."""
+    values = filter(None, (use.value, use.other))
+    name = '(value COLLATE "default")' if collation_of(values).is_icu else "value"
+    return re.sub(r"\bvalue\b", name, use.breach or "")
 
 
 def _alike(value: exp.Expr) -> list[exp.Expr]:

@@ -6,6 +6,7 @@ from dataclasses import replace
 from sqlglot import exp
 
 from sqlparity._compiler import breaches as names
+from sqlparity._compiler.analysis.assumptions.collations import icu_text
 from sqlparity._compiler.analysis.assumptions.guarantees import Guarantees, guaranteed_of
 from sqlparity._compiler.analysis.assumptions.uses import (
     SOURCE_ERRORS,
@@ -43,6 +44,8 @@ def assumption_uses(tree: exp.Expr, dialect: Dialect) -> Iterator[AssumptionUse]
         finders += listed.lengths_of_time
     if any(known.type.is_carried for known in values):
         finders += listed.carried
+    if listed.text and any(known.collation.is_icu for known in values):
+        finders.append(icu_text)
     finders += listed.always
     for node in top_down(tree) if finders else ():
         for find in finders:

@@ -76,7 +76,7 @@ class Guarantees:
 def guaranteed_of(table: TableDef, name: str) -> frozenset[str]:
     """Name the assumptions that no stored value of a column can break."""
     column = table.by_name[name]
-    if column.type.kind is not Kind.TEXT or column.is_caseless:
+    if column.type.kind is not Kind.TEXT or column.is_caseless or column.collation.is_caseless:
         return frozenset()
     if column.labels:
         return _kept_by(column.labels)

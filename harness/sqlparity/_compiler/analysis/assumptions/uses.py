@@ -110,6 +110,10 @@ STATEMENTS = {
     names.CASE_TABLES: "Letters that change case are plain Latin, Greek or Cyrillic ones,"
     ' in text with no COLLATE "C": the databases'
     " differ on others, such as İ, ς and those beyond U+FFFF.",
+    names.ICU_CHARACTERS: "Text under an ICU collation has only plain letters, digits and common"
+    " signs: ICU holds ² equal to 2, ignores control characters, and has SS for a capital ß.",
+    names.ICU_ORDER: "Text that ICU sorts is printable ASCII or has Latin-1's accents, and no two"
+    " differ only in those: the port knows the order of no other character.",
     names.EVALUATION_ORDER: "No value that the answer does not need raises an error:"
     " each database skips other work. Every query assumes this, so none lists it.",
 }

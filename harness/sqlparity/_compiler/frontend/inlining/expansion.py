@@ -7,7 +7,7 @@ from sqlglot import exp
 
 from sqlparity._compiler.annotations import NAME
 from sqlparity._compiler.catalog import TABLE, TableDef
-from sqlparity._compiler.facts import facts, type_of
+from sqlparity._compiler.facts import facts, has_facts, type_of
 from sqlparity._compiler.frontend.inlining.pieces import (
     BindValue,
     apart,
@@ -27,7 +27,7 @@ from sqlparity._compiler.frontend.types.datatypes import BOOLEAN
 from sqlparity._compiler.frontend.types.overloads import converts_implicitly
 from sqlparity._compiler.frontend.types.row_functions import returns_rows
 from sqlparity._compiler.places import location, own_location
-from sqlparity._compiler.trees import chain, copy_tree, nodes_of, own_nodes, rewritten
+from sqlparity._compiler.trees import chain, copy_tree, nodes_of, outputs, own_nodes, rewritten
 from sqlparity._core.errors import Location, RefusalError
 from sqlparity._syntax.postgres.bodies import Body, read_body
 
@@ -106,6 +106,9 @@ class Expansion:
                 raise RefusalError("it would not evaluate a volatile argument exactly once")
             if not uses and not _cannot_fail(value):
                 raise RefusalError("it ignores an argument that PostgreSQL computes")
+        returned = [result] if has_facts(result) else outputs(result)
+        if any(facts(each).collation.is_icu for each in (*self._values, *returned)):
+            raise RefusalError("it takes or returns text under an ICU collation")
         has_own_volatility = is_volatile(result) and not any(map(is_volatile, self._values))
         if is_volatile(result) and result.find(exp.Select):
             raise RefusalError("it has a volatile value in a query")

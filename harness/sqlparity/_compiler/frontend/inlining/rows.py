@@ -100,7 +100,8 @@ class Firing:
     def _new_field(self, column: ColumnDef, row: Row) -> Field:
         value = row.get(column.name)
         if value is not None and not is_volatile(value):
-            return Field(column.name, as_stored(value, column))
+            stored = update_facts(as_stored(value, column), collation=column.collation)
+            return Field(column.name, stored)
         if value is None and self.old and not column.generated:
             return next(each for each in self.old.fields if each.name == column.name)
         problem = RefusalError(f"it reads NEW.{column.name}, which is generated or volatile")
@@ -199,10 +200,13 @@ def _truth(test: exp.Expr) -> bool | None:
             return deciding if deciding in sides else None if None in sides else not deciding
         case exp.EQ() | exp.NEQ() | exp.In() if not test.args.get("query"):
             others = test.expressions or [test.expression]
-            if all(
-                each.is_string and type_of(each).kind is Kind.TEXT for each in (test.this, *others)
-            ):
+            if all(map(_is_binary_constant, (test.this, *others))):
                 return (test.this.name in [each.name for each in others]) != isinstance(
                     test, exp.NEQ
                 )
     return None
+
+
+def _is_binary_constant(value: exp.Expr) -> bool:
+    is_text = value.is_string and type_of(value).kind is Kind.TEXT
+    return is_text and not facts(value).collation.is_icu

@@ -83,7 +83,8 @@ def _is_list(node: exp.Expr) -> bool:
 def _scalar_subquery(query: exp.Expr) -> Facts:
     known = facts(outputs(query)[0])
     nullable = known.nullable or not has_one_row(query)
-    return replace(known, nullable=nullable, volatile=is_volatile(query))
+    collation = known.collation.implicit
+    return replace(known, nullable=nullable, volatile=is_volatile(query), collation=collation)
 
 
 def has_one_row(query: exp.Expr) -> bool:

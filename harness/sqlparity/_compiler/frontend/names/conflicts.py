@@ -18,7 +18,7 @@ from sqlparity._compiler.annotations import (
     PROPOSED_ROW,
 )
 from sqlparity._compiler.catalog import Bound, ColumnDef, Formula, Index, TableDef, columns_under
-from sqlparity._compiler.facts import Facts, facts, type_of, with_facts
+from sqlparity._compiler.facts import Facts, facts, type_of, update_facts, with_facts
 from sqlparity._compiler.frontend.names import items
 from sqlparity._compiler.frontend.names.annotate import annotate
 from sqlparity._compiler.frontend.names.expressions import bind_value, bind_where
@@ -79,6 +79,8 @@ def _mark_kept_keys(conflict: exp.Expr) -> None:
         t.this.name: (t.this, t.expression)
         for t in tests
         if KEY_TEST.is_on(t) and isinstance(t.this, exp.Column)
+        # An equal key may be spelt otherwise.
+        if not facts(t.this).collation.is_caseless
     }
     for assignment in conflict.expressions:
         if assignment.expression in keys.get(assignment.this.name, ()):
@@ -109,6 +111,7 @@ def _proposed(table: TableDef, columns: list[ColumnDef], source: exp.Expr, scope
             fields.append(Field(column.name, value, replace(column, problem=problem)))
         else:
             fields.append(Field(column.name, default_value(column, source, scope)))
+        update_facts(fields[-1].value, collation=column.collation)
         if column.is_caseless:
             CASELESS.set(fields[-1].value, column.name)
     return Item("excluded", alias, fields)

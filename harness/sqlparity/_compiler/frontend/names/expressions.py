@@ -7,11 +7,13 @@ from sqlglot import exp
 
 from sqlparity._compiler.annotations import ENUM_LABELS, NAME
 from sqlparity._compiler.catalog import Catalog, TypeDef
+from sqlparity._compiler.collations import RULES
 from sqlparity._compiler.facts import UNKNOWN, Facts, with_facts
 from sqlparity._compiler.frontend.inlining.values import inlined
 from sqlparity._compiler.frontend.json import whole_rows
 from sqlparity._compiler.frontend.names.annotate import annotate, is_grouped_aggregate
 from sqlparity._compiler.frontend.names.scopes import Field, Scope
+from sqlparity._compiler.frontend.parsing.source import stored_name
 from sqlparity._compiler.frontend.types.calls import call_name
 from sqlparity._compiler.frontend.types.coercion import assign
 from sqlparity._compiler.frontend.types.datatypes import BOOLEAN
@@ -87,7 +89,16 @@ def resolve(node: exp.Expr, scope: Scope) -> exp.Expr:
         return keeping_comments(node, _subquery(node, scope))
     if call_name(node) in scope.binder.catalog.functions:
         return _own_call(node, scope)
+    if isinstance(node, exp.Collate):
+        _resolve_collation(node, scope)
     return _with_resolved_parts(node, scope)
+
+
+def _resolve_collation(node: exp.Collate, scope: Scope) -> None:
+    written = node.expression
+    name = stored_name(written.name, quoted=not isinstance(written, exp.Var))
+    if rules := scope.binder.catalog.collations.get(name):
+        RULES.set(node, rules)
 
 
 def _own_call(call: exp.Expr, scope: Scope) -> exp.Expr:

@@ -115,6 +115,7 @@ def table_item(table: TableDef, name: str, alias: str) -> Item:
         known = Facts(
             column.type, column.nullable, column.inexact, columns=source, labels=column.labels
         )
+        known = replace(known, collation=column.collation) if column.type.is_text else known
         if column.type.kind is Kind.TEXT and table.takes_empty_text(column):
             known = replace(known, may_be_empty=True)
         value = exp.Column(this=column_name(table, column.name), table=identifier(alias))

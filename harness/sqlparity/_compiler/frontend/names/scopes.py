@@ -79,7 +79,7 @@ class Field:
     def of(cls, name: str, table: str, column: str, known: Facts) -> Field:
         """Make the field for the column `table.column`."""
         value = exp.Column(this=identifier(column), table=identifier(table))
-        return cls(name, with_facts(value, known))
+        return cls(name, with_facts(value, known, collation=known.collation.implicit))
 
     def make_nullable(self) -> None:
         """Account for the rows that an outer join adds."""

@@ -15,6 +15,7 @@ from sqlparity._compiler.catalog import (
     TypeDef,
     quoted_name,
 )
+from sqlparity._compiler.collations import Collation
 from sqlparity._compiler.facts import UNKNOWN
 from sqlparity._compiler.frontend.names.bind import bind_check, bind_column_value
 from sqlparity._compiler.frontend.names.expressions import resolve_type
@@ -120,10 +121,12 @@ def counter_of(
 def read_collation(
     reader: Reader, source: Source, collation: syntax.Collation, column: ColumnDef
 ) -> ColumnDef:
-    """Give a column its collation. One that a language sorts cannot be read."""
+    """Give a column its collation. One whose rules we do not know cannot be read."""
     place, name = collation.name.place, name_of(collation.name)
-    if name in BINARY_COLLATIONS:
-        return column
+    if (rules := reader.catalog.collations.get(name)) and (
+        column.type.is_text or name in BINARY_COLLATIONS
+    ):
+        return replace(column, collation=Collation(rules))
     error = RefusalError(f"'{column.name}' has the collation {name}; use COLLATE \"C\"", place)
     reader.leave_out("a collation", error)
     source.replace(collation.span)

@@ -9,7 +9,7 @@ from sqlparity._compiler.frontend.names.items import columns_of, select_outputs
 from sqlparity._compiler.frontend.parsing.parse import tree_of
 from sqlparity._compiler.frontend.parsing.source import Source, name_of, names_of
 from sqlparity._compiler.frontend.schema import actions, formulas
-from sqlparity._compiler.frontend.schema.actions import Action, Reader
+from sqlparity._compiler.frontend.schema.actions import Action, Reader, unsupported
 from sqlparity._compiler.frontend.schema.naming import claim_relation_name
 from sqlparity._compiler.frontend.schema.tables import check_new_name
 from sqlparity._compiler.frontend.types.datatypes import TEXT, data_type
@@ -73,8 +73,10 @@ def create_domain(reader: Reader, source: Source, written: syntax.CreateDomain) 
                 names = (*domain.check_names, name_of(option.name) if option.name else "")
                 domain = replace(domain, checks=(*domain.checks, check), check_names=names)
             case syntax.Collation():
-                if problem := formulas.read_collation(reader, source, option, value).problem:
-                    raise problem
+                collated = formulas.read_collation(reader, source, option, value)
+                if collated.problem or collated.collation.is_icu:
+                    reason = "a domain with an ICU collation is not supported"
+                    raise collated.problem or unsupported(option, reason, "give it to the columns")
             case syntax.Nullability():
                 domain = replace(domain, nullable=domain.nullable and option.allows_null)
             case _:

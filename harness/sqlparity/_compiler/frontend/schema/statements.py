@@ -9,6 +9,7 @@ from sqlparity._compiler.frontend.parsing.parse import tree_of
 from sqlparity._compiler.frontend.parsing.source import Source, name_of
 from sqlparity._compiler.frontend.schema import (
     actions,
+    collations,
     indexes,
     objects,
     removals,
@@ -90,6 +91,8 @@ def _action(reader: Reader, source: Source, statement: syntax.Statement) -> Acti
             return objects.create_enum(reader, source, statement)
         case syntax.CreateSequence():
             return objects.create_sequence(reader, statement)
+        case syntax.CreateCollation():
+            return collations.create_collation(reader, statement)
         case syntax.Alter(kind="TABLE"):
             return tables.alter_table(reader, source, statement)
         case syntax.Drop(kind="INDEX"):

@@ -112,6 +112,7 @@ def _table_of_query(
         if name in builder.table.by_name:
             raise InvalidSqlError(f"column '{name}' is named twice", table.location)
         column = ColumnDef(name, known.type, table.location, str(known.type), labels=known.labels)
+        column = replace(column, collation=known.collation.implicit)
         domain = _type_kept(reader, bound.tree, output.unalias(), known)
         nullable = domain.nullable if domain else True
         builder.add_column(replace(column, inexact=known.inexact, domain=domain, nullable=nullable))

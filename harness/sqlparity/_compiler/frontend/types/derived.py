@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from sqlparity._compiler.collations import DEFAULT, derived_from
 from sqlparity._compiler.facts import Facts
 from sqlparity._compiler.frontend.types.digits import covering, digits_of
 from sqlparity._core.types import Kind, SqlType
@@ -37,6 +38,7 @@ def computed(result: SqlType, operands: Sequence[Facts]) -> Facts:
         parameters=frozenset().union(*(each.parameters for each in sources)),
         floating=result.kind is Kind.DECIMAL and any(each.floating for each in operands),
         size=max((each.reached_size for each in operands), default=0) if result.may_be_long else 0,
+        collation=derived_from(each.collation for each in operands) if result.is_text else DEFAULT,
     )
 
 

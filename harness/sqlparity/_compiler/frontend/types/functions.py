@@ -6,6 +6,7 @@ from dataclasses import replace
 from sqlglot import exp
 
 from sqlparity._compiler.annotations import VOLATILE
+from sqlparity._compiler.collations import derived_from
 from sqlparity._compiler.facts import UNKNOWN, Facts, facts, has_facts, is_opaque, type_of
 from sqlparity._compiler.frontend.types import coercion, signatures
 from sqlparity._compiler.frontend.types.bounds import with_bounds, with_search_bounds
@@ -92,7 +93,8 @@ def _nullif(node: exp.Anonymous) -> Facts:
         if wider.is_float or (wider.kind is Kind.DECIMAL and type_of(first).is_integer):
             return replace(coercion.unify([first, second]), nullable=True)
     may_be_empty = facts(first).may_be_empty and not (second.is_string and not second.name)
-    return replace(facts(first), nullable=True, may_be_empty=may_be_empty)
+    collation = derived_from(facts(each).collation for each in (first, second))
+    return replace(facts(first), nullable=True, may_be_empty=may_be_empty, collation=collation)
 
 
 def _is_nullable(node: exp.Anonymous, strict: Facts) -> bool:

@@ -7,6 +7,7 @@ from typing import Any
 from sqlglot import exp
 
 from sqlparity._compiler.annotations import ENUM_LABELS
+from sqlparity._compiler.collations import RULES, Collation
 from sqlparity._compiler.facts import UNKNOWN, Digits, Facts, facts, has_facts, type_of, with_facts
 from sqlparity._compiler.frontend.json import operations as json
 from sqlparity._compiler.frontend.types import (
@@ -112,7 +113,9 @@ def _filter(node: exp.Filter) -> Facts:
 
 
 def _collate(node: exp.Collate) -> Facts:
-    return facts(coercion.coerce(node.this, TEXT) if type_of(node.this) == UNKNOWN else node.this)
+    known = facts(coercion.coerce(node.this, TEXT) if type_of(node.this) == UNKNOWN else node.this)
+    rules = RULES.get(node)
+    return replace(known, collation=Collation(rules, is_explicit=True)) if rules else known
 
 
 def _tuple(node: exp.Tuple) -> Facts:

@@ -8,6 +8,7 @@ from sqlglot import exp
 
 from sqlparity._compiler.analysis.constructs import ALIASES
 from sqlparity._compiler.breaches import has_irregular_case
+from sqlparity._compiler.collations import ALL_LETTERS, RULES
 from sqlparity._compiler.facts import (
     facts,
     has_facts,
@@ -19,7 +20,7 @@ from sqlparity._compiler.facts import (
 from sqlparity._compiler.frontend.types.calls import arguments, call_name
 from sqlparity._compiler.frontend.types.coercion import coerce
 from sqlparity._compiler.frontend.types.constants import integer_of, text_of
-from sqlparity._compiler.frontend.types.datatypes import BINARY_COLLATIONS, DOUBLE, TEXT
+from sqlparity._compiler.frontend.types.datatypes import DOUBLE, TEXT
 from sqlparity._compiler.frontend.types.digits import digits_of
 from sqlparity._compiler.frontend.types.fields import TIME_FIELDS, field_name
 from sqlparity._compiler.rewrite.build import called, cast_to, constant, joined, typed, wrap
@@ -116,7 +117,7 @@ def respell(node: exp.Expr, context: Context) -> exp.Expr | None:
     if not has_facts(node) or type_of(node).kind is Kind.UNKNOWN:
         return None
     if isinstance(node, exp.Collate):
-        if node.expression.name not in BINARY_COLLATIONS:
+        if not RULES.is_on(node):
             context.refuse(node, "collations differ between databases", "remove the COLLATE")
         text: exp.Expr = node.this
         return text
@@ -164,10 +165,14 @@ def _is_whole_made_float(node: exp.Expr) -> bool:
     return not digits_of(given).scale and digits_of(given).whole <= _DIGITS_OF_A_FLOAT
 
 
-def _change_case(name: str, text: exp.Expr, context: Context) -> exp.Expr:
-    """Make `lower(text)` or `upper(text)`, for the letters of the source's locale."""
+def _knows_unicode(context: Context, node: exp.Expr) -> bool:
+    return context.dialect.values.knows_unicode or ALL_LETTERS.is_on(node)
+
+
+def _change_case(name: str, text: exp.Expr, knows_unicode: bool) -> exp.Expr:
+    """Make `lower(text)` or `upper(text)`, for all letters or for those of ASCII."""
     old, new = _CASES[name]
-    if context.dialect.values.knows_unicode:
+    if knows_unicode:
         if not text.is_string or has_irregular_case(text.name):
             return called(name, text)
         changed = ((letter, getattr(letter, name)()) for letter in text.name)
@@ -181,9 +186,9 @@ def _change_case(name: str, text: exp.Expr, context: Context) -> exp.Expr:
 @rule("ascii-case", "under locale C only ASCII letters change case", *_CASES)
 def ascii_case(node: exp.Expr, context: Context) -> exp.Expr | None:
     """Spell `lower` and `upper` with `translate`."""
-    if context.dialect.values.knows_unicode or not type_of(node).is_text:
+    if _knows_unicode(context, node) or not type_of(node).is_text:
         return None
-    return _change_case(node.name, node.expressions[0], context)
+    return _change_case(node.name, node.expressions[0], knows_unicode=False)
 
 
 @rule("ilike", "there is no ILIKE", exp.ILike)
@@ -194,7 +199,8 @@ def ilike(node: exp.ILike, context: Context) -> exp.Expr | None:
     if isinstance(node.parent, exp.Escape) and node.parent.expression.name.isalpha():
         context.refuse(node, "a letter cannot be the escape of ILIKE here", "use a symbol")
     sides = (node.this, node.expression)
-    text, pattern = (_change_case("lower", _padded_text(side), context) for side in sides)
+    knows_unicode = _knows_unicode(context, node)
+    text, pattern = (_change_case("lower", _padded_text(side), knows_unicode) for side in sides)
     return typed(exp.Like(this=text, expression=pattern))
 
 

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from sqlglot import exp
 
+from sqlparity._compiler.analysis.collated import is_caseless
 from sqlparity._compiler.annotations import (
     EXISTING_ROW,
     KEEPS_VALUE,
@@ -113,7 +114,7 @@ def _has_distinct_keys(insert: exp.Expr, conflict: exp.Expr) -> bool:
     """Tell whether no two proposed rows can have the same key."""
     table, source = written_table(insert), insert.expression
     values = _proposed_key(conflict, PROPOSED_ROW.of(conflict))
-    if not all(isinstance(each, exp.Column) for each in values):
+    if not all(isinstance(each, exp.Column) and not is_caseless(each) for each in values):
         return False
     keys = {column.name for column in values}
     if isinstance(source, exp.Values):

@@ -27,6 +27,7 @@ class Catalog:
             return [Entry(**dict(zip(found.columns, row, strict=True))) for row in found.rows]
 
         self.schemas = entries("schemas")
+        self.collations = entries("collations")
         self.types = entries("types")
         self.sequences = entries("sequences")
         self.relations = {each.oid: each for each in entries("relations")}

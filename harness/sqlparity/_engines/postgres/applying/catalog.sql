@@ -30,6 +30,15 @@ WHERE c.oid NOT IN (TABLE of_extensions) AND relkind IN ('r', 'p', 'v', 'm', 'f'
 -- name: schemas
 SELECT nspname::text AS name FROM own_schemas WHERE prefix <> '';
 
+-- A column's collation is known by its bare name. That of the locale's column varies by version.
+-- name: collations
+SELECT c.oid::bigint, collname::text AS name, format(
+  '%I (provider = icu, locale = %L, deterministic = false)', collname,
+  coalesce(j ->> 'colllocale', j ->> 'colliculocale', j ->> 'collcollate')) AS definition
+FROM pg_collation c JOIN own_schemas s ON s.oid = collnamespace, to_jsonb(c) j
+WHERE collprovider = 'i' AND NOT collisdeterministic AND prefix = '' AND j ->> 'collicurules' IS NULL
+  AND (SELECT count(*) FROM pg_collation WHERE collname = c.collname) = 1 ORDER BY c.oid;
+
 -- name: types
 SELECT t.oid::bigint, prefix || typname AS name, typname AS bare, format_type(t.oid, NULL) AS spelt,
   CASE typtype WHEN 'e' THEN

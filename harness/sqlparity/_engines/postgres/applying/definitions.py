@@ -38,6 +38,9 @@ class Definer:
     def definitions(self) -> Iterator[Definition]:
         """Yield them so that each comes after all that it names."""
         catalog, place = self._catalog, self._origins.of
+        for each in catalog.collations:
+            text = f"CREATE COLLATION {each.definition}"
+            yield self._define(each, text, place(each.oid, each.name))
         for each in (each for each in catalog.types if each.name not in self._lacking):
             yield self._define(each, f"CREATE {each.definition}", place(each.oid, each.bare))
         for each in (each for each in catalog.sequences if not each.identity_table):

@@ -1,0 +1,1 @@
+"""Text under an ICU collation, which other targets hold as plain text."""
