@@ -2,7 +2,6 @@
 
 import functools
 import os
-import re
 from collections.abc import Callable, Sequence
 from contextlib import closing
 from dataclasses import replace
@@ -36,6 +35,7 @@ from sqlparity._suite.model import Case, ParameterSet, TableRows
 from sqlparity._suite.scripts.commands import read_commands
 from sqlparity._suite.scripts.queries import parse_query
 from sqlparity._suite.scripts.reading import parse_script
+from sqlparity._suite.topics.listing import is_numbered
 from sqlparity._suite.typed_text.parsing import parse_value
 
 # What PostgreSQL has made of some files, and a key for that: their rows may be random.
@@ -44,7 +44,6 @@ _Reading = tuple[bytes, Applied]
 Server = Callable[[], Session] | None
 
 MOST_ROWS_TRANSPILED = 10_000
-_NUMBERED = re.compile(r"[Vv]?\d")
 _SERVER = "SELECT version(), array_agg(name::text ORDER BY name) FROM pg_available_extensions"
 
 
@@ -54,7 +53,7 @@ def schema_of(
     """Read a schema whose files apply in the order given."""
     if not files:
         return SchemaProgram(None, settings, cache)
-    if len(files) == 1 and not _NUMBERED.match(Path(files[0].path).name):
+    if len(files) == 1 and not is_numbered(Path(files[0].path)):
         return _one_file(files[0], settings, cache, server)
     return AppliedSchema(files, tuple(map(read_commands, files)), settings, cache)
 

@@ -15,7 +15,7 @@ from sqlparity._core.words import counted
 from sqlparity._suite.applications.found import BY_CONVENTION, Found, entry_for
 from sqlparity._suite.scripts.named import sections_of
 from sqlparity._suite.text import read_text
-from sqlparity._suite.topics.listing import in_natural_order
+from sqlparity._suite.topics.listing import in_natural_order, is_numbered
 from sqlparity._suite.topics.migrations import MAX_SCHEMA_BYTES, is_down_file
 from sqlparity._suite.topics.queries import target_of
 from sqlparity._syntax.lexer import tokens
@@ -25,7 +25,6 @@ _OTHER_DATABASES = words("mysql mariadb sqlite sqlite3 mssql sqlserver tsql orac
 _MIGRATIONS = re.compile(r".*migrat(e|ions?)|changelogs?|evolutions", re.IGNORECASE)
 _NOT_QUERIES = re.compile(r"seeds?|fixtures?|tests?|.*data|dumps?|backups?|.*initdb\.d", re.I)
 _WHOLE_SCHEMA = re.compile(r"(.*[\W_])?(schema|structure)", re.IGNORECASE)
-_NUMBERED = re.compile(r"V?\d")
 _MAKES_A_TABLE = re.compile(r"^\s*CREATE\s+(UNLOGGED\s+)?TABLE\b", re.IGNORECASE | re.MULTILINE)
 _DEFINING = words("CREATE ALTER DO COMMENT")
 _ASKING = words("SELECT WITH VALUES INSERT UPDATE DELETE MERGE BEGIN (")
@@ -81,7 +80,7 @@ class _Kinds:
         ]
         for files in self._definitions.values():
             whole = [file for file in files if _WHOLE_SCHEMA.fullmatch(file.stem)]
-            is_series = all(_NUMBERED.match(file.name) for file in files)
+            is_series = all(map(is_numbered, files))
             if not self._with_tables.isdisjoint(files):
                 found.append(
                     _fewest(files if is_series else whole[:1] or files, self._files, self._root)

@@ -10,8 +10,11 @@ from itertools import count
 from pathlib import Path
 
 from sqlparity._core.errors import Location, Note, SuiteError
+from sqlparity._core.targets import SOURCE, Target
 from sqlparity._suite.applications import conventions, sqlc
-from sqlparity._suite.applications.found import BY_CONVENTION, Found
+from sqlparity._suite.applications.found import BY_CONVENTION, Found, entry_for
+from sqlparity._suite.legacy.dialects import dialect_among
+from sqlparity._suite.legacy.sorting import sort_scripts
 from sqlparity._suite.model import Entry
 from sqlparity._suite.text import read_text
 from sqlparity._suite.topics.listing import is_sql, listed_files
@@ -23,7 +26,8 @@ _NOT_THE_APPLICATION = words(
 )
 _SAYS_NOTHING = words(
     "db dbsqlc database sql sqlc postgres postgresql pg pgx query queries gen generated internal "
-    "src main resources store storage repository data migration migrations schema models"
+    "src main resources store storage repository data migration migrations schema models "
+    "install script scripts create dump export ddl"
 )
 _NOT_NULL_AND_EMPTY = re.compile(
     r"not\s+null\s+default\s+''(?!')|default\s+''(::\w+(\s+varying)?)?\s+not\s+null", re.IGNORECASE
@@ -31,6 +35,10 @@ _NOT_NULL_AND_EMPTY = re.compile(
 _LOCALE = """\
 # upper(), lower(), ILIKE and patterns know the letters of all of Unicode. Under "C", only A to Z.
 locale = "C.UTF-8"
+"""
+_ENGINES = """\
+# The original is simulated, until this list or --engine has the URL of your server for it.
+engines = ["{source}", "postgres"]
 """
 _ABOUT_EMPTY_STRINGS = """\
 # The schema has NOT NULL DEFAULT '', and Oracle stores '' as NULL. If your application can take
@@ -41,11 +49,13 @@ _ABOUT_EMPTY_STRINGS = """\
 
 @dataclass(frozen=True)
 class Survey:
-    """The topics of a repository by name, and `notes` on what was passed over."""
+    """The topics of a repository by name, `notes` on what was passed over, and what is `unread`."""
 
     root: Path
     topics: dict[str, Found]
     notes: Sequence[Note]
+    source: Target = SOURCE
+    unread: Sequence[SuiteError] = ()
 
     @property
     def is_laid_out_as_a_suite(self) -> bool:
@@ -53,18 +63,18 @@ class Survey:
         topics = self.topics.values()
         paths = [self.root / entry for each in topics for entry in (*each.schema, *each.queries)]
         folders = {path if path.is_dir() else path.parent for path in paths}
-        is_guess = all(each.origin == BY_CONVENTION for each in topics)
+        is_guess = self.source is SOURCE and all(each.origin == BY_CONVENTION for each in topics)
         return is_guess and {folder.parent for folder in folders} == {self.root / "queries"}
 
     def settings_text(self) -> str:
         """Return a `sqlparity.toml` for the repository's root."""
         parts = [
             "# Files, folders or globs, from this file's folder. Cases go in fixtures/TOPIC/.\n",
-            _LOCALE,
+            _LOCALE if self.source is SOURCE else _ENGINES.format(source=self.source),
         ]
-        if any(map(self._has_empty_default, self.topics.values())):
+        if self.source is SOURCE and any(map(self._has_empty_default, self.topics.values())):
             parts.append(_ABOUT_EMPTY_STRINGS)
-        parts += (_table(name, found) for name, found in self.topics.items())
+        parts += (_table(name, found, self.source) for name, found in self.topics.items())
         return "\n".join(parts)
 
     def _has_empty_default(self, found: Found) -> bool:
@@ -76,20 +86,42 @@ class Survey:
         return False
 
 
-def survey(root: Path) -> Survey:
-    """Go by sqlc's settings where they describe PostgreSQL, and otherwise by convention."""
-    files, notes = list(_files(root)), list[Note]()
-    settings = (path for path in files if path.name in sqlc.FILE_NAMES)
+def survey(root: Path, source: Target | None = None, only: Sequence[Path] = ()) -> Survey:
+    """Go by sqlc's settings where they describe PostgreSQL, and otherwise by convention.
+
+    Without a `source`, the scripts show theirs. It looks at `only` these files, if there are any.
+    """
+    files, notes = list(only or _files(root)), list[Note]()
+    scripts = list(only or filter(is_sql, files))
+    settings = (path for path in files if path.name in sqlc.FILE_NAMES and source in (None, SOURCE))
     found = [each for path in settings for each in sqlc.topics(root, path, notes)]
     # What sqlc has for another database is not PostgreSQL by convention either.
     if not found and not any(isinstance(note, sqlc.OtherEngine) for note in notes):
-        found = conventions.topics(root, list(filter(is_sql, files)), notes)
+        if (source := source or dialect_among(scripts)) is not SOURCE:
+            return _of_legacy_scripts(root, scripts, source)
+        found = conventions.topics(root, scripts, notes)
+    return Survey(root, _named(found, root), notes)
+
+
+def _of_legacy_scripts(root: Path, scripts: Sequence[Path], source: Target) -> Survey:
+    def spelt(paths: Sequence[Path]) -> tuple[str, ...]:
+        return tuple(entry_for(path, root) for path in paths)
+
+    sorted_ = sort_scripts(root, scripts, source)
+    found = [
+        Found(spelt(each.schema), spelt(each.queries), BY_CONVENTION, each.name)
+        for each in sorted_.databases
+    ]
+    return Survey(root, _named(found, root), sorted_.notes, source, sorted_.unread)
+
+
+def _named(found: Sequence[Found], root: Path) -> dict[str, Found]:
     topics: dict[str, Found] = {}
     for each in dict.fromkeys(found):
         stem = _name(each, root)
         names = (f"{stem}_{number}" if number > 1 else stem for number in count(1))
         topics[next(name for name in names if name not in topics)] = each
-    return Survey(root, topics, notes)
+    return topics
 
 
 def _files(root: Path) -> Iterator[Path]:
@@ -109,8 +141,10 @@ def _name(found: Found, root: Path) -> str:
     return "app"
 
 
-def _table(name: str, found: Found) -> str:
+def _table(name: str, found: Found, source: Target) -> str:
     lines = [f"[topics.{name if name.isascii() else _quoted(name)}]"]
+    if source is not SOURCE:
+        lines.append(f'source = "{source}"')
     for key, entries in (("schema", found.schema), ("queries", found.queries)):
         quoted = list(map(_quoted, entries))
         if not quoted:

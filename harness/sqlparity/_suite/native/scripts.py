@@ -8,10 +8,12 @@ from pathlib import Path
 
 from sqlparity._core.errors import Location, RefusalError, SuiteError
 from sqlparity._core.source_text import SourceText
+from sqlparity._core.targets import Target
 from sqlparity._suite.folders import case_files
 from sqlparity._suite.model import Case, Query, Topic
 from sqlparity._suite.scripts.reading import read_sql
-from sqlparity._suite.topics.migrations import schema_files
+from sqlparity._suite.text import read_text
+from sqlparity._suite.topics.migrations import MAX_SCHEMA_BYTES, schema_files
 from sqlparity._syntax.clients.registry import CLIENTS
 from sqlparity._syntax.clients.steps import ClientScript
 
@@ -53,7 +55,21 @@ def read_sources(
     on_seeking: Callable[[Path], None] = lambda path: None,
 ) -> ClientScript:
     """Raise `SuiteError` for a command of the client that cannot be obeyed."""
-    client = CLIENTS[topic.source](partial(_included, topic.folder.parent.parent, on_seeking))
+    return _read(sources, topic.source, topic.folder.parent.parent, on_seeking)
+
+
+def read_file(
+    path: Path, dialect: Target, root: Path, on_seeking: Callable[[Path], None]
+) -> ClientScript:
+    """Read a script that is in no topic, as if from the folder `root`."""
+    source = SourceText(read_text(path, MAX_SCHEMA_BYTES), Location(str(path)))
+    return _read([source], dialect, root, on_seeking)
+
+
+def _read(
+    sources: Iterable[SourceText], dialect: Target, root: Path, on_seeking: Callable[[Path], None]
+) -> ClientScript:
+    client = CLIENTS[dialect](partial(_included, root, on_seeking))
     try:
         scripts = [client.read(source) for source in sources]
     except RefusalError as error:

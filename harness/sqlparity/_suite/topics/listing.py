@@ -17,6 +17,11 @@ def is_sql(path: Path) -> bool:
     return path.suffix.lower() == ".sql"
 
 
+def is_numbered(path: Path) -> bool:
+    """Say whether a file is named as migrations are."""
+    return bool(re.match(r"[Vv]?\d", path.name))
+
+
 def listed_files(root: Path, entry: Entry) -> list[Path]:
     """Return the file that an entry names, or the `.sql` files of its folder or glob."""
     path = root / entry.pattern

@@ -1,0 +1,59 @@
+"""Tells T-SQL and Oracle from PostgreSQL, by what only they would accept."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+from contextlib import suppress
+from pathlib import Path
+
+from sqlparity._core.errors import SuiteError
+from sqlparity._core.targets import SOURCE, Target
+from sqlparity._suite.text import read_text
+from sqlparity._suite.topics.migrations import MAX_SCHEMA_BYTES
+from sqlparity._suite.topics.queries import target_of
+
+_PROSE = re.compile(r"--[^\n]*|/\*.*?(?:\*/|\Z)|'[^']*'", re.DOTALL)
+_MAKES_A_TABLE = re.compile(r"\bCREATE\s+(?:UNLOGGED\s+)?TABLE\b", re.IGNORECASE)
+_SIGNS = {
+    Target.TSQL: r"""
+        ^[ \t]*GO[ \t]*$ | \[dbo\] | \b(?:TABLE|VIEW|INTO|FROM)\s+\[ | \b(?:NON)?CLUSTERED\b
+        | \b(?:nvarchar|datetime2|uniqueidentifier)\b | \b(?:int|bigint)\s+IDENTITY\b
+        | \bSET\s+(?:NOCOUNT|ANSI_NULLS)\b | \bDECLARE\s+@ | \bSELECT\s+TOP\s*[(\d]
+        | \bGETDATE\(\) | \(NOLOCK\)
+    """,
+    Target.ORACLE: r"""
+        ^[ \t]*/[ \t]*$ | \bN?VARCHAR2\b | \bNUMBER\s*\(\d | \bFROM\s+DUAL\b | \(\+\)
+        | \bCONNECT\s+BY\b | \bPACKAGE\s+BODY\b | ^@@\w
+    """,
+}
+
+
+def dialect_of(file: Path) -> Target:
+    """Return the dialect of which a script shows most signs. With none it is PostgreSQL."""
+    return _dialect_shown(_code_of(file))
+
+
+def dialect_among(files: Iterable[Path]) -> Target:
+    """Go by the scripts that make tables. One folder of PostgreSQL's is enough for that."""
+    by_folder: dict[Path, Counter[Target]] = defaultdict(lambda: Counter({SOURCE: 0}))
+    for file in files:
+        if not target_of(file) and _MAKES_A_TABLE.search(code := _code_of(file)):
+            by_folder[file.parent][_dialect_shown(code)] += 1
+    dialects = Counter(map(_most_common, by_folder.values()))
+    return SOURCE if SOURCE in dialects else _most_common(dialects)
+
+
+def _code_of(file: Path) -> str:
+    with suppress(SuiteError):
+        return _PROSE.sub(" ", read_text(file, MAX_SCHEMA_BYTES))
+    return ""
+
+
+def _dialect_shown(code: str) -> Target:
+    flags = re.IGNORECASE | re.MULTILINE | re.VERBOSE
+    signs = (target for target, each in _SIGNS.items() for _ in re.finditer(each, code, flags))
+    return _most_common(Counter(signs))
+
+
+def _most_common(counts: Counter[Target]) -> Target:
+    return max(counts, key=counts.__getitem__, default=SOURCE)
