@@ -11,8 +11,10 @@ from sqlparity._core.stack import deep_stack
 from sqlparity._core.targets import PortSettings, Target
 from sqlparity._syntax.clients.steps import ClientScript
 from sqlparity._syntax.oracle.parser import Parser as OracleParser
+from sqlparity._syntax.statements import QueryOrWrite
 from sqlparity._syntax.tsql.parser import Parser as TsqlParser
 from sqlparity._translator.common.catalog import Catalog
+from sqlparity._translator.common.comments import attach, comments_in, kept
 from sqlparity._translator.common.context import Context
 from sqlparity._translator.common.dialect import ClauseRules, Dialect, ValueRules
 from sqlparity._translator.common.scopes import Scope
@@ -74,7 +76,11 @@ class Translator:
             )
         calls = (call for call in script.calls if not call.is_implied)
         trees = [(call, list(parsed(call, context))) for call in calls]
-        statements = context.dialect.clauses.script(trees, Scope(context))
+        comments = comments_in([*script.calls, *script.unsent], context.dialect.target)
+        for statement in (each for _, statements in trees for each in statements):
+            if isinstance(statement, QueryOrWrite):
+                attach(statement.body.read(), comments)
+        statements = kept(context.dialect.clauses.script(trees, Scope(context)), comments)
         if context.uses_collation and not context.catalog.has_collation:
             statements.insert(0, Statement(CREATE_COLLATION, statements[0].location))
         return translation(statements, context, parameters)

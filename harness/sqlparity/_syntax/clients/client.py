@@ -5,6 +5,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable
 
 from sqlparity._core.errors import Location, Note, RefusalError
+from sqlparity._core.scripts import Statement
 from sqlparity._core.source_text import SourceText
 from sqlparity._syntax.clients.steps import ClientScript, ClientStep, OnError
 from sqlparity._syntax.tokens import Token
@@ -33,15 +34,16 @@ class Client(ABC):
         self._on_error = OnError.UNSAID
         self._steps: list[ClientStep] = []
         self._notes: dict[str, Note] = {}
+        self._unsent: list[Statement] = []
         self._nesting = self._includes = 0
         self._has_left = False
 
     def read(self, source: SourceText) -> ClientScript:
         """Raise `RefusalError` for a command that has no one meaning away from the real client."""
-        self._steps, self._notes, self._has_left = [], {}, False
+        self._steps, self._notes, self._unsent, self._has_left = [], {}, [], False
         self._read_file(source)
         self._finish(source)
-        return ClientScript(tuple(self._steps), tuple(self._notes.values()))
+        return ClientScript(tuple(self._steps), tuple(self._notes.values()), tuple(self._unsent))
 
     @abstractmethod
     def _read_file(self, source: SourceText) -> None:

@@ -168,6 +168,8 @@ class Sqlcmd(Client):
         batch, self._batch = self._batch, _Batch()
         if batch.has_code:
             self._steps.append(batch.as_call(times, self._on_error))
+        elif batch.parts:
+            self._unsent.append(batch.as_call(times, self._on_error))
 
 
 def _undefined(name: str, place: Location) -> RefusalError:

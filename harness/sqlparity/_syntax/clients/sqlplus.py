@@ -8,6 +8,7 @@ import re
 from dataclasses import replace
 
 from sqlparity._core.errors import Location, RefusalError
+from sqlparity._core.scripts import Statement
 from sqlparity._core.source_text import SourceText
 from sqlparity._core.targets import Target
 from sqlparity._syntax.clients import sqlplus_words as words
@@ -54,10 +55,17 @@ class SqlPlus(Client):
     def _read_file(self, source: SourceText) -> None:
         position = 0
         while not self._has_left and (first := _next_code(source, position)):
+            self._pass_over(source, position, first.start)
             if name := _command_at(first, source.text):
                 position = self._read_command(name, first, source)
             else:
                 position = self._read_statement(first.start, source)
+        if not self._has_left:
+            self._pass_over(source, position, len(source.text))
+
+    def _pass_over(self, source: SourceText, start: int, end: int, sign: str = "") -> None:
+        if (text := source.text[start:end]).strip():
+            self._unsent.append(Statement(sign + text, source.locate(start)))
 
     def _finish(self, source: SourceText) -> None:
         if not self._has_left:
@@ -88,6 +96,7 @@ class SqlPlus(Client):
                     unit_end.feed(token.word)
                 statement.feed(token.word)
                 end = token.end
+        self._pass_over(source, end, terminator.start)
         if statement.has_code:
             self._buffer, self._is_sent = SourceText(text[start:end], source.locate(start)), False
         if terminator.text == "/" or (statement.has_code and terminator.text != "."):
@@ -121,6 +130,8 @@ class SqlPlus(Client):
         text, end = source.text, line_end(source.text, first.start)
         while name != "REMARK" and end < len(text) and _CONTINUED.search(text, first.end, end):
             end = line_end(text, text.index("\n", end) + 1)
+        if name == "REMARK":
+            self._pass_over(source, first.end, end, "\n--")
         if name == "REMARK" or name in words.FOR_DISPLAY:
             return end
         whole = re.sub(r"-(?=[ \t\r]*\n)", " ", text[first.end : end])

@@ -1,6 +1,6 @@
 """What a client makes of a script."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import Enum, auto
 from typing import ClassVar
 
@@ -72,10 +72,14 @@ ClientStep = Call | Show | Exit
 
 @dataclass(frozen=True)
 class ClientScript:
-    """One or more files with their includes in place. `notes` say how they were read."""
+    """One or more files with their includes in place. `notes` say how they were read.
+
+    `unsent` are the stretches of comments that no call holds.
+    """
 
     steps: tuple[ClientStep, ...] = ()
     notes: tuple[Note, ...] = ()
+    unsent: tuple[Statement, ...] = field(default=(), compare=False, repr=False)
 
     @property
     def calls(self) -> list[Call]:

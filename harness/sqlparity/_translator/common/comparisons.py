@@ -50,7 +50,9 @@ def condition(node: exp.Expr, scope: Scope) -> Value:
 
 def joined(operator: str, parts: Sequence[Value]) -> Value:
     """Join conditions with AND or OR."""
-    return derived(chain(operator, parts), parts, CONDITION, BOOLEAN)
+    return replace(
+        derived(chain(operator, parts), parts, CONDITION, BOOLEAN), remark=parts[0].remark
+    )
 
 
 def compared(left: Value, sign: str, right: Value, node: exp.Expr, scope: Scope) -> Value:

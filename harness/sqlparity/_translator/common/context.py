@@ -39,6 +39,7 @@ class Context:
     assumptions: dict[str, Assumption] = field(default_factory=dict)
     uses_collation: bool = False
     schema: str = ""
+    stops_recursion: bool = True
 
     def fresh(self) -> Context:
         """Return one that has gathered nothing, and whose new tables this one will not see."""

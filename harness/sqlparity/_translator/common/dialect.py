@@ -1,7 +1,7 @@
 """What shared code asks of T-SQL or of Oracle."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from sqlglot import exp
 
@@ -11,8 +11,9 @@ from sqlparity._core.targets import Target
 from sqlparity._syntax import statements as tree
 from sqlparity._syntax.clients.steps import Call
 from sqlparity._syntax.queries.statements import StatementParser
-from sqlparity._translator.common import calls, comparisons, expressions, queries, sources
+from sqlparity._translator.common import calls, comparisons, expressions, queries, selects, sources
 from sqlparity._translator.common.catalog import Column
+from sqlparity._translator.common.comments import remark
 from sqlparity._translator.common.context import Context
 from sqlparity._translator.common.forms import Query
 from sqlparity._translator.common.scopes import Scope, Source
@@ -74,6 +75,10 @@ class ClauseRules:
     def query(self, node: exp.Expr, scope: Scope) -> Query:
         """Translate a query with its WITH; `scope` is the one around it."""
         return queries.query(node, scope)
+
+    def select(self, node: exp.Select, scope: Scope) -> Query:
+        """Translate one SELECT with its ORDER BY; `scope` has its common tables."""
+        return selects.select(node, scope)
 
     def source(self, node: exp.Expr, scope: Scope) -> Source:
         """Translate an item of FROM; `scope` has the items before it."""
@@ -139,4 +144,5 @@ class Dialect:
     def condition(self, node: exp.Expr, scope: Scope) -> Value:
         node = expressions.bare(node)
         known: Value | None = node.meta_get("value")
-        return expressions.bounded(known or self.values.condition(node, scope), node, scope)
+        result = expressions.bounded(known or self.values.condition(node, scope), node, scope)
+        return replace(result, remark=remark(node) or result.remark)

@@ -68,6 +68,12 @@ def bare(node: exp.Expr) -> exp.Expr:
     return node
 
 
+def is_constant(key: Value, node: exp.Expr) -> bool:
+    """Tell a key that PostgreSQL would take for the position of an output, or reject."""
+    kinds = (exp.Literal, exp.National, exp.Parameter, exp.Placeholder)
+    return key.is_null or key.constant is not None or isinstance(bare(node), kinds)
+
+
 def described(node: exp.Expr) -> str:
     is_named = isinstance(node, exp.Anonymous | exp.Var)
     return node.name.upper() if is_named else f"this {type(node).__name__}"
@@ -90,7 +96,7 @@ def fingerprint(node: object, scope: Scope) -> Hashable:
     node = bare(node)
     if isinstance(node, exp.Query):
         return node.sql()
-    if isinstance(node, exp.Column) and (found := scope.find(node)):
+    if isinstance(node, exp.Column) and not node.is_star and (found := scope.find(node)):
         return id(found[0]), id(found[1])
     if isinstance(node, exp.Literal | exp.National) or node.meta_get("value"):
         return node.key, node.name, node.is_string

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 
 from sqlparity._translator.common.catalog import Column
 from sqlparity._translator.common.names import port_names, spelt
@@ -12,11 +12,38 @@ from sqlparity._translator.common.values import Value
 
 
 @dataclass(frozen=True)
+class SortKey:
+    """A key of ORDER BY, which may be the output at a `position` from 0.
+
+    It is spelt only when the outputs have their last names, since PostgreSQL looks there first.
+    `qualified` is a spelling that no output can capture.
+    """
+
+    value: Value
+    direction: str
+    position: int | None = None
+    qualified: str = ""
+
+    def spelt(self, columns: Sequence[Column]) -> str:
+        if self.position is None:
+            is_safe = all(it.port not in ("", self.value.label) for it in columns)
+            return (
+                self.value.text if is_safe else self.qualified or self.value.text
+            ) + self.direction
+        port = columns[self.position].port
+        if self.qualified and self.qualified != spelt(self.value.label):
+            return self.qualified + self.direction
+        is_clear = port and [it.port for it in columns].count(port) == 1
+        return (spelt(port) if is_clear else str(self.position + 1)) + self.direction
+
+
+@dataclass(frozen=True)
 class Query:
     """A SELECT, or an `operator` such as UNION ALL between `branches`.
 
     The `ending` has whole clauses, such as LIMIT. `stars` is a shorter select list, which is
-    written as long as the columns are still those beside it.
+    written as long as the columns are still those beside it. `remarks` go above the
+    `from_`, `group` and `order`.
     """
 
     columns: tuple[Column, ...]
@@ -24,7 +51,7 @@ class Query:
     where: tuple[Sql, ...] = ()
     group: tuple[str, ...] = ()
     having: tuple[Sql, ...] = ()
-    order: tuple[str, ...] = ()
+    order: tuple[SortKey, ...] = ()
     ending: tuple[str, ...] = ()
     distinct: bool = False
     with_: tuple[str, ...] = ()
@@ -32,6 +59,12 @@ class Query:
     operator: str = ""
     branches: tuple[Query, ...] = ()
     stars: tuple[tuple[Column, ...], tuple[str, ...]] = ((), ())
+    remarks: Mapping[str, str] = field(default_factory=dict)
+
+    @property
+    def is_plain(self) -> bool:
+        """Whether nothing else in it depends on its outputs."""
+        return not (self.distinct or self.order or self.branches)
 
     @property
     def values(self) -> list[Value]:
@@ -50,14 +83,18 @@ class Query:
     def converted(self, convert: Callable[[int, Value], Value]) -> Query:
         """Change each output, given its position from 0, once the rows have been chosen."""
         values = [convert(*each) for each in enumerate(self.values)]
-        is_same = all(new.text == old.text for new, old in zip(values, self.values, strict=True))
-        if not is_same and (self.distinct or self.order or self.branches):
-            return self.nested().converted(convert)
-        return self.with_values(values)
+        return self.with_values(values) if self.takes(values) else self.nested().converted(convert)
+
+    def takes(self, values: Sequence[Value]) -> bool:
+        """Tell whether it would give the same rows, in the same order, with these outputs."""
+        return self.is_plain or [it.text for it in values] == [it.text for it in self.values]
 
     def with_values(self, values: Sequence[Value]) -> Query:
-        pairs = zip(self.columns, values, strict=True)
-        return replace(self, columns=tuple(replace(it, value=value) for it, value in pairs))
+        columns = tuple(
+            replace(it, value=replace(value, remark=it.value.remark))
+            for it, value in zip(self.columns, values, strict=True)
+        )
+        return replace(self, columns=columns)
 
     def renamed(self, names: Sequence[str] = (), ports: Sequence[str] = ()) -> Query:
         """Give the outputs new names if there are any, and ports that all differ."""
@@ -78,25 +115,30 @@ class Query:
 
     def _clauses(self) -> Iterator[str]:
         if self.with_:
-            yield f"WITH {'RECURSIVE ' * self.is_recursive}" + ",\n".join(self.with_)
+            yield with_clause(self.with_, self.is_recursive)
         for position, branch in enumerate(self.branches):
             yield from [self.operator] if position else []
             is_bare = self._takes_bare(branch, position)
             yield from branch._clauses() if is_bare else [branch.subquery.text]
         if not self.branches:
             columns, items = self.stars
-            items = items if columns == self.columns else tuple(map(output, self.columns))
+            items = (
+                items
+                if _spellings(columns) == _spellings(self.columns)
+                else tuple(map(output, self.columns))
+            )
             yield clause("SELECT DISTINCT" if self.distinct else "SELECT", items)
         if self.from_:
-            yield f"FROM {self.from_}"
+            yield self.remarks.get("from_", "") + f"FROM {self.from_}"
         if self.where:
             yield filter_clause("WHERE", self.where)
         if self.group:
-            yield clause("GROUP BY", self.group)
+            yield self.remarks.get("group", "") + clause("GROUP BY", self.group)
         if self.having:
             yield filter_clause("HAVING", self.having)
         if self.order:
-            yield clause("ORDER BY", self.order)
+            keys = (key.spelt(self.columns) for key in self.order)
+            yield self.remarks.get("order", "") + clause("ORDER BY", keys)
         yield from self.ending
 
     def _takes_bare(self, branch: Query, position: int) -> bool:
@@ -106,18 +148,29 @@ class Query:
         return not branch.branches or (is_level and not position)
 
 
+def with_clause(tables: Sequence[str], is_recursive: bool) -> str:
+    opening = "WITH RECURSIVE" if is_recursive else "WITH"
+    return opening + ("\n" if tables[0].startswith("--") else " ") + ",\n".join(tables)
+
+
 def filter_clause(keyword: str, conditions: Sequence[Sql]) -> str:
     """Write WHERE, HAVING or ON."""
-    return f"{keyword} {hanging(chain('AND', conditions).text)}"
+    return f"{conditions[0].remark}{keyword} {hanging(chain('AND', conditions).text)}"
 
 
 def output(column: Column) -> str:
     """Write an item of a select list."""
     is_named = column.port in ("", column.value.label)
-    return column.value.text if is_named else f"{column.value} AS {spelt(column.port)}"
+    return (
+        column.value.remark + column.value.text + ("" if is_named else f" AS {spelt(column.port)}")
+    )
 
 
 def read(column: Column, qualifier: str = "") -> Value:
     """Return the value of a column, as a query that reads it sees it."""
     value = column.value.written(Sql(spelt(qualifier, column.port)))
     return replace(value, label=column.port, is_indexed=column.value.is_indexed)
+
+
+def _spellings(columns: Sequence[Column]) -> list[tuple[str, str]]:
+    return [(column.port, column.value.text) for column in columns]

@@ -1,18 +1,31 @@
-"""A whole query: its WITH, its set operators and its row limit."""
+"""A whole query: its WITH, with any recursion, and its row limit."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 from sqlglot import exp
 
+from sqlparity._translator import breaches
 from sqlparity._translator.common.catalog import Relation
+from sqlparity._translator.common.comments import remark
 from sqlparity._translator.common.expressions import settled
 from sqlparity._translator.common.forms import Query
 from sqlparity._translator.common.names import port_name, spelt
 from sqlparity._translator.common.scopes import Scope
-from sqlparity._translator.common.selects import QUERY_CLAUSES, ordered, select
+from sqlparity._translator.common.sets import (
+    QUERY_CLAUSES,
+    cast,
+    combined,
+    members,
+    operator_of,
+    set_operation,
+)
+from sqlparity._translator.common.sorting import ordered
 from sqlparity._translator.common.sources import alias_of, named
-from sqlparity._translator.common.text import enclosed
-from sqlparity._translator.common.values import merged
+from sqlparity._translator.common.text import Sql, enclosed
+from sqlparity._translator.common.values import Value, merged
+
+_MOST_ROUNDS = 8
 
 
 def query(node: exp.Expr, outer: Scope) -> Query:
@@ -23,19 +36,6 @@ def query(node: exp.Expr, outer: Scope) -> Query:
         return result
     is_recursive |= result.is_recursive
     return replace(result, with_=(*tables, *result.with_), is_recursive=is_recursive)
-
-
-def common_tables(node: exp.Expr, scope: Scope) -> tuple[tuple[str, ...], bool]:
-    """Add the tables of a node's WITH to a scope. Return each, and whether one is recursive."""
-    tables = []
-    for table in node.args["with_"].expressions if node.args.get("with_") else ():
-        scope.context.only(table, "this", "alias")
-        name, names = alias_of(table, scope)
-        body = named(settled(scope.query(table.this), table, scope), names, table, scope)
-        relation = Relation(name, port_name(name), list(body.columns), kind="common table")
-        scope.tables[scope.context.dialect.key(name)] = relation
-        tables.append(f"{spelt(relation.port)} AS {enclosed(body.text)}")
-    return tuple(tables), False
 
 
 def limited(result: Query, node: exp.Expr, scope: Scope) -> Query:
@@ -52,19 +52,115 @@ def limited(result: Query, node: exp.Expr, scope: Scope) -> Query:
 def _body(node: exp.Expr, scope: Scope) -> Query:
     match node:
         case exp.Select():
-            return select(node, scope)
+            return scope.context.dialect.clauses.select(node, scope)
         case exp.Subquery():
             scope.context.only(node, "this", *QUERY_CLAUSES)
             return ordered(scope.query(node.this), node, scope)
         case exp.SetOperation():
-            scope.context.only(node, "this", "expression", "distinct", *QUERY_CLAUSES)
-            return ordered(_set_operation(node, scope), node, scope)
+            return ordered(set_operation(node, scope), node, scope)
     raise scope.context.refuse(node, f"{node.key.upper()} is not translated")
 
 
-def _set_operation(node: exp.SetOperation, scope: Scope) -> Query:
-    branches = [scope.query(node.this), scope.query(node.expression)]
-    operator = node.key.upper() + " ALL" * (not node.args.get("distinct"))
-    values = [merged(each) for each in zip(*(it.values for it in branches), strict=True)]
-    columns = branches[0].with_values(values).columns
-    return Query(columns, operator=operator, branches=tuple(branches))
+def common_tables(node: exp.Expr, scope: Scope) -> tuple[tuple[str, ...], bool]:
+    """Add the tables of a node's WITH to a scope. Return each, and whether one is recursive."""
+    context, tables, is_recursive = scope.context, [], False
+    for table in node.args["with_"].expressions if node.args.get("with_") else ():
+        context.only(table, "this", "alias")
+        name, names = alias_of(table, scope)
+        key = context.dialect.key(name)
+        if key in scope.tables:
+            raise context.invalid(table, f"this WITH has two tables called {name}")
+        relation = Relation(name, _port(name, scope), kind="common table")
+        if _reads(table.this, key, scope):
+            scope.tables[key], is_recursive = relation, True
+            body = _recursion(table, relation, scope)
+        else:
+            body = named(settled(scope.query(table.this), table, scope), names, table, scope)
+            scope.tables[key], relation.columns = relation, list(body.columns)
+        tables.append(f"{remark(table)}{spelt(relation.port)} AS {enclosed(body.text)}")
+    return tuple(tables), is_recursive
+
+
+def _port(name: str, scope: Scope) -> str:
+    """It must hide no table, which the source may still reach by its schema."""
+    stored = (it for it in scope.context.catalog.relations.values() if not it.port_schema)
+    visible = (it for level in scope.levels() for it in level.tables.values())
+    return port_name(name, {each.port for each in (*stored, *visible)})
+
+
+def _reads(node: exp.Expr, key: str, scope: Scope) -> bool:
+    dialect = scope.context.dialect
+    tables = (each for each in node.find_all(exp.Table) if not each.db)
+    return any(dialect.key(dialect.name(each.this)) == key for each in tables)
+
+
+def _recursion(table: exp.Expr, relation: Relation, scope: Scope) -> Query:
+    """PostgreSQL takes each column's type from the start alone, so that is made wide enough."""
+    context, rules = scope.context, scope.context.dialect.values
+    starts, steps = _members(table, relation, scope)
+    queries = [scope.query(each) for each in starts]
+    start = combined("UNION ALL", queries, table, scope) if queries[1:] else queries[0]
+    start = named(settled(start, table, scope), alias_of(table, scope)[1], table, scope)
+    facts = [_facts(rules.widened(each, table, scope)) for each in start.values]
+    for _ in range(_MOST_ROUNDS):
+        relation.columns = list(start.with_values(facts).columns)
+        rest = [scope.query(each.copy()) for each in steps]
+        whole = combined("UNION ALL", [start, *rest], table, scope)
+        before, facts = (
+            facts,
+            [*map(_wider, facts, (rules.widened(it, table, scope) for it in whole.values))],
+        )
+        if facts == before:
+            break
+    else:
+        raise context.refuse(table, "the types of this recursion do not settle", "cast its columns")
+    if context.stops_recursion:
+        context.assume(breaches.RECURSION, table)
+    first, *rest = whole.branches
+    is_same = [
+        all(it.values[n].label and it.values[n].held == each.held for it in whole.branches)
+        for n, each in enumerate(facts)
+    ]
+    first = first.converted(lambda n, it: _started(it, facts[n], scope, is_same[n]))
+    if rest[1:]:
+        # PostgreSQL lets a recursion name itself only once.
+        again = f"{spelt(relation.port)} AS (SELECT * FROM {spelt(relation.port)})"
+        rest = [replace(whole, branches=tuple(rest), with_=(again,))]
+    return replace(whole, branches=(first, *rest))
+
+
+def _members(
+    table: exp.Expr, relation: Relation, scope: Scope
+) -> tuple[Sequence[exp.Expr], Sequence[exp.Expr]]:
+    """Tell the queries that start a recursion from those that take a step."""
+    context, key, body = scope.context, scope.context.dialect.key(relation.name), table.this
+    while isinstance(body, exp.Subquery):
+        context.only(body, "this")
+        body = body.this
+    found = members(body, scope) if operator_of(body) == "UNION ALL" else [body]
+    steps = [each for each in found if _reads(each, key, scope)]
+    if len(steps) == len(found):
+        message = f"{relation.name} reads itself, and so needs a start and then UNION ALL"
+        raise context.invalid(table, message)
+    context.only(body, "this", "expression")
+    if window := next((it for each in steps for it in each.find_all(exp.Window)), None):
+        reason = "a window in a recursion sees other rows in PostgreSQL"
+        raise context.refuse(window, reason, "compute it in a common table before this one")
+    return [each for each in found if not _reads(each, key, scope)], steps
+
+
+def _facts(value: Value) -> Value:
+    return value.written(Sql(""))
+
+
+def _wider(old: Value, new: Value) -> Value:
+    both = _facts(merged([new, old]))
+    return both if old.held == new.held else replace(both, held=both.held.bare)
+
+
+def _started(value: Value, column: Value, scope: Scope, is_same: bool) -> Value:
+    """Even a length counts, and PostgreSQL keeps that only for a bare column."""
+    held = column.held.bare
+    if not is_same and value.held != held:
+        value = cast(value, held)
+    return scope.context.collated(value) if column.ignores_case else value

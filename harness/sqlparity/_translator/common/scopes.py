@@ -74,11 +74,16 @@ class Scope:
 
     def column(self, node: exp.Column) -> Value:
         """Return the value of a column, with a qualifier if the source or PostgreSQL needs one."""
-        source, column = self.resolve(node)
+        return self.used(*self.resolve(node), node, qualified=bool(node.table))
+
+    def used(self, source: Source, column: Column, node: exp.Expr, *, qualified: bool) -> Value:
+        """Read a column that the source reads at a node, unless that column is refused."""
         if column.refusal:
             reason = f"the column {column.name} is not translated: {column.refusal}"
             raise RefusalError(reason, self.context.place(node))
-        return self.read(source, column, qualified=bool(node.table))
+        value = self.read(source, column, qualified=qualified)
+        keys = (level.grouped.get((id(source), id(column))) for level in self.levels())
+        return replace(value, nullable=value.nullable or any(it and it.nullable for it in keys))
 
     def read(self, source: Source, column: Column, *, qualified: bool = False) -> Value:
         if not source.port:

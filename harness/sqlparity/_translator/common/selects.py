@@ -1,20 +1,23 @@
 """One SELECT: its outputs, its groups and its order."""
 
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator
 from dataclasses import replace
 
 from sqlglot import exp
 
+from sqlparity._core.types import Kind, SqlType
 from sqlparity._translator.common.catalog import Column
-from sqlparity._translator.common.expressions import bare, conditions, fingerprint
+from sqlparity._translator.common.comments import remark
+from sqlparity._translator.common.expressions import bare, conditions, fingerprint, is_constant
 from sqlparity._translator.common.forms import Query, output
 from sqlparity._translator.common.names import port_name, spelt
-from sqlparity._translator.common.scopes import Scope
+from sqlparity._translator.common.scopes import Scope, Source
+from sqlparity._translator.common.sets import QUERY_CLAUSES, cast
+from sqlparity._translator.common.sorting import ordered
 from sqlparity._translator.common.sources import from_clause
-from sqlparity._translator.common.text import Sql
-from sqlparity._translator.common.windows import directed, group_key
+from sqlparity._translator.common.values import Value
+from sqlparity._translator.common.windows import group_key
 
-QUERY_CLAUSES = ("with_", "order", "limit", "offset")
 _CLAUSES = ("distinct", "expressions", "from_", "joins", "where", "group", "having")
 _GROUPINGS = {exp.Rollup: "ROLLUP ", exp.Cube: "CUBE ", exp.GroupingSets: "GROUPING SETS "}
 
@@ -36,7 +39,8 @@ def select_from(from_: str, node: exp.Select, scope: Scope) -> Query:
     group = _group(node.args.get("group"), scope)
     columns, items = outputs(node.expressions, scope)
     having = conditions(node.args.get("having"), scope)
-    query = Query(columns, from_, where, group, having, stars=(columns, items))
+    remarks = {part: remark(node.args.get(part)) for part in ("from_", "group")}
+    query = Query(columns, from_, where, group, having, stars=(columns, items), remarks=remarks)
     if node.args.get("distinct"):
         keys = [context.dialect.values.group_key(each, node, scope) for each in query.values]
         query = replace(query.with_values(keys), distinct=True)
@@ -51,35 +55,8 @@ def outputs(nodes: list[exp.Expr], scope: Scope) -> tuple[tuple[Column, ...], tu
         found = list(_starred(node, scope)) if node.is_star else [_output(node, scope)]
         star = _star(node, scope) if node.is_star else ""
         columns += found
-        items += [star] if star else map(output, found)
+        items += [remark(node) + star] if star else map(output, found)
     return tuple(columns), tuple(items)
-
-
-def ordered(query: Query, node: exp.Expr, scope: Scope) -> Query:
-    """Add the ORDER BY that a node may have."""
-    if not (order := node.args.get("order")):
-        return query
-    scope.context.only(order, "expressions")
-    keys = []
-    for each in order.expressions:
-        position = _position(bare(each.this), query, scope)
-        value = scope.value(each.this) if position is None else query.values[position]
-        key = scope.context.dialect.values.sort_key(value, each, scope)
-        text: Sql = key
-        if position is not None and key.text == value.text:
-            text = Sql(str(position + 1))
-        keys.append(directed(text, each, nullable=key.nullable))
-    return replace(query, order=tuple(keys))
-
-
-def _position(node: exp.Expr, query: Query, scope: Scope) -> int | None:
-    dialect = scope.context.dialect
-    if node.is_int:
-        return int(node.name) - 1
-    if not isinstance(node, exp.Column) or node.table:
-        return None
-    wanted = dialect.key(dialect.name(node.this))
-    return next((n for n, it in enumerate(query.columns) if dialect.key(it.name) == wanted), None)
 
 
 def _is_one_row(node: exp.Expr, scope: Scope) -> bool:
@@ -88,7 +65,7 @@ def _is_one_row(node: exp.Expr, scope: Scope) -> bool:
 
 
 def _output(node: exp.Expr, scope: Scope) -> Column:
-    value = scope.value(node.unalias())
+    value = replace(scope.value(node.unalias()), remark=remark(node))
     if isinstance(node, exp.Alias):
         name = scope.context.dialect.name(node.args["alias"])
         return Column(name, port_name(name), value)
@@ -97,33 +74,44 @@ def _output(node: exp.Expr, scope: Scope) -> Column:
     return Column("", "", value)
 
 
-def _starred(node: exp.Expr, scope: Scope) -> Iterator[Column]:
-    sources = scope.named(node) if isinstance(node, exp.Column) else scope.sources
+def _sources(star: exp.Expr, scope: Scope) -> list[Source]:
+    sources = scope.named(star) if isinstance(star, exp.Column) else scope.sources
     if not sources:
-        raise scope.context.invalid(node, "this * has no table")
-    for source in sources:
+        raise scope.context.invalid(star, "this * has no table")
+    return sources
+
+
+def _starred(star: exp.Expr, scope: Scope) -> Iterator[Column]:
+    is_qualified = isinstance(star, exp.Column)
+    for source in _sources(star, scope):
         for column in source.columns:
-            yield Column(column.name, column.port, scope.read(source, column))
+            if is_qualified or column.name not in source.merged:
+                value = scope.used(source, column, star, qualified=is_qualified)
+                yield Column(column.name, column.port, value)
 
 
-def _star(node: exp.Expr, scope: Scope) -> str:
-    sources = scope.named(node) if isinstance(node, exp.Column) else scope.sources
-    if any(each.relation and not each.relation.is_whole for each in sources):
+def _star(star: exp.Expr, scope: Scope) -> str:
+    """Return PostgreSQL's own star, if that gives the same columns."""
+    sources = _sources(star, scope)
+    if not all(it.port and it.text and (not it.relation or it.relation.is_whole) for it in sources):
         return ""
-    return f"{spelt(sources[0].port)}.*" if isinstance(node, exp.Column) else "*"
+    return f"{spelt(sources[0].port)}.*" if isinstance(star, exp.Column) else "*"
 
 
 def _group(node: exp.Expr | None, scope: Scope) -> tuple[str, ...]:
     if not node:
         return ()
     scope.context.only(node, "expressions")
-    found = {}
+    found: dict[Hashable, Value] = {}
 
     def key(each: exp.Expr, is_optional: bool) -> str:
         if type(each) in _GROUPINGS or isinstance(each, exp.Tuple):
             keys = (key(it, is_optional or type(each) in _GROUPINGS) for it in each.expressions)
             return f"{_GROUPINGS.get(type(each), '')}({', '.join(keys)})"
         value = group_key(each, scope)
+        if is_constant(value, each):
+            held = SqlType(Kind.TEXT) if value.held.kind is Kind.UNKNOWN else value.held.bare
+            return cast(value, held).text
         found[fingerprint(each, scope)] = replace(value, nullable=value.nullable or is_optional)
         return value.text
 

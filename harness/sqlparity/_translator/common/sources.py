@@ -5,12 +5,15 @@ from dataclasses import replace
 
 from sqlglot import exp
 
+from sqlparity._translator.common.calls import coalesced
 from sqlparity._translator.common.catalog import Column, Relation
-from sqlparity._translator.common.expressions import conditions, settled
+from sqlparity._translator.common.comments import remark
+from sqlparity._translator.common.comparisons import compared
+from sqlparity._translator.common.expressions import conditions, operands, settled
 from sqlparity._translator.common.forms import Query, filter_clause
 from sqlparity._translator.common.names import port_names, spelt
 from sqlparity._translator.common.scopes import Scope, Source
-from sqlparity._translator.common.text import clause, enclosed, fits, indented
+from sqlparity._translator.common.text import Sql, clause, enclosed, fits, indented
 from sqlparity._translator.common.values import merged
 
 
@@ -19,14 +22,14 @@ def from_clause(first: exp.Expr, joins: Sequence[exp.Expr], scope: Scope) -> str
     start = len(scope.sources)
     text = _item(first, scope)
     for join in joins:
-        scope.context.only(join, "this", "side", "kind", "on")
+        scope.context.only(join, "this", "side", "kind", "on", "using", "method")
         middle, right = len(scope.sources), _item(join.this, scope)
-        text += _joined(join, right, scope)
-        side = join.text("side")
-        if side in ("RIGHT", "FULL"):
-            scope.sources[start:middle] = map(Source.optional, scope.sources[start:middle])
-        if side in ("LEFT", "FULL") or join.this.args.get("cross_apply") is False:
-            scope.sources[middle:] = map(Source.optional, scope.sources[middle:])
+        sides = scope.sources[start:middle], scope.sources[middle:]
+        if _is_comma(join):
+            start, text = middle, text + _after_comma(text, right, remark(join))
+        else:
+            words, scope.sources[start:] = _joined(join, right, *sides, scope)
+            text += f"\n{remark(join)}{words}"
     return text
 
 
@@ -115,6 +118,7 @@ def _item(node: exp.Expr, scope: Scope) -> str:
         node.set("joins", joins)
         return enclosed(text)
     if isinstance(node, exp.Subquery) and not node.alias and _is_joined(node.this):
+        scope.context.only(node, "this")
         return _item(node.this, scope)
     scope.sources.append(scope.context.dialect.clauses.source(node, scope))
     return scope.sources[-1].text
@@ -127,15 +131,73 @@ def _is_joined(node: exp.Expr) -> bool:
     return not isinstance(node, exp.Query)
 
 
-def _joined(join: exp.Expr, right: str, scope: Scope) -> str:
-    applies = join.this.args.get("cross_apply")
+def _after_comma(text: str, item: str, comment: str) -> str:
+    is_short = not comment and fits(f"{text}, {item}")
+    return f", {item}" if is_short else ",\n" + indented(comment + item)
+
+
+def _is_comma(join: exp.Expr) -> bool:
+    is_apply = join.this.args.get("cross_apply") is not None
+    return not (is_apply or any(map(join.args.get, ("on", "using", "kind", "method"))))
+
+
+def _joined(
+    join: exp.Expr, item: str, left: list[Source], right: list[Source], scope: Scope
+) -> tuple[str, list[Source]]:
+    """Write a join of an item, and return that with the sources as they are afterwards."""
+    side, applies = join.text("side"), join.this.args.get("cross_apply")
     if applies is False:
-        return f"\nLEFT JOIN {right} ON true"
+        return f"LEFT JOIN {item} ON true", [*left, *map(Source.optional, right)]
     if applies or join.text("kind") == "CROSS":
-        return f"\nCROSS JOIN {right}"
-    if not join.args.get("on"):
-        return f", {right}"
-    opening = f"{join.text('side')} JOIN {right}".lstrip()
-    on = filter_clause("ON", conditions(join.args["on"], scope))
-    is_short = fits(f"{opening.rpartition(chr(10))[2]} {on}")
-    return f"\n{opening} {on}" if is_short else f"\n{opening}\n{indented(on)}"
+        return f"CROSS JOIN {item}", [*left, *right]
+    if join.text("method") not in ("", "NATURAL"):
+        raise scope.context.refuse(join, "an outer join by partitions is not translated")
+    shared: list[Source] = []
+    if on := join.args.get("on"):
+        if side == "FULL" and not any(isinstance(it, exp.EQ) for it in operands(on, exp.And)):
+            instead = "write a LEFT JOIN, and add the other side's lone rows with UNION ALL"
+            raise scope.context.refuse(on, "PostgreSQL's FULL JOIN needs an equality", instead)
+        test = filter_clause("ON", conditions(on, replace(scope, sources=[*left, *right])))
+    else:
+        test, columns = _using(join, left, right, scope)
+        names = frozenset(column.name for column in columns)
+        left, right = (
+            [replace(it, merged=it.merged | names) for it in each] for each in (left, right)
+        )
+        shared = [Source("", "", columns)]
+    left = [*map(Source.optional, left)] if side in ("RIGHT", "FULL") else left
+    right = [*map(Source.optional, right)] if side in ("LEFT", "FULL") else right
+    opening = f"{side} JOIN {item}".lstrip()
+    is_short = fits(opening.rpartition("\n")[2] + test)
+    return opening + (f" {test}" if is_short else f"\n{indented(test)}"), [*shared, *left, *right]
+
+
+def _using(
+    join: exp.Expr, left: list[Source], right: list[Source], scope: Scope
+) -> tuple[str, tuple[Column, ...]]:
+    """Write USING or NATURAL, or else the ON that it stands for. Return its columns too."""
+    sides = [Scope(scope.context, sources=each) for each in (left, right)]
+    columns, tests, is_plain = [], [], True
+    for name in join.args.get("using") or _common_names(left, right):
+        node = exp.Column(this=name.copy())
+        found = [each.resolve(node) for each in sides]
+        values = [scope.used(*each, name, qualified=True) for each in found]
+        tests.append(compared(values[0], "=", values[1], name, scope))
+        is_plain &= tests[-1].text == f"{values[0]} = {values[1]}"
+        is_plain &= found[0][1].port == found[1][1].port and bool(found[0][0].port)
+        value = values[join.text("side") == "RIGHT"]
+        if join.text("side") == "FULL":
+            either = coalesced([replace(each, nullable=True) for each in values], name, scope)
+            value = replace(either, nullable=any(each.nullable for each in values))
+        columns.append(Column(found[0][1].name, found[0][1].port, value))
+    if not is_plain or not columns:
+        return filter_clause("ON", tests or [Sql("true")]), tuple(columns)
+    return f"USING ({', '.join(spelt(column.port) for column in columns)})", tuple(columns)
+
+
+def _common_names(left: Sequence[Source], right: Sequence[Source]) -> list[exp.Identifier]:
+    ours, theirs = (
+        [it.name for source in side for it in source.columns if it.name not in source.merged]
+        for side in (left, right)
+    )
+    return [exp.Identifier(this=name, quoted=True) for name in ours if name and name in theirs]

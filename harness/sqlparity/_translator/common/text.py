@@ -5,7 +5,7 @@ A line break in it is always layout: constants spell theirs as escapes.
 
 import re
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import IntEnum, auto
 from functools import lru_cache
 from string import Formatter
@@ -34,10 +34,14 @@ class Binding(IntEnum):
 
 @dataclass(frozen=True)
 class Sql:
-    """An expression, and how tightly its outermost operator binds."""
+    """An expression, and how tightly its outermost operator binds.
+
+    Its `remark` is lines of comment, for a list that can put them above it.
+    """
 
     text: str
     binding: Binding = Binding.ATOM
+    remark: str = field(default="", kw_only=True)
 
     def __str__(self) -> str:
         return self.text
@@ -97,12 +101,13 @@ def string(text: str) -> Sql:
 def chain(operator: str, operands: Sequence[Sql]) -> Sql:
     """Join operands with AND, OR or `||`: on one line if they fit, and else on one each."""
     if len(operands) == 1:
-        return Sql(operands[0].text, operands[0].binding)
+        return operands[0]
     binding = _OPERATORS.get(operator, Binding.OTHER)
     first = _filled(operands[0], Binding.NONE, binding)
-    parts = [first, *(f"{operator} {_filled(it, binding, binding)}" for it in operands[1:])]
+    rest = (f"{it.remark}{operator} {_filled(it, binding, binding)}" for it in operands[1:])
+    parts = [first, *rest]
     line = " ".join(parts)
-    return Sql(line if fits(line) else "\n".join(parts), binding)
+    return Sql(line if fits(line) else "\n".join(parts), binding, remark=operands[0].remark)
 
 
 def case(

@@ -63,8 +63,15 @@ class Value(Sql):
 
     def written(self, expression: Sql) -> Self:
         """Return another expression with the same type, nullability and origins."""
-        text, binding = expression.text, expression.binding
-        return replace(self, text=text, binding=binding, is_indexed=False, constant=None, label="")
+        return replace(
+            self,
+            text=expression.text,
+            binding=expression.binding,
+            remark="",
+            is_indexed=False,
+            constant=None,
+            label="",
+        )
 
     def wrapped(self, template: str, *others: Operand) -> Self:
         """The same, for a template in which this value is the first operand."""

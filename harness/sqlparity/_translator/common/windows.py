@@ -3,15 +3,17 @@
 from sqlglot import exp
 
 from sqlparity._translator.common.scopes import Scope
-from sqlparity._translator.common.text import Sql, enclosed, fits
+from sqlparity._translator.common.text import enclosed, fits, sql
 from sqlparity._translator.common.values import Value
 
+_DAY = "interval '1 day'"
 
-def directed(key: Sql, node: exp.Expr, *, nullable: bool) -> str:
-    """Add a key's direction, and the source's place for NULL where PostgreSQL's differs."""
+
+def direction(node: exp.Expr, key: Value) -> str:
+    """Spell a key's direction, and the source's place for NULL where PostgreSQL's differs."""
     is_descending, is_first = (bool(node.args.get(name)) for name in ("desc", "nulls_first"))
-    nulls = f" NULLS {'FIRST' if is_first else 'LAST'}" * (nullable and is_first != is_descending)
-    return f"{key}{' DESC' * is_descending}{nulls}"
+    nulls = " NULLS FIRST" if is_first else " NULLS LAST"
+    return " DESC" * is_descending + nulls * (key.nullable and is_first != is_descending)
 
 
 def sort_keys(order: exp.Expr, scope: Scope) -> list[str]:
@@ -19,7 +21,7 @@ def sort_keys(order: exp.Expr, scope: Scope) -> list[str]:
     scope.context.only(order, "expressions")
     rules = scope.context.dialect.values
     keys = ((rules.sort_key(scope.value(it.this), it, scope), it) for it in order.expressions)
-    return [directed(key, node, nullable=key.nullable) for key, node in keys]
+    return [key.text + direction(node, key) for key, node in keys]
 
 
 def group_key(node: exp.Expr, scope: Scope) -> Value:
@@ -36,13 +38,23 @@ def over(window: exp.Expr, scope: Scope) -> str:
         parts.append(f"ORDER BY {', '.join(sort_keys(order, scope))}")
     if frame := window.args.get("spec"):
         scope.context.only(frame, "kind", "start", "start_side", "end", "end_side")
-        edges = [_edge(frame, edge, scope) for edge in ("start", "end") if frame.args.get(edge)]
+        edges = [_edge(window, edge, scope) for edge in ("start", "end") if frame.args.get(edge)]
         parts.append(f"{frame.args['kind']} {'BETWEEN ' * (len(edges) - 1)}{' AND '.join(edges)}")
     line = " ".join(parts)
     return "OVER " + enclosed(line if fits(line) else "\n".join(parts))
 
 
-def _edge(frame: exp.Expr, edge: str, scope: Scope) -> str:
-    bound = frame.args[edge]
-    text = bound if isinstance(bound, str) else scope.value(bound).text
-    return f"{text} {frame.args.get(f'{edge}_side') or ''}".rstrip()
+def _edge(window: exp.Expr, edge: str, scope: Scope) -> str:
+    frame, order = window.args["spec"], window.args.get("order")
+    bound, side = frame.args[edge], frame.args.get(f"{edge}_side")
+    if isinstance(bound, str):
+        return f"{bound} {side}" if side else bound
+    distance = scope.value(bound)
+    if frame.args["kind"] == "RANGE" and order and distance.held.is_number:
+        key = scope.value(order.expressions[0].this)
+        if not key.held.is_number:
+            return f"{sql('{} * {}', distance, _DAY)} {side}"
+        if key.held.is_integer and not distance.held.is_integer:
+            reason = "PostgreSQL has no RANGE of a fraction over whole numbers"
+            raise scope.context.refuse(bound, reason, "cast the sort key to a decimal type")
+    return f"{distance} {side}"
