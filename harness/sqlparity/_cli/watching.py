@@ -94,7 +94,7 @@ class _Watch:
         self._servers.close()
 
     def _engines(self, options: RunOptions) -> Engines:
-        wanted = options.engines, options.accept_mssql_eula, options.newest
+        wanted = options.engines, options.accept_mssql_eula, options.newest, options.native_dialects
         if self._started is None or self._started[0] != wanted:
             self.close()
             self._started = wanted, self._servers.enter_context(started_engines(options))

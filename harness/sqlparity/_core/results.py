@@ -86,7 +86,8 @@ class Result:
     is for a result that was read from a report, as merged reports may have several for one target.
     `changed` is the count of the last statement, where there is one and it is known.
     `exercised` is the number of inputs on which the source returned or changed a row, if counted.
-    `raised` is the error with which a native query met its case's `raises`.
+    `raised` is the error with which a native query met its case's `raises`. A port has a
+    `simulated_source` if our model of that dialect gave the outcome that it is held to.
     """
 
     query: str
@@ -116,6 +117,7 @@ class Result:
     printed: tuple[str, ...] = ()
     exercised: int | None = None
     raised: str = ""
+    simulated_source: Target | None = None
 
     @property
     def differences(self) -> tuple[Difference, ...]:

@@ -129,9 +129,13 @@ class ServerInfo:
 
 
 def in_order(servers: Iterable[ServerInfo], targets: Iterable[Target]) -> tuple[ServerInfo, ...]:
-    """List servers by target. One target has several where suites simulate different versions."""
+    """List servers by target, and last those that only ran a native topic's source.
+
+    One target has several where suites simulate different versions.
+    """
     by_version = sorted(servers, key=lambda server: (server.product, server.version))
-    return tuple(server for target in targets for server in by_version if server.target is target)
+    order = dict.fromkeys([*targets, *Target])
+    return tuple(server for target in order for server in by_version if server.target is target)
 
 
 class Session(Protocol):

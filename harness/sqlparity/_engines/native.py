@@ -30,6 +30,7 @@ class StoredColumn:
     is_computed: bool = False
     as_text: bool = False
     reading: str = "{}"
+    ignores_case: bool = False
 
 
 @dataclass(frozen=True)
@@ -112,6 +113,15 @@ class NativeFacts:
     of_programs: frozenset[str]
     # The errors of code that is misspelt or wrongly named, whatever the rows.
     mistakes: frozenset[str]
+    # A query for each sequence's schema and name, one that draws from a `{sequence}`, and the
+    # statement after which it gives that `{number}` again.
+    sequences: str
+    drawing: str
+    restarting: str
+    # A query for the number that the identity column of a `{table}` gives next.
+    next_identity: str = ""
+    # Whether spaces at the end of a text never count in a comparison.
+    ignores_trailing_spaces: bool = False
     # Gives the database a default `{collation}`.
     collating: str = ""
     # Takes a simulator to the script's own database, from wherever a `USE` has left it.

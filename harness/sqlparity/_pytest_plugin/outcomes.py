@@ -8,7 +8,7 @@ import pytest
 from sqlparity._core.results import Result, Status
 from sqlparity._report.failures import failure_text, headline
 from sqlparity._report.spelling import printable
-from sqlparity._report.summary import describe_server
+from sqlparity._report.summary import describe_server, simulation_notice
 from sqlparity._runner.workers.workspace import Workspace
 
 
@@ -22,6 +22,9 @@ def record_evidence(item: pytest.Item, workspace: Workspace, result: Result) -> 
     else:
         return
     item.user_properties.append(("sqlparity_evidence", printable(f"{result.target}: {line}")))
+    if source := result.simulated_source:
+        notice = simulation_notice(source).replace("--engine", "--sqlparity-engine")
+        item.user_properties.append(("sqlparity_evidence", notice))
 
 
 def conclude(results: Sequence[Result]) -> None:

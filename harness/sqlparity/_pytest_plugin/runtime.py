@@ -84,4 +84,5 @@ class Runtime:
             return engines
         options = self.options(root)
         start = partial(self._cleanup.enter_context, started_engines(options))
-        return self.memo.get(("engines", options.engines, options.newest), start)
+        key = ("engines", options.engines, options.newest, options.native_dialects)
+        return self.memo.get(key, start)

@@ -35,6 +35,8 @@ def workflow_commands(report: Report) -> Iterator[str]:
     annotations = _most_useful_first(list(_annotations(report)))
     for each in annotations[:_MOST_ERRORS]:
         yield _command("error", each.title, each.message, each.location)
+    for line in summary.simulation_notices(report):
+        yield _command("notice", "sqlparity: simulated source", line, None)
     if rest := annotations[_MOST_ERRORS:]:
         count = sum(each.results for each in rest)
         message = (
@@ -83,7 +85,8 @@ def step_summary(report: Report) -> str:
     targets = summary.targets_of(report)
     lines = [f"### sqlparity: {_text(summary.verdict_line(report))}", ""]
     lines += [f"- **{t}**: {_text(summary.evidence_line(report, t))}" for t in targets]
-    lines += [f"- {_text(line)}" for line in summary.shortfalls(report)]
+    remarks = [*summary.simulation_notices(report), *summary.shortfalls(report)]
+    lines += [f"- {_text(line)}" for line in remarks]
     lines += [f"- **error**: {_text(str(problem))}" for problem in report.problems]
     rows = [
         ["query", *(f"{t} ({summary.evidence_of(report, t)})" for t in targets)],

@@ -11,6 +11,7 @@ from sqlparity._core.results import FAILURES, Difference, Report, Result, Status
 from sqlparity._core.sessions import ServerInfo
 from sqlparity._core.targets import Evidence, Target
 from sqlparity._report.spelling import json_value
+from sqlparity._report.summary import simulation_notice
 
 VERSION = 1
 
@@ -59,6 +60,9 @@ def _entry(result: Result, server_version: str | None) -> dict[str, object]:
         "warnings": result.warnings,
         "broken_assumptions": result.broken_assumptions,
     }
+    if result.simulated_source:
+        entry["simulated_source"] = result.simulated_source
+        entry["notice"] = simulation_notice(result.simulated_source)
     if result.status in FAILURES:
         entry["location"] = result.location and asdict(result.location)
         entry["bad_suite"] = result.bad_suite
@@ -128,6 +132,7 @@ def _result(entry: dict[str, Any]) -> Result:
         changed=entry.get("changed"),
         changed_tables=tuple(entry.get("changed_tables", ())),
         raised=entry.get("raised") or "",
+        simulated_source=Target(source) if (source := entry.get("simulated_source")) else None,
         printed=tuple(entry.get("printed", ())),
         warnings=tuple(entry.get("warnings", ())),
         broken_assumptions=tuple(entry.get("broken_assumptions", ())),

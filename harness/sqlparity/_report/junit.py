@@ -1,6 +1,7 @@
 """JUnit XML: a test suite for each target, and a test for each result."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from sqlparity._core.results import Report, Result, Status
@@ -26,7 +27,10 @@ def junit_report(report: Report) -> str:
         results = [result for result in report.results if result.target is target]
         suite = _add(root, "testsuite", name=target, time=f"{sum(r.seconds for r in results):.3f}")
         evidence = summary.evidence_line(report, target)
-        _add(_add(suite, "properties"), "property", name="evidence", value=evidence)
+        properties = _add(suite, "properties")
+        _add(properties, "property", name="evidence", value=evidence)
+        for line in summary.simulation_notices(replace(report, results=tuple(results))):
+            _add(properties, "property", name="expected side", value=line)
         _add_results(suite, results)
     if report.problems:
         suite = _add(root, "testsuite", name="suite files")

@@ -165,6 +165,20 @@ def evidence_line(report: Report, target: Target) -> str:
     return "; ".join(lines) or evidence_of(report, target)
 
 
+def simulation_notice(source: Target) -> str:
+    """Say that a port was held to our model, and how to hold it to the real thing."""
+    return (
+        f"the expected side was simulated: our model of {source} ran the source, and no real server"
+        f" did; to run it on one, add --engine {source}=URL or --engine {source}=container"
+    )
+
+
+def simulation_notices(report: Report) -> list[str]:
+    """Give that notice once for each dialect."""
+    sources = dict.fromkeys(result.simulated_source for result in report.results)
+    return [simulation_notice(source) for source in sources if source]
+
+
 def grid(report: Report) -> dict[str, dict[Target, list[Result]]]:
     """Group results by query and target. The passing queries of a large topic share one row."""
     by_query = grouped(report.results, lambda result: result.query)

@@ -37,6 +37,8 @@ def print_report(report: Report, console: Console) -> None:
         has_run = any(result.target is target and result.evidence for result in report.results)
         evidence = f"; {summary.evidence_line(report, target)}" if has_run else ""
         _line(console, f"{target}: {counts}{evidence}")
+    for line in summary.simulation_notices(report):
+        _line(console, f"note: {line}")
     _line(console, summary.verdict_line(report), _EXIT_STYLES.get(report.exit_status, "bold red"))
 
 

@@ -7,7 +7,7 @@ from typing import Self
 
 from sqlparity._core.errors import Location, UsageError
 from sqlparity._core.sessions import Limits
-from sqlparity._core.targets import DEFAULT_SETTINGS, PortSettings, Target
+from sqlparity._core.targets import DEFAULT_SETTINGS, SOURCE, PortSettings, Target
 from sqlparity._engines.provisioning.specs import EngineSpec, parse_spec
 from sqlparity._suite.model import Settings
 from sqlparity._suite.settings import MAX_TIMEOUT
@@ -22,7 +22,7 @@ class RunOptions:
 
     `engines_location` is where the settings gave the engines, if they did. `now` is the time
     on every engine, unless a case has its own. `newest` has, for each target, the newest version
-    that a suite of the run asks for.
+    that a suite of the run asks for, and `native_dialects` are those of its native topics.
     """
 
     engines: tuple[str, ...] = ()
@@ -38,6 +38,7 @@ class RunOptions:
     routines: bool = False
     engines_location: Location | None = None
     newest: PortSettings = DEFAULT_SETTINGS
+    native_dialects: frozenset[Target] = frozenset()
     # In whole seconds, which every target's types can hold.
     now: datetime = field(
         default_factory=lambda: datetime.now(UTC).replace(microsecond=0), compare=False
@@ -49,6 +50,7 @@ class RunOptions:
         for target in Target:
             version = max(each.version_of(target) for each in (settings, *of_other_suites))
             newest = newest.at_version(target, version)
+        topics = (topic for each in (settings, *of_other_suites) for topic in each.topics)
         return replace(
             self,
             engines=self.engines or settings.engines,
@@ -57,6 +59,7 @@ class RunOptions:
             max_rows=self.max_rows or settings.max_rows,
             accept_mssql_eula=self.accept_mssql_eula or settings.accept_mssql_eula,
             newest=newest,
+            native_dialects=frozenset(topic.source for topic in topics) - {SOURCE},
         )
 
     def specs(self) -> list[EngineSpec]:

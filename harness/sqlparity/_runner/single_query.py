@@ -8,13 +8,13 @@ from pathlib import Path
 from sqlparity._compare.rows import compare_width, normalise_rows
 from sqlparity._core.errors import EngineError, Note, SuiteError, UsageError, did_you_mean
 from sqlparity._core.scripts import Parameter
-from sqlparity._core.sessions import ServerInfo
+from sqlparity._core.sessions import ResultSet, ServerInfo
 from sqlparity._core.shapes import ResultColumn
+from sqlparity._core.targets import Target
 from sqlparity._core.types import Row
 from sqlparity._runner.compiling.library import Library, require_usable
 from sqlparity._runner.native.comparing import typed_columns
 from sqlparity._runner.native.trials import NativeTrial
-from sqlparity._runner.native.verdicts import require_own_dialect
 from sqlparity._runner.options import RunOptions
 from sqlparity._runner.planning.checks import Check
 from sqlparity._runner.workers.engines import started_engines
@@ -86,8 +86,9 @@ def fetch(check: Check, options: RunOptions) -> Answer:
     (spec,) = options.specs()
     with started_engines(options) as engines, closing(Workspace(engines, options)) as workspace:
         if check.topic.is_native:
-            require_own_dialect(check.topic, spec.target)
-            return _fetch_native(check.native_trial(workspace))
+            native = check.native_trial(workspace)
+            is_own = spec.target is check.topic.source
+            return _fetch_native(native) if is_own else _fetch_port(native, spec.target)
         trial = check.trial(workspace)
         trial.prepare(spec.target)
         outcome = trial.outcome_on(spec.target, with_tables=False)
@@ -102,6 +103,23 @@ def fetch(check: Check, options: RunOptions) -> Answer:
         server = workspace.sessions[spec.target].connect().info
         rows, notes = normalise_rows(result.rows, columns), [*workspace.notes, *notes]
         return Answer(columns, rows, server, tuple(notes), outcome.changed, outcome.printed)
+
+
+def _fetch_port(native: NativeTrial, target: Target) -> Answer:
+    """Run a port on a copy of the source's rows. The source says where its sequences stand."""
+    from sqlparity._runner.ports.calls import arranged
+    from sqlparity._runner.ports.original import Original
+    from sqlparity._runner.ports.trials import PortTrial
+
+    trial, original = PortTrial(native, target), Original(native, native.outcome(with_tables=True))
+    outcome, before = trial.outcome(original), original.outcome.before
+    given = outcome.given.unless_raised()
+    last = [ResultSet((), []), *arranged(trial.port(before), outcome, original.results)[0]][-1]
+    columns = tuple(typed_columns(native, last))
+    notes = (*native.workspace.notes, *(Note(flaw.message) for flaw in trial.copy(before).flaws))
+    server = native.workspace.sessions[target].connect().info
+    rows, changed = normalise_rows(last.rows, columns), None if columns else given.changed
+    return Answer(columns, rows, server, notes, changed, given.printed)
 
 
 def _fetch_native(trial: NativeTrial) -> Answer:

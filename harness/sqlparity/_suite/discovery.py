@@ -19,7 +19,14 @@ from sqlparity._suite.settings import SETTINGS_FILE, is_suite, read_settings
 from sqlparity._suite.topics.flyway import migrated
 from sqlparity._suite.topics.listing import is_sql, listed_files
 from sqlparity._suite.topics.migrations import is_down_file
-from sqlparity._suite.topics.queries import QueryFinder, ports_beside, target_of, without_steps
+from sqlparity._suite.topics.queries import (
+    PORT_SCHEMA,
+    QueryFinder,
+    port_schemas_beside,
+    ports_beside,
+    target_of,
+    without_steps,
+)
 
 EMPTY_CASE = "empty"
 FUZZ_CASE_PREFIX = "fuzz-"
@@ -77,12 +84,25 @@ def _with_empty_case(cases: tuple[Case, ...], queries: tuple[Query, ...]) -> tup
 
 @dataclass
 class _Listed:
-    """The files that a topic's settings list. Its `schema` still has the down files."""
+    """The files that a topic's settings list. Its schemas still have the down files."""
 
     source: Target = SOURCE
     schema: list[Path] = field(default_factory=list)
     queries: list[Path] = field(default_factory=list)
+    port_schema: list[Path] = field(default_factory=list)
     problem: Note | None = None
+
+    @property
+    def files(self) -> list[Path]:
+        return [*self.schema, *self.queries, *self.port_schema]
+
+
+def _set_port_schema_apart(listed: _Listed) -> None:
+    """A native topic's folders may hold its port's schema too, or that may lie beside its own."""
+    listed.port_schema = listed.port_schema or port_schemas_beside(listed.files)
+    apart = set(listed.port_schema)
+    listed.schema = [path for path in listed.schema if path not in apart]
+    listed.queries = [path for path in listed.queries if path not in apart]
 
 
 class _Finder:
@@ -92,7 +112,7 @@ class _Finder:
         self._root = root
         self._settings = {topic.name: topic for topic in settings}
         self._listed = {topic.name: self._list(topic) for topic in settings}
-        self._claimed = {p for each in self._listed.values() for p in (*each.schema, *each.queries)}
+        self._claimed = {path for each in self._listed.values() for path in each.files}
         # An application's own queries/ and fixtures/ may hold anything.
         self._is_application = any(topic.queries for topic in settings)
 
@@ -126,15 +146,21 @@ class _Finder:
 
     def _list(self, settings: TopicSettings) -> _Listed:
         listed = _Listed(settings.source)
-        for given, files in ((settings.schema, listed.schema), (settings.queries, listed.queries)):
+        for given, files in (
+            (settings.schema, listed.schema),
+            (settings.queries, listed.queries),
+            (settings.port_schema, listed.port_schema),
+        ):
             for entry in given:
                 try:
                     files += listed_files(self._root, entry)
                 except SuiteError as error:
                     self._report(error.message, error.location or entry.location)
-                    if files is listed.schema:
+                    if files is not listed.queries:
                         listed.problem = listed.problem or self.problems[-1]
         listed.queries += [port for path in listed.queries for port in ports_beside(path)]
+        if listed.source is not SOURCE:
+            _set_port_schema_apart(listed)
         return listed
 
     def _topic(self, name: str) -> Topic:
@@ -142,18 +168,20 @@ class _Finder:
         self._check_spelling(folder, _PYTHON_FILES)
         files = {path.name: path for path in self._entries(folder)}
         own = self._sql_files(folder)
-        schema = migrated([path for path in dict.fromkeys(listed.schema) if not is_down_file(path)])
-        if own_schema := own.pop("schema", None):
-            if schema:
-                self._report(f"is not read: list it under 'schema' in [topics.{name}]", own_schema)
-            schema = schema or [own_schema]
-        for target in Target if listed.source is not SOURCE else ():
-            # The tables of a port, which like the ports themselves are not run.
-            own.pop(f"schema.{target}", None)
+        schema = self._schema(name, "schema", listed.schema, own.pop("schema", None))
+        ported = {t: own.pop(f"schema.{t}", None) for t in Target if listed.source is not SOURCE}
+        port_schema = self._schema(
+            name, "port_schema", listed.port_schema, ported.pop(SOURCE, None)
+        )
+        for path in filter(None, ported.values()):
+            message = f"is not read: a port's tables are those of {PORT_SCHEMA}, or our own"
+            self.notes.append(Note(message, Location.of(path)))
         reference, generator, drawer = map(files.get, _PYTHON_FILES)
         queries = self._queries(name, listed, list(own.values()))
-        topic = Topic(name, folder, queries, (), tuple(schema), reference, generator, drawer)
-        topic = replace(topic, source=listed.source, problem=listed.problem)
+        topic = Topic(name, folder, queries, (), schema, reference, generator, drawer)
+        topic = replace(
+            topic, source=listed.source, problem=listed.problem, port_schema=port_schema
+        )
         cases = self._subfolders(self._root / "fixtures" / name, "fixtures/TOPIC/CASE/", ours=True)
         if not queries and (settings := self._settings.get(name)):
             message = f"the topic '{name}' has no query, under 'queries' or in queries/{name}/"
@@ -163,6 +191,15 @@ class _Finder:
             self._report("has cases under fixtures/, but no query", folder)
         found = tuple(read_case(case, topic) for case in cases)
         return replace(topic, cases=_with_empty_case(found, queries))
+
+    def _schema(
+        self, topic: str, key: str, listed: Sequence[Path], own: Path | None
+    ) -> tuple[Path, ...]:
+        """Return the files that the settings list under a key, or else the topic's own."""
+        files = migrated([path for path in dict.fromkeys(listed) if not is_down_file(path)])
+        if own and files:
+            self._report(f"is not read: list it under '{key}' in [topics.{topic}]", own)
+        return tuple(files or filter(None, [own]))
 
     def _sql_files(self, folder: Path) -> dict[str, Path]:
         """Return the SQL files of `queries/TOPIC/` that no settings list."""
@@ -178,7 +215,8 @@ class _Finder:
                 ending = unknown_target(path.stem.rpartition(".")[2])
                 self._report(f"a dot in a query's name picks a target: {ending}", path)
             elif is_sql(path):
-                name = "schema" if path.stem.lower() == "schema" else path.stem
+                is_schema = path.stem.lower().partition(".")[0] == "schema"
+                name = path.stem.lower() if is_schema else path.stem
                 if files.setdefault(name, path) != path:
                     self._report(f"has the same name as {files[name].name}", path)
         return files

@@ -12,7 +12,7 @@ from sqlparity._suite.folders import entries
 from sqlparity._suite.model import Entry
 from sqlparity._suite.settings import SETTINGS_FILE, read_settings
 from sqlparity._suite.topics.listing import covers, listed_files
-from sqlparity._suite.topics.queries import ports_beside
+from sqlparity._suite.topics.queries import port_schemas_beside, ports_beside
 
 _FOLDERS = ("queries", "fixtures")
 _READ = (".sql", ".py", ".csv", ".gz", ".toml")
@@ -82,7 +82,7 @@ def _entries(root: Path) -> list[Entry]:
     # What cannot be read is for the run to report.
     with suppress(SqlParityError):
         topics = read_settings(root).topics if root.is_dir() else ()
-        return [entry for topic in topics for entry in (*topic.schema, *topic.queries)]
+        return [each for t in topics for each in (*t.schema, *t.queries, *t.port_schema)]
     return []
 
 
@@ -91,7 +91,8 @@ def _listed(root: Path) -> list[Path]:
     for entry in _entries(root):
         with suppress(SuiteError):
             files += listed_files(root, entry)
-    return [*files, *(port for file in files for port in ports_beside(file))]
+    ports = (port for file in files for port in ports_beside(file))
+    return [*files, *ports, *port_schemas_beside(files)]
 
 
 def _tree(path: Path, depth: int = _DEEPEST) -> Iterator[Path]:

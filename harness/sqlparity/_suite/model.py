@@ -31,6 +31,7 @@ class TopicSettings:
     schema: tuple[Entry, ...] = ()
     queries: tuple[Entry, ...] = ()
     source: Target = SOURCE
+    port_schema: tuple[Entry, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -153,7 +154,8 @@ class Topic:
 
     `folder` is `queries/TOPIC`, which need not exist. Each other path is `None` where the file is
     absent. `problem` says why the schema's files are not all known. The queries that a command
-    has `left_out` still have their say in which columns are long.
+    has `left_out` still have their say in which columns are long. A native topic's `port_schema`
+    is its schema in PostgreSQL, if that is hand-written.
     """
 
     name: str
@@ -167,6 +169,7 @@ class Topic:
     source: Target = SOURCE
     problem: Note | None = None
     left_out: tuple[Query, ...] = ()
+    port_schema: tuple[Path, ...] = ()
 
     @property
     def is_native(self) -> bool:

@@ -19,6 +19,8 @@ FROM user_constraints c JOIN user_constraints p ON p.constraint_name = c.r_const
 WHERE c.table_name IN ({tables}) AND p.table_name IN ({tables})
 """
 _TRIGGERS = "SELECT trigger_name FROM user_triggers WHERE table_name = {} AND status = 'ENABLED'"
+# Those of identity columns cannot be set back.
+_SEQUENCES = "SELECT NULL, sequence_name FROM user_sequences WHERE sequence_name NOT LIKE 'ISEQ$$%'"
 _WHEN = "SELECT generation_type FROM user_tab_identity_cols WHERE table_name = {}"
 _ON_NULL = (
     "SELECT default_on_null FROM user_tab_cols WHERE table_name = {} AND identity_column = 'YES'"
@@ -68,6 +70,9 @@ NATIVE = NativeFacts(
     nothing_to_drop=frozenset(f"ORA-{number}" for number in _MISSING),
     of_programs=frozenset(f"ORA-{number}" for number in _OF_PROGRAMS),
     mistakes=frozenset(f"ORA-{number:05}" for number in _MISTAKES),
+    sequences=_SEQUENCES,
+    drawing="SELECT {sequence}.NEXTVAL FROM dual",
+    restarting="ALTER SEQUENCE {sequence} RESTART START WITH {number}",
     folds_to_upper=True,
     units_made=units.made,
     units_compiled=units.compiled,

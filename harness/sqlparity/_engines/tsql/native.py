@@ -9,7 +9,7 @@ from sqlparity._engines.tsql.redirection import TsqlRedirection
 from sqlparity._syntax.native_types import TSQL_KINDS
 
 _COLUMNS = """
-SELECT c.name, TYPE_NAME(c.system_type_id), c.is_identity, c.is_computed
+SELECT c.name, TYPE_NAME(c.system_type_id), c.is_identity, c.is_computed, c.collation_name
 FROM sys.tables t JOIN sys.columns c ON c.object_id = t.object_id
 WHERE t.name = N{table} AND SCHEMA_NAME(t.schema_id) = N{schema} ORDER BY c.column_id
 """
@@ -17,6 +17,11 @@ _TRIGGERS = "SELECT name FROM sys.triggers WHERE parent_id = OBJECT_ID(N{}) AND 
 _REFERENCES = (
     "SELECT OBJECT_NAME(parent_object_id), OBJECT_NAME(referenced_object_id) FROM sys.foreign_keys"
 )
+# IDENT_CURRENT gives the seed until there has been a row.
+_NEXT_IDENTITY = """
+SELECT IDENT_CURRENT(N{name}) + CASE WHEN IDENT_CURRENT(N{name}) <> IDENT_SEED(N{name})
+  OR EXISTS (SELECT 1 FROM {table}) THEN IDENT_INCR(N{name}) ELSE 0 END
+"""
 # Bad syntax; an unknown variable, function, column, table, routine or parameter.
 _MISTAKES = (102, 105, 137, 156, 195, 201, 207, 208, 209, 1087, 2812, 4104, 4121, 8144, 8145)
 
@@ -27,7 +32,10 @@ def _column(row: Row) -> StoredColumn:
     # As an instant it would lose its offset.
     as_text = kind is Kind.TIMESTAMPTZ
     is_computed = bool(row[3]) or type_name in ("timestamp", "rowversion")
-    return StoredColumn(name, SqlType(kind), bool(row[2]), is_computed, as_text)
+    is_blind = "_CI_" in str(row[4]).upper()
+    return StoredColumn(
+        name, SqlType(kind), bool(row[2]), is_computed, as_text, ignores_case=is_blind
+    )
 
 
 def _quoted(name: str) -> str:
@@ -54,6 +62,11 @@ NATIVE = NativeFacts(
     # Routines or a query recur too deeply; a trigger rolls back; a transaction is doomed.
     of_programs=frozenset(f"Msg {number}" for number in (217, 530, 3609, 3930, 3998)),
     mistakes=frozenset(f"Msg {number}" for number in _MISTAKES),
+    sequences="SELECT SCHEMA_NAME(schema_id), name FROM sys.sequences",
+    drawing="SELECT NEXT VALUE FOR {sequence}",
+    restarting="ALTER SEQUENCE {sequence} RESTART WITH {number}",
+    next_identity=_NEXT_IDENTITY,
+    ignores_trailing_spaces=True,
     collating="ALTER DATABASE CURRENT COLLATE {collation}",
     coming_back="USE sqlparity",
     sign_of_life="SELECT 1 AS one",

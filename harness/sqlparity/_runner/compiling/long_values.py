@@ -55,12 +55,19 @@ def with_long_columns(
     settings: PortSettings,
     uses: Sequence[Use],
     topic: Topic | None = None,
+    copied: Callable[[SchemaProgram], Iterable[TableRows]] = lambda schema: (),
 ) -> SchemaProgram:
-    """Read a schema, and again for as long as more of its columns turn out to be long."""
+    """Read a schema, and again for as long as more of its columns turn out to be long.
+
+    The port of a native topic gets rows that are `copied` from its source.
+    """
     known: dict[TableColumn, str] = {}
     while True:
         schema = read(replace(settings, long_columns=tuple(sorted(known.items()))))
         found = dict(reversed(list(_found(schema, uses, topic))))
+        found |= dict.fromkeys(
+            _in_rows(schema, copied(schema)), "the source has a long value there"
+        )
         if found.keys() <= known.keys():
             return schema
         known = found | known

@@ -86,7 +86,7 @@ def warnings_about(trial: Trial, target: Target) -> Iterator[str]:
         and trial.shape.ordering
         and len(Expected(trial).last_rows.rows) > 1
     )
-    if has_order and target in subject.handwritten and not _sorts(trial.compiled(target)):
+    if has_order and target in subject.handwritten and not sorts(trial.compiled(target)):
         port = subject.handwritten[target]
         yield f"{port} has no outer ORDER BY, so its rows are in the source's order only by luck"
     if target in subject.handwritten and _locks(subject.program.script):
@@ -161,7 +161,7 @@ def _locks(script: Script) -> bool:
     return not _LOCKING.isdisjoint(pairwise(token.text.lower() for token in tokens(text, SOURCE)))
 
 
-def _sorts(compiled: Compiled) -> bool:
+def sorts(compiled: Compiled) -> bool:
     *_, last = statements_of(compiled.steps)
     outer = {t.text.lower() for t, depth in nested_tokens(last.text, compiled.target) if not depth}
     # Oracle keeps the order of a sorted subquery that is cut with ROWNUM.

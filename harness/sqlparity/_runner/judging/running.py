@@ -41,7 +41,7 @@ class QueryRunner:
         is_routine: bool = False,
     ) -> Outcome:
         """Run a port, reading `tables` before and after. If it `writes`, the rows are put back."""
-        _check_nothing_is_undone_too_late(port)
+        check_nothing_is_undone_too_late(port)
         holding = loaded.holding(self.dataset, self.limits, writes)
         with telling_faults(port.target), holding as session:
             if is_routine:
@@ -81,7 +81,7 @@ class QueryRunner:
         return by_session.setdefault(loaded, {})
 
 
-def _check_nothing_is_undone_too_late(port: Compiled) -> None:
+def check_nothing_is_undone_too_late(port: Compiled) -> None:
     if SERVERS[port.target].begins_transactions:
         return
     for statement in statements_of(port.steps):

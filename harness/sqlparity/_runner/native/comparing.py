@@ -3,9 +3,9 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from decimal import Decimal
 from pathlib import Path
 
+from sqlparity._compare.across import has_many_places
 from sqlparity._compare.rows import compare_rows
 from sqlparity._core.results import Difference
 from sqlparity._core.sessions import ResultSet
@@ -24,15 +24,30 @@ from sqlparity._suite.names import fold
 from sqlparity._suite.typed_text.inference import type_of_values
 
 FROM_REFERENCE = "the reference"
-# A decimal with more places than these is taken for a quotient, whose last digits may differ.
-_MOST_EXACT_PLACES = 12
+ORDER_UNKNOWN = (
+    "the rows come in another order, which was not compared: the text does not show whether the"
+    " statement that gave them has an ORDER BY"
+)
 # Oracle calls a column with no alias by its expression.
 _PLAIN_NAME = re.compile(r"[^\W\d][\w #$]*")
 
 
+@dataclass(frozen=True)
+class Stated:
+    """The rows that an `origin` gives for some columns of a table, or of the last set of rows."""
+
+    table: str
+    kept: Sequence[int]
+    rows: Sequence[Row]
+    origin: str
+
+
 @dataclass
 class Comparison:
-    """What was found, what it was held to, and how many rows that came to."""
+    """What was found, what it was held to, and how many rows that came to.
+
+    The outcome does not have what is `unmet`.
+    """
 
     trial: NativeTrial
     outcome: NativeOutcome
@@ -40,6 +55,7 @@ class Comparison:
     warnings: list[str] = field(default_factory=list)
     origins: dict[str, None] = field(default_factory=dict)
     rows_compared: int = 0
+    unmet: list[Stated] = field(default_factory=list)
 
     def of_rows(self) -> None:
         """Compare the last set of rows with the reference's, and with the expected file."""
@@ -57,7 +73,8 @@ class Comparison:
             self.warnings.append(f"only the last of {count} sets of rows was compared")
         columns = typed_columns(trial, last, path)
         if FROM_REFERENCE in origins:
-            self._compare(self._reference_rows(columns), last.rows, columns, FROM_REFERENCE)
+            stated = Stated("", range(len(columns)), self._reference_rows(columns), FROM_REFERENCE)
+            self._compare(stated, last.rows, columns)
         if path:
             self._with_file(path, last.rows, columns)
 
@@ -87,22 +104,18 @@ class Comparison:
         if left_out := [column.name for n, column in enumerate(columns) if n not in kept]:
             self.warnings.append(f"{path.name} leaves out {_listed(left_out)}, so not compared")
         narrow = [columns[index] for index in kept]
-        self._compare(written.rows, projected(rows, kept), narrow, FROM_FILE, table)
+        self._compare(Stated(table, kept, written.rows, FROM_FILE), projected(rows, kept), narrow)
 
     def _compare(
-        self,
-        expected: Sequence[Row],
-        actual: Sequence[Row],
-        columns: Sequence[ResultColumn],
-        origin: str,
-        table: str = "",
+        self, stated: Stated, actual: Sequence[Row], columns: Sequence[ResultColumn]
     ) -> None:
-        call, tolerance = self.outcome.transcript.last_rows_from, self.trial.case.tolerance
+        expected, table = stated.rows, stated.table
+        transcript, tolerance = self.outcome.transcript, self.trial.case.tolerance
         names = [column.name for column in columns]
         order = Order()
         if not table:
-            width = len(self.outcome.transcript.gathered.results[-1].columns)
-            order = order_of(call, self.outcome.reach, names, width)
+            width = len(transcript.gathered.results[-1].columns)
+            order = order_of(transcript.rows_from[-1], self.outcome.reach, names, width)
         fitted = tuple(_fitted(columns, expected, actual, tolerance))
 
         def differs(shape: ResultShape) -> Difference | None:
@@ -113,18 +126,16 @@ class Comparison:
             return
         is_of_order = not differs(ResultShape(fitted))
         if is_of_order and order.is_doubtful:
-            self.warnings.append(
-                "the rows come in another order, which was not compared: the text does not show"
-                " whether the statement that gave them has an ORDER BY"
-            )
+            self.warnings.append(ORDER_UNKNOWN)
             return
         place = f"table '{table}' afterwards: " if table else ""
-        message = f"{place}{difference.summary} from {origin}"
+        message = f"{place}{difference.summary} from {stated.origin}"
         if is_of_order and order.ordering == BY_HIDDEN_KEYS:
             message += "; rows that tie may be the cause, as not all sort keys are in the result"
         elif not is_of_order and not differs(ResultShape(tuple(map(_as_padded, fitted)))):
             message += "; only trailing spaces differ, and those of a char(n) count here"
         self.mismatches.append(Mismatch(replace(difference, table=table), message))
+        self.unmet.append(stated)
 
     def _reference_rows(self, columns: Sequence[ResultColumn]) -> Sequence[Row]:
         trial, before = self.trial, self.outcome.before
@@ -182,14 +193,8 @@ def _fitted(
     for index, column in enumerate(columns):
         is_decimal = column.type.kind is Kind.DECIMAL
         values = (row[index] for rows in (actual, expected) for row in rows)
-        is_inexact = is_decimal and (tolerance is not None or any(map(_is_inexact, values)))
+        is_inexact = is_decimal and (tolerance is not None or any(map(has_many_places, values)))
         yield replace(column, inexact=is_inexact)
-
-
-def _is_inexact(value: object) -> bool:
-    if isinstance(value, Decimal) and value.is_finite():
-        return -int(value.normalize().as_tuple().exponent) > _MOST_EXACT_PLACES
-    return isinstance(value, float)
 
 
 def _as_padded(column: ResultColumn) -> ResultColumn:

@@ -1,6 +1,6 @@
 """A native topic's schema and one case's data on an engine, and what a query does there."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import partial
 
@@ -21,7 +21,7 @@ from sqlparity._engines.registry import NATIVES
 from sqlparity._runner.memo import attempt, unwrap
 from sqlparity._runner.native.reach import Reach
 from sqlparity._runner.native.sending import Sender, Transcript
-from sqlparity._runner.native.tables import Tables
+from sqlparity._runner.native.tables import NextNumber, Tables
 from sqlparity._runner.native.units import PlacedFault, left_by_query, left_by_setup
 from sqlparity._suite.folders import case_files
 from sqlparity._suite.model import Case, Topic
@@ -63,6 +63,7 @@ class NativeOutcome:
     """What a query did. A transaction that it `left_open` was undone before tables were read.
 
     `faults` are those of the units that it made, and `invalid` those that its schema has left.
+    `next_numbers` are from before it ran, and are looked for only where a port will need them.
     """
 
     transcript: Transcript
@@ -72,6 +73,7 @@ class NativeOutcome:
     reach: Reach
     faults: Sequence[PlacedFault]
     invalid: Sequence[Note]
+    next_numbers: Sequence[NextNumber] = ()
 
     @property
     def changed_tables(self) -> list[str]:
@@ -108,7 +110,7 @@ class Database:
         limits: Limits,
         notes: list[Note],
     ) -> None:
-        self._session, self._limits = session, limits
+        self.session, self._limits = session, limits
         self._sender = Sender(session, notes.append)
         self._reach = Reach([*setup.schema.calls, *setup.data.calls], session.info.target)
         self._at_first = Contents()
@@ -128,42 +130,63 @@ class Database:
         notes += [each.as_note() for each in faults if not each.unit.is_certain]
 
     def run(
-        self, query: ClientScript, binds: Mapping[str, Bind], with_tables: bool
+        self,
+        query: ClientScript,
+        binds: Mapping[str, Bind],
+        with_tables: bool,
+        for_ports: bool = False,
+        before: Contents | None = None,
+        only: Collection[str] | None = None,
     ) -> NativeOutcome:
-        """Tables are read if they are asked for, and around whatever may change them."""
+        """Tables are read if they are asked for, and around whatever may change them.
+
+        The caller may know what they hold `before`, and that it can change `only` some of them.
+        """
         writes = any(map(self._reach.may_write, query.calls))
-        if not self._at_first.read and (writes or with_tables):
+        if not (before or self._at_first.read) and (writes or with_tables):
             self._at_first = self._contents(with_tables, Contents())
-        before = self._at_first
+        before = before or self._at_first
         self.is_untouched = False
+        numbers = self._next_numbers(query, before) if writes and for_ports else ()
         transcript = self._sender.query(query, binds, self._limits)
-        left_open = self._session.roll_back()
+        left_open = self.session.roll_back()
         self.is_untouched = not (writes or transcript.error)
         if writes:
             self._sender.settle(query)
-        after = self._contents(with_tables, before) if writes else before
-        faults = left_by_query(query.calls, self._session.info.target, self._session.faulty_units)
+        after = self._contents(with_tables, before, only) if writes else before
+        faults = left_by_query(query.calls, self.session.info.target, self.session.faulty_units)
         return NativeOutcome(
-            transcript, before, after, left_open, self._reach, faults, self._invalid
+            transcript, before, after, left_open, self._reach, faults, self._invalid, numbers
         )
 
+    def _next_numbers(self, query: ClientScript, before: Contents) -> Sequence[NextNumber]:
+        # To ask a sequence would change what its CURRVAL is.
+        if self._reach.of(query.calls).words & {"CURRVAL", "NEXTVAL"} == {"CURRVAL"}:
+            return ()
+        return list(Tables(self.session, self._limits).next_numbers(before.tables))
+
     def _collate(self, collation: str | None) -> None:
-        if collation and (statement := NATIVES[self._session.info.target].collating):
+        if collation and (statement := NATIVES[self.session.info.target].collating):
             try:
-                self._session.respond(statement.format(collation=collation), limits=self._limits)
+                self.session.respond(statement.format(collation=collation), limits=self._limits)
             except (EngineError, NotModelledError) as error:
                 raise CannotRunError(
                     f"cannot give the database its tsql_collation: {error}"
                 ) from None
 
-    def _contents(self, is_needed: bool, otherwise: Contents) -> Contents:
+    def _contents(
+        self, is_needed: bool, otherwise: Contents, only: Collection[str] | None = None
+    ) -> Contents:
         try:
-            tables = Tables(self._session, self._limits)
+            tables = Tables(self.session, self._limits)
         except NotModelledError:
             if is_needed:
                 raise
             return otherwise
-        read = {name: attempt(partial(tables.read, name)) for name in tables.names}
+        kept = {} if only is None else {n: v for n, v in otherwise.read.items() if n not in only}
+        read = {
+            name: kept.get(name) or attempt(partial(tables.read, name)) for name in tables.names
+        }
         if lost := [each for each in read.values() if isinstance(each, ConnectionLostError)]:
             raise lost[0]
         return Contents(read)

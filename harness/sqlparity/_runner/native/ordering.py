@@ -1,4 +1,4 @@
-"""Whether the last set of rows of a native query was asked for in an order.
+"""Whether a set of rows of a native query was asked for in an order.
 
 No engine says which statement a set came from, so this goes by the text.
 """
@@ -24,26 +24,35 @@ _ENDS_A_LIST = words(
     " EXCEPT INTERSECT MINUS RAISERROR THROW"
 )
 _ASSIGNS = re.compile(r"(?:TOP (?:\( )?\S+ (?:\) )?)?@\S+ \S?= ")
-_DIRECTION = re.compile(r"(?: ASC| DESC)?(?: NULLS \w+)?$")
+DIRECTION = re.compile(r"(?: ASC| DESC)?(?: NULLS \w+)?$")
 _ORDER_BY = re.compile(r"\bORDER\s+BY\b", re.IGNORECASE)
 _DOTTED = re.compile(r"(?:\S+ \. )*\S+")
 
 
 @dataclass(frozen=True)
 class Order:
-    """One that `is_doubtful` may be that of another statement than the one which ran."""
+    """One that `is_doubtful` may be that of another statement than the one which ran.
+
+    It has its `select` if that is sure, and stands in the call's own text.
+    """
 
     ordering: Ordering | None = None
     is_doubtful: bool = False
+    select: "Select | None" = None
 
 
 @dataclass
-class _Select:
-    """A query at the top level. One that `is_silent` fills a table, a cursor or variables."""
+class Select:
+    """A query at the top level. One that `is_silent` fills a table, a cursor or variables.
+
+    The `rest` is all the code after its first word.
+    """
 
     is_silent: bool
     items: list[list[Token]] = field(default_factory=list)
+    rest: Code = ()
     keys: list[list[Token]] = field(default_factory=list)
+    is_compound: bool = False
 
     def may_give(self, width: int) -> bool:
         has_star = any(phrase(item[-1:]) == "*" for item in self.items)
@@ -52,12 +61,12 @@ class _Select:
     def ordering(self, columns: Sequence[str], width: int) -> Ordering | None:
         if not self.keys:
             return None
-        found = (self._column_of(key, columns, width) for key in self.keys)
+        found = (self.column_of(key, columns, width) for key in self.keys)
         indexes = tuple(index for index in found if index is not None)
         return Ordering(indexes) if len(indexes) == len(self.keys) else BY_HIDDEN_KEYS
 
-    def _column_of(self, key: Code, columns: Sequence[str], width: int) -> int | None:
-        sorted_by = _DIRECTION.sub("", phrase(key), count=1)
+    def column_of(self, key: Code, columns: Sequence[str], width: int) -> int | None:
+        sorted_by = DIRECTION.sub("", phrase(key), count=1)
         if not _DOTTED.fullmatch(sorted_by):
             return None
         if sorted_by.isdecimal():
@@ -74,16 +83,24 @@ class _Select:
         return any(each[1:] == ["as", name] and each[0] != name for each in endings)
 
 
-def order_of(call: Call | None, reach: Reach, columns: Sequence[str], width: int) -> Order:
-    """Find the order of a call's last set of rows, of whose `width` only `columns` are compared."""
-    code = list(_with_procedures(reach.code_of(call.text), reach, set())) if call else []
-    found = [each.ordering(columns, width) for each in _selects(code) if each.may_give(width)]
+def order_of(
+    call: Call | None, reach: Reach, columns: Sequence[str], width: int, later: int = 0
+) -> Order:
+    """Find the order of a call's set of rows, of whose `width` only `columns` are compared.
+
+    The call gives so many `later` sets of that width.
+    """
+    own = reach.code_of(call.text) if call else []
+    code = list(_with_procedures(own, reach, set()))
+    selects = [each for each in selects_in(code) if each.may_give(width)]
     if _BRANCHING.isdisjoint(token.word for token in code):
-        found = found[-1:]
+        selects = selects[::-1][later:][:1]
+    select = selects[0] if len(selects) == 1 and len(code) == len(own) else None
+    found = [each.ordering(columns, width) for each in selects]
     if not any(found):
         is_built = any(_ORDER_BY.search(string_content(token)) for token in code)
-        return Order(BY_HIDDEN_KEYS, is_doubtful=True) if is_built else Order()
-    return Order(found[0] if len(set(found)) == 1 else BY_HIDDEN_KEYS, not all(found))
+        return Order(BY_HIDDEN_KEYS, is_doubtful=True) if is_built else Order(select=select)
+    return Order(found[0] if len(set(found)) == 1 else BY_HIDDEN_KEYS, not all(found), select)
 
 
 def _with_procedures(code: Code, reach: Reach, seen: set[str]) -> Iterator[Token]:
@@ -94,8 +111,8 @@ def _with_procedures(code: Code, reach: Reach, seen: set[str]) -> Iterator[Token
             yield from _with_procedures(bodies[-1], reach, seen)
 
 
-def _selects(code: Code) -> list[_Select]:
-    selects: list[_Select] = []
+def selects_in(code: Code) -> list[Select]:
+    selects: list[Select] = []
     depth, is_wanted, current = 0, False, None
     for index, token in enumerate(code):
         word, before = token.word, phrase(code[index - 1 : index])
@@ -106,16 +123,17 @@ def _selects(code: Code) -> list[_Select]:
             is_wanted, current = word in ("INSERT", "CURSOR") and before != "REF", None
         elif word == "SELECT" and before not in _JOINING:
             assigns = _ASSIGNS.match(phrase(code[index + 1 : index + 9]))
-            selects.append(
-                current := _Select(is_wanted or bool(assigns), _items(code[index + 1 :]))
-            )
+            rest = code[index + 1 :]
+            selects.append(current := Select(is_wanted or bool(assigns), _items(rest), rest))
             is_wanted = False
+        elif word == "SELECT" and current:
+            current.is_compound = True
         elif word in ("INTO", "FETCH") and current:
             current.is_silent |= word == "INTO"
             current = None if current.keys or word == "FETCH" else current
         elif word == "BY" and before in ("ORDER", "SIBLINGS"):
             # Its queries may all stand in brackets.
-            selects += [] if current else [current := _Select(is_silent=False)]
+            selects += [] if current else [current := Select(is_silent=False)]
             selects[-1].keys = _items(code[index + 1 :])
     return selects
 

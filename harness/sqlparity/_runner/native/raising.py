@@ -17,16 +17,16 @@ def advice_on(error: EngineError, case: Case, query: str, target: Target) -> str
     named = case.named_errors.get(query, NamedError())
     if not (named.message and query in case.raises) and (mistake := _mistake_behind(error, target)):
         return f"a handler raised it for a mistake in the code, {mistake.description}"
-    is_of_the_data = _is_of_the_data(error, target)
+    blames_data = is_of_the_data(error, target)
     if query not in case.raises:
         key = f"raises = [{json.dumps(query, ensure_ascii=False)}]"
-        return f"if that is meant, put {key} in the case's case.toml" * is_of_the_data
+        return f"if that is meant, put {key} in the case's case.toml" * blames_data
     if not named.fits(error):
         return f"`raises` expects {named}"
-    return "`raises` is met only by an error of the data" * (not (is_of_the_data or named.number))
+    return "`raises` is met only by an error of the data" * (not (blames_data or named.number))
 
 
-def _is_of_the_data(error: EngineError, target: Target) -> bool:
+def is_of_the_data(error: EngineError, target: Target) -> bool:
     return SERVERS[target].errors.blames_data(error) or error.code in NATIVES[target].of_programs
 
 

@@ -3,9 +3,12 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
 
 from sqlparity._core.targets import Target
 from sqlparity._engines.native import phrase, string_content
+from sqlparity._suite.names import loosely
 from sqlparity._syntax.clients.steps import Call
 from sqlparity._syntax.lexer import tokens
 from sqlparity._syntax.tokens import Token, TokenKind, words
@@ -17,6 +20,7 @@ _DEFINITION = re.compile(
     r"(?P<kind>PROC|PROCEDURE|FUNCTION|VIEW|PACKAGE|TYPE|SYNONYM) (?:BODY )?(?:IF NOT EXISTS )?"
     r"(?:\S+ \. )?\S+"
 )
+_TRIGGER = re.compile(r"\b(?:CREATE|ALTER) (?:\w+ ){0,3}TRIGGER .*? ON (?:\S+ \. )?\S+")
 _LONGEST_OPENING = 14
 _MAY_ONLY_READ = words("SELECT WITH ( ; EXEC EXECUTE DECLARE BEGIN SET IF PRINT RAISERROR CALL")
 _LEAVES_TRACES = re.compile(
@@ -28,8 +32,35 @@ _BUILDS_A_ROUTINE = re.compile(
     r"\b(?:CREATE|ALTER)\s(?:\s*\w+\s){0,3}?\s*(?:PROC|PROCEDURE|FUNCTION|PACKAGE|TYPE|SYNONYM)\b",
     re.IGNORECASE,
 )
+_STAR = re.compile(r"(?<!\( )\* (?:,|FROM|INTO)|(?:INSERTED|DELETED) \. \*|% ROWTYPE")
 _CALLING = words("EXEC EXECUTE CALL BEGIN")
-_RANDOM = words("NEWID NEWSEQUENTIALID RAND CRYPT_GEN_RANDOM SYS_GUID DBMS_RANDOM ROWVERSION")
+RANDOM = words("NEWID NEWSEQUENTIALID RAND CRYPT_GEN_RANDOM SYS_GUID DBMS_RANDOM ROWVERSION")
+
+
+@dataclass(frozen=True)
+class Reached:
+    """The `code` of a query, and of all the views, routines and triggers that it may run."""
+
+    code: Code
+
+    @cached_property
+    def words(self) -> frozenset[str]:
+        return frozenset(token.word for token in self.code)
+
+    @cached_property
+    def strings(self) -> list[str]:
+        return [string_content(each) for each in self.code if each.kind is TokenKind.STRING]
+
+    @cached_property
+    def names(self) -> frozenset[str]:
+        """All that may be a name, loosely spelt. A string may be run as SQL."""
+        built = (name for text in self.strings for name in re.findall(r"\[.*?]|[\w$#]+", text))
+        return frozenset(map(loosely, {*map(_key, self.code), *built}))
+
+    @cached_property
+    def has_star(self) -> bool:
+        """Whether it may take all of a table's columns without naming them."""
+        return bool(_STAR.search(phrase(self.code)))
 
 
 class Reach:
@@ -39,6 +70,7 @@ class Reach:
         self._target = target
         self._bodies: defaultdict[str, list[Code]] = defaultdict(list)
         self._procedures: set[str] = set()
+        self._of: dict[tuple[Call, ...], Reached] = {}
         # A string may hold only the start of a routine, and not even its name.
         self._has_built_routines = False
         self._texts = [call.text for call in calls]
@@ -63,9 +95,33 @@ class Reach:
             for each in self._reached(code)
         )
 
+    def of(self, calls: Sequence[Call]) -> Reached:
+        """Gather what some calls may run."""
+        if (key := tuple(calls)) not in self._of:
+            code = [token for call in calls for token in self.code_of(call.text)]
+            waiting = list(self._triggers) if any(map(self.may_write, calls)) else []
+            while True:
+                reached = Reached([token for each in self._reached(code) for token in each])
+                fired = [each for each in waiting if each[0] in reached.names]
+                if not fired:
+                    break
+                code += [token for _, body in fired for token in body]
+                waiting = [each for each in waiting if each not in fired]
+            self._of[key] = reached
+        return self._of[key]
+
+    @cached_property
+    def _triggers(self) -> list[tuple[str, Code]]:
+        """Each trigger's table, loosely spelt, and its code."""
+        found = []
+        for code in (self.code_of(text) for text in self._texts if "TRIGGER" in text.upper()):
+            if start := _TRIGGER.search(text := phrase(code)):
+                found.append((loosely(code[text.count(" ", 0, start.end())].name), code))
+        return found
+
     def may_draw(self, calls: Iterable[Call]) -> bool:
         """Say whether these calls, or the scripts before them, may make a random value."""
-        pattern = re.compile(rf"\b(?:{'|'.join(_RANDOM)})\b", re.IGNORECASE)
+        pattern = re.compile(rf"\b(?:{'|'.join(RANDOM)})\b", re.IGNORECASE)
         return any(map(pattern.search, [*self._texts, *(call.text for call in calls)]))
 
     def procedure(self, name: Token) -> Sequence[Code]:

@@ -25,7 +25,7 @@ def record(trial: NativeTrial, origin: str, path_for: Callable[[str, Path | None
     first = trial.outcome(with_tables=True)
     if first.transcript.error:
         return
-    trial.workspace.sessions[trial.topic.source].kept.clear()
+    trial.workspace.session_of(trial.topic.source).kept.clear()
     later = replace(trial.case, now=trial.case.now or trial.now + LATER)
     second = replace(trial, case=later).outcome(with_tables=True)
     name, tables = trial.query.name, first.after.tables if has_table_files(trial) else ()

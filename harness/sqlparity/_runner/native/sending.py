@@ -36,7 +36,7 @@ from sqlparity._syntax.clients.steps import Call, ClientScript, Exit, OnError, S
 class Transcript:
     """What a script has given so far.
 
-    `last_rows_from` is the call that made the last set of rows. `passed_over` are the errors after
+    `rows_from` has the call that made each set of rows. `passed_over` are the errors after
     which the script went on, of which `unexcused` is the first that cost any work. `error` is the
     one that ended it. A call that fails gives none of its rows, so the last set may have been
     `lost_at` such a one. `unsent` are the statements that a real server was spared.
@@ -45,7 +45,7 @@ class Transcript:
 
     gathered: Gathering
     changed: int | None = None
-    last_rows_from: Call | None = None
+    rows_from: list[Call | None] = field(default_factory=list)
     passed_over: list[Note] = field(default_factory=list)
     unexcused: EngineError | None = None
     error: EngineError | None = None
@@ -145,7 +145,7 @@ class Sender:
                 continue
             if isinstance(step, Show):
                 transcript.gathered.add(Response((held.shown(step),)))
-                transcript.last_rows_from = setters.get(step.variable)
+                transcript.rows_from.append(setters.get(step.variable))
                 continue
             setters |= dict.fromkeys(step.variables if step.sets_them else (), step)
             given = [*held.binds(step), *binds_of(step, binds, self._target)]
@@ -211,7 +211,8 @@ def _status(step: Exit, held: HeldValues, transcript: Transcript) -> str:
 def _take_down(transcript: Transcript, call: Call, response: Response) -> None:
     transcript.gathered.add(response)
     if response.results:
-        transcript.last_rows_from, transcript.lost_at = call, None
+        transcript.rows_from += [call] * len(response.results)
+        transcript.lost_at = None
     if not call.is_implied:
         transcript.last_code = ""
     if not call.is_implied and call.text.upper() != "COMMIT":

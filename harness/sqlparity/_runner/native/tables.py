@@ -1,7 +1,9 @@
 """A native topic's tables, as its engine's own dictionary describes them."""
 
 from collections import Counter
-from dataclasses import replace
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 
@@ -17,9 +19,29 @@ from sqlparity._engines.registry import NATIVES
 from sqlparity._runner.judging.tables import projected
 from sqlparity._runner.memo import attempt
 from sqlparity._runner.native.sending import done_without
+from sqlparity._runner.workers.datasets import whole_number
 from sqlparity._suite.csv.files import read_csv
 from sqlparity._suite.fixtures import table_paths
 from sqlparity._suite.model import Case, Topic
+
+
+@dataclass(frozen=True)
+class StoredTable(Table):
+    """A table with its `schema`, its `bare` name, and what the dictionary says of each column."""
+
+    schema: str = ""
+    bare: str = ""
+    stored: tuple[StoredColumn, ...] = ()
+
+
+@dataclass(frozen=True)
+class NextNumber:
+    """Where a sequence stands, or else the identity column of a table, as `Tables` names that."""
+
+    name: str
+    number: int
+    schema: str = ""
+    is_identity: bool = False
 
 
 class Tables:
@@ -51,7 +73,33 @@ class Tables:
         )
         rows = self._rows(f"SELECT {listed} FROM {self._spelling(name)}")
         typed = [ResultColumn(column.name, column.type) for column in columns]
-        return Table(name, tuple(columns)), normalise_rows(rows, typed)
+        schema, bare = self._stored[name]
+        table = StoredTable(
+            name, (*columns,), schema=schema, bare=bare, stored=(*columns.values(),)
+        )
+        return table, normalise_rows(rows, typed)
+
+    def next_numbers(self, tables: Iterable[Table]) -> Iterator[NextNumber]:
+        """Find where the sequences stand, and the identities of some tables, and leave them so."""
+        facts = self._facts
+        for table in tables if facts.next_identity else ():
+            if isinstance(table, StoredTable) and any(each.is_identity for each in table.stored):
+                spelt = self._spelling(table.name)
+                asking = facts.next_identity.format(table=spelt, name=as_string(spelt))
+                if (number := self._number(asking)) is not None:
+                    yield NextNumber(table.name, number, is_identity=True)
+        for schema, name in self._rows(facts.sequences):
+            spelt = ".".join(facts.quoted(str(part)) for part in (schema, name) if part)
+            # Oracle's dictionary has only the end of a sequence's cache.
+            if (number := self._number(facts.drawing.format(sequence=spelt))) is not None:
+                self._rows(facts.restarting.format(sequence=spelt, number=number))
+                yield NextNumber(str(name), number, str(schema or ""))
+
+    def _number(self, sql: str) -> int | None:
+        # A sequence may be used up, or be set aside.
+        with suppress(EngineError, NotModelledError):
+            return whole_number(self._rows(sql)[0][0])
+        return None
 
     def load(self, case: Case, topic: Topic, has_triggers: bool) -> list[Note]:
         """Insert the rows of a case's CSV files, parents first. They fire no trigger."""

@@ -7,14 +7,16 @@ from functools import cached_property, partial
 
 from sqlparity._core.errors import ConnectionLostError, EngineError, SqlParityError
 from sqlparity._core.sessions import Bind, Limits, ResultSet
-from sqlparity._core.targets import PortSettings
+from sqlparity._core.targets import Evidence, PortSettings
 from sqlparity._core.types import Value
 from sqlparity._engines.registry import NATIVES
+from sqlparity._runner.memo import Memo
 from sqlparity._runner.native.databases import Database, NativeOutcome, Setup
 from sqlparity._runner.native.tables import known_as
 from sqlparity._runner.workers.workspace import Workspace
 from sqlparity._suite.model import Case, Query, Topic
 from sqlparity._suite.native.queries import NativeQuery, read_native_query
+from sqlparity._syntax.clients.steps import ClientScript
 
 
 class SetupError(SqlParityError):
@@ -37,10 +39,30 @@ class NativeTrial:
     case: Case
     params: Mapping[str, Value]
     set_number: int
+    # Runs in the query's place.
+    variant: ClientScript | None = None
 
     @cached_property
     def read(self) -> NativeQuery:
         return read_native_query(self.topic, self.query)
+
+    @cached_property
+    def memo(self) -> Memo:
+        """What the source's own verdict shares with those on its ports."""
+        return Memo()
+
+    @property
+    def script(self) -> ClientScript:
+        return self.variant or self.read.script
+
+    @property
+    def has_ports(self) -> bool:
+        """Whether the run holds any other target to this one's outcome."""
+        return any(target is not self.topic.source for target in self.workspace.sessions)
+
+    @property
+    def evidence(self) -> Evidence:
+        return self.workspace.session_of(self.topic.source).connect(self.settings).info.evidence
 
     @property
     def limits(self) -> Limits:
@@ -55,12 +77,12 @@ class NativeTrial:
         types = {each.name: each.type for each in self.read.parameters(self.case)}
         binds = {name.lower(): Bind(name, types[name], v) for name, v in self.params.items()}
         self.workspace.notes += self.read.script.notes
-        loaded = self.workspace.sessions[self.topic.source]
+        loaded = self.workspace.session_of(self.topic.source)
         key = (self.topic.folder, self.topic.schema, self.case.folder, self.settings, self.now)
         try:
             database = loaded.kept.get(key, self._database)
             try:
-                return database.run(self.read.script, binds, with_tables)
+                return database.run(self.script, binds, with_tables, self.has_ports)
             finally:
                 if not database.is_untouched:
                     loaded.kept.clear()
@@ -75,7 +97,7 @@ class NativeTrial:
     def _database(self) -> Database:
         workspace = self.workspace
         setup = Setup.of(self.topic, self.case)
-        session = workspace.sessions[self.topic.source].for_client(self.settings, self.now)
+        session = workspace.session_of(self.topic.source).for_client(self.settings, self.now)
         try:
             return Database(session, setup, self.settings, self.limits, workspace.notes)
         except EngineError as error:

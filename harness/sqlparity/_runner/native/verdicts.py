@@ -1,14 +1,13 @@
 """Turns what a native query did into a status and a message."""
 
-import shlex
 import time
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 from sqlparity._core.errors import CannotRunError, EngineError, LimitError, SuiteError
 from sqlparity._core.results import Result, Status
-from sqlparity._core.targets import Target
 from sqlparity._core.words import clauses, counted
 from sqlparity._runner.judging.caveats import NOTHING_COMPARED
 from sqlparity._runner.judging.known import allowing_known_of
@@ -19,7 +18,7 @@ from sqlparity._runner.native.raising import advice_on, meets
 from sqlparity._runner.native.recording import record
 from sqlparity._runner.native.sending import Transcript
 from sqlparity._runner.native.trials import NativeTrial, SetupError
-from sqlparity._suite.model import Query, Topic
+from sqlparity._suite.model import Topic
 from sqlparity._suite.scripts.queries import query_text
 
 NOTHING_EXPECTED = (
@@ -28,13 +27,7 @@ NOTHING_EXPECTED = (
 )
 _LEFT_OPEN = "a transaction was left open, and was undone before the tables were read"
 
-
-def require_own_dialect(topic: Topic, target: Target) -> None:
-    """Raise `CannotRunError` for a target that would need a port."""
-    if target is not topic.source:
-        # With a space, a word of the name might be taken for an operator.
-        pattern = shlex.quote(f"^{topic.name.replace(' ', '?')}/")
-        raise no_port(topic, f"--engine {topic.source} -k {pattern} runs")
+PathToRecord = Callable[[str, Path | None], Path]
 
 
 def no_port(topic: Topic, remedy: str) -> CannotRunError:
@@ -44,23 +37,17 @@ def no_port(topic: Topic, remedy: str) -> CannotRunError:
     )
 
 
-def judge_native(
-    trial: NativeTrial, blank: Result, path_to_record: Callable[[str, Path | None], Path]
-) -> Result:
+def judge_native(trial: NativeTrial, blank: Result, path_to_record: PathToRecord) -> Result:
     """Fill in `blank`, which names the query, the case and the target."""
-    started, workspace = time.perf_counter(), trial.workspace
+    started = time.perf_counter()
     try:
-        require_own_dialect(trial.topic, blank.target)
-        _check_as_written(trial.query, blank.target, workspace.options.routines)
+        refuse_routines(trial)
+        if port := trial.query.handwritten.get(blank.target):
+            raise SuiteError(f"is never run: the topic's source is {blank.target} already", port)
         blank = replace(blank, source_sql=query_text(trial.query))
-        evidence = workspace.sessions[blank.target].connect(trial.settings).info.evidence
-        ran = replace(blank, evidence=evidence)
-        if reference := trial.topic.reference:
-            workspace.notes += workspace.references.notes(reference, trial.topic.query_names)
+        ran = replace(blank, evidence=trial.evidence)
         try:
-            if workspace.options.record and trial.query.name not in trial.case.raises:
-                record(trial, f"{blank.target}, {evidence}", path_to_record)
-            result = _judged(trial, ran)
+            result = _judged(trial, ran, shared_outcome(trial, path_to_record))
         except (LimitError, SetupError) as error:
             result = from_error(ran, error)
     except Exception as error:
@@ -68,17 +55,41 @@ def judge_native(
     return replace(result, seconds=time.perf_counter() - started)
 
 
-def _check_as_written(query: Query, target: Target, as_routine: bool) -> None:
-    if as_routine:
+def refuse_routines(trial: NativeTrial) -> None:
+    if trial.workspace.options.routines:
         raise CannotRunError(
-            f"--routines runs the routines that we make, and {target} source has none"
+            f"--routines runs the routines that we make, and {trial.topic.source} source has none"
         )
-    if port := query.handwritten.get(target):
-        raise SuiteError(f"is never run: the topic's source is {target} already", port)
 
 
-def _judged(trial: NativeTrial, ran: Result) -> Result:
-    outcome = trial.outcome(with_tables=has_reference(trial) or has_table_files(trial))
+def shared_outcome(trial: NativeTrial, path_to_record: PathToRecord | None) -> NativeOutcome:
+    """Run the query once for all targets, having first recorded it if the run does that."""
+    return trial.memo.get("outcome", partial(_first_outcome, trial, path_to_record))
+
+
+def _first_outcome(trial: NativeTrial, path_to_record: PathToRecord | None) -> NativeOutcome:
+    workspace = trial.workspace
+    if reference := trial.topic.reference:
+        workspace.notes += workspace.references.notes(reference, trial.topic.query_names)
+    if path_to_record and workspace.options.record and trial.query.name not in trial.case.raises:
+        record(trial, f"{trial.topic.source}, {trial.evidence}", path_to_record)
+    return trial.outcome(trial.has_ports or has_reference(trial) or has_table_files(trial))
+
+
+def compared(trial: NativeTrial, outcome: NativeOutcome) -> Comparison:
+    """Hold the outcome to the reference and the expected files, once for all targets."""
+
+    def compare() -> Comparison:
+        comparison = Comparison(trial, outcome)
+        if not outcome.transcript.error:
+            comparison.of_rows()
+        comparison.of_tables()
+        return comparison
+
+    return trial.memo.get("comparison", compare)
+
+
+def _judged(trial: NativeTrial, ran: Result, outcome: NativeOutcome) -> Result:
     transcript, name = outcome.transcript, trial.query.name
     results, error = transcript.gathered.results, transcript.error
     ran = replace(ran, printed=transcript.gathered.printed)
@@ -91,10 +102,7 @@ def _judged(trial: NativeTrial, ran: Result) -> Result:
         return allowing_known_of(
             trial.case, name, replace(ran, status=Status.FAIL, message=message)
         )
-    comparison = Comparison(trial, outcome)
-    if not error:
-        comparison.of_rows()
-    comparison.of_tables()
+    comparison = compared(trial, outcome)
     if not (error or comparison.origins) and (unfinished := _unfinished(ran, transcript)):
         return allowing_known_of(trial.case, name, unfinished)
     ran = replace(
@@ -132,11 +140,13 @@ def _passing(ran: Result, outcome: NativeOutcome, comparison: Comparison) -> Res
     transcript, warnings, remarks = outcome.transcript, list(comparison.warnings), []
     if transcript.error:
         remarks.append(f"raised, as the case expects: {transcript.error}")
-    elif not comparison.origins:
+    elif not (comparison.origins or comparison.trial.has_ports):
         warnings.append(NOTHING_EXPECTED)
         remarks.append(f"it gave {counted(len(transcript.gathered.results), 'set')} of rows")
     elif not (comparison.rows_compared or outcome.is_exercised):
         warnings.append(NOTHING_COMPARED)
+    elif not comparison.origins:
+        remarks.append("it ran, and its outcome is the one that its ports are held to")
     warnings += [
         *map(str, (*outcome.invalid, *transcript.passed_over, *transcript.unsent)),
         *[_LEFT_OPEN] * outcome.left_open,

@@ -74,12 +74,13 @@ class Check:
         Within the suite, its path starts with the suite's real one, and resolves no later link.
         """
         own = (self.query.path, *self.query.handwritten.values(), *self.topic.schema)
+        own += self.topic.port_schema
         if file.suffix.lower() == ".sql" and self._reads(file, own):
             return True
         if not file.is_relative_to(self.root.resolve()):
             return False
         match file.relative_to(self.root.resolve()).parts:
-            case ("queries", topic, name) if name.endswith(".sql") and name != "schema.sql":
+            case ("queries", topic, name) if name.endswith(".sql") and not _is_schema(name):
                 return (topic, name.partition(".")[0]) == (self.topic.name, self.query.name)
             case ("fixtures", topic, case, *_):
                 return topic == self.topic.name and self.case.name in (case, EMPTY_CASE)
@@ -132,7 +133,13 @@ class Check:
         if workspace.options.routines:
             blank = replace(blank, repeat_command=f"{blank.repeat_command} --routines")
         if self.topic.is_native and not self.problem:
-            return judge_native(self.native_trial(workspace), blank, self._path_to_record)
+            native = workspace.latest_trial.get(self, partial(self.native_trial, workspace))
+            if target is self.topic.source:
+                return judge_native(native, blank, self._path_to_record)
+            # A run with no native topic imports nothing of ports.
+            from sqlparity._runner.ports.verdicts import judge_port
+
+            return judge_port(native, blank, self._path_to_record)
         try:
             trial, source, drawings = workspace.latest_trial.get(
                 self, lambda: self._prepare(workspace)
@@ -215,6 +222,10 @@ def _checks(suite: Suite, topic: Topic, library: Library) -> Iterator[Check]:
                 continue
             for number, params in enumerate(sets, 1):
                 yield replace(check, params=params, set_number=number, set_count=len(sets))
+
+
+def _is_schema(file_name: str) -> bool:
+    return file_name.partition(".")[0] == "schema"
 
 
 def _no_values(suite: Suite, topic: Topic) -> str:

@@ -122,7 +122,7 @@ def _checks(plan: Plan) -> list[Check]:
 def _key(check: Check) -> str:
     # Another query's file can give a check its problem, or take it away.
     parts = (check.root, check.query, check.case, check.params, check.set_number, check.problem)
-    return repr((parts, check.topic.schema))
+    return repr((parts, check.topic.schema, check.topic.port_schema))
 
 
 def _is_outdated(note: Note, saved: Collection[Path]) -> bool:

@@ -61,7 +61,9 @@ class Engines:
 def started_engines(options: RunOptions) -> Iterator[Engines]:
     """Start the servers that the options ask for side by side, and stop them afterwards."""
     specs = options.specs()
-    uses_local = any(spec.is_bare for spec in specs)
+    # A native topic's dialect that is no target is simulated all the same.
+    others = options.native_dialects - {spec.target for spec in specs}
+    uses_local = bool(others) or any(spec.is_bare for spec in specs)
     with Servers(options.accept_mssql_eula) as servers:
         with ThreadPoolExecutor(len(specs) + 1) as threads:
             pending = {spec.target: threads.submit(_engine, servers, spec) for spec in specs}
@@ -71,7 +73,7 @@ def started_engines(options: RunOptions) -> Iterator[Engines]:
             # Imported while the servers start, and inherited by every forked worker.
             if uses_local:
                 load_driver(LOCAL.target)
-            if any(spec.is_simulated for spec in specs):
+            if others or any(spec.is_simulated for spec in specs):
                 import_module("sqlparity._simulator.session")
         targets = {target: engine.result() for target, engine in pending.items()}
         for engine in targets.values():

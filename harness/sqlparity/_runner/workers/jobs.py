@@ -38,8 +38,9 @@ def progress_of(job: Job, workspace: Workspace) -> Iterator[Progress]:
     """Run a job."""
     workspace.try_again()
     for result in chain(job.run(workspace), [None]):
-        servers = tuple(loaded.info for loaded in workspace.sessions.values() if loaded.info)
-        yield Progress(result, tuple(workspace.unplanned), servers, tuple(workspace.notes))
+        yield Progress(
+            result, tuple(workspace.unplanned), workspace.servers, tuple(workspace.notes)
+        )
         workspace.unplanned.clear()
         workspace.notes.clear()
 

@@ -19,6 +19,8 @@ _KNOWN_STARTS = _READING_STARTS | words(
     "insert update delete merge truncate lock set declare if"
     " begin start commit end rollback save savepoint release"
 )
+# What these do shows in no text, but in a survey.
+_SURVEYED_STARTS = words("call fetch close")
 _DEFINING = words(
     "create alter drop rename grant revoke deny disable enable exec execute cursor dbcc use"
     " parse exec_ddl_statement dbms_session set_config"
@@ -136,7 +138,10 @@ class _Text:
 
     def defines(self, upkeep: Upkeep) -> bool:
         """Say whether it may change more than rows, sequences and the options that it sets."""
-        if self.start not in _KNOWN_STARTS or not _DEFINING.isdisjoint(self.keywords):
+        is_surveyed = bool(upkeep.survey_query) and self.start in _SURVEYED_STARTS
+        if not (self.start in _KNOWN_STARTS or is_surveyed) or not _DEFINING.isdisjoint(
+            self.keywords
+        ):
             return True
         return self.selects_into and upkeep.select_into_creates
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
+from dataclasses import replace
 from datetime import datetime
 
 from sqlparity._core.errors import (
@@ -12,12 +13,12 @@ from sqlparity._core.errors import (
 )
 from sqlparity._core.results import Result
 from sqlparity._core.sessions import Limits, ServerInfo, Session
-from sqlparity._core.targets import DEFAULT_SETTINGS, LOCALES, SOURCE, PortSettings
+from sqlparity._core.targets import DEFAULT_SETTINGS, LOCALES, SOURCE, PortSettings, Target
 from sqlparity._engines.scratch import ScratchSpaceError
 from sqlparity._runner.compiling.compile_cache import CompileCache
 from sqlparity._runner.compiling.library import Library
 from sqlparity._runner.compiling.programs import Program, SchemaProgram
-from sqlparity._runner.memo import Latest
+from sqlparity._runner.memo import Latest, Memo
 from sqlparity._runner.options import RunOptions
 from sqlparity._runner.references.calls import References
 from sqlparity._runner.workers.contents import Contents
@@ -35,8 +36,11 @@ class Workspace:
         self.options = options
         self.library = Library()
         self.references = References()
+        natives = (each for each in Target if each is not SOURCE)
+        simulators = {t: replace(engines.source, target=t, simulated=True) for t in natives}
+        self._engines = {**simulators, **engines.targets}
         # The source shares its session with a target that has the same engine.
-        distinct = dict.fromkeys([*engines.targets.values(), engines.source])
+        distinct = dict.fromkeys([*self._engines.values(), engines.source])
         self._by_engine = {
             each: LoadedSession(each, self.library.cache, options.now) for each in distinct
         }
@@ -47,6 +51,17 @@ class Workspace:
         self.latest_trial = Latest()
         self.latest_dataset = Latest()
         self.latest_contents = Latest()
+        self.ported_topics = Memo()
+
+    def session_of(self, dialect: Target) -> "LoadedSession":
+        """Return the session for a native topic's own scripts, which may be no target's."""
+        return self._by_engine[self._engines[dialect]]
+
+    @property
+    def servers(self) -> tuple[ServerInfo, ...]:
+        """Describe those that have answered for a target, or for a native topic."""
+        infos = (self._by_engine[each].info for each in self._engines.values())
+        return tuple(filter(None, infos))
 
     def dataset(self, topic: Topic, case: Case, schema: SchemaProgram) -> Dataset:
         """Return a case's rows, read once for as long as that case is the current one."""

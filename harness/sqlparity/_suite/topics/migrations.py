@@ -2,6 +2,7 @@
 
 import os
 import re
+from dataclasses import replace
 from pathlib import Path
 
 from sqlparity._core.scripts import SchemaFile
@@ -50,6 +51,11 @@ def schema_files(topic: Topic) -> tuple[SchemaFile, ...]:
         SchemaFile(str(path), _going_up(read_text(path, MAX_SCHEMA_BYTES), first_names.get(path)))
         for path in topic.schema
     )
+
+
+def port_schema_files(topic: Topic) -> tuple[SchemaFile, ...]:
+    """Read the hand-written PostgreSQL schema of a native topic."""
+    return schema_files(replace(topic, schema=topic.port_schema, queries=()))
 
 
 def _going_up(text: str, end_line: int | None) -> str:

@@ -3,7 +3,7 @@
 import os
 import re
 from collections import defaultdict
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -17,6 +17,7 @@ from sqlparity._suite.scripts.reading import STEPS_FOLDER, read_sql
 
 # Room is left for `.TABLE.expected.csv` within the 255 bytes of a file's name.
 MAX_NAME_BYTES = 160
+PORT_SCHEMA = f"schema.{SOURCE}.sql"
 _INCLUDE = re.compile(r"--\s*include:?\s+([^\s;]+)", re.IGNORECASE)
 
 
@@ -30,6 +31,11 @@ def ports_beside(path: Path) -> list[Path]:
     """Return the hand-written ports that lie beside a file of queries."""
     ports = (path.with_name(f"{path.stem}.{target}{path.suffix}") for target in Target)
     return list(filter(os.path.isfile, ports))
+
+
+def port_schemas_beside(paths: Iterable[Path]) -> list[Path]:
+    """Return each `schema.postgres.sql` in the folders of these files."""
+    return list(filter(os.path.isfile, dict.fromkeys(p.with_name(PORT_SCHEMA) for p in paths)))
 
 
 def without_steps(files: Collection[Path]) -> list[Path]:

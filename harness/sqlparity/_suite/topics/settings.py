@@ -9,7 +9,7 @@ from sqlparity._suite.model import Entry, TopicSettings
 from sqlparity._suite.names import fold, unknown_target
 from sqlparity._suite.toml_files import TomlFile, TomlTable
 
-_KEYS = ("schema", "queries", "source")
+_LISTS = ("schema", "queries", "port_schema")
 # A topic's name is that of its folder of cases, on any system.
 _FIT_FOR_A_FOLDER = re.compile(r"\w([\w .-]{0,98}\w)?")
 
@@ -31,12 +31,15 @@ def _topic(file: TomlFile, name: str, table: object, offset: int) -> TopicSettin
         raise SuiteError(f"'{name}' belongs in a table such as [topics.shop]", location)
     if not _FIT_FOR_A_FOLDER.fullmatch(name):
         raise SuiteError("a topic's name takes up to 100 letters, digits, '_' and '-'", location)
-    file.check_keys(table, _KEYS, "key of a topic", offset)
+    file.check_keys(table, (*_LISTS, "source"), "key of a topic", offset)
     source = table.get("source", SOURCE)
     if source not in list(Target):
         raise file.error(f"'source': {unknown_target(str(source))}", "source", offset)
-    schema, queries = (tuple(_entries(file, table, key, offset)) for key in ("schema", "queries"))
-    return TopicSettings(name, location, schema, queries, Target(source))
+    schema, queries, port_schema = (tuple(_entries(file, table, key, offset)) for key in _LISTS)
+    if port_schema and source == SOURCE:
+        message = """'port_schema' is for a topic whose 'source' is "tsql" or "oracle\""""
+        raise file.error(message, "port_schema", offset)
+    return TopicSettings(name, location, schema, queries, Target(source), port_schema)
 
 
 def _entries(file: TomlFile, table: TomlTable, key: str, after: int) -> Iterator[Entry]:

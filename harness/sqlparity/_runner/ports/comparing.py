@@ -1,0 +1,274 @@
+"""Holds a port's outcome to the source's, or to a reference or a file that says otherwise."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property, partial
+
+from sqlparity._compare.across import aligned
+from sqlparity._compare.cells import with_null_for_empty
+from sqlparity._compare.drawn import reconciled
+from sqlparity._compare.rows import compare_rows, have_same_rows
+from sqlparity._compare.sides import Sides
+from sqlparity._core.errors import CannotRunError
+from sqlparity._core.results import Difference
+from sqlparity._core.scripts import statements_of
+from sqlparity._core.sessions import ResultSet
+from sqlparity._core.shapes import ResultShape
+from sqlparity._core.targets import SOURCE
+from sqlparity._core.types import Kind
+from sqlparity._core.words import counted
+from sqlparity._runner.judging.caveats import sorts
+from sqlparity._runner.judging.differences import Mismatch
+from sqlparity._runner.judging.tables import projected
+from sqlparity._runner.native.comparing import ORDER_UNKNOWN, Stated, has_table_files
+from sqlparity._runner.native.ordering import Order
+from sqlparity._runner.ports import drawing
+from sqlparity._runner.ports.calls import arranged
+from sqlparity._runner.ports.copying import HeldTable, PortCopy
+from sqlparity._runner.ports.matching import paired
+from sqlparity._runner.ports.original import WRITES, Original
+from sqlparity._runner.ports.parts import Part
+from sqlparity._runner.ports.running import PortOutcome
+from sqlparity._runner.ports.ties import Ties
+from sqlparity._runner.translating.ports import Port
+from sqlparity._syntax.lexer import first_word
+from sqlparity._syntax.tokens import words
+
+_RANDOM_NUMBERS = words("RAND DBMS_RANDOM CRYPT_GEN_RANDOM")
+_OTHER_ANSWER = "the query has several right answers, and the port gave another than the source"
+
+
+@dataclass
+class PortComparison:
+    """`unmet` is what a reference or a file says and the source does not."""
+
+    original: Original
+    port: Port
+    copy: PortCopy
+    outcome: PortOutcome
+    unmet: Sequence[Stated]
+    mismatches: list[Mismatch] = field(default_factory=list)
+    warnings: list[str] = field(default_factory=list)
+    differing: list[tuple[Part, Difference]] = field(default_factory=list)
+
+    @cached_property
+    def results(self) -> Sequence[ResultSet]:
+        """The port's sets of rows."""
+        results, warnings = arranged(self.port, self.outcome, self.original.results)
+        self.warnings += warnings
+        if program := self.port.program:
+            shapes = program.outline.outcome.sets
+            return [_typed(each, each.location and shapes.get(each.location)) for each in results]
+        return results
+
+    @cached_property
+    def changed_tables(self) -> list[str]:
+        before = self.copy.rows
+        return [
+            name
+            for name, rows in self.outcome.tables.items()
+            if rows is not before[name] and (rows is None or not have_same_rows(before[name], rows))
+        ]
+
+    @property
+    def is_sorted_by_luck(self) -> bool:
+        """Whether a hand-written query gives the source's order without asking for one."""
+        port, results = self.port.compiled, self.original.results
+        if not (self.port.is_handwritten and results and len(results[-1].rows) > 1):
+            return False
+        order, last = self.original.order_of(len(results) - 1), [*statements_of(port.steps)][-1]
+        is_query = first_word(last.text, port.target) in ("SELECT", "WITH")
+        return bool(is_query and order.select and order.ordering and not sorts(port))
+
+    def of_all(self) -> None:
+        self._judge([*self._sets(), *self._tables()])
+        self._of_counts()
+        if self.outcome.given.left_open and not self.original.outcome.left_open:
+            self._of_form("the port leaves a transaction open, so its changes are not committed")
+
+    def of_what_is_left(self) -> None:
+        """Compare the tables after both have raised. A port may also have undone all its work."""
+        if self.changed_tables or has_table_files(self.original.trial):
+            self._judge(list(self._tables()))
+        elif kept := ", ".join(f"'{name}'" for name in self.original.changed_tables):
+            self.warnings.append(f"both raise, but only the source keeps its changes to {kept}")
+
+    def _sets(self) -> Iterator[Part]:
+        wanted, found = self.original.results, self.results
+        if len(found) != len(wanted):
+            self._of_form(
+                f"{counted(len(found), 'set')} of rows, where the source has {len(wanted)}"
+            )
+            return
+        for index, (expected, actual) in enumerate(zip(wanted, found, strict=True)):
+            place = f"set {index + 1} of {len(found)}: " if len(found) > 1 else ""
+            if len(actual.columns) != len(expected.columns):
+                count = counted(len(actual.columns), "column")
+                self._of_form(f"{place}{count}, where the source has {len(expected.columns)}")
+                continue
+            own = self.original.trial.names_of(expected)
+            names = [name or other for name, other in zip(own, actual.columns, strict=True)]
+            align = partial(aligned, names, types=actual.types, padded=self.original.padded)
+            order = self.original.order_of(index)
+            part = Part(place, align, expected.rows, actual.rows, index=index, order=order)
+            yield from self._with_stated(part, range(len(names))) if actual is found[-1] else [part]
+
+    def _tables(self) -> Iterator[Part]:
+        before, after = self.original.outcome.before, self.original.outcome.after
+        stated = (each.table for each in self.unmet if each.table)
+        tables = {table.name: table for table in after.tables}
+        for name in dict.fromkeys([*self.original.changed_tables, *self.changed_tables, *stated]):
+            place, held = f"table '{name}' afterwards: ", self.copy.tables.get(name)
+            table, rows = tables.get(name), self.outcome.tables.get(name)
+            if table and name not in before.read:
+                yield from self._created(name, place)
+            elif not table or not held or rows is None:
+                if table or rows is not None:
+                    self._of_form(f"{place}only the {'source' if table else 'port'} has it")
+            elif table.columns != held.match.source.columns:
+                raise CannotRunError(
+                    f"the query alters the columns of '{name}', so it cannot be compared"
+                )
+            else:
+                self._of_lost_columns(held)
+                old = (projected(before.rows_of(table), held.places), self.copy.rows[name])
+                own = projected(after.rows_of(table), held.places)
+                yield from self._with_stated(
+                    Part(place, held.sides, own, rows, name, old), held.places
+                )
+
+    def _created(self, name: str, place: str) -> Iterator[Part]:
+        if self.port.compiled.target is not SOURCE:
+            raise CannotRunError(
+                f"the query makes the table '{name}', which only {SOURCE} compares"
+            )
+        after, found = self.original.outcome.after, self.outcome.created.get(name)
+        table = next(each for each in after.tables if each.name == name)
+        theirs = [([own], at) for at, own in enumerate(found.columns if found else ())]
+        places = paired((([own], at) for at, own in enumerate(table.column_names)), theirs)
+        if not found or not found.types or len(places) < len(table.columns):
+            self._of_form(f"{place}the port lacks it, or some of its columns")
+            return
+        kept = [places[index] for index in range(len(places))]
+        align = partial(aligned, table.column_names, types=[found.types[index] for index in kept])
+        yield Part(place, align, after.rows_of(table), projected(found.rows, kept), name)
+
+    def _of_lost_columns(self, held: HeldTable) -> None:
+        match, after = held.match, self.original.outcome.after
+        for index, column in enumerate(match.source.columns):
+            if index in held.places:
+                continue
+            what = f"column '{column.name}' of '{match.source.name}'"
+            if match.is_computed(index):
+                self.warnings.append(f"the computed {what} was not compared")
+            elif any(row[index] is not None for row in after.rows_of(match.source)):
+                self._of_form(f"the port has no {what}")
+
+    def _with_stated(self, part: Part, places: Sequence[int]) -> Iterator[Part]:
+        """Put what a reference or a file says in the place of the source's columns."""
+        left = set(range(len(places)))
+        for stated in (each for each in self.unmet if each.table == part.table):
+            given = [n for n, place in enumerate(stated.kept) if place in places]
+            kept = [places.index(stated.kept[n]) for n in given]
+            yield part.only(kept, projected(stated.rows, given), stated.origin)
+            left -= set(kept)
+        if len(left) == len(places):
+            yield part
+        elif left:
+            yield part.only(sorted(left))
+
+    def _judge(self, parts: Sequence[Part]) -> None:
+        found = [self._difference(part, part.sides) for part in parts]
+        if any(found) and (drawn := self._without_drawn(parts)):
+            found = [
+                old and self._difference(*new)
+                for old, *new in zip(found, parts, drawn, strict=True)
+            ]
+        for part, difference in zip(parts, found, strict=True):
+            if difference and not self._is_another_answer(part):
+                message = f"{part.place}{difference.summary} from {part.origin or 'the source'}"
+                self.mismatches.append(Mismatch(replace(difference, table=part.table), message))
+                self.differing.append((part, difference))
+
+    def _difference(self, part: Part, sides: Sides) -> Difference | None:
+        trial, expected, actual = self.original.trial, sides.expected, sides.actual
+        if trial.settings.has_null_for_empty(self.port.compiled.target):
+            types = [column.type for column in sides.shape.columns]
+            expected, actual = (with_null_for_empty(rows, types) for rows in (expected, actual))
+        shape, tolerance = sides.shape, trial.case.tolerance
+        if tolerance is not None:
+            columns = (replace(c, inexact=c.type.kind is Kind.DECIMAL) for c in shape.columns)
+            shape = replace(shape, columns=tuple(columns))
+        return compare_rows(expected, actual, shape, tolerance, may_be_cut=bool(part.origin))
+
+    def _without_drawn(self, parts: Sequence[Part]) -> list[Sides] | None:
+        original, target = self.original, self.port.compiled.target
+        restarts = self.copy.dataset.schema.upkeep(target).restarts
+        keys = dict(drawing.generated_keys(original, self.copy.matches, restarts))
+        draws = original.outcome.reach.may_draw(original.trial.script.calls)
+        if not (keys or draws):
+            return None
+        sets = [drawing.with_keys(part.sides, part.table, keys) for part in parts]
+        if draws:
+            known = drawing.known_uuids(original)
+            sets = [drawing.with_marks(sides, known) for sides in sets]
+        if not _RANDOM_NUMBERS.isdisjoint(original.reached.words):
+            sets = list(map(self._with_random_columns, parts, sets))
+        return reconciled(sets)
+
+    def _with_random_columns(self, part: Part, sides: Sides) -> Sides:
+        """A column is random if the source fills it otherwise when it runs again."""
+        again = self.original.second_rows(part.table or part.index)
+        held = self.copy.tables.get(part.table)
+        if part.origin or len(again) != len(part.expected):
+            return sides
+        again, columns = projected(again, held.places) if held else again, []
+        for index, column in enumerate(sides.shape.columns):
+            one, other = (Counter(row[index] for row in rows) for rows in (part.expected, again))
+            if is_random := one != other and index not in sides.marked:
+                self.warnings.append(f"'{column.name}' is random, so only its type was compared")
+            columns.append(replace(column, random=is_random))
+        return replace(sides, shape=replace(sides.shape, columns=tuple(columns)))
+
+    def _is_another_answer(self, part: Part) -> bool:
+        """Say whether the rows differ only in what the source leaves open, and warn of that."""
+        spellings = self.original.free_spellings if part.only_adds else {}
+        respelt = replace(part, spellings=spellings)
+        unordered = replace(respelt, order=Order())
+        is_of_order = not self._difference(part, replace(part, order=Order()).sides)
+        ties = Ties(self.original, part.index, unordered.beside)
+        if (spellings and not self._difference(part, respelt.sides)) or (
+            not (part.table or part.kept) and ties.allow(part.actual)
+        ):
+            self.warnings += [part.place + _OTHER_ANSWER] * (not is_of_order)
+            return True
+        if part.order.is_doubtful and not self._difference(part, unordered.sides):
+            self.warnings.append(part.place + ORDER_UNKNOWN)
+            return True
+        return False
+
+    def _of_counts(self) -> None:
+        """The count is that of the last statement, which a port may rightly split or join."""
+        found, wanted = self.outcome.given.changed, self.original.outcome.transcript.changed
+        if None in (found, wanted) or found == wanted or self.original.results or self.mismatches:
+            return
+        count = counted(found or 0, "row")
+        summary = f"the port's last statement changes {count}, and the source's {wanted}"
+        target = self.port.compiled.target
+        starts = [first_word(each.text, target) for each in statements_of(self.port.compiled.steps)]
+        own = [word for word in starts if word not in ("BEGIN", "COMMIT")]
+        if self.original.is_one_write and len(own) == 1 and own[0] in WRITES:
+            self.mismatches.append(Mismatch(Difference(summary), summary))
+        elif self.port.is_handwritten:
+            self.warnings.append(f"the tables agree, but {summary}")
+
+    def _of_form(self, summary: str) -> None:
+        self.mismatches.append(Mismatch(Difference(summary), summary, is_of_form=True))
+
+
+def _typed(result: ResultSet, shape: ResultShape | None) -> ResultSet:
+    """Only PostgreSQL reports types, but the compiler knows those of its own ports."""
+    if not shape or len(shape.columns) != len(result.columns):
+        return result
+    return replace(result, types=tuple(column.type for column in shape.columns))

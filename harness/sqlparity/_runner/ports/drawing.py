@@ -1,0 +1,150 @@
+"""Values that each engine draws for itself: the next numbers of sequences, and random ones."""
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from decimal import Decimal
+from uuid import UUID
+
+from sqlparity._compare.sides import Keys, Sides
+from sqlparity._core.loading import Restart
+from sqlparity._core.randomness import MARK
+from sqlparity._core.types import Kind, Row, SqlType, Value
+from sqlparity._runner.ports.matching import Match, paired, spellings
+from sqlparity._runner.ports.original import Original
+from sqlparity._runner.workers.datasets import whole_number
+from sqlparity._suite.names import loosely
+
+_UUID = re.compile(
+    r"\b([0-9a-f]{8}(?:-?[0-9a-f]{4}){3}-?)[0-9a-f]{8}([0-9a-f]{4})\b", re.IGNORECASE
+)
+_UUID_BYTES = 16
+
+
+def next_numbers(
+    original: Original, matches: Sequence[Match], restarts: Sequence[Restart]
+) -> dict[str, int]:
+    """Say where each of a port's sequences must stand, as far as the source shows that."""
+    known = original.outcome.next_numbers
+    identities = {each.name: each.number for each in known if each.is_identity}
+    theirs = [(spellings(e.schema, e.name), e.number) for e in known if not e.is_identity]
+    ours = [(spellings(*each.sequence.rpartition(".")[::2]), each.sequence) for each in restarts]
+    numbers = paired(ours, theirs)
+    for restart in (each for each in restarts if each.sequence not in numbers):
+        for match, index in _numbered(matches, [restart]):
+            if match.is_identity(index) and match.source.name in identities:
+                numbers[restart.sequence] = identities[match.source.name]
+            # Oracle does not tell where an identity stands, and one may take a sequence's place.
+            elif keys := _drawn_keys(original, match, index):
+                numbers[restart.sequence] = (min if restart.step > 0 else max)(keys)
+    return numbers
+
+
+def generated_keys(
+    original: Original, matches: Sequence[Match], restarts: Sequence[Restart]
+) -> Iterator[tuple[Keys, set[int]]]:
+    """Yield each column in which both sides draw keys, with those that the source has drawn."""
+    for match, index in _numbered(matches, restarts):
+        if new := _drawn_keys(original, match, index):
+            old = map(whole_number, original.values_of(match.source, index))
+            column = (match.source.name, match.source.columns[index].name)
+            yield Keys(column, sorted(key for key in old if key is not None), False), new
+
+
+def _numbered(matches: Sequence[Match], restarts: Sequence[Restart]) -> Iterator[tuple[Match, int]]:
+    columns = {column for restart in restarts for column in restart.columns}
+    for match in matches:
+        for index, column in match.columns.items():
+            if match.port and (match.port.name, column.name) in columns:
+                yield match, index
+
+
+def _drawn_keys(original: Original, match: Match, index: int) -> set[int]:
+    """Return the new keys of a column, unless the query may have given them itself."""
+    table, outcome, reached = match.source, original.outcome, original.reached
+    has_sequences = any(not each.is_identity for each in outcome.next_numbers)
+    is_drawn = (
+        match.is_identity(index) or has_sequences
+    ) and "IDENTITY_INSERT" not in reached.words
+    if (
+        not is_drawn
+        or table.name not in original.changed_tables
+        or table not in outcome.after.tables
+    ):
+        return set()
+    new = {row[index] for row in outcome.after.rows_of(table)} - {*original.values_of(table, index)}
+    named = [loosely(column.name) in reached.names for column in table.columns]
+    if (named[index] or not any(named)) and new & original.given_numbers:
+        return set()
+    return {key for each in new if (key := whole_number(each)) is not None}
+
+
+def with_keys(sides: Sides, table: str, generated: Mapping[Keys, set[int]]) -> Sides:
+    """Mark the columns that hold generated keys, and those whose new values are all such keys."""
+    keys, columns = {}, list(sides.shape.columns)
+    new_rows = set(sides.expected) - set(sides.expected_before)
+    for index, column in enumerate(columns):
+        values = {row[index] for row in new_rows} - {None}
+        for own, new in generated.items():
+            if own.column == (table, column.name):
+                keys[index], columns[index] = own, replace(column, copy_of=own.column)
+            elif values & new and values <= new.union(own.old):
+                keys.setdefault(index, own)
+
+    def whole(rows: Sequence[Row]) -> list[Row]:
+        return [tuple(_whole(v) if i in keys else v for i, v in enumerate(row)) for row in rows]
+
+    shape = replace(sides.shape, columns=tuple(columns))
+    return replace(
+        sides, shape=shape, keys=keys, expected=whole(sides.expected), actual=whole(sides.actual)
+    )
+
+
+def _whole(value: Value) -> Value:
+    return int(value) if isinstance(value, Decimal) and value == whole_number(value) else value
+
+
+def known_uuids(original: Original) -> set[str]:
+    """Return the digits of each UUID that the source's query was given, in rows or in its text."""
+    before = original.outcome.before
+    stored = (
+        v for each in before.read.values() if isinstance(each, tuple) for r in each[1] for v in r
+    )
+    texts = map(_spelt, (*stored, *original.trial.params.values()))
+    code = (token.text.removeprefix("0x") for token in original.reached.code)
+    return {_digits(found[0]) for text in (*texts, *code) for found in _UUID.finditer(text)}
+
+
+def with_marks(sides: Sides, known: set[str]) -> Sides:
+    """Give the source's new UUIDs the mark of the run, by which the comparison knows them."""
+
+    def mark(found: re.Match[str]) -> str:
+        return found[0] if _digits(found[0]) in known else found[1] + MARK + found[2]
+
+    def marked(value: Value) -> Value:
+        if isinstance(value, UUID):
+            return UUID(_UUID.sub(mark, str(value)))
+        return _UUID.sub(mark, value) if isinstance(value, str) else value
+
+    columns = list(sides.shape.columns)
+    for index, column in enumerate(columns):
+        if any(isinstance(_as_uuid(row[index]), UUID) for row in sides.expected):
+            columns[index] = replace(column, type=SqlType(Kind.UUID))
+    expected, actual = (
+        [tuple(map(_as_uuid, row)) for row in rows] for rows in (sides.expected, sides.actual)
+    )
+    expected = [tuple(map(marked, row)) for row in expected]
+    shape = replace(sides.shape, columns=tuple(columns))
+    return replace(sides, shape=shape, expected=expected, actual=actual)
+
+
+def _as_uuid(value: Value) -> Value:
+    return UUID(bytes=value) if isinstance(value, bytes) and len(value) == _UUID_BYTES else value
+
+
+def _spelt(value: Value) -> str:
+    return str(held) if isinstance(held := _as_uuid(value), str | UUID) else ""
+
+
+def _digits(text: str) -> str:
+    return text.replace("-", "").lower()

@@ -1,0 +1,86 @@
+"""Which of a port's tables and columns stand for which of the source's."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TypeVar
+
+from sqlparity._core.tables import Column, Table
+from sqlparity._core.types import Kind
+from sqlparity._runner.native.tables import StoredTable
+from sqlparity._suite.names import fold, loosely
+
+_Ours = TypeVar("_Ours")
+_Theirs = TypeVar("_Theirs")
+
+# PostgreSQL cuts a name to so many bytes.
+_LONGEST_NAME = 63
+_SPELLINGS: tuple[Callable[[str], str], ...] = (
+    str,
+    lambda name: fold(name).replace(" ", "_"),
+    loosely,
+    lambda name: loosely(name.encode()[:_LONGEST_NAME].decode(errors="ignore")),
+)
+
+
+@dataclass(frozen=True)
+class Match:
+    """A table of the source, and the port's if it has one."""
+
+    source: Table
+    port: Table | None
+
+    @cached_property
+    def columns(self) -> dict[int, Column]:
+        """The port's columns, by the places of the source's."""
+        ours = [([column.name], index) for index, column in enumerate(self.source.columns)]
+        theirs = [([each.name], each) for each in (self.port.columns if self.port else ())]
+        found = paired(ours, theirs)
+        return {index: found[index] for index in sorted(found)}
+
+    def is_computed(self, index: int) -> bool:
+        return isinstance(self.source, StoredTable) and self.source.stored[index].is_computed
+
+    def is_identity(self, index: int) -> bool:
+        return isinstance(self.source, StoredTable) and self.source.stored[index].is_identity
+
+    def is_row_version(self, index: int) -> bool:
+        """Tell a column that counts the changes of a whole database, as no other can."""
+        return self.is_computed(index) and self.source.columns[index].type.kind is Kind.BYTEA
+
+
+def matches(source: Sequence[Table], port: Sequence[Table]) -> list[Match]:
+    """Match tables by schema and name, or else by name alone."""
+    ours = [(spellings(schema_of(each), bare_name(each)), each.name) for each in source]
+    theirs = [(spellings(*each.name.rpartition(".")[::2]), each) for each in port]
+    found = paired(ours, theirs)
+    return [Match(table, found.get(table.name)) for table in source]
+
+
+def bare_name(table: Table) -> str:
+    return table.bare if isinstance(table, StoredTable) else table.name
+
+
+def schema_of(table: Table) -> str:
+    return table.schema if isinstance(table, StoredTable) else ""
+
+
+def spellings(schema: str, name: str) -> list[str]:
+    """List what an object may be called, the surest first. A port may drop the usual schema."""
+    return [f"{schema}.{name}", name] if schema and schema != "dbo" else [name, f"dbo.{name}"]
+
+
+def paired(
+    ours: Iterable[tuple[Sequence[str], _Ours]], theirs: Iterable[tuple[Sequence[str], _Theirs]]
+) -> dict[_Ours, _Theirs]:
+    """Pair things one for one by their names, the closer likeness before the looser."""
+    found: dict[_Ours, _Theirs] = {}
+    left, right = list(ours), dict(enumerate(theirs))
+    for count in (1, 2):
+        for spelt in _SPELLINGS:
+            places = {spelt(n): at for at in reversed(right) for n in right[at][0][:count]}
+            for names, thing in (each for each in left if each[1] not in found):
+                free = (at for name in names[:count] if (at := places.get(spelt(name))) in right)
+                if (place := next(free, None)) is not None:
+                    found[thing] = right.pop(place)[1]
+    return found

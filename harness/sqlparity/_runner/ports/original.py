@@ -1,0 +1,151 @@
+"""The source's side of a proof: what it did, and what its text and rows show."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from sqlparity._core.sessions import ResultSet
+from sqlparity._core.tables import Table
+from sqlparity._core.types import Kind, Row, Value
+from sqlparity._engines.registry import NATIVES
+from sqlparity._runner.native.databases import NativeOutcome
+from sqlparity._runner.native.ordering import Order, order_of
+from sqlparity._runner.native.reach import Reached
+from sqlparity._runner.native.tables import StoredTable
+from sqlparity._runner.native.trials import NativeTrial
+from sqlparity._runner.ports.matching import bare_name
+from sqlparity._suite.names import loosely
+from sqlparity._syntax.tokens import TokenKind, words
+
+WRITES = words("INSERT UPDATE DELETE MERGE")
+# These keep one of the values that compare equal, and nothing says which.
+_MERGING = words("GROUP DISTINCT UNION INTERSECT EXCEPT MIN MAX")
+_SETTING_CASE = words("UPPER LOWER")
+_TRIMMING = words("RTRIM TRIM")
+
+
+@dataclass(frozen=True, eq=False)
+class Original:
+    """A native query that has run."""
+
+    trial: NativeTrial
+    outcome: NativeOutcome
+
+    @property
+    def results(self) -> Sequence[ResultSet]:
+        return self.outcome.transcript.gathered.results
+
+    @cached_property
+    def reached(self) -> Reached:
+        return self.outcome.reach.of(self.trial.script.calls)
+
+    @cached_property
+    def changed_tables(self) -> list[str]:
+        return self.outcome.changed_tables
+
+    @property
+    def is_one_write(self) -> bool:
+        """Whether it is a lone statement, whose count of rows then means what a port's does."""
+        calls = [call for call in self.trial.script.calls if not call.is_implied]
+        found = [token.word for call in calls for token in self.outcome.reach.code_of(call.text)]
+        is_lone = found[0] == "MERGE" or sum(word in WRITES for word in found) == 1
+        return found[0] in WRITES and is_lone and "TRIGGER" not in self.reached.words
+
+    def second_rows(self, part: str | int) -> Sequence[Row]:
+        """Run it again, and return a table by its name or a set of rows by its index."""
+        again = self.trial.memo.get("again", lambda: self.trial.outcome(with_tables=True))
+        if isinstance(part, int):
+            return [
+                row for each in again.transcript.gathered.results[part:][:1] for row in each.rows
+            ]
+        return again.after.rows_of(Table(part, ())) if part in again.after.read else []
+
+    def order_of(self, index: int) -> Order:
+        calls, result = self.outcome.transcript.rows_from, self.results[index]
+        later = sum(
+            call is calls[index] and len(other.columns) == len(result.columns)
+            for call, other in zip(calls[index + 1 :], self.results[index + 1 :], strict=True)
+        )
+        names = self.trial.names_of(result)
+        return order_of(calls[index], self.outcome.reach, names, len(names), later)
+
+    def uses(self, table: Table, column: str = "") -> bool:
+        """Say whether the query may read or write a table, or one of its columns."""
+        if table.name in self.changed_tables:
+            return True
+        names = self.reached.names
+        is_named = not column or self.reached.has_star or loosely(column) in names
+        return is_named and loosely(bare_name(table)) in names
+
+    def values_of(self, table: Table, index: int) -> Iterator[Value]:
+        return (row[index] for row in self.outcome.before.rows_of(table))
+
+    @cached_property
+    def text_columns(self) -> list[tuple[StoredTable, int]]:
+        """Those that the query may use, each by its place."""
+        return [
+            (table, index)
+            for table in self.outcome.before.tables
+            if isinstance(table, StoredTable)
+            for index, column in enumerate(table.columns)
+            if column.type.is_text and self.uses(table, column.name)
+        ]
+
+    @cached_property
+    def stored_texts(self) -> set[str]:
+        found = (value for each in self.text_columns for value in self.values_of(*each))
+        return {value for value in found if isinstance(value, str)}
+
+    @cached_property
+    def given_texts(self) -> set[str]:
+        """The query's own strings, and those of its parameters."""
+        params = (value for value in self.trial.params.values() if isinstance(value, str))
+        return {*self.reached.strings, *params}
+
+    @cached_property
+    def given_numbers(self) -> set[object]:
+        written = (each.text for each in self.reached.code if each.kind is TokenKind.NUMBER)
+        return {*(int(each) for each in written if each.isdecimal()), *self.trial.params.values()}
+
+    @cached_property
+    def padded(self) -> set[Value]:
+        """What its columns of char(n) hold, before and after, without the padding."""
+        return {
+            row[index]
+            for table, index in self.text_columns
+            if table.columns[index].type.kind is Kind.CHAR
+            for contents in (self.outcome.before, self.outcome.after)
+            if table in contents.tables
+            for row in contents.rows_of(table)
+        }
+
+    @property
+    def ignores_trailing_spaces(self) -> bool:
+        return NATIVES[self.trial.topic.source].ignores_trailing_spaces
+
+    @cached_property
+    def ignores_case(self) -> bool:
+        """Whether all the text that it uses is sure to compare so."""
+        flags = {table.stored[index].ignores_case for table, index in self.text_columns}
+        return flags == {True} and "COLLATE" not in self.reached.words
+
+    def as_compared(self, value: Value) -> Value:
+        """Return one value for all those that the source takes for equal."""
+        if not isinstance(value, str):
+            return value
+        text = value.rstrip(" ") if self.ignores_trailing_spaces else value
+        return text.lower() if self.ignores_case else text
+
+    @cached_property
+    def free_spellings(self) -> dict[Value, Value]:
+        """Map the spellings among which the source is free to choose to one of them."""
+        found = self.reached.words
+        if found.isdisjoint(_MERGING) or not self.ignores_trailing_spaces:
+            return {}
+        alike = defaultdict(list)
+        for text in sorted(self.stored_texts):
+            kept = text.rstrip(" ") if found.isdisjoint(_TRIMMING) else text
+            is_free = self.ignores_case and found.isdisjoint(_SETTING_CASE)
+            alike[kept.lower() if is_free else kept].append(text)
+        return {text: texts[0] for texts in alike.values() if len(texts) > 1 for text in texts}

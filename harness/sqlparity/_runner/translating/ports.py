@@ -1,0 +1,139 @@
+"""A native topic in PostgreSQL: hand-written where there are such files, and else translated."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property, partial
+from itertools import groupby
+from typing import Any, cast
+
+from sqlparity._core.compiled import Assumption, Compiled
+from sqlparity._core.scripts import Parameter, Script
+from sqlparity._core.targets import SOURCE, PortSettings, Target
+from sqlparity._core.types import Kind, SqlType
+from sqlparity._runner.compiling.compile_cache import CompileCache
+from sqlparity._runner.compiling.handwritten import read_handwritten
+from sqlparity._runner.compiling.long_values import typed_program, with_long_columns
+from sqlparity._runner.compiling.programs import Program, SchemaProgram
+from sqlparity._runner.compiling.schemas import AppliedSchema, schema_of
+from sqlparity._runner.memo import Memo
+from sqlparity._runner.translating.topics import TranslatedTopic
+from sqlparity._suite.model import Query, TableRows, Topic
+from sqlparity._suite.scripts.commands import read_commands
+from sqlparity._suite.topics.migrations import port_schema_files
+from sqlparity._translator.results import PortColumn, PortRelation
+
+_COLUMNS = """
+SELECT CASE WHEN pg_table_is_visible(c.oid) THEN '' ELSE nspname END, relname, attname,
+       coalesce(nullif(typbasetype, 0), atttypid)::int8, greatest(atttypmod, typtypmod),
+       typname = 'citext', coalesce(NOT collisdeterministic, false)
+FROM pg_class c JOIN pg_namespace n ON n.oid = relnamespace
+JOIN pg_attribute ON attrelid = c.oid AND attnum > 0 AND NOT attisdropped
+JOIN pg_type t ON t.oid = atttypid LEFT JOIN pg_collation k ON k.oid = attcollation
+WHERE relkind IN ('r', 'p', 'v', 'm') AND NOT relispartition
+  AND nspname !~ '^(pg_|information_schema$)'
+ORDER BY c.oid, attnum
+"""
+
+
+@dataclass(frozen=True)
+class Port:
+    """A query's SQL for one target, with the `parameters` that it binds.
+
+    A translation has its `assumptions` about the source's rows. One that the compiler has taken
+    on from PostgreSQL has its `program`.
+    """
+
+    compiled: Compiled
+    parameters: Sequence[Parameter]
+    is_handwritten: bool
+    assumptions: tuple[Assumption, ...] = ()
+    program: Program | None = None
+
+
+class PortedTopic:
+    """Each part is read, translated or compiled once. Methods raise `RefusalError`."""
+
+    def __init__(self, topic: Topic, settings: PortSettings, cache: CompileCache) -> None:
+        self._topic, self._settings, self._cache = topic, settings, cache
+        self._memo = Memo()
+
+    @cached_property
+    def translated(self) -> TranslatedTopic:
+        return TranslatedTopic(self._topic, self._settings, self.relations)
+
+    @cached_property
+    def relations(self) -> Sequence[PortRelation] | None:
+        """The tables and views of the hand-written schema, as PostgreSQL describes them."""
+        if not self._topic.port_schema:
+            return None
+        schema = self._schema_under(self._settings)
+        return self._cache.get(schema.key + b"relations", partial(_relations_of, schema))
+
+    def schema(
+        self, copied: Callable[[SchemaProgram], Iterable[TableRows]] = lambda schema: ()
+    ) -> SchemaProgram:
+        """Return the tables, with room on every target for the rows that will be `copied`."""
+        return with_long_columns(self._schema_under, self._settings, (), copied=copied)
+
+    def port(
+        self, query: Query, parameters: Sequence[Parameter], target: Target, schema: SchemaProgram
+    ) -> Port:
+        """Return a target's own file, or else what the PostgreSQL port comes to there."""
+        key = (query.path, query.section, tuple(parameters), target, schema.key)
+        return self._memo.get(key, partial(self._port, query, parameters, target, schema))
+
+    def _port(
+        self, query: Query, parameters: Sequence[Parameter], target: Target, schema: SchemaProgram
+    ) -> Port:
+        if path := query.handwritten.get(target):
+            source = Script(str(query.path), (), tuple(parameters), query.topic, query.name)
+            return Port(read_handwritten(path, target, source, schema), parameters, True)
+        if target is SOURCE:
+            made = self.translated.query(query, parameters)
+            compiled = Compiled(SOURCE, made.script.steps, made.text)
+            return Port(compiled, parameters, False, made.assumptions)
+        first = self.port(query, parameters, SOURCE, schema)
+        typed = tuple(_for_compiler(each, first.is_handwritten) for each in parameters)
+        path = query.handwritten.get(SOURCE, query.path)
+        script = Script(str(path), first.compiled.steps, typed, query.topic, query.name)
+        program = typed_program(script, schema, ())
+        program.result_shape()
+        compiled = program.compiled(target)
+        return Port(compiled, program.script.parameters, False, first.assumptions, program)
+
+    def _schema_under(self, settings: PortSettings) -> SchemaProgram:
+        def read() -> SchemaProgram:
+            if not self._topic.port_schema:
+                return schema_of([self.translated.structure], settings, self._cache)
+            # Even a plain one gets a database of its own, since its ports may say `public.`.
+            files = port_schema_files(self._topic)
+            return AppliedSchema(files, tuple(map(read_commands, files)), settings, self._cache)
+
+        return self._memo.get(settings, read)
+
+
+def is_untyped(parameter: Parameter) -> bool:
+    """Tell a parameter that is text only for want of a declaration, and so may spell any type."""
+    return parameter.is_inferred and parameter.type.is_text
+
+
+def _for_compiler(parameter: Parameter, is_handwritten: bool) -> Parameter:
+    if is_handwritten and is_untyped(parameter):
+        return replace(parameter, type=SqlType(Kind.UNKNOWN))
+    return replace(parameter, is_inferred=False)
+
+
+def _relations_of(schema: SchemaProgram) -> list[PortRelation]:
+    from sqlparity._engines.postgres.conversions import column_type
+
+    def column(row: Sequence[Any]) -> PortColumn:
+        name, oid, modifier, is_citext, is_blind = row[2:]
+        sql_type = SqlType(Kind.TEXT) if is_citext else column_type(oid, modifier)
+        return PortColumn(name, sql_type, is_citext or is_blind)
+
+    with schema.scratch() as session:
+        (found,) = session.respond(_COLUMNS).results
+    return [
+        PortRelation(*cast(tuple[str, str], names), tuple(map(column, rows)))
+        for names, rows in groupby(found.rows, lambda row: row[:2])
+    ]
