@@ -1,0 +1,1 @@
+"""Translates Oracle's SQL."""

@@ -1,0 +1,1 @@
+"""Oracle's types, conversions, operators and functions."""

@@ -1,0 +1,230 @@
+"""Aggregate and analytic functions, other than those that every dialect has."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+
+from sqlglot import exp
+
+from sqlparity._core.types import Kind
+from sqlparity._syntax.oracle.calls import FROM_LAST
+from sqlparity._translator.common.text import Sql, call, sql, string
+from sqlparity._translator.common.values import NULL, Value, computed
+from sqlparity._translator.common.windows import over, sort_keys
+from sqlparity._translator.oracle.values import conversions, premises, types
+from sqlparity._translator.oracle.values.choices import nvl
+from sqlparity._translator.oracle.values.conversions import as_number, as_text
+from sqlparity._translator.oracle.values.sites import Site
+from sqlparity._translator.oracle.values.types import INEXACT, Family, family
+
+_GROUP_FIRST = "compute it in a grouped subquery, and join that"
+
+
+@dataclass(frozen=True)
+class Aggregate(Site):
+    """A call, with the `order` of its WITHIN GROUP or KEEP, and its `window`."""
+
+    order: exp.Expr | None = None
+    window: exp.Expr | None = None
+
+    @property
+    def is_distinct(self) -> bool:
+        return isinstance(self.node.expressions[0], exp.Distinct)
+
+    def arguments(self, least: int, most: int) -> list[Value]:
+        nodes = self.node.expressions
+        nodes = nodes[0].expressions if nodes and self.is_distinct else nodes
+        if not least <= len(nodes) <= most:
+            raise self.invalid(f"{self.name} does not take {len(nodes)} arguments")
+        return [self.scope.value(each) for each in nodes]
+
+    def over(self, **changes: exp.Expr | None) -> str:
+        """Spell the window, if there is one, with other parts."""
+        if not self.window:
+            return ""
+        changed = exp.Window()
+        # Set so, the parts keep their parents, and with them their places in the source.
+        changed.args = {**self.window.args, **changes}
+        return f" {over(changed, self.scope)}"
+
+    def called(self, name: str, *arguments: Value) -> Sql:
+        if self.is_distinct and self.window:
+            raise self.refuse(f"{self.name} with DISTINCT in a window", _GROUP_FIRST)
+        return sql(f"{name}({'DISTINCT ' * self.is_distinct}{{}}){{}}", arguments, self.over())
+
+
+def translated(site: Site) -> Value | None:
+    """Translate a call with its clauses, unless it is one for the shared rules."""
+    node, window, order = site.node, None, None
+    if isinstance(node, exp.Window):
+        node, window = node.this, node
+    if isinstance(node, exp.WithinGroup):
+        node, order = node.this, node.expression
+    if isinstance(node, exp.IgnoreNulls):
+        return _ignoring_nulls(Aggregate(node.this, site.scope, order, window))
+    if not isinstance(node, exp.Anonymous) or not node.expressions:
+        return None
+    aggregate = Aggregate(node, site.scope, order, window)
+    if node.args.get(FROM_LAST):
+        raise aggregate.refuse("FROM LAST", "turn the order round")
+    if isinstance(order, exp.First | exp.Last):
+        return _kept(aggregate, order)
+    if aggregate.name == "COUNT" and window and aggregate.is_distinct:
+        return _distinct_count(aggregate)
+    if order and aggregate.name not in ("LISTAGG", "PERCENTILE_CONT", "PERCENTILE_DISC"):
+        raise aggregate.refuse(f"{aggregate.name} WITHIN GROUP")
+    rule = _RULES.get(aggregate.name)
+    return replace(rule(aggregate), nullable=True) if rule else None
+
+
+def _operand(site: Aggregate) -> Value:
+    return as_number(site, site.arguments(1, 1)[0])
+
+
+def _sum(site: Aggregate) -> Value:
+    value = _operand(site)
+    result = value.written(site.called("sum", value))
+    if value.held.is_float:
+        return result
+    held = types.BIGINT if value.held.kind in (Kind.SMALLINT, Kind.INT) else types.NUMERIC
+    most = types.bound(value)
+    type_ = types.number_type(most and most * 10**9, value.type.scale)
+    return replace(result, type=replace(type_, is_inexact=types.known(value).is_inexact), held=held)
+
+
+def _statistic(site: Aggregate) -> Value:
+    """Oracle's STDDEV and VARIANCE of one row are 0, as those of a population are."""
+    value, name = _operand(site), site.name.lower()
+    text = site.called(name, value)
+    if name in ("stddev", "variance"):
+        population = site.called("stddev_pop" if name == "stddev" else "var_pop", value)
+        text = call("COALESCE", [text, population])
+    if value.held.is_float:
+        return replace(value.written(text), held=types.DOUBLE)
+    return replace(value.written(text), type=INEXACT, held=types.NUMERIC)
+
+
+def _of_pairs(site: Aggregate) -> Value:
+    pair = [as_number(site, each) for each in site.arguments(2, 2)]
+    text = pair[0].written(site.called(site.name.lower(), *pair))
+    return computed("{}::numeric", text, type=INEXACT, held=types.NUMERIC)
+
+
+def _ratio(site: Aggregate) -> Value:
+    value = _operand(site)
+    share = conversions.as_numeric(site, value)
+    total = site.called("sum", share if value.held.is_float else value)
+    return types.number("{} / NULLIF({}, 0)", share, total, type=INEXACT)
+
+
+def _percentile(site: Aggregate) -> Value:
+    """MEDIAN too. PostgreSQL interpolates only floats."""
+    if site.window:
+        raise site.refuse(f"{site.name} in a window", _GROUP_FIRST)
+    value = given = site.arguments(1, 1)[0]
+    fraction, keys = Sql("0.5"), [value.text]
+    if site.order:
+        fraction, keys = as_number(site, given), sort_keys(site.order, site.scope)
+        value = site.scope.value(site.order.expressions[0].this)
+    name = "percentile_disc" if site.name == "PERCENTILE_DISC" else "percentile_cont"
+    result = value.written(sql(f"{name}({{}}) WITHIN GROUP (ORDER BY {{}})", fraction, keys[0]))
+    if name == "percentile_disc":
+        return result
+    if family(value) is not Family.NUMBER:
+        raise site.refuse(f"{site.name} of {family(value)}", "use PERCENTILE_DISC")
+    return computed("{}::numeric", result, type=INEXACT, held=types.NUMERIC)
+
+
+def _listagg(site: Aggregate) -> Value:
+    given, separator = (*site.arguments(1, 2), NULL)[:2]
+    value, separator = as_text(site, given), as_text(site, separator)
+    site.assume(premises.LONG_TEXT, value)
+    between = string("") if separator.is_null else separator
+    keys = ", ".join(sort_keys(site.order, site.scope)) if site.order else ""
+    has_order = site.order and not isinstance(site.order.expressions[0].this, exp.Null)
+    order = f" ORDER BY {keys if has_order else given}"
+    if site.window and not site.is_distinct:
+        whole = _rows("UNBOUNDED", "PRECEDING", "UNBOUNDED", "FOLLOWING")
+        window = site.over(order=site.order if has_order else None, spec=whole)
+        return types.text("string_agg({}, {}){}", value, between, window)
+    if not site.is_distinct:
+        return types.text("string_agg({}, {}{})", value, between, order)
+    if site.window or (has_order and keys.removesuffix(" DESC") != given.text):
+        raise site.refuse("LISTAGG with DISTINCT, in a window or in another order,", _GROUP_FIRST)
+    if value.text == given.text:
+        return types.text("string_agg(DISTINCT {}, {}{})", value, between, order)
+    if not conversions.prints_alike(given) and family(given) is not Family.TEXT:
+        raise site.refuse(f"LISTAGG with DISTINCT of {given.type.name.upper()}", _GROUP_FIRST)
+    template = "array_to_string(array_agg(DISTINCT {}{}), {})"
+    return types.never_empty(types.text(template, given, order, between))
+
+
+def _rows(start: str, start_side: str, end: str, end_side: str) -> exp.Expr:
+    edges = {"start": start, "start_side": start_side, "end": end, "end_side": end_side}
+    return exp.WindowSpec(kind="ROWS", **edges)
+
+
+def _kept(site: Aggregate, end: exp.Expr) -> Value:
+    """The MIN or MAX of the first rows is the first value, if it breaks their tie."""
+    if site.name not in ("MIN", "MAX"):
+        raise site.refuse(f"{site.name} with KEEP", "rank the rows in a subquery")
+    order, is_max = end.this.copy(), site.name == "MAX"
+    for key in order.expressions if isinstance(end, exp.Last) else ():
+        key.args.update({name: not key.args.get(name) for name in ("desc", "nulls_first")})
+    value, argument = site.arguments(1, 1)[0], site.node.expressions[0]
+    order.append("expressions", exp.Ordered(this=argument.copy(), desc=is_max, nulls_first=False))
+    if site.window:
+        text = sql("first_value({}){}", value, site.over(order=order))
+    else:
+        keys = ", ".join(sort_keys(order, site.scope))
+        text = sql("(array_agg({} ORDER BY {}))[1]", _settled(value), keys)
+    return replace(value.written(text), nullable=True)
+
+
+def _settled(value: Value) -> Value:
+    """An array's type cannot be told from a bare string."""
+    return value.wrapped("{}::text") if isinstance(value.constant, str) or value.is_null else value
+
+
+def _distinct_count(site: Aggregate) -> Value:
+    """The ranks from either end add up to one more than the number of values, NULL among them."""
+    value, key = site.arguments(1, 1)[0], site.node.expressions[0].expressions[0]
+    keys = (exp.Ordered(this=key.copy(), desc=it, nulls_first=it) for it in (False, True))
+    ranks = [site.over(order=exp.Order(expressions=[each])) for each in keys]
+    text = sql("dense_rank(){}\n+ dense_rank(){} - 1", *ranks)
+    if value.nullable:
+        text = sql("{}\n- max(CASE WHEN {} IS NULL THEN 1 ELSE 0 END){}", text, value, site.over())
+    return replace(value.written(text), type=types.COUNT, held=types.BIGINT, nullable=False)
+
+
+def _ignoring_nulls(site: Aggregate) -> Value:
+    """Take a value by its place among those in the frame that are not NULL."""
+    name = site.name
+    if name not in ("FIRST_VALUE", "LAST_VALUE", "NTH_VALUE", "LAG", "LEAD") or not site.window:
+        raise site.invalid(f"{name} takes no IGNORE NULLS here")
+    value, *rest = site.arguments(1, 3)
+    nth = conversions.as_integer(site, rest[0]) if rest else Sql("1")
+    if rest and not types.is_at_least(rest[0], 1):
+        raise site.refuse("IGNORE NULLS with an offset that is computed, or 0")
+    window = site.over()
+    if name in ("LAG", "LEAD"):
+        before = _rows("UNBOUNDED", "PRECEDING", "1", "PRECEDING")
+        after = _rows("1", "FOLLOWING", "UNBOUNDED", "FOLLOWING")
+        window = site.over(spec=before if name == "LAG" else after)
+    if name in ("LAST_VALUE", "LAG") or site.node.args.get(FROM_LAST):
+        template = "count({}){}" if nth.text == "1" else "count({}){} - {} + 1"
+        nth = sql(template, value, window, nth)
+    template = "(array_agg({0}) FILTER (WHERE {0} IS NOT NULL){1})[{2}]"
+    result = replace(value.written(sql(template, _settled(value), window, nth)), nullable=True)
+    return nvl(site, result, rest[1]) if rest[1:] else result
+
+
+_STATISTICS = "AVG STDDEV STDDEV_POP STDDEV_SAMP VARIANCE VAR_POP VAR_SAMP"
+_OF_PAIRS = "CORR COVAR_POP COVAR_SAMP REGR_SLOPE REGR_INTERCEPT REGR_R2 REGR_AVGX REGR_AVGY"
+_RULES: dict[str, Callable[[Aggregate], Value]] = {
+    "SUM": _sum,
+    "LISTAGG": _listagg,
+    "RATIO_TO_REPORT": _ratio,
+    **dict.fromkeys(_STATISTICS.split(), _statistic),
+    **dict.fromkeys(_OF_PAIRS.split(), _of_pairs),
+    **dict.fromkeys(("MEDIAN", "PERCENTILE_CONT", "PERCENTILE_DISC"), _percentile),
+}

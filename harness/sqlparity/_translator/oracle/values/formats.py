@@ -1,0 +1,90 @@
+"""TO_CHAR, TO_NUMBER, TO_DATE and TO_TIMESTAMP."""
+
+import re
+
+from sqlparity._translator.common.text import string
+from sqlparity._translator.common.values import Value
+from sqlparity._translator.oracle.values import constants, conversions, premises, types
+from sqlparity._translator.oracle.values.conversions import as_number, as_text, varying
+from sqlparity._translator.oracle.values.sites import Site
+from sqlparity._translator.oracle.values.types import Family, family
+
+_MASK = re.compile(
+    r"(?P<fill>FM)?(?P<before>S)?(?P<currency>\$|(?<=FM)L)?"
+    r"(?P<whole>(?:[09][09,]*)?)(?P<decimals>\.[09]*)?(?P<after>S|MI|PR)?"
+)
+_USUAL_SETTINGS = re.compile(
+    r"(\s*(NLS_DATE_LANGUAGE\s*=\s*'?(AMERICAN|ENGLISH)'?|NLS_NUMERIC_CHARACTERS\s*=\s*'\.,'))+\s*",
+    re.IGNORECASE,
+)
+
+
+def _model(site: Site, model: Value, settings: Value | None) -> str:
+    if settings and not _USUAL_SETTINGS.fullmatch(site.written(settings, "list of settings")):
+        raise site.refuse(f"a format under {settings}")
+    return site.written(model, "format")
+
+
+def _mask(site: Site, model: str) -> re.Match[str]:
+    """PostgreSQL would take G and D from the server's locale."""
+    found = _MASK.fullmatch(model.upper().replace("G", ",").replace("D", "."))
+    if not found or not (found["whole"] or found["decimals"]):
+        instead = "use 9, 0, a point, commas, FM, $, S, MI and PR"
+        raise site.refuse(f"the number format {model!r}", instead)
+    return found
+
+
+def to_char(
+    site: Site, value: Value, model: Value | None = None, settings: Value | None = None
+) -> Value:
+    if model is None or value.is_null:
+        return varying(as_text(site, value))
+    written = _model(site, model, settings)
+    if family(value) is Family.UNTYPED and not re.search("[09]", written):
+        value = conversions.as_moment(site, value)
+    if family(value) is Family.MOMENT:
+        return conversions.printed(site, value, written)
+    if family(value) in (Family.DAYS, Family.MONTHS):
+        raise site.refuse("an interval as text", "EXTRACT its fields")
+    return _printed_number(site, as_number(site, value), _mask(site, written))
+
+
+def _printed_number(site: Site, value: Value, mask: re.Match[str]) -> Value:
+    site.needs_digits(value)
+    digits, decimals = len(mask["whole"].replace(",", "")), len(mask["decimals"] or ".") - 1
+    most, scale = types.bound(value), value.type.scale
+    is_rounded = scale is None or scale > decimals
+    if most is None or most > 10**digits - (scale == 0) or is_rounded:
+        site.assume(premises.NUMBER_FORMATS, value)
+    spelt = string(re.sub(r"[$L]", "", mask[0]))
+    value = conversions.as_numeric(site, value) if value.held.is_float else value
+    result = types.text("to_char({}, {})", value, spelt, within=len(mask[0]) + 1)
+    # PostgreSQL leaves the currency's sign where the format has it, apart from the digits.
+    return result.wrapped(r"regexp_replace({}, '[0-9.]', '$\&')") if mask["currency"] else result
+
+
+def to_number(
+    site: Site, value: Value, model: Value | None = None, settings: Value | None = None
+) -> Value:
+    if model is None or value.is_null:
+        return as_number(site, value)
+    mask, value = _mask(site, _model(site, model, settings)), as_text(site, value)
+    if mask["after"]:
+        raise site.refuse("reading a sign after the digits")
+    site.assume(premises.NUMBER_FORMATS, value)
+    signs = "$" * bool(mask["currency"]) + "," * ("," in mask["whole"])
+    if signs:
+        value = value.wrapped("translate({}, {}, '')", constants.text(signs))
+    return as_number(site, value)
+
+
+def to_moment(
+    site: Site, value: Value, model: Value | None = None, settings: Value | None = None
+) -> Value:
+    """Even a DATE is first made text, in the session's format."""
+    name = site.name.removeprefix("TO_").lower()
+    if value.is_null:
+        return conversions.as_moment(site, value, name)
+    written = _model(site, model, settings) if model else conversions.usual_format(site, name)
+    value = value if family(value) is Family.TEXT else as_text(site, value)
+    return conversions.parsed(site, value, written, name)

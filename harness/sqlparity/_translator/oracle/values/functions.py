@@ -1,0 +1,121 @@
+"""The functions of one row, and the types to which their arguments are converted."""
+
+from collections.abc import Callable
+from itertools import chain, repeat
+
+from sqlglot import exp
+
+from sqlparity._core.types import Kind, SqlType
+from sqlparity._translator.common.values import SourceType, Value, computed
+from sqlparity._translator.oracle.values import (
+    choices,
+    conversions,
+    dates,
+    formats,
+    numbers,
+    regexps,
+    storing,
+    strings,
+)
+from sqlparity._translator.oracle.values.sites import Site
+from sqlparity._translator.oracle.values.types import Family, family
+
+_ARGUMENTS: dict[str, Callable[[Site, Value], Value]] = {
+    "any": lambda _, value: value,
+    "text": conversions.as_text,
+    "number": conversions.as_number,
+    "whole": conversions.as_whole,
+    "integer": conversions.as_integer,
+    "moment": conversions.as_moment,
+    "date": conversions.as_date,
+    "raw": conversions.as_raw,
+}
+
+
+def _rounded(site: Site, value: Value, unit: Value | None = None) -> Value:
+    if family(value) is Family.MOMENT:
+        return dates.truncated(site, value, unit)
+    places = unit and conversions.as_integer(site, unit)
+    return numbers.rounded(site, conversions.as_number(site, value), places)
+
+
+def _guid(_: Site) -> Value:
+    template = "uuid_send(gen_random_uuid())"
+    return computed(template, type=SourceType("raw", 16), held=SqlType(Kind.BYTEA))
+
+
+def _from_zone(site: Site, value: Value, zone: Value) -> Value:
+    return storing.rezoned(site, value, zone, is_local=True)
+
+
+# An argument with `?` may be left out, and one with `*` may also repeat.
+_FUNCTIONS: dict[str, tuple[Callable[..., Value], str]] = {
+    name: (rule, signature)
+    for names, rule, signature in (
+        ("NVL", choices.nvl, "any any"),
+        ("NVL2", choices.nvl2, "any any any"),
+        ("DECODE", choices.decode, "any any any any*"),
+        ("GREATEST LEAST", choices.extreme, "any any*"),
+        ("ABS", numbers.absolute, "number"),
+        ("SIGN", numbers.sign, "number"),
+        ("ROUND TRUNC", _rounded, "any any?"),
+        ("CEIL FLOOR", numbers.rounded, "number"),
+        ("MOD", numbers.mod, "number number"),
+        ("POWER", numbers.power, "number number"),
+        ("SQRT EXP LN", numbers.of_numerics, "number"),
+        ("LOG", numbers.of_numerics, "number number"),
+        ("SIN COS TAN ASIN ACOS ATAN SINH COSH TANH", numbers.of_doubles, "number"),
+        ("ATAN2", numbers.of_doubles, "number number"),
+        ("BITAND", numbers.bit_and, "whole whole"),
+        ("WIDTH_BUCKET", numbers.bucket, "number number number integer"),
+        ("TO_BINARY_DOUBLE TO_BINARY_FLOAT", numbers.as_float, "number"),
+        ("CONCAT", strings.concatenated, "any any any*"),
+        ("SUBSTR", strings.substr, "text integer integer?"),
+        ("INSTR", strings.instr, "text text integer? integer?"),
+        ("LENGTH LENGTHB DBMS_LOB.GETLENGTH", strings.length, "text"),
+        ("LTRIM RTRIM", strings.trimmed, "any text?"),
+        ("LPAD RPAD", strings.padded, "text integer text?"),
+        ("REPLACE", strings.replaced, "text text text?"),
+        ("TRANSLATE", strings.translated, "text text text"),
+        ("UPPER LOWER INITCAP", strings.cased, "any"),
+        ("ASCII", strings.code, "text"),
+        ("CHR", strings.character, "integer"),
+        ("REVERSE", strings.reversed_, "text"),
+        ("TO_CLOB TO_NCLOB", strings.as_clob, "text"),
+        ("REGEXP_LIKE", regexps.like, "text text text?"),
+        ("REGEXP_SUBSTR", regexps.substr, "text text integer? integer? text? integer?"),
+        ("REGEXP_COUNT", regexps.count, "text text integer? text?"),
+        ("REGEXP_INSTR", regexps.instr, "text text integer? integer? integer? text?"),
+        ("REGEXP_REPLACE", regexps.replaced, "text text text? integer? integer? text?"),
+        ("TO_CHAR TO_NCHAR", formats.to_char, "any any? any?"),
+        ("TO_NUMBER", formats.to_number, "any any? any?"),
+        ("TO_DATE TO_TIMESTAMP", formats.to_moment, "any any? any?"),
+        ("ADD_MONTHS", dates.add_months, "date whole"),
+        ("MONTHS_BETWEEN", dates.months_between, "date date"),
+        ("LAST_DAY", dates.last_day, "date"),
+        ("NEXT_DAY", dates.next_day, "date any"),
+        ("NUMTODSINTERVAL NUMTOYMINTERVAL", dates.counted_interval, "number any"),
+        ("TO_DSINTERVAL TO_YMINTERVAL", dates.written_interval, "any"),
+        ("FROM_TZ", _from_zone, "moment any"),
+        ("SYS_EXTRACT_UTC", dates.in_utc, "moment"),
+        ("HEXTORAW", _ARGUMENTS["any"], "raw"),
+        ("RAWTOHEX", conversions.as_text, "raw"),
+        ("SYS_GUID", _guid, ""),
+    )
+    for name in names.split()
+}
+
+
+def called(site: Site) -> Value | None:
+    """Translate a call, if it is of one of these functions."""
+    if site.name not in _FUNCTIONS or isinstance(site.node.this, exp.Identifier):
+        return None
+    (rule, signature), nodes = _FUNCTIONS[site.name], site.node.expressions
+    kinds = signature.split()
+    least = sum(each.isalpha() for each in kinds)
+    if len(nodes) < least or (len(nodes) > len(kinds) and not signature.endswith("*")):
+        raise site.invalid(f"{site.name} does not take {len(nodes)} arguments")
+    if any(isinstance(each, exp.Coalesce) for each in nodes):
+        raise site.refuse("DEFAULT ON CONVERSION ERROR", "test the text with CASE and REGEXP_LIKE")
+    pairs = zip(chain(kinds, repeat("any")), nodes, strict=False)
+    return rule(site, *(_ARGUMENTS[it.strip("?*")](site, site.scope.value(n)) for it, n in pairs))

@@ -1,0 +1,95 @@
+"""What a translation of Oracle's values may assume, and what shows a breach."""
+
+import re
+from datetime import datetime
+from decimal import Decimal
+
+from sqlparity._core.types import Value
+from sqlparity._translator.breaches import Premise
+
+
+def _is_beyond_ascii(value: Value) -> bool:
+    return isinstance(value, str) and not value.isascii()
+
+
+ASCII_TEXT = Premise(
+    "single bytes",
+    "Text that Oracle pads, cuts or reads by the byte is ASCII: PostgreSQL counts characters.",
+    "give the column a length in characters, as CHAR(10 CHAR)",
+    _is_beyond_ascii,
+)
+ASCII_LETTERS = Premise(
+    "ASCII letters",
+    "Letters that change case are ASCII: under the locale C, PostgreSQL knows no others.",
+    'set locale = "C.UTF-8"',
+    lambda value: (
+        isinstance(value, str) and any(not it.isascii() and it.swapcase() != it for it in value)
+    ),
+)
+ASCII_CODES = Premise(
+    "ASCII codes",
+    "A code given to CHR is from 1 to 127: Oracle reads any other as bytes.",
+    test=lambda value: isinstance(value, int | Decimal) and not 1 <= value <= 127,
+)
+SEARCHED_TEXT = Premise(
+    "searched text",
+    "Text that a regular expression searches is ASCII, and does not end in a line break.",
+    "list the characters in brackets, and write \\z for $",
+    lambda value: _is_beyond_ascii(value) or (isinstance(value, str) and value.endswith("\n")),
+)
+STORED_TEXT = Premise(
+    "stored text",
+    "No text is too long for its column only in bytes, or only by trailing spaces: Oracle raises.",
+    "add a CHECK of octet_length to the column",
+    source_error="ORA-12899:",
+)
+LONG_TEXT = Premise(
+    "short text",
+    "No computed text is longer than 4000 bytes, where Oracle raises or cuts it.",
+    test=lambda value: isinstance(value, str) and len(value.encode()) > 4000,
+    source_error="ORA-01489:",
+)
+NUMBER_TEXT = Premise(
+    "plain numbers",
+    "No text that is read as a number is one that only PostgreSQL takes, such as NaN or 1_000.",
+    test=lambda value: (
+        isinstance(value, str)
+        and bool(re.search(r"(?i)^\s*[-+]?(nan|inf|0[xob])|\d_\d|\d[\t-\r]|[\t-\r]\d", value))
+    ),
+)
+NUMBER_FORMATS = Premise(
+    "number formats",
+    "Each number fits its format, and none below zero is printed as zero.",
+    "widen the format",
+    source_error="ORA-01722:",
+)
+DATE_TEXT = Premise(
+    "date formats",
+    "Text that is read as a date has just the fields of its format, each at full width.",
+    "mend the stored text",
+    source_error="ORA-018(30|40|41|43|47|58|61):",
+)
+MONTH_ENDS = Premise(
+    "month ends",
+    "No interval of months leads to a day that the month lacks: Oracle raises.",
+    "use ADD_MONTHS",
+    source_error="ORA-01839:",
+)
+TIME_ZONES = Premise(
+    "UTC offsets",
+    "A TIMESTAMP WITH TIME ZONE that is printed or made a date is in UTC: the zone is not kept.",
+    "say AT TIME ZONE, or store the zone in a column of its own",
+    lambda value: isinstance(value, datetime) and bool(value.utcoffset()),
+)
+MICROSECONDS = Premise("no nanoseconds", "No timestamp has more than PostgreSQL's 6 decimals.")
+QUOTIENT_DIGITS = Premise(
+    "quotient digits",
+    "No quotient, root or power that is rounded, compared or printed needs over 16 digits.",
+    "multiply before dividing, and round what is printed",
+)
+FLOAT_DIGITS = Premise(
+    "float digits", "No number stored in a FLOAT has more digits than that keeps."
+)
+FINITE_FLOATS = Premise(
+    "finite floats", "No computed binary float is infinite or NaN: PostgreSQL raises."
+)

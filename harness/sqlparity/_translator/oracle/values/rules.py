@@ -1,0 +1,161 @@
+"""Oracle's answers to what shared code asks about values."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
+
+from sqlglot import exp
+
+from sqlparity._compiler.regexps.nodes import UnportedError
+from sqlparity._core.scripts import Parameter
+from sqlparity._core.types import Kind
+from sqlparity._translator.common.catalog import Column
+from sqlparity._translator.common.context import Context
+from sqlparity._translator.common.dialect import ValueRules
+from sqlparity._translator.common.scopes import Scope
+from sqlparity._translator.common.text import string
+from sqlparity._translator.common.values import SourceType, Value, computed, predicate
+from sqlparity._translator.oracle.values import (
+    aggregates,
+    comparisons,
+    constants,
+    conversions,
+    dates,
+    functions,
+    operators,
+    storing,
+    strings,
+    types,
+)
+from sqlparity._translator.oracle.values.sites import Site
+from sqlparity._translator.oracle.values.types import Family, family
+
+_PARAMETER_TYPES = {
+    **dict.fromkeys((Kind.SMALLINT, Kind.INT, Kind.BIGINT), SourceType("number", scale=0)),
+    **dict.fromkeys((Kind.TEXT, Kind.CHAR), SourceType("varchar2")),
+    Kind.DECIMAL: SourceType("number"),
+    Kind.REAL: SourceType("binary_float"),
+    Kind.DOUBLE: SourceType("binary_double"),
+    Kind.DATE: SourceType("date"),
+    Kind.TIMESTAMP: SourceType("timestamp"),
+    Kind.TIMESTAMPTZ: SourceType(types.ZONED),
+    Kind.INTERVAL: SourceType(types.DAYS),
+    Kind.BYTEA: SourceType("raw"),
+    Kind.BOOLEAN: SourceType("number", precision=1, scale=0),
+}
+
+
+class Values(ValueRules):
+    count_type = rank_type = types.COUNT
+    fraction_type = types.INEXACT
+
+    def value(self, node: exp.Expr, scope: Scope) -> Value:
+        with _at(node, scope) as site:
+            return _as_held(site, _own_value(site) or super().value(node, scope))
+
+    def condition(self, node: exp.Expr, scope: Scope) -> Value:
+        with _at(node, scope) as site:
+            match node:
+                case exp.Like() | exp.Escape():
+                    return comparisons.like(site)
+                case exp.Anonymous(expressions=[test]) if site.name == "LNNVL":
+                    return predicate("{} IS NOT TRUE", scope.condition(test), nullable=False)
+                case exp.Anonymous() | exp.Column() | exp.Boolean():
+                    if (test := scope.value(node)).held.kind is Kind.BOOLEAN:
+                        return test
+            return super().condition(node, scope)
+
+    def declared(self, written: exp.Expr, collation: str, context: Context) -> Value:
+        return types.declared(written, collation, context)
+
+    def parameter(self, parameter: Parameter, context: Context) -> Value:
+        value = super().parameter(parameter, context)
+        if (type_ := _PARAMETER_TYPES.get(parameter.type.kind)) is None:
+            return value
+        if parameter.type.is_text:
+            return types.never_empty(replace(value, type=type_, held=types.TEXT))
+        return replace(value, type=type_)
+
+    def unified(self, values: Sequence[Value], node: exp.Expr, scope: Scope) -> list[Value]:
+        with _at(node, scope) as site:
+            return comparisons.unified(site, values)
+
+    def comparable(self, values: Sequence[Value], node: exp.Expr, scope: Scope) -> list[Value]:
+        with _at(node, scope) as site:
+            return comparisons.comparable(site, values)
+
+    def assigned(self, value: Value, column: Column, node: exp.Expr, scope: Scope) -> Value:
+        with _at(node, scope) as site:
+            return storing.assigned(site, value, column.value)
+
+    def widened(self, value: Value, node: exp.Expr, scope: Scope) -> Value:
+        """Forget the bounds and facts that hold only in the first round of a recursion."""
+        if family(value) is Family.TEXT:
+            return replace(value, type=types.Known("varchar2"), held=types.TEXT)
+        type_ = types.Known(value.type.name, is_inexact=types.known(value).is_inexact)
+        return replace(
+            value, type=type_, held=types.NUMERIC if type_.name == "number" else value.held
+        )
+
+
+@contextmanager
+def _at(node: exp.Expr, scope: Scope) -> Iterator[Site]:
+    site = Site(node, scope)
+    try:
+        yield site
+    except UnportedError as error:
+        raise scope.context.refuse(node, f"not translated: {error}", error.instead) from None
+
+
+def _own_value(site: Site) -> Value | None:
+    match site.node:
+        case exp.Dot(expression=exp.Var(name="NEXTVAL" | "CURRVAL")):
+            return _sequence_number(site)
+        case exp.Neg():
+            return operators.negation(site)
+        case exp.Add() | exp.Sub() | exp.Mul() | exp.Div():
+            return operators.operation(site)[0]
+        case exp.DPipe():
+            return strings.concatenated(site, *strings.joined_parts(site))
+        case exp.Trim():
+            return strings.trim(site)
+        case exp.Cast():
+            return storing.cast(site)
+        case exp.Extract():
+            return dates.extracted(site)
+        case exp.DateDiff():
+            ends = (conversions.as_moment(site, site.value(it)) for it in ("this", "expression"))
+            return dates.between(*ends)
+        case exp.AtTimeZone():
+            value = conversions.as_moment(site, site.value("this"))
+            return storing.rezoned(site, value, site.value("zone"), is_local=False)
+        case exp.Anonymous():
+            return functions.called(site) or aggregates.translated(site)
+        case exp.Window() | exp.WithinGroup() | exp.IgnoreNulls():
+            return aggregates.translated(site)
+    return constants.translated(site)
+
+
+def _as_held(site: Site, value: Value) -> Value:
+    """Read a NUMBER that is held as a boolean, or as a float where PostgreSQL computes one."""
+    if value.type.name != "number" or value.held.kind not in (Kind.BOOLEAN, Kind.DOUBLE):
+        return value
+    held = types.INT if value.held.kind is Kind.BOOLEAN else types.NUMERIC
+    is_before_window = isinstance(site.node.parent, exp.Window) and site.node.arg_key == "this"
+    return value if is_before_window else replace(value.wrapped(f"{{}}::{held}"), held=held)
+
+
+def _sequence_number(site: Site) -> Value:
+    context, sequence = site.scope.context, site.node.this
+    parts = (
+        (sequence.this, sequence.expression) if isinstance(sequence, exp.Dot) else (None, sequence)
+    )
+    schema, name = map(context.dialect.name, parts)
+    if not (spelt := context.catalog.sequences.get(context.key(schema, name))):
+        raise site.invalid(f"the schema has no sequence {name}")
+    row = site.node.find_ancestor(exp.Select, exp.Tuple, exp.Update) or site.node
+    draws = [it for it in row.find_all(exp.Dot) if it.this.name.upper() == sequence.name.upper()]
+    if len(draws) > 1 and any(each.expression.name == "NEXTVAL" for each in draws):
+        raise site.refuse("a sequence named twice in a row, which Oracle draws once,")
+    template, type_ = f"{site.node.expression.name.lower()}({{}})", types.number_type(None, 0)
+    return computed(template, string(spelt), type=type_, held=types.BIGINT)
