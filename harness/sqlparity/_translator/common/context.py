@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from copy import copy
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING
@@ -21,6 +22,8 @@ if TYPE_CHECKING:
     from sqlparity._translator.common.dialect import Dialect
 
 Place = exp.Expr | tree.Node | Location
+MOST_DEPTH = 500
+_STEPS_FOR_A_NODE = 200
 BY_HAND = "write this port by hand, as NAME.postgres.sql, and prove it"
 
 
@@ -40,11 +43,31 @@ class Context:
     uses_collation: bool = False
     schema: str = ""
     stops_recursion: bool = True
+    _depth: int = 0
+    _steps_left: int = 0
 
     def fresh(self) -> Context:
         """Return one that has gathered nothing, and whose new tables this one will not see."""
         catalog = Catalog(**{name: copy(part) for name, part in vars(self.catalog).items()})
         return Context(self.dialect, self.settings, catalog, self.location)
+
+    @contextmanager
+    def within(self, node: exp.Expr) -> Iterator[None]:
+        """Hold the translation of a node to the limits on depth and on work."""
+        if not self._depth:
+            self._steps_left = _STEPS_FOR_A_NODE * sum(1 for _ in node.walk())
+        self._steps_left -= 1
+        if self._depth >= MOST_DEPTH:
+            reason = f"this is nested deeper than the limit of {MOST_DEPTH} levels"
+            raise self.refuse(node, reason, "compute its parts in a subquery")
+        if self._steps_left < 0:
+            reason = f"the translation would be over {_STEPS_FOR_A_NODE} times the source's size"
+            raise self.refuse(node, reason)
+        self._depth += 1
+        try:
+            yield
+        finally:
+            self._depth -= 1
 
     def place(self, node: Place) -> Location:
         """Return where a node starts in the source, or else the nearest thing around it."""

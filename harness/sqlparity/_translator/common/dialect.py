@@ -127,9 +127,10 @@ class Dialect:
         """Return a name as the source stores it."""
         if node is None:
             return ""
-        is_tree = isinstance(node, tree.Name)
-        text = node.text if isinstance(node, tree.Name) else node.name
-        is_quoted = node.quoted if is_tree else node.args.get("quoted")  # type: ignore[union-attr]
+        if isinstance(node, tree.Name):
+            text, is_quoted = node.text, node.quoted
+        else:
+            text, is_quoted = node.name, bool(node.args.get("quoted"))
         return text.upper() if self.folds_names and not is_quoted else text
 
     def key(self, name: str) -> str:
@@ -138,11 +139,13 @@ class Dialect:
 
     def value(self, node: exp.Expr, scope: Scope) -> Value:
         node = expressions.bare(node)
-        known = expressions.known(node, scope) or self.clauses.value(node, scope)
-        return expressions.bounded(known or self.values.value(node, scope), node, scope)
+        with scope.context.within(node):
+            known = expressions.known(node, scope) or self.clauses.value(node, scope)
+            return expressions.bounded(known or self.values.value(node, scope), node, scope)
 
     def condition(self, node: exp.Expr, scope: Scope) -> Value:
         node = expressions.bare(node)
-        known: Value | None = node.meta_get("value")
-        result = expressions.bounded(known or self.values.condition(node, scope), node, scope)
+        with scope.context.within(node):
+            result: Value = node.meta_get("value") or self.values.condition(node, scope)
+        result = expressions.bounded(result, node, scope)
         return replace(result, remark=remark(node) or result.remark)

@@ -95,7 +95,7 @@ def fingerprint(node: object, scope: Scope) -> Hashable:
         return str(node)
     node = bare(node)
     if isinstance(node, exp.Query):
-        return node.sql()
+        return id(node)
     if isinstance(node, exp.Column) and not node.is_star and (found := scope.find(node)):
         return id(found[0]), id(found[1])
     if isinstance(node, exp.Literal | exp.National) or node.meta_get("value"):

@@ -54,7 +54,8 @@ class Scope:
 
     def query(self, node: exp.Expr) -> Query:
         """Translate a query that can see this scope."""
-        return self.context.dialect.clauses.query(node, self)
+        with self.context.within(node):
+            return self.context.dialect.clauses.query(node, self)
 
     def inner(self, *sources: Source) -> Scope:
         return Scope(self.context, self, list(sources))
@@ -74,6 +75,7 @@ class Scope:
 
     def column(self, node: exp.Column) -> Value:
         """Return the value of a column, with a qualifier if the source or PostgreSQL needs one."""
+        self.context.only(node, "this", "table", "db", "catalog")
         return self.used(*self.resolve(node), node, qualified=bool(node.table))
 
     def used(self, source: Source, column: Column, node: exp.Expr, *, qualified: bool) -> Value:

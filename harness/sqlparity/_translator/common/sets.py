@@ -38,7 +38,7 @@ def combined(operator: str, branches: Sequence[Query], node: exp.Expr, scope: Sc
     """Join queries with a set operator, each column in its common type."""
     if len({len(each.columns) for each in branches}) > 1:
         raise scope.context.invalid(
-            node, f"the sides of {operator} differ in their columns' number"
+            node, f"the sides of {operator} have different numbers of columns"
         )
     rows = _aligned(operator, branches, node, scope)
     takers = [it if it.takes(row) else it.nested() for it, row in zip(branches, rows, strict=True)]
