@@ -5,13 +5,14 @@ from dataclasses import replace
 
 from sqlglot import exp
 
+from sqlparity._core.types import Kind, SqlType
 from sqlparity._translator import breaches
-from sqlparity._translator.common.catalog import Relation
+from sqlparity._translator.common.catalog import Column, Relation
 from sqlparity._translator.common.comments import remark
 from sqlparity._translator.common.expressions import settled
-from sqlparity._translator.common.forms import Query
+from sqlparity._translator.common.forms import Query, read
 from sqlparity._translator.common.names import port_name, spelt
-from sqlparity._translator.common.scopes import Scope
+from sqlparity._translator.common.scopes import Scope, Source
 from sqlparity._translator.common.sets import (
     QUERY_CLAUSES,
     cast,
@@ -23,9 +24,11 @@ from sqlparity._translator.common.sets import (
 from sqlparity._translator.common.sorting import ordered
 from sqlparity._translator.common.sources import alias_of, named
 from sqlparity._translator.common.text import Sql, enclosed
-from sqlparity._translator.common.values import Value, merged
+from sqlparity._translator.common.values import Value, derived, merged
+from sqlparity._translator.common.windows import sort_keys
 
 _MOST_ROUNDS = 8
+_TEXT = SqlType(Kind.TEXT)
 
 
 def query(node: exp.Expr, outer: Scope) -> Query:
@@ -65,20 +68,30 @@ def common_tables(node: exp.Expr, scope: Scope) -> tuple[tuple[str, ...], bool]:
     """Add the tables of a node's WITH to a scope. Return each, and whether one is recursive."""
     context, tables, is_recursive = scope.context, [], False
     for table in node.args["with_"].expressions if node.args.get("with_") else ():
-        context.only(table, "this", "alias")
+        context.only(table, "this", "alias", "key_expressions")
         name, names = alias_of(table, scope)
         key = context.dialect.key(name)
         if key in scope.tables:
             raise context.invalid(table, f"this WITH has two tables called {name}")
         relation = Relation(name, _port(name, scope), kind="common table")
-        if _reads(table.this, key, scope):
-            scope.tables[key], is_recursive = relation, True
-            body = _recursion(table, relation, scope)
-        else:
+        if not _reads(table.this, key, scope):
+            context.only(table, "this", "alias")
             body = named(settled(scope.query(table.this), table, scope), names, table, scope)
             scope.tables[key], relation.columns = relation, list(body.columns)
-        tables.append(f"{remark(table)}{spelt(relation.port)} AS {enclosed(body.text)}")
+            tables.append(remark(table) + _defined(relation.port, body))
+            continue
+        scope.tables[key], is_recursive = relation, True
+        if table.args.get("key_expressions"):
+            tables += _searched(table, relation, scope)
+        else:
+            tables.append(
+                remark(table) + _defined(relation.port, _recursion(table, relation, scope))
+            )
     return tuple(tables), is_recursive
+
+
+def _defined(port: str, body: Query) -> str:
+    return f"{spelt(port)} AS {enclosed(body.text)}"
 
 
 def _port(name: str, scope: Scope) -> str:
@@ -106,15 +119,14 @@ def _recursion(table: exp.Expr, relation: Relation, scope: Scope) -> Query:
         relation.columns = list(start.with_values(facts).columns)
         rest = [scope.query(each.copy()) for each in steps]
         whole = combined("UNION ALL", [start, *rest], table, scope)
-        before, facts = (
-            facts,
-            [*map(_wider, facts, (rules.widened(it, table, scope) for it in whole.values))],
-        )
+        found = [rules.widened(each, table, scope) for each in whole.values]
+        before, facts = facts, [*map(_wider, facts, found)]
         if facts == before:
             break
     else:
         raise context.refuse(table, "the types of this recursion do not settle", "cast its columns")
-    if context.stops_recursion:
+    marks_cycles = any(it.text("kind") == "CYCLE" for it in table.args.get("key_expressions") or ())
+    if context.stops_recursion and not marks_cycles:
         context.assume(breaches.RECURSION, table)
     first, *rest = whole.branches
     is_same = [
@@ -127,6 +139,44 @@ def _recursion(table: exp.Expr, relation: Relation, scope: Scope) -> Query:
         again = f"{spelt(relation.port)} AS (SELECT * FROM {spelt(relation.port)})"
         rest = [replace(whole, branches=tuple(rest), with_=(again,))]
     return replace(whole, branches=(first, *rest))
+
+
+def _searched(table: exp.Expr, relation: Relation, scope: Scope) -> list[str]:
+    """PostgreSQL's SEARCH and CYCLE add paths, so a second table makes the source's columns."""
+    context, port = scope.context, relation.port
+    relation.port = _port(f"{port} with paths", scope)
+    body = _recursion(table, relation, scope)
+    first, step = body.branches
+    if step.with_:
+        raise context.refuse(table, "SEARCH and CYCLE need a recursion with one step")
+    body = replace(body, branches=(first.nested() if first.branches else first, step))
+    lines = [remark(table) + _defined(relation.port, body)]
+    own = Scope(context, sources=[Source("", relation.port, tuple(relation.columns))])
+    columns = [replace(each, value=read(each)) for each in relation.columns]
+    every = [each.value.text for each in columns]
+    for clause in table.args["key_expressions"]:
+        name, keys = context.dialect.name(clause.expression), clause.this.expressions
+        added = port_name(name, {each.port for each in columns})
+        if clause.text("kind") == "CYCLE":
+            marks = [scope.value(clause.args[part]) for part in ("to", "default")]
+            path = port_name("cycle_path", {added, *(each.port for each in columns)})
+            words = f"SET {spelt(added)} TO {marks[0]} DEFAULT {marks[1]} USING {path}"
+            lines.append(f"CYCLE {', '.join(own.value(each).text for each in keys)} {words}")
+            value = replace(merged(marks).written(Sql(spelt(added))), label=added, held=_TEXT)
+        else:
+            keys = sort_keys(clause.this, own)
+            if not set(keys) <= set(every):
+                reason = "PostgreSQL's SEARCH sorts only by plain columns, upwards and NULL last"
+                raise context.refuse(clause, reason, "sort by a path that the recursion builds")
+            # Siblings that tied would have their descendants mixed.
+            listed = ", ".join(dict.fromkeys((*keys, *every)))
+            lines.append(f"SEARCH {clause.text('kind')} FIRST BY {listed} SET {spelt(added)}")
+            number = Sql(f"row_number() OVER (ORDER BY {spelt(added)})")
+            value = derived(number, (), context.dialect.values.rank_type, SqlType(Kind.BIGINT))
+        columns.append(Column(name, added, value))
+    result = _defined(port, Query(tuple(columns), spelt(relation.port)))
+    relation.port, relation.columns = port, columns
+    return ["\n".join(lines), result]
 
 
 def _members(

@@ -2,12 +2,14 @@
 
 from collections.abc import Iterator, Sequence
 
+from sqlparity._compiler.printing.scripts import script_text
+from sqlparity._compiler.targets.postgres.target import DIALECT
 from sqlparity._core.errors import EngineError, InvalidSqlError, NotModelledError
 from sqlparity._core.scripts import Parameter, Statement
+from sqlparity._core.types import Kind
 from sqlparity._syntax import statements as tree
 from sqlparity._syntax.clients.steps import Call
 from sqlparity._translator.common.context import Context
-from sqlparity._translator.common.text import commented
 from sqlparity._translator.results import Translation
 
 
@@ -31,7 +33,7 @@ def translation(
 ) -> Translation:
     """Make a file of statements, under a header that names what the context has assumed."""
     assumptions = tuple(context.assumptions.values())
-    header = [commented(f"Assumes {each.name}: {each.text}") for each in assumptions]
-    header += [f"-- param {each.name} {each.type}" for each in parameters]
-    parts = ["\n".join(header), *(f"{each.text};" for each in statements)]
+    typed = [each for each in parameters if each.type.kind is not Kind.UNKNOWN]
+    header = script_text((), DIALECT, assumptions, typed, {}).strip()
+    parts = [header, *(f"{each.text};" for each in statements)]
     return Translation("\n\n".join(filter(None, parts)) + "\n", tuple(statements), assumptions)

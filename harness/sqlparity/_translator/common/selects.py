@@ -19,7 +19,11 @@ from sqlparity._translator.common.values import Value
 from sqlparity._translator.common.windows import group_key
 
 _CLAUSES = ("distinct", "expressions", "from_", "joins", "where", "group", "having")
-_GROUPINGS = {exp.Rollup: "ROLLUP ", exp.Cube: "CUBE ", exp.GroupingSets: "GROUPING SETS "}
+_GROUPINGS: dict[type, str] = {
+    exp.Rollup: "ROLLUP ",
+    exp.Cube: "CUBE ",
+    exp.GroupingSets: "GROUPING SETS ",
+}
 
 
 def select(node: exp.Select, outer: Scope) -> Query:
@@ -27,8 +31,9 @@ def select(node: exp.Select, outer: Scope) -> Query:
     scope = outer.inner()
     first = node.args.get("from_")
     joins = node.args.get("joins") or []
-    has_table = first and (joins or not _is_one_row(first.this, scope))
-    return select_from(from_clause(first.this, joins, scope) if has_table else "", node, scope)
+    if not first or (not joins and _is_one_row(first.this, scope)):
+        return select_from("", node, scope)
+    return select_from(from_clause(first.this, joins, scope), node, scope)
 
 
 def select_from(from_: str, node: exp.Select, scope: Scope) -> Query:
