@@ -17,10 +17,13 @@ from sqlparity._translator.common.catalog import Catalog
 from sqlparity._translator.common.comments import attach, comments_in, kept
 from sqlparity._translator.common.context import Context
 from sqlparity._translator.common.dialect import ClauseRules, Dialect, ValueRules
+from sqlparity._translator.common.schema.reader import Reader
 from sqlparity._translator.common.scopes import Scope
 from sqlparity._translator.common.scripts import parsed, translation
 from sqlparity._translator.common.values import CREATE_COLLATION
+from sqlparity._translator.oracle.schema.replay import OracleReplay
 from sqlparity._translator.results import PortRelation, Translation
+from sqlparity._translator.tsql.schema.replay import TsqlReplay
 
 _FACTS: dict[Target, dict[str, Any]] = {
     Target.TSQL: {"parser": TsqlParser, "usual_schema": "dbo"},
@@ -31,6 +34,7 @@ _FACTS: dict[Target, dict[str, Any]] = {
         "sorts_by_aliases": True,
     },
 }
+_REPLAYS = {Target.TSQL: TsqlReplay, Target.ORACLE: OracleReplay}
 
 
 def _part(module: str, name: str, default: Any = None) -> Any:
@@ -61,13 +65,15 @@ class Translator:
         relations: Sequence[PortRelation] | None = None,
     ) -> None:
         self._context = Context(dialect_of(source), settings, Catalog(), Location(""))
-        self._reader = _part(f"{source}.schema", "Reader")(self._context, schema, relations)
+        replay = _REPLAYS[source](settings.version_of(source))
+        self._reader = Reader(self._context, replay, schema, relations)
         self.schema = self._reader.translated
 
     @deep_stack()
     def query(self, script: ClientScript, parameters: Sequence[Parameter] = ()) -> Translation:
         """Translate a query's script, or raise `RefusalError`."""
         context = self._context.fresh()
+        self._reader.prepare(context, script)
         for each in parameters:
             value = context.dialect.values.parameter(each, context)
             value = replace(value, parameters=frozenset([each.name]))
@@ -88,5 +94,4 @@ class Translator:
     @deep_stack()
     def whole(self) -> Translation:
         """Translate the schema's script with its rows. What is refused is a comment."""
-        whole: Translation = self._reader.whole()
-        return whole
+        return self._reader.whole()

@@ -30,12 +30,14 @@ class PortRelation:
 class Translation:
     """PostgreSQL source: `text` to read or commit, and its `statements`, each at its origin.
 
-    The `columns` of an assumption are the source's, as its own DDL spells them.
+    The `columns` of an assumption are the source's, as its own DDL spells them. A schema has
+    `refusals` for the objects and statements that it goes without.
     """
 
     text: str
     statements: tuple[Statement, ...]
     assumptions: tuple[Assumption, ...] = ()
+    refusals: tuple[RefusalError, ...] = ()
 
 
 @dataclass(frozen=True)

@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass, field
 
+from sqlglot import exp
+
 from sqlparity._core.compiled import Assumption
 from sqlparity._core.errors import RefusalError
 from sqlparity._translator.common.text import Sql
@@ -33,7 +35,8 @@ class Relation:
 
     `keys` hold the `name`s of columns, the primary key first. `triggers` gives a trigger's name for
     each verb. Whoever reads it takes on its `assumptions`. Unless it `is_whole`, PostgreSQL's `*`
-    gives other columns, or another order.
+    gives other columns, or another order. It `is_referenced` by another table's foreign key. A
+    view that may be written through has its source query as its `definition`.
     """
 
     name: str
@@ -48,6 +51,8 @@ class Relation:
     refusal: RefusalError | None = None
     write_refusal: RefusalError | None = None
     is_whole: bool = True
+    is_referenced: bool = False
+    definition: exp.Expr | None = None
 
 
 @dataclass

@@ -17,6 +17,7 @@ from sqlparity._translator.common.comments import remark
 from sqlparity._translator.common.context import Context
 from sqlparity._translator.common.forms import Query
 from sqlparity._translator.common.scopes import Scope, Source
+from sqlparity._translator.common.text import Sql
 from sqlparity._translator.common.values import UNTYPED, SourceType, Value
 
 
@@ -35,6 +36,14 @@ class ValueRules:
     def condition(self, node: exp.Expr, scope: Scope) -> Value:
         """Translate a condition. This takes all the standard ones but LIKE."""
         return comparisons.condition(node, scope)
+
+    def declared(self, written: exp.Expr, collation: str, context: Context) -> Value:
+        """Return the facts of a column that has this type, and this COLLATE if there is one."""
+        raise context.refuse(written, "this type is not translated")
+
+    def limits(self, column: Value) -> Sql | None:
+        """Return the check that keeps a column within the narrower range of its source's type."""
+        return None
 
     def parameter(self, parameter: Parameter, context: Context) -> Value:
         """Give a parameter the type with which it reaches the source."""

@@ -1,0 +1,1 @@
+"""A schema's script: replayed to learn what it leaves, and that written for PostgreSQL."""

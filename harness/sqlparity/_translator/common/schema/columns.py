@@ -1,0 +1,178 @@
+"""A table's columns: their types, defaults, identities and formulas."""
+
+import re
+from dataclasses import replace
+
+from sqlglot import exp
+
+from sqlparity._core.errors import RefusalError
+from sqlparity._core.scripts import Statement
+from sqlparity._core.types import Kind, SqlType
+from sqlparity._syntax import statements as tree
+from sqlparity._translator.common.catalog import Column
+from sqlparity._translator.common.names import SYSTEM_COLUMNS, port_names, spelt
+from sqlparity._translator.common.schema.definitions import Field, Rule
+from sqlparity._translator.common.schema.ports import Names, Port, refusing
+from sqlparity._translator.common.schema.sequences import numbering, spelt_options
+from sqlparity._translator.common.scopes import Scope
+from sqlparity._translator.common.text import Sql, enclosed, sql, string
+from sqlparity._translator.common.values import COLLATION, NULL, Value
+
+# PostgreSQL stores and indexes only what no setting and no clock can change.
+_STABLE = re.compile(
+    r"(?i)\b(concat|concat_ws|format|to_char|to_date|to_timestamp|to_number|now|random|nextval"
+    r"|gen_random_uuid|convert_to|convert_from|array_to_string|\w+_timestamp)\("
+    r"|\b(current_\w+|localtime\w*|select)\b"
+)
+_MOMENTS = (Kind.DATE, Kind.TIME, Kind.TIMESTAMP, Kind.INTERVAL)
+
+
+def declare_columns(port: Port, collation: str) -> None:
+    """Give a table's relation the columns that have a type, and places for its formulas."""
+    table, context = port.definition, port.context
+    ports = port_names((each.name for each in table.columns), SYSTEM_COLUMNS)
+    rules = [rule for rule in table.rules if rule.is_enabled]
+    for field, name in zip(table.columns, ports, strict=True):
+        column = Column(field.name, name, NULL, refusal=field.refusal)
+        try:
+            if field.type and not field.refusal:
+                own = field.collation.text if field.collation else ""
+                with refusing(field.span.place):
+                    value = context.dialect.values.declared(field.type.read(), own, context)
+                    if collation and not own and value.held.is_text:
+                        value = context.dialect.values.declared(
+                            field.type.read(), collation, context
+                        )
+                column = replace(column, value=_stored(value, port, field, name, rules))
+        except RefusalError as error:
+            column = replace(column, refusal=error)
+        port.relation.columns.append(column)
+
+
+def _stored(value: Value, port: Port, field: Field, name: str, rules: list[Rule]) -> Value:
+    using = [rule for rule in rules if field in rule.columns]
+    return replace(
+        value.written(Sql(spelt(name))),
+        nullable=not field.required and not any(rule.is_primary for rule in using),
+        is_indexed=bool(using),
+        columns=value.columns | {(port.definition.title, field.name)},
+    )
+
+
+def complete_columns(port: Port, names: Names) -> dict[Field, str]:
+    """Work out how each column gets its value, and return the lines of those that are kept."""
+    lines, columns = {}, port.relation.columns
+    for position, field in enumerate(port.definition.columns):
+        column, filling = columns[position], ""
+        try:
+            with refusing(field.span.place):
+                if column.refusal:
+                    raise column.refusal
+                column, filling = _filled(port, field, column, names)
+        except RefusalError as error:
+            column = replace(column, refusal=error)
+            is_needed = field.required and not (field.default or field.formula or field.identity)
+            port.leave_out(f"the column {field.name}", error, refuses_writes=is_needed)
+        else:
+            value = column.value
+            port.context.uses_collation |= value.ignores_case
+            parts = (
+                *(spelt(column.port), str(value.held), f"COLLATE {COLLATION}" * value.ignores_case),
+                *("NOT NULL" * (field.required and not field.identity), filling),
+            )
+            lines[field] = " ".join(filter(None, parts))
+        columns[position] = column
+    return lines
+
+
+def _filled(port: Port, field: Field, column: Column, names: Names) -> tuple[Column, str]:
+    if field.formula:
+        return _computed(port, field, field.formula, column)
+    if field.identity:
+        return _numbered(port, field.identity, column, names)
+    if not field.default:
+        return column, ""
+    scope, column = Scope(port.context), replace(column, replaces_null=field.default.replaces_null)
+    try:
+        with refusing(field.default.place):
+            node = field.default.value.read()
+            value = port.context.dialect.values.assigned(scope.value(node), column, node, scope)
+    except RefusalError as error:
+        port.leave_out(f"the default of {field.name}", error)
+        return replace(column, default_refusal=error), ""
+    # Its grammar takes only some operators, and would take a COLLATE for the column's.
+    written = sql("{} ^ 1", value).text.removesuffix(" ^ 1")
+    written = enclosed(value.text) if "COLLATE" in written and written == value.text else written
+    return (column, "") if value.is_null else (replace(column, default=value), f"DEFAULT {written}")
+
+
+def _computed(
+    port: Port, field: Field, formula: tree.Generated, column: Column
+) -> tuple[Column, str]:
+    context, node = port.context, formula.value.read()
+    gathered, context.assumptions = context.assumptions, {}
+    try:
+        scope, rules = port.scope, context.dialect.values
+        value = unchanging(node, scope, "a computed column")
+        if field.type:
+            value, facts = rules.assigned(value, column, node, scope), column.value
+        else:
+            value = rules.settled(value, node, scope)
+            facts = _stored(value, port, field, column.port, port.definition.rules)
+            facts = replace(facts, nullable=facts.nullable and value.nullable)
+        port.relation.assumptions += tuple(context.assumptions.values())
+    finally:
+        context.assumptions |= gathered
+    if facts.held.kind is Kind.UNKNOWN:
+        raise context.refuse(node, "a computed column of no known type is not translated")
+    column = replace(column, value=facts, generated="formula")
+    return column, f"GENERATED ALWAYS AS {enclosed(value.text)} STORED"
+
+
+def unchanging(node: exp.Expr, scope: Scope, what: str) -> Value:
+    """Translate a value that PostgreSQL is to store or index."""
+    value = scope.value(node)
+    kinds = {value.held.kind}
+    for part in node.find_all(exp.Column, exp.Cast, exp.Anonymous):
+        try:
+            kinds.add(scope.value(part).held.kind)
+        except RefusalError:
+            continue  # It is a word, such as DATEPART's first argument.
+    mixes = kinds & {*_MOMENTS} and kinds & {Kind.TEXT, Kind.CHAR} and _casts(value.text)
+    if mixes or Kind.TIMESTAMPTZ in kinds or _STABLE.search(re.sub("'[^']*'", "", value.text)):
+        reason = f"{what} that reads the clock or formats a value cannot be stored in PostgreSQL"
+        raise scope.context.refuse(node, reason, "compute it in a view")
+    return value
+
+
+def _casts(text: str) -> bool:
+    return bool(re.search(r"(?i)(\bAS |::)(text|varchar|char|date|time)|\|\|", text))
+
+
+def _numbered(
+    port: Port, identity: tree.Identity, column: Column, names: Names
+) -> tuple[Column, str]:
+    """Every identity takes values BY DEFAULT, so that rows can be copied in."""
+    said, held = numbering(identity.options), column.value.held
+    is_fixed = identity.always
+    column = replace(
+        column,
+        generated="identity" if is_fixed else "default identity",
+        replaces_null=identity.replaces_null,
+    )
+    schema, options = port.relation.port_schema, spelt_options(said, _counted(held))
+    sequence = spelt(schema, names.take(schema, f"{port.relation.port}_{column.port}_seq"))
+    column = replace(column, default=sql("nextval({})", string(sequence)))
+    if held.is_integer:
+        owned = sql("pg_get_serial_sequence({}, {})", string(port.name), string(column.port))
+        column = replace(column, default=sql("nextval({})", owned))
+        return column, "GENERATED BY DEFAULT AS IDENTITY" + f" ({options})" * bool(options)
+    place = identity.place
+    port.statements.append(Statement(f"CREATE SEQUENCE {sequence} {options}".rstrip(), place))
+    owning = f"ALTER SEQUENCE {sequence} OWNED BY {port.name}.{spelt(column.port)}"
+    port.last.append(Statement(owning, place))
+    return column, f"NOT NULL DEFAULT {column.default}"
+
+
+def _counted(held: SqlType) -> Kind:
+    return held.kind if held.is_integer else Kind.BIGINT

@@ -1,0 +1,63 @@
+"""Makes the catalog describe the tables and views of a hand-written schema."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from sqlparity._core.errors import RefusalError
+from sqlparity._core.scripts import Parameter
+from sqlparity._core.types import Kind, SqlType
+from sqlparity._translator.common.catalog import Column
+from sqlparity._translator.common.names import loose
+from sqlparity._translator.common.schema.definitions import Definition
+from sqlparity._translator.common.schema.ports import Port
+from sqlparity._translator.common.values import NULL
+from sqlparity._translator.results import PortColumn, PortRelation
+
+_EXACT_NUMBERS = {Kind.BOOLEAN, Kind.SMALLINT, Kind.INT, Kind.BIGINT, Kind.DECIMAL}
+_FAMILIES = (_EXACT_NUMBERS, {Kind.TEXT, Kind.CHAR}, {Kind.DATE, Kind.TIMESTAMP})
+
+
+def counterpart(found: Definition, relations: Sequence[PortRelation]) -> PortRelation | None:
+    """Return the relation of the same name, in any schema if it is the only one."""
+    named = [each for each in relations if loose(each.name) == loose(found.name)]
+    placed = [each for each in named if loose(each.schema) == loose(found.schema)]
+    return next(iter(placed or (named if len(named) == 1 else ())), None)
+
+
+def fit(port: Port, written: PortRelation) -> None:
+    """Give a relation the names and types that were written for it. It then needs no statement."""
+    relation, by_name = port.relation, {loose(each.name): each for each in written.columns}
+    relation.port_schema, relation.port = written.schema, written.name
+    relation.columns = [_fitted(port, it, by_name.get(loose(it.name))) for it in relation.columns]
+    ports = [each.port for each in relation.columns if not each.refusal]
+    is_complete = len(ports) == len(relation.columns)
+    relation.is_whole = is_complete and ports == [each.name for each in written.columns]
+    relation.refusal, relation.assumptions = None, ()
+    if relation.kind == "table":
+        relation.write_refusal = None
+    port.context.assumptions, port.context.uses_collation = {}, False
+    for made in (port.statements, port.indexes, port.last, port.after_rows, port.left_out):
+        made.clear()
+
+
+def _fitted(port: Port, column: Column, written: PortColumn | None) -> Column:
+    what, context = f"{port.relation.name}.{column.name}", port.context
+    try:
+        if not written:
+            raise RefusalError(f"the hand-written schema has nothing for {what}; add that column")
+        value = column.value
+        if value is NULL:
+            typed = Parameter(written.name, written.type, context.location)
+            value = context.dialect.values.parameter(typed, context)
+        if not _are_alike(value.held, written.type):
+            reason = f"the hand-written schema has {written.type} for {what}"
+            raise context.refuse(context.location, reason, f"make it {value.held}")
+    except RefusalError as error:
+        return replace(column, refusal=RefusalError(error.message, context.location))
+    value = replace(value, held=written.type, ignores_case=written.ignores_case)
+    return replace(column, port=written.name, value=value, refusal=None, default_refusal=None)
+
+
+def _are_alike(usual: SqlType, written: SqlType) -> bool:
+    kinds = {usual.kind, written.kind}
+    return len(kinds) == 1 or any(kinds <= family for family in _FAMILIES)

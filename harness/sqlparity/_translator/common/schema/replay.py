@@ -1,0 +1,296 @@
+"""Follows a script as its server would run it in an empty database, and keeps what it leaves."""
+
+import re
+from abc import abstractmethod
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from typing import ClassVar
+
+from sqlglot import exp
+
+from sqlparity._core.errors import Location, Note, RefusalError, SqlParityError
+from sqlparity._core.source_text import SourceText
+from sqlparity._core.types import Kind
+from sqlparity._syntax import statements as tree
+from sqlparity._syntax.clients.steps import ClientScript
+from sqlparity._syntax.lexer import tokens
+from sqlparity._syntax.statements import Name, Span
+from sqlparity._syntax.tokens import TokenKind
+from sqlparity._translator.common.schema.definitions import (
+    RELATIONS,
+    Action,
+    Definition,
+    Origin,
+)
+from sqlparity._translator.common.schema.guards import Guards
+from sqlparity._translator.common.schema.losses import DEFINING, NAME, Losses
+from sqlparity._translator.common.schema.objects import BY_HAND, RejectedError
+
+_WRITTEN_TABLE = re.compile(rf"\w+\s+(?:(?:INTO|FROM|TABLE)\b\s*)?{NAME}", re.IGNORECASE)
+_DEEPEST_DYNAMIC_SQL = 8
+
+
+class Replay(Losses):
+    """While there is `doubt` whether statements run, each costs what it would have changed.
+
+    Each of `usual_settings` is a name, and patterns for the values that we translate under and for
+    the SQL on which another would bear. A definition keeps the `stored_settings` that it was made
+    under. `collation` is the database's, if the script says one. `places` are those of the
+    statements that keep their comments, rather than hand them to their parts.
+    """
+
+    usual_settings: ClassVar[tuple[tuple[str, str, str], ...]]
+    stored_settings: ClassVar[tuple[str, ...]] = ()
+    keys_take_one_null: ClassVar = False
+
+    def __init__(self, version: int) -> None:
+        super().__init__()
+        self.version = version
+        self.actions: list[Action] = []
+        self.places: list[Location] = []
+        self.notes: list[Note] = []
+        self.passed: dict[str, list[Location]] = {}
+        self.settings: dict[str, str] = {}
+        self.counts: dict[str, int] = {}
+        self.databases: set[str] = set()
+        self.collation = ""
+        self.doubt = ""
+        self.has_returned = False
+        self._uncommitted = 0
+        self._depth = 0
+
+    @abstractmethod
+    def statements(self, source: SourceText) -> Iterator[tree.Statement]:
+        """Read a call. What cannot be read goes to `lose_unread`."""
+
+    @abstractmethod
+    def apply_own(self, statement: tree.Statement) -> None:
+        """Apply a statement that only this dialect has, or `lose_statement`."""
+
+    @abstractmethod
+    def unaffected(self, text: str) -> str:
+        """Take out of a text what means the same under any settings."""
+
+    def bounded(
+        self, said: dict[str, int], made: tree.CreateSequence, kind: Kind
+    ) -> dict[str, int]:
+        """Add the bounds that a sequence has in the source, and would not have in PostgreSQL."""
+        return said
+
+    def check_settings(self, settings: Mapping[str, str], text: str, place: Location) -> None:
+        """Refuse SQL whose meaning a setting may change."""
+        for name, usual, affected in self.usual_settings:
+            is_unusual = name in settings and not re.fullmatch(usual, settings[name])
+            if is_unusual and re.search(affected, self.unaffected(text), re.IGNORECASE):
+                why = f"SQL that depends on {name} {settings[name]} is not translated"
+                raise RefusalError(f"{why}; take that setting out, or {BY_HAND}", place)
+
+    def run(self, script: ClientScript) -> None:
+        for call in script.calls:
+            if not call.is_implied and not call.is_echo:
+                for _ in range(call.times):
+                    self.run_text(call.source)
+
+    def run_text(self, source: SourceText) -> None:
+        doubt = self.doubt
+        for statement in self.statements(source):
+            try:
+                self.follow(statement, source)
+            except RejectedError as error:
+                if self._depth:
+                    raise
+                if "DROP" not in self.origin.text.upper().split()[:1]:
+                    self.notes.append(Note(f"{error.message}, so this is left out", error.location))
+        self.doubt, self.has_returned = doubt, False
+
+    def run_dynamic(self, text: str | None) -> None:
+        """Run SQL from a string. `text` is None if that is not a constant."""
+        if text is None or self._depth >= _DEEPEST_DYNAMIC_SQL:
+            self.lose_dynamic(self.origin.source.text, "dynamic SQL")
+            return
+        self._depth += 1
+        try:
+            self.run_text(SourceText(text, self.origin.statement.place))
+        finally:
+            self._depth -= 1
+
+    def begin(self, statement: tree.Statement, source: SourceText) -> None:
+        self.count += 1
+        self.origin = Origin(statement, source, self.settings)
+        if not re.match(r"(?i)(IF|BEGIN|ALTER\s+TABLE)\b", self.origin.text):
+            self.places.append(statement.place)
+
+    def follow(self, statement: tree.Statement, source: SourceText) -> None:
+        if self.has_returned:
+            return
+        self.begin(statement, source)
+        if self.doubt and DEFINING.match(self.origin.text):
+            self.lose(self.origin.text, f"a statement under {self.doubt}", statement.place)
+            return
+        try:
+            self.apply(statement)
+        except RejectedError:
+            raise
+        except SqlParityError as error:
+            self.lose_unread(source, statement.span, error)
+
+    def follow_inner(self, statements: Iterable[tree.Statement], doubt: str = "") -> None:
+        origin = self.origin
+        with self._doubting(doubt):
+            for statement in statements:
+                self.follow(statement, origin.source)
+        self.origin = origin
+
+    @contextmanager
+    def _doubting(self, doubt: str) -> Iterator[None]:
+        before, self.doubt = self.doubt, self.doubt or doubt
+        try:
+            yield
+        finally:
+            if doubt and self.doubt == doubt:
+                self.doubt = before
+
+    def apply(self, statement: tree.Statement) -> None:
+        match statement:
+            case tree.If():
+                self._choose(statement)
+            case tree.While():
+                self.follow_inner(statement.body, "a loop")
+            case tree.Block():
+                self._attempt(statement)
+            case tree.CreateTable():
+                self.create_table(statement)
+            case tree.CreateView():
+                self.create("view", statement.name, replaces=statement.replaces)
+            case tree.CreateIndex():
+                self.create_index(statement)
+            case tree.CreateSequence():
+                self.create("sequence", statement.name).options = statement.options
+            case tree.Alter(kind="SEQUENCE"):
+                self.alter_sequence(statement)
+            case tree.QueryOrWrite() | tree.Truncate():
+                self.act()
+            case _:
+                self.apply_own(statement)
+
+    @property
+    def guards(self) -> Guards:
+        return Guards(self, self.actions, self.counts)
+
+    def _choose(self, choice: tree.If) -> None:
+        holds = self.guards.holds(choice.condition.read())
+        if holds is None:
+            self.follow_inner(
+                (*choice.body, *choice.otherwise), "a condition that we cannot decide"
+            )
+        else:
+            self.follow_inner(choice.body if holds else choice.otherwise)
+
+    def _attempt(self, block: tree.Block) -> None:
+        origin = self.origin
+        try:
+            self.follow_inner(block.body)
+        except RejectedError:
+            if not block.handlers:
+                raise
+            self.origin = origin
+            for handler in block.handlers:
+                self.follow_inner(handler.body, "a handler" if block.handlers[1:] else "")
+
+    def create_index(self, index: tree.CreateIndex) -> None:
+        table = self.existing(index.table, *RELATIONS)
+        if table.kind == "view":
+            why = "an index of a view is left out, so the view's rows need not be unique"
+            table.left_out.append(Note(why, index.place))
+        elif not table.refusal:
+            self.add_rule(table, index, None)
+
+    def drop(self, kind: str, names: Iterable[Name], *, if_present: bool) -> None:
+        for name in names:
+            if not if_present or self.find(name, kind):
+                self.remove(self.existing(name, kind))
+
+    def act(self, refusal: str = "", table: Definition | None = None) -> Action:
+        """Record the statement at hand as one that reads or writes rows."""
+        origin = self.origin
+        named = _WRITTEN_TABLE.match(origin.text)
+        if not table and named and named[1] and not named[0].upper().startswith("SELECT"):
+            table = self.relation(self.name_in(named[1]))
+        action = Action(origin, self.count, table)
+        if table:
+            action.takes_identity, table.has_rows = table.takes_identity, True
+        action.triggers = tuple(each for each in self.of_kind("trigger") if each.is_enabled)
+        if why := refusal or (self.doubt and f"a statement under {self.doubt}"):
+            message = f"{why} is not translated; {BY_HAND}"
+            action.refusal = RefusalError(message, origin.statement.place)
+        self.actions.append(action)
+        return action
+
+    def call(self, name: Name) -> None:
+        """A routine may write to any table, and change what its own text does."""
+        for found in (
+            self.find(name),
+            self.find(name.owner, "package body") if name.owner else None,
+        ):
+            if found:
+                self.lose(found.origin.text, "a call of a procedure", name.place)
+        self.act("a call of a procedure")
+
+    def leave(self, *, is_certain: bool) -> None:
+        """Return from a batch or a block, or jump within it."""
+        if self.doubt or not is_certain:
+            self.doubt = "a jump"
+        else:
+            self.has_returned = True
+
+    def restart(self, table: Definition) -> None:
+        """Record that a table's identity goes on from its rows."""
+        self.actions.append(Action(self.origin, self.count, table, restarts=True))
+
+    def end_transaction(self, *, undoes: bool) -> None:
+        for action in self.actions[self._uncommitted :] if undoes else ():
+            message = "a statement that a ROLLBACK may undo is not translated; take both out"
+            action.refusal = RefusalError(message, self.origin.statement.place)
+        self._uncommitted = len(self.actions)
+
+    def set_option(self, name: str, value: str) -> None:
+        """Origins share the settings, which are therefore never changed in place."""
+        self.settings = {**self.settings, name: "?" if self.doubt else value}
+
+    def pass_over(self) -> None:
+        verb, *rest = self.origin.text.upper().split()[:2]
+        has_kind = verb in ("CREATE", "ALTER", "DROP", "EXEC", "EXECUTE", "UPDATE")
+        opening = " ".join([verb, *rest]) if has_kind else verb
+        self.passed.setdefault(re.split(r"[(;]", opening)[0], []).append(
+            self.origin.statement.place
+        )
+
+    def lose_statement(self) -> None:
+        what = f"the statement {' '.join(self.origin.text.upper().split()[:2])}"
+        if not self.lose(self.origin.text, what, self.origin.statement.place):
+            self.act(what)
+
+    def lose_unread(self, source: SourceText, span: Span, error: SqlParityError) -> None:
+        self.begin(tree.Unparsed(span, ""), source)
+        what = f"SQL that cannot be read ({error.message})"
+        if not self.lose(self.origin.text, what, error.location or span.place):
+            self.act(what)
+
+    def lose_dynamic(self, text: str, what: str) -> None:
+        """Give up what the strings of a text may change."""
+        strings = [each for each in tokens(text, self.target) if each.kind is TokenKind.STRING]
+        hidden = " ".join(text[each.start : each.end + 4] for each in strings)
+        self.lose(hidden, what, self.origin.statement.place)
+        if re.search(r"(?i)\b(INSERT|UPDATE|DELETE|MERGE|TRUNCATE)\s", hidden):
+            self.act(what)
+        else:
+            self.pass_over()
+
+
+def constant_text(node: exp.Expr) -> str | None:
+    """Return what a string, or several that are joined, spell."""
+    if isinstance(node, exp.Add | exp.DPipe):
+        parts = [constant_text(each) for each in node.flatten()]
+        return None if None in parts else "".join(map(str, parts))
+    node = node.unnest()
+    return node.name if node.is_string or isinstance(node, exp.National) else None

@@ -1,0 +1,287 @@
+"""Writes what a script has left for PostgreSQL, and enters it in the catalog."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+
+from sqlglot import exp
+
+from sqlparity._core.errors import Note, RefusalError
+from sqlparity._core.scripts import Statement
+from sqlparity._core.types import Kind, SqlType
+from sqlparity._syntax import statements as tree
+from sqlparity._translator.common.catalog import Column, Relation
+from sqlparity._translator.common.context import Context
+from sqlparity._translator.common.expressions import settled
+from sqlparity._translator.common.names import port_name, spelt
+from sqlparity._translator.common.schema.columns import declare_columns
+from sqlparity._translator.common.schema.definitions import RELATIONS, Definition
+from sqlparity._translator.common.schema.fitting import counterpart, fit
+from sqlparity._translator.common.schema.ports import Names, Port, own_context, refusing
+from sqlparity._translator.common.schema.remarks import Remarks
+from sqlparity._translator.common.schema.replay import Replay
+from sqlparity._translator.common.schema.sequences import numbering, spelt_options
+from sqlparity._translator.common.schema.tables import Tables
+from sqlparity._translator.common.scopes import Scope
+from sqlparity._translator.common.sources import named
+from sqlparity._translator.common.text import indented, string
+from sqlparity._translator.common.values import NULL
+from sqlparity._translator.results import PortRelation
+
+
+class Writer:
+    """`ports` are in an order in which they can be made. `written` is a hand-written schema."""
+
+    def __init__(
+        self,
+        replay: Replay,
+        context: Context,
+        remarks: Remarks,
+        written: Sequence[PortRelation] | None,
+    ) -> None:
+        self.ports: dict[Definition, Port] = {}
+        self._replay, self._context, self._written = replay, context, written
+        self._names, self._remarks = Names(), remarks
+        self._tables = Tables(self.ports, self._names, replay.keys_take_one_null)
+        for each in written or ():
+            self._names.reserve(each.schema, each.name)
+
+    def branch(self, replay: Replay, context: Context) -> "Writer":
+        """Return one that goes on from here for a query, and leaves this one as it is."""
+        writer = Writer(replay, context, self._remarks, None)
+        writer.ports |= {
+            it: replace(port, relation=replace(port.relation)) for it, port in self.ports.items()
+        }
+        writer._tables.keys |= self._tables.keys
+        for port in self.ports.values():
+            writer._names.reserve(port.relation.port_schema, port.relation.port)
+        return writer
+
+    def add_index(
+        self, table: Definition, replay: Replay, index: tree.CreateIndex, context: Context
+    ) -> list[Statement]:
+        """Translate an index by itself, on a table that is already written."""
+        table, port = replace(table, rules=[*table.rules]), self.ports[table]
+        relation = replace(port.relation, keys=[*port.relation.keys])
+        port = Port(table, relation, context)
+        self._tables.attempt(port, replay.add_rule(table, index, None))
+        for error in port.refused_rules.values():
+            raise error
+        return port.indexes
+
+    def write(self, definitions: Iterable[Definition]) -> list[Port]:
+        """Every table's columns are declared before any is written, for the foreign keys."""
+        ports = [self._named(each) for each in sorted(definitions, key=_rank)]
+        tables = [port for port in ports if port.definition.kind == "table"]
+        for port in ports:
+            if port.definition.kind == "sequence":
+                self._sequence(port)
+        self._enter_synonyms(it.definition for it in ports if it.definition.kind == "synonym")
+        for port in tables:
+            declare_columns(port, self._replay.collation)
+        self._widen_keys(tables)
+        for port in tables:
+            self._table(port)
+        for port in tables:
+            self._tables.write_references(port)
+        for port in tables if self._written is not None else ():
+            self._fit(port)
+        waiting = {port.definition.key: port for port in ports if port.definition.kind != "table"}
+        order = [port for port in ports if port.definition.kind not in RELATIONS[1:]]
+        for port in ports:
+            self._view_after_others(port, waiting, order)
+        for port in ports:
+            port.statements += self._descriptions(port) if port.statements else []
+        return order
+
+    def _named(self, found: Definition) -> Port:
+        schema = port_name(found.schema, {"public"}) if found.schema else ""
+        is_named = found.kind in (*RELATIONS, "sequence")
+        name = self._names.take(schema, found.name.lstrip("#@")) if is_named else ""
+        relation = Relation(found.name, name, [], found.schema, schema, found.kind)
+        relation.refusal, relation.write_refusal = found.refusal, found.write_refusal
+        context = own_context(self._context, found.place, found.origin.settings)
+        port = self.ports[found] = Port(found, relation, context, left_out=[*found.left_out])
+        if found.kind in RELATIONS:
+            context.catalog.relations[found.key] = relation
+        elif found.kind in ("function", "procedure", "package"):
+            context.catalog.routines[found.key] = found.kind
+        return port
+
+    def _enter_synonyms(self, synonyms: Iterable[Definition]) -> None:
+        catalog = self._context.catalog
+        for synonym in synonyms:
+            base, port = self._replay.behind(synonym), self.ports[synonym]
+            if base and base.key in catalog.sequences:
+                catalog.sequences[synonym.key] = catalog.sequences[base.key]
+            elif base:
+                catalog.relations[synonym.key] = self.ports[base].relation
+                why = f"a synonym is left out, and translated queries say {self.ports[base].name}"
+                port.left_out = [Note(why, synonym.place)]
+            else:
+                reason = "a synonym for anything but the script's own tables is not translated"
+                port.relation.refusal = port.context.refuse(synonym.place, reason)
+                catalog.relations[synonym.key] = port.relation
+
+    def _sequence(self, port: Port) -> None:
+        found, context = port.definition, port.context
+        made = found.origin.statement
+        if port.relation.refusal or not isinstance(made, tree.CreateSequence):
+            return
+        try:
+            said, kind = numbering(found.options), Kind.BIGINT
+            if made.type:
+                held = context.dialect.values.declared(made.type.read(), "", context).held
+                kind = held.kind if held.is_integer else kind
+            options = spelt_options(self._replay.bounded(said, made, kind), kind)
+        except RefusalError as error:
+            port.relation.refusal = RefusalError(error.message, error.location or found.place)
+            return
+        guard = "IF NOT EXISTS" * (self._written is not None)
+        parts = ("CREATE SEQUENCE", guard, port.name, f"AS {kind}" * (kind != Kind.BIGINT), options)
+        port.statements.append(Statement(" ".join(filter(None, parts)), found.place))
+        context.catalog.sequences[found.key] = port.name
+
+    def _widen_keys(self, tables: list[Port]) -> None:
+        """PostgreSQL lets no numeric refer to an integer, so such a key is held as a numeric."""
+        links = [
+            (table, own, parent, referred)
+            for table in (port.definition for port in tables)
+            for rule in table.rules
+            if (parent := rule.parent) in self.ports and parent and self.ports[parent] in tables
+            for own, referred in zip(rule.columns, rule.parent_columns, strict=False)
+        ]
+        for table, own, parent, referred in links * 2:
+            child = self.ports[table].relation.columns[table.columns.index(own)].value
+            columns, position = self.ports[parent].relation.columns, parent.columns.index(referred)
+            key = columns[position].value
+            if child.held.kind is Kind.DECIMAL and key.held.is_integer and key.type.precision:
+                held = SqlType(Kind.DECIMAL, precision=key.type.precision, scale=0)
+                columns[position] = replace(columns[position], value=replace(key, held=held))
+
+    def _table(self, port: Port) -> None:
+        found, relation = port.definition, port.relation
+        made = found.origin.statement
+        try:
+            if relation.refusal:
+                return
+            if isinstance(made, tree.CreateTable) and made.query:
+                raise port.context.refuse(made, "CREATE TABLE ... AS is not translated")
+            self._check_stored_settings(found, {})
+            lines, constraints = self._tables.write(port)
+            if not lines:
+                raise port.context.refuse(made, "a table with no translated column is left out")
+        except RefusalError as error:
+            relation.refusal = error
+            return
+        relation.is_whole = len(lines) == len(found.columns)
+        for rule in found.rules:
+            if rule.parent in self.ports and rule.parent and rule.parent is not found:
+                self.ports[rule.parent].relation.is_referenced = True
+        elements = [*(Statement(text, it.span.place) for it, text in lines.items()), *constraints]
+        body = indented(",\n".join(self._remarks.above(it.text, it.location) for it in elements))
+        is_temporary = isinstance(made, tree.CreateTable) and made.temporary
+        text = f"CREATE {'TEMPORARY ' * is_temporary}TABLE {port.name} (\n{body}\n)"
+        port.statements.append(Statement(text, found.place))
+
+    def _check_stored_settings(self, found: Definition, session: dict[str, str]) -> None:
+        stored = self._replay.stored_settings
+        settings = {name: value for name, value in session.items() if name not in stored}
+        settings |= {name: value for name, value in found.origin.settings.items() if name in stored}
+        self._replay.check_settings(settings, found.origin.text, found.place)
+
+    def _fit(self, port: Port) -> None:
+        if written := counterpart(port.definition, self._written or ()):
+            if not port.relation.columns:
+                names = _output_names(port.definition, port.context) or [
+                    c.name for c in written.columns
+                ]
+                port.relation.columns = [Column(name, "", NULL) for name in names]
+            fit(port, written)
+        elif port.definition.kind == "table":
+            fit(port, PortRelation("", "", ()))
+            reason = f"the hand-written schema has no table for {port.definition.title}"
+            port.relation.refusal = port.context.refuse(port.definition.place, reason, "add one")
+
+    def _view_after_others(
+        self, port: Port, waiting: dict[tuple[str, str], Port], order: list[Port]
+    ) -> None:
+        """A view may be made before those that it reads, if it is forced or replaced."""
+        found, relation = port.definition, port.relation
+        if found.kind not in RELATIONS[1:] or not waiting.pop(found.key, None):
+            return
+        made, refusal = found.origin.statement, relation.refusal
+        relation.refusal = refusal or port.context.refuse(made, "a view reads itself")
+        try:
+            if not refusal and isinstance(made, tree.CreateView):
+                with refusing(found.place):
+                    read = self._read_by(made.query.read(), found)
+                    for each in read:
+                        self._view_after_others(self.ports[each], waiting, order)
+                    self._view(port, made, read)
+                relation.refusal = None
+        except RefusalError as error:
+            relation.refusal = error
+        if self._written is not None:
+            self._fit(port)
+        order.append(port)
+
+    def _read_by(self, query: exp.Expr, view: Definition) -> list[Definition]:
+        context, found = self._context, []
+        for table in query.find_all(exp.Table):
+            schema, name = (context.dialect.name(table.args.get(it)) for it in ("db", "this"))
+            keys = (context.key(schema or view.schema, name), context.key(schema, name))
+            found += [self._replay.behind(self._replay.objects.get(("", key))) for key in keys]
+        return [each for each in found if each and each in self.ports]
+
+    def _view(self, port: Port, made: tree.CreateView, read: list[Definition]) -> None:
+        found, context, node = port.definition, port.context, made.query.read()
+        self._check_stored_settings(found, self._replay.settings)
+        has_star = any(each.is_star for it in node.find_all(exp.Select) for each in it.expressions)
+        if has_star and any(each.reshaped_at > found.made_at > each.made_at for each in read):
+            reason = "a view with * is older than a change to its table's columns"
+            raise context.refuse(made, reason, "list its columns")
+        context.schema, context.catalog.session = found.schema, dict(self._replay.settings)
+        scope, names = Scope(context), [*map(context.dialect.name, made.columns)]
+        source = node.copy()
+        self._remarks.attach(node, found.place)
+        query = named(settled(scope.query(node), node, scope), names, node, scope)
+        port.relation.columns = [Column(it.name, it.port, it.value) for it in query.columns]
+        port.relation.assumptions = tuple(context.assumptions.values())
+        port.relation.definition = None if names else source
+        for clause in made.clauses:
+            if clause.starts("WITH READ ONLY", "WITH CHECK OPTION"):
+                error = context.refuse(clause, "writes through such a view are not translated")
+                port.leave_out(clause.words, error, refuses_writes=True)
+        port.statements.append(Statement(f"CREATE VIEW {port.name} AS\n{query.text}", found.place))
+
+    def _descriptions(self, port: Port) -> list[Statement]:
+        found, key = port.definition, port.context.dialect.key
+        subjects = {"": f"{found.kind.upper()} {port.name}"} | {
+            key(each.name): f"COLUMN {port.name}.{spelt(each.port)}"
+            for each in port.relation.columns
+            if not each.refusal
+        }
+        return [
+            Statement(f"COMMENT ON {subject} IS {string(text)}", found.place)
+            for name, subject in subjects.items()
+            if (text := found.descriptions.get(name))
+        ]
+
+
+def _rank(found: Definition) -> tuple[bool, int]:
+    return found.kind != "sequence", found.made_at
+
+
+def _output_names(view: Definition, context: Context) -> list[str]:
+    """Return a view's column names, if they can be told without translating it."""
+    made = view.origin.statement
+    if not isinstance(made, tree.CreateView):
+        return []
+    try:
+        with refusing(view.place):
+            items = made.columns or made.query.read().selects  # type: ignore[attr-defined]
+    except RefusalError:
+        return []
+    named = [it if isinstance(it, tree.Name) else it.args.get("alias") or it.this for it in items]
+    is_known = all(isinstance(it, tree.Name | exp.Identifier) for it in named)
+    return [context.dialect.name(it) for it in named] if is_known else []

@@ -1,0 +1,1 @@
+"""What only Oracle's scripts do."""

@@ -1,0 +1,1 @@
+"""What only T-SQL's scripts do."""
