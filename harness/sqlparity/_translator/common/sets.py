@@ -72,7 +72,7 @@ def _typed(values: Sequence[Value], branches: Sequence[Query]) -> list[Value]:
     is_alone = [not each.is_plain for each in branches]
     is_alone[0] |= values[1].held.kind is Kind.UNKNOWN
     return [
-        cast(value, held) if alone and value.held.kind is Kind.UNKNOWN else value
+        cast(value, held) if (alone or value.label) and value.held.kind is Kind.UNKNOWN else value
         for value, alone in zip(values, is_alone, strict=True)
     ]
 
