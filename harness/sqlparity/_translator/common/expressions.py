@@ -15,7 +15,7 @@ MOST_CHARACTERS = 1_000_000
 def value(node: exp.Expr, scope: Scope) -> Value:
     context = scope.context
     match node:
-        case exp.Column() if not node.is_star:
+        case exp.Column() if not is_star(node):
             return scope.column(node)
         case exp.Null():
             return NULL
@@ -68,6 +68,11 @@ def bare(node: exp.Expr) -> exp.Expr:
     return node
 
 
+def is_star(node: exp.Expr) -> bool:
+    """sqlglot would say so of a subquery too."""
+    return isinstance(node.this if isinstance(node, exp.Column) else node, exp.Star)
+
+
 def is_constant(key: Value, node: exp.Expr) -> bool:
     """Tell a key that PostgreSQL would take for the position of an output, or reject."""
     kinds = (exp.Literal, exp.National, exp.Parameter, exp.Placeholder)
@@ -96,7 +101,7 @@ def fingerprint(node: object, scope: Scope) -> Hashable:
     node = bare(node)
     if isinstance(node, exp.Query):
         return id(node)
-    if isinstance(node, exp.Column) and not node.is_star and (found := scope.find(node)):
+    if isinstance(node, exp.Column) and not is_star(node) and (found := scope.find(node)):
         return id(found[0]), id(found[1])
     if isinstance(node, exp.Literal | exp.National) or node.meta_get("value"):
         return node.key, node.name, node.is_string

@@ -8,7 +8,13 @@ from sqlglot import exp
 from sqlparity._core.types import Kind, SqlType
 from sqlparity._translator.common.catalog import Column
 from sqlparity._translator.common.comments import remark
-from sqlparity._translator.common.expressions import bare, conditions, fingerprint, is_constant
+from sqlparity._translator.common.expressions import (
+    bare,
+    conditions,
+    fingerprint,
+    is_constant,
+    is_star,
+)
 from sqlparity._translator.common.forms import Query, output
 from sqlparity._translator.common.names import port_name, spelt
 from sqlparity._translator.common.scopes import Scope, Source
@@ -57,8 +63,8 @@ def outputs(nodes: list[exp.Expr], scope: Scope) -> tuple[tuple[Column, ...], tu
     columns: list[Column] = []
     items: list[str] = []
     for node in nodes:
-        found = list(_starred(node, scope)) if node.is_star else [_output(node, scope)]
-        star = _star(node, scope) if node.is_star else ""
+        found = list(_starred(node, scope)) if is_star(node) else [_output(node, scope)]
+        star = _star(node, scope) if is_star(node) else ""
         columns += found
         items += [remark(node) + star] if star else map(output, found)
     return tuple(columns), tuple(items)

@@ -5,7 +5,7 @@ from dataclasses import replace
 from sqlglot import exp
 
 from sqlparity._translator.common.comments import remark
-from sqlparity._translator.common.expressions import bare, fingerprint, is_constant
+from sqlparity._translator.common.expressions import bare, fingerprint, is_constant, is_star
 from sqlparity._translator.common.forms import Query, SortKey
 from sqlparity._translator.common.scopes import Scope, embedded
 from sqlparity._translator.common.values import Value
@@ -86,7 +86,7 @@ def _computed(
     key: exp.Expr, query: Query, node: exp.Expr, scope: Scope
 ) -> tuple[int | None, Value]:
     """Under DISTINCT, an output may be spelt otherwise than the key, or have a wrapper."""
-    if isinstance(node, exp.Select) and not any(each.is_star for each in node.expressions):
+    if isinstance(node, exp.Select) and not any(is_star(each) for each in node.expressions):
         wanted = fingerprint(key.this, scope)
         for position, item in enumerate(node.expressions):
             if fingerprint(item.unalias(), scope) == wanted:
@@ -109,7 +109,7 @@ def _written(written: exp.Expr, node: exp.Expr) -> list[int]:
     """Find a key in the first select list of a set operation."""
     while not isinstance(node, exp.Select):
         node = node.this
-    items = [] if any(each.is_star for each in node.expressions) else node.expressions
+    items = [] if any(is_star(each) for each in node.expressions) else node.expressions
     return [n for n, each in enumerate(items) if bare(each.unalias()) == written][:1]
 
 
