@@ -12,7 +12,7 @@ import pytest
 from sqlparity._core.scripts import statements_of
 from sqlparity._core.targets import Target
 from sqlparity._runner.compiling.library import Library
-from sqlparity._runner.compiling.transpiling import transpile_suite
+from sqlparity._runner.planning.transpiling import transpile_suite
 from sqlparity._suite.discovery import read_suite
 from sqlparity._vendor.parsers import vendor_errors
 from tests.support.suites import cli, results_in

@@ -64,6 +64,7 @@ def transpile(
     to: Literal["postgres", "tsql", "oracle"],
     *,
     schema: str = "",
+    source: Literal["postgres", "tsql", "oracle"] = "postgres",
     tsql_collation: str | None = None,
     oracle_empty_string: Literal["assume", "null"] = "assume",
     tsql_version: Literal[2019, 2022, 2025] = 2019,
@@ -71,20 +72,21 @@ def transpile(
     locale: Literal["C", "C.UTF-8"] = "C",
     oracle_long_columns: Sequence[str] = (),
 ) -> str:
-    """Return SQL that gives the same rows on the target `to` as `sql` gives on PostgreSQL.
+    """Return SQL that gives the same rows on the target `to` as `sql` gives on its `source`.
 
     `schema` holds the `CREATE TABLE` statements that `sql` reads. Raises `RefusalError`, naming
     the line and column, if there is no such SQL. A private PostgreSQL is started only for a schema
     that it must apply, or for the type of a parameter that `sql` does not declare.
     """
     from sqlparity._core.errors import UsageError
-    from sqlparity._core.targets import PortSettings, Target
+    from sqlparity._core.targets import SOURCE, PortSettings, Target
     from sqlparity._runner.compiling.compile_cache import CompileCache
     from sqlparity._runner.compiling.schemas import program_of_text
     from sqlparity._suite.settings import checked_setting
 
-    if to not in tuple(Target):
-        raise UsageError(f"unknown target {to!r}; choose from {', '.join(Target)}")
+    for what, name in (("target", to), ("source", source)):
+        if name not in tuple(Target):
+            raise UsageError(f"unknown {what} {name!r}; choose from {', '.join(Target)}")
     if tsql_collation:
         checked_setting("tsql_collation", tsql_collation)
     settings = PortSettings(
@@ -96,6 +98,10 @@ def transpile(
         checked_setting("oracle_long_columns", oracle_long_columns),
     )
     with closing(CompileCache()) as cache:
+        if source != SOURCE:
+            from sqlparity._runner.translating.texts import port_of_text
+
+            return port_of_text(sql, schema, Target(source), Target(to), settings, cache)
         _, program = program_of_text(sql, schema, settings, cache)
         return program.compiled(Target(to)).text
 

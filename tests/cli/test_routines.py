@@ -8,8 +8,8 @@ from sqlparity._core.errors import UsageError
 from sqlparity._core.results import Status
 from sqlparity._core.targets import Evidence, Target
 from sqlparity._runner.compiling.library import Library
-from sqlparity._runner.compiling.transpiling import transpile_suite
 from sqlparity._runner.options import RunOptions
+from sqlparity._runner.planning.transpiling import transpile_suite
 from sqlparity._runner.runs import run_paths
 from sqlparity._suite.discovery import bundled_suite_root, read_suite
 from sqlparity._vendor.parsers import vendor_errors

@@ -8,7 +8,7 @@ from sqlglot import exp
 from sqlparity._core.scripts import statements_of
 from sqlparity._core.targets import Target
 from sqlparity._runner.compiling.library import Library
-from sqlparity._runner.compiling.transpiling import transpile_suite
+from sqlparity._runner.planning.transpiling import transpile_suite
 from sqlparity._simulator.common.model import source_of
 from sqlparity._suite.discovery import read_suite
 from sqlparity._syntax.statements import CreateView, QueryOrWrite

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from sqlparity._core.targets import Target
 from sqlparity._report.spelling import printable
 
 if TYPE_CHECKING:
@@ -54,6 +55,12 @@ Pattern = Annotated[
         metavar="PATTERN",
         help="Only what matches: part of TOPIC/NAME[CASE], with * and ?, ^ for its start, or "
         "several such terms joined by and, or and not.",
+    ),
+]
+Source = Annotated[
+    Target | None,
+    typer.Option(
+        "--from", help="The dialect that the SQL is written in, where no settings say so."
     ),
 ]
 Timeout = Annotated[

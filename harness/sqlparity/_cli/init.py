@@ -6,8 +6,9 @@ from typing import Annotated
 
 import typer
 
-from sqlparity._cli.common import complain, remark
+from sqlparity._cli.common import Source, complain, remark
 from sqlparity._core.results import ExitStatus
+from sqlparity._core.targets import SOURCE
 from sqlparity._core.words import counted
 from sqlparity._report.spelling import printable
 
@@ -18,32 +19,35 @@ def init(
     given: Annotated[
         Path | None,
         typer.Argument(
-            metavar="[DIR]",
-            help="A repository, or where to put a new suite; by default this folder.",
+            metavar="[PATH]",
+            help="A repository, a T-SQL or Oracle script, or where to put a new suite; by default "
+            "this folder.",
             show_default=False,
         ),
     ] = None,
+    source: Source = None,
 ) -> None:
     """Write the settings for a repository's SQL, or else a small suite that passes.
 
-    Files that exist are left as they are.
+    T-SQL and Oracle scripts also get a query for each view. Files that exist are left as they are.
     """
     from sqlparity._suite.applications.survey import survey
     from sqlparity._suite.settings import SETTINGS_FILE, has_topics
 
-    folder = given or Path()
+    folder, only = _scope_of(given or Path())
     if has_topics(folder):
         print(printable(f"kept    the topics that the settings in {folder} have"))
         _describe(folder)
         return
-    found = survey(folder)
+    found = survey(folder, source, only)
     if found.is_laid_out_as_a_suite:
         _copy_starter(folder)
         return
-    for note in found.notes:
+    for note in (*found.notes, *found.unread):
         remark(f"note: {note}")
-    if not found.topics and found.notes:
-        complain(f"{folder}: no PostgreSQL schema or query was found, so nothing was written")
+    if not found.topics and (found.notes or found.unread or source or only):
+        kind = "PostgreSQL" if found.source is SOURCE else found.source
+        complain(f"{given or folder}: no {kind} schema or query was found, so nothing was written")
         raise typer.Exit(ExitStatus.BAD_INPUT)
     if not found.topics:
         _copy_starter(folder)
@@ -53,9 +57,32 @@ def init(
                 f"from    {', '.join(dict.fromkeys(t.origin for t in found.topics.values()))}"
             )
         )
+        if found.source is not SOURCE:
+            _write_queries(folder)
         _describe(folder)
     else:
         print(printable(f"\nAdd to it what was found:\n\n{found.settings_text()}"), end="")
+
+
+def _scope_of(given: Path) -> tuple[Path, list[Path]]:
+    """A script's settings go in this folder if it lies within that, and else beside it."""
+    if not (given.is_file() or given.suffix.lower() == ".sql"):
+        return given, []
+    from sqlparity._runner.compiling.lone_files import existing
+
+    if existing(given).resolve().is_relative_to(here := Path.cwd()):
+        return Path(), [given.resolve().relative_to(here)]
+    return given.parent, [given]
+
+
+def _write_queries(folder: Path) -> None:
+    from sqlparity._runner.translating.starting import first_queries
+    from sqlparity._suite.discovery import read_suite
+
+    suite = read_suite(folder)
+    for topic in (each for each in suite.topics if each.is_native):
+        for name, sql in first_queries(topic, suite.settings.for_ports).items():
+            _create(topic.folder / f"{name}.sql", sql.encode())
 
 
 def _describe(folder: Path) -> None:
@@ -69,7 +96,12 @@ def _describe(folder: Path) -> None:
     for problem in suite.problems:
         remark(f"warning: {problem}")
     place = "" if folder == Path() else f" {shlex.quote(str(folder))}"
-    print(printable(f"\n`sqlparity check{place}` lists what cannot be ported."))
+    if native := next((topic for topic in suite.topics if topic.is_native), None):
+        check = f"sqlparity check --from {native.source}{place}"
+        print(printable(f"\n`{check}` lists what is translated, assumed or refused."))
+        print(printable(f"`sqlparity run{place}` holds each query's port to the original."))
+    else:
+        print(printable(f"\n`sqlparity check{place}` lists what cannot be ported."))
     print(printable(f"`sqlparity fuzz{place}` runs each query on drawn rows and parameters."))
 
 

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from sqlparity._cli.common import Pattern, complain, emit, remark
+from sqlparity._cli.common import Pattern, Source, complain, emit, remark
 from sqlparity._core.compiled import Compiled
 from sqlparity._core.errors import SqlParityError, UsageError
 from sqlparity._core.files import write_atomically
@@ -19,7 +19,7 @@ from sqlparity._core.targets import Target
 from sqlparity._core.words import counted
 
 if TYPE_CHECKING:
-    from sqlparity._runner.compiling.transpiling import Output
+    from sqlparity._runner.planning.transpiling import Output
 
 
 class Form(StrEnum):
@@ -56,13 +56,19 @@ def transpile(
         bool, typer.Option("--explain", help="Say on standard error which rules fired, and why.")
     ] = False,
     pattern: Pattern = None,
+    source: Source = None,
 ) -> None:
     """Print a target's SQL for a file, or write it for a whole suite."""
     from sqlparity._runner.compiling.library import Library
     from sqlparity._runner.compiling.lone_files import existing, home_of
     from sqlparity._runner.compiling.long_patterns import idle_patterns
-    from sqlparity._runner.compiling.transpiling import transpile_file, transpile_suite
-    from sqlparity._runner.planning.plans import only_matching, open_suite, require_queries
+    from sqlparity._runner.planning.plans import (
+        only_matching,
+        open_suite,
+        require_queries,
+        suite_in,
+    )
+    from sqlparity._runner.planning.transpiling import transpile_file, transpile_suite
     from sqlparity._suite.fingerprints import would_read
 
     _check_usage(existing(path), to or [], schema and existing(schema), out, check)
@@ -72,16 +78,17 @@ def transpile(
     routine = form is Form.ROUTINE
     with closing(Library()) as library:
         if out is None:
-            output = transpile_file(library, home_of(path, schema), targets[0], routine)
+            output = transpile_file(library, home_of(path, schema, source), targets[0], routine)
             raise typer.Exit(_show(output, path, explain))
         if path.is_dir():
-            suite = only_matching(require_queries(open_suite(path)), pattern)
+            suite = suite_in(source, path) if source else require_queries(open_suite(path))
+            suite = only_matching(suite, pattern)
             problems = list(suite.problems)
             outputs = list(transpile_suite(library, suite, targets, routine))
-            for note in idle_patterns(suite):
+            for note in (*(suite.notes if source else ()), *idle_patterns(suite)):
                 remark(str(note))
         else:
-            problems, home = [], home_of(path, schema)
+            problems, home = [], home_of(path, schema, source)
             outputs = [transpile_file(library, home, t, routine, loadable=True) for t in targets]
     if would_read(path, [out / output.path for output in outputs]):
         raise UsageError("the output would be read as source", out)
@@ -96,7 +103,7 @@ def transpile(
     made = sum(isinstance(output.outcome, Compiled) for output in outputs)
     if not check:
         absent = sum(len(output.absent) for output in outputs)
-        without = f", without {counted(absent, 'port')} of named queries" if absent else ""
+        without = f", without {counted(absent, 'refused part')}" if absent else ""
         remark(f"{made} files in {out}{without}")
     elif status is ExitStatus.PASSED:
         remark(f"{made} files in {out} are up to date")

@@ -19,7 +19,7 @@ from sqlparity._compiler.ddl.long_columns import long_columns
 from sqlparity._compiler.ddl.storage import is_held
 from sqlparity._compiler.dialect import Dialect
 from sqlparity._compiler.printing.lexical import for_client
-from sqlparity._compiler.printing.scripts import mapping_of, named_queries_text
+from sqlparity._compiler.printing.scripts import mapping_of, named_queries_text, script_text
 from sqlparity._compiler.routines import naming
 from sqlparity._compiler.schemas import Schema
 from sqlparity._compiler.target import TargetDef
@@ -132,6 +132,12 @@ def routine_name(topic: str, query: str, catalog: Catalog) -> str:
 def loadable(compiled: Compiled) -> Compiled:
     """Make the text of a script fit for the target's own client, such as sqlcmd."""
     return replace(compiled, text=for_client(compiled.text, DIALECTS[compiled.target]))
+
+
+def assuming(port: Compiled, assumptions: Sequence[Assumption]) -> Compiled:
+    """Say above a port what the translation assumed from which it was compiled."""
+    header = script_text((), DIALECTS[port.target], assumptions, (), {})
+    return replace(port, text=header + port.text) if assumptions else port
 
 
 def with_mapping(port: Compiled, parameters: Sequence[Parameter]) -> Compiled:

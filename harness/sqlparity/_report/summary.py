@@ -94,7 +94,7 @@ def shortfalls(report: Report) -> list[str]:
     refused = (r for r in report.results if r.status is Status.REFUSED)
     lines = refusals_by_cause(Refusal(r.query, r.target, r.message) for r in refused)
     if idle := never_exercised(report):
-        lines.append(f"never exercised, as no row was returned or changed: {_listed(idle)}")
+        lines.append(f"never exercised, as no row was returned or changed: {listed(idle)}")
     return lines
 
 
@@ -110,7 +110,7 @@ def refusals_by_cause(refusals: Iterable[Refusal]) -> list[str]:
         targets = ", ".join(dict.fromkeys(each.target for each in alike if each.target))
         count = f"{len(subjects):,} refused{targets and f' on {targets}'}"
         said = reasons.pop() if len(reasons) == 1 else cause
-        lines.append((len(subjects), f"{count}: {said} ({_listed(subjects)})"))
+        lines.append((len(subjects), f"{count}: {said} ({listed(subjects)})"))
     return [line for _, line in sorted(lines, key=lambda each: -each[0])]
 
 
@@ -128,7 +128,7 @@ def warnings_of(report: Report) -> Iterator[str]:
         having[f"on {', '.join(targets[query, text])}: {text}"].append(query)
     for warning, queries in having.items():
         if len(distinct := list(dict.fromkeys(queries))) > _MOST_NAMED:
-            yield f"{len(distinct):,} queries {warning} ({_listed(distinct)})"
+            yield f"{len(distinct):,} queries {warning} ({listed(distinct)})"
         else:
             yield from (f"{query} {warning}" for query in queries)
 
@@ -137,7 +137,7 @@ def reasons_not_run(report: Report) -> Iterator[str]:
     """Yield a line for each reason on each target, with the queries that it kept from running."""
     stopped = (result for result in report.results if result.status is Status.NOT_RUN)
     for (target, reason), results in grouped(stopped, lambda r: (r.target, r.message)).items():
-        queries = _listed(list(dict.fromkeys(result.query for result in results)))
+        queries = listed(list(dict.fromkeys(result.query for result in results)))
         yield from [f"{queries} on {target}: {reason}"] * len(results)
 
 
@@ -223,6 +223,6 @@ def _reason(refusal: Refusal) -> str:
     return " ".join(_PLACE.sub("", refusal.message).partition("; ")[0].split())
 
 
-def _listed(names: Sequence[str]) -> str:
+def listed(names: Sequence[str]) -> str:
     more = f" and {len(names) - _MOST_NAMED:,} more" if len(names) > _MOST_NAMED else ""
     return ", ".join(names[:_MOST_NAMED]) + more

@@ -5,9 +5,11 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from sqlparity._core.errors import Location, SuiteError, UsageError
-from sqlparity._core.targets import PortSettings
+from sqlparity._core.targets import SOURCE, PortSettings, Target
 from sqlparity._suite.discovery import read_suite
+from sqlparity._suite.legacy.outlines import Outline
 from sqlparity._suite.model import Query, Suite, Topic
+from sqlparity._suite.native.scripts import read_file
 from sqlparity._suite.settings import has_topics, read_settings
 from sqlparity._suite.topics.queries import QueryFinder
 
@@ -26,21 +28,30 @@ class Home:
     queries: tuple[Query, ...]
 
 
-def home_of(file: Path, schema: Path | None = None) -> Home:
-    """Read a file with `schema`, or else its topic's, or else the `schema.sql` beside it."""
+def home_of(file: Path, schema: Path | None = None, source: Target | None = None) -> Home:
+    """Read a file with `schema`, or else its topic's, or else the `schema.sql` beside it.
+
+    Unless a `source` is given, it is in its topic's dialect.
+    """
     if schema is None and (suite := suite_listing(file)):
         topic = next(topic for topic in suite.topics if holds(topic, file))
+        topic = replace(topic, source=source or topic.source)
         own = (replace(q, handwritten={}) for q in topic.queries if _is_same(file, q.path))
         queries = sorted(own, key=lambda query: query.location.line)
         if queries or any(_is_same(file, path) for path in topic.schema):
+            # A schema is asked for in order to see it translated.
+            topic = topic if queries else replace(topic, port_schema=())
             return Home(file, suite.root, suite.settings.for_ports, topic, tuple(queries))
     root = suite_root_of(file)
     name = Path(os.path.abspath(file)).parent.name if root else _TOPIC_OF_A_LONE_FILE
-    schema = schema or schema_beside(file)
+    source = source or SOURCE
+    schema = schema or (file if _defines(file, source) else schema_beside(file))
     is_schema = schema is not None and schema.samefile(file)
-    found = QueryFinder(name, _raise, [file] if is_schema else []).queries([file], [])
+    finder = QueryFinder(name, _raise, [file] if is_schema else [], dialect=source)
+    found = finder.queries([file], [])
     found = tuple(sorted(found, key=lambda query: query.location.line))
     topic = Topic(name, file.parent, found, (), (file if is_schema else schema,) if schema else ())
+    topic = replace(topic, source=source)
     for whole in read_suite(root).topics if root and schema else ():
         if any(_is_same(topic.schema[0], path) for path in whole.schema):
             # Its cases and other queries decide which columns are long.
@@ -88,6 +99,14 @@ def holds(topic: Topic, file: Path) -> bool:
     """Say whether a file is part of a topic's schema, queries or ports."""
     is_schema = any(_is_same(file, path) for path in topic.schema)
     return is_schema or any(is_file_of(query, file) for query in topic.queries)
+
+
+def _defines(file: Path, source: Target) -> bool:
+    """Say whether a legacy script is a schema by itself."""
+    if source is SOURCE:
+        return False
+    outline = Outline.of(read_file(file, source, file.parent), source)
+    return bool(outline.tables or (outline.makes and not schema_beside(file)))
 
 
 def _is_same(given: Path, found: Path) -> bool:

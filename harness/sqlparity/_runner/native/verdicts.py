@@ -18,7 +18,6 @@ from sqlparity._runner.native.raising import advice_on, meets
 from sqlparity._runner.native.recording import record
 from sqlparity._runner.native.sending import Transcript
 from sqlparity._runner.native.trials import NativeTrial, SetupError
-from sqlparity._suite.model import Topic
 from sqlparity._suite.scripts.queries import query_text
 
 NOTHING_EXPECTED = (
@@ -28,13 +27,6 @@ NOTHING_EXPECTED = (
 _LEFT_OPEN = "a transaction was left open, and was undone before the tables were read"
 
 PathToRecord = Callable[[str, Path | None], Path]
-
-
-def no_port(topic: Topic, remedy: str) -> CannotRunError:
-    return CannotRunError(
-        f"the topic '{topic.name}' is written in {topic.source}, and no port of it is made or"
-        f" run; {remedy} it by itself"
-    )
 
 
 def judge_native(trial: NativeTrial, blank: Result, path_to_record: PathToRecord) -> Result:

@@ -4,7 +4,6 @@ import os
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
-from enum import StrEnum
 from pathlib import Path
 
 from sqlparity._core.compiled import Compiled
@@ -12,7 +11,6 @@ from sqlparity._core.errors import (
     Location,
     Note,
     NoValuesError,
-    RefusalError,
     SqlParityError,
     SuiteError,
     UsageError,
@@ -24,44 +22,19 @@ from sqlparity._engines.registry import SERVERS
 from sqlparity._runner.compiling import lone_files
 from sqlparity._runner.compiling.dialect_rules import dialect_faults
 from sqlparity._runner.compiling.handwritten import read_handwritten
-from sqlparity._runner.compiling.library import Library
+from sqlparity._runner.compiling.library import Library, require_usable
 from sqlparity._runner.compiling.long_patterns import idle_patterns
 from sqlparity._runner.compiling.programs import Program, SchemaProgram
-from sqlparity._runner.native.verdicts import no_port
 from sqlparity._runner.planning.checks import checks_of
+from sqlparity._runner.planning.findings import Finding, Severity, assumed, finding_of
 from sqlparity._runner.planning.plans import open_suite, require_queries
 from sqlparity._runner.references.unused import notes_on_functions
+from sqlparity._runner.translating.ports import PortedTopic
 from sqlparity._suite.model import Query, Suite, Topic
+from sqlparity._suite.native.queries import parameters_of
 from sqlparity._suite.scripts.reading import read_script
 from sqlparity._suite.topics.queries import named_in, target_of
 from sqlparity._syntax.clients.steps import ClientScript
-
-
-class Severity(StrEnum):
-    """The word that follows the place, as compilers print it."""
-
-    ERROR = "error"
-    WARNING = "warning"
-    NOTE = "note"
-
-
-@dataclass(frozen=True)
-class Finding:
-    """One line of `sqlparity check`, and the exit status that it calls for."""
-
-    location: Location
-    severity: Severity
-    message: str
-    target: Target | None = None
-    status: ExitStatus = ExitStatus.PASSED
-    is_refusal: bool = False
-
-    def __str__(self) -> str:
-        place = replace(
-            self.location, line=self.location.line or 1, column=self.location.column or 1
-        )
-        target = f"[{self.target}] " if self.target else ""
-        return f"{place}: {self.severity}: {target}{' '.join(self.message.splitlines())}"
 
 
 @dataclass(frozen=True)
@@ -89,9 +62,9 @@ class Inspector:
             if root not in suites:
                 suites[root] = listing or open_suite(root)
                 for problem in suites[root].problems:
-                    self.report(_finding_of(SuiteError(problem.message, problem.location), root))
+                    self.report(finding_of(SuiteError(problem.message, problem.location), root))
                 notes = [*suites[root].notes, *idle_patterns(suites[root])]
-                self._remark(notes, Severity.WARNING, root)
+                self.remark(notes, Severity.WARNING, root)
             suite = require_queries(suites[root])
             for topic in _topics_at(suite, path):
                 self._topic(suite, topic, path)
@@ -103,40 +76,57 @@ class Inspector:
             for check in checks_of(suite, topic):
                 # Nothing is run, so no values are needed.
                 if check.problem and not isinstance(check.problem, NoValuesError):
-                    self.report(_finding_of(check.problem, check.query.location))
+                    self.report(finding_of(check.problem, check.query.location))
             if topic.reference:
                 unused = notes_on_functions(topic.reference, topic.query_names)
-                self._remark(unused, Severity.WARNING, topic.reference)
+                self.remark(unused, Severity.WARNING, topic.reference)
         if topic.is_native:
-            self._native(topic, named, settings)
+            self.native(topic, named or topic.queries, settings)
             return
         if topic.schema and (not named or any(query.path in topic.schema for query in named)):
             self._schema(topic, settings)
         for query in named or topic.queries:
             self._query(query, topic, settings, in_suite=True)
 
-    def _native(self, topic: Topic, named: Sequence[Query], settings: PortSettings) -> None:
-        """Only the topic's own dialect has SQL to check."""
-        queries, target = named or topic.queries, topic.source
+    def native(self, topic: Topic, queries: Sequence[Query], settings: PortSettings) -> None:
+        """Check the source on its own dialect, and its ports on the others."""
+        if topic.source in self.targets:
+            self._original(topic, queries, settings)
+        ported = PortedTopic(topic, settings, self.library.cache)
+        for target in (each for each in self.targets if each is not topic.source):
+            with self._catching(topic.folder, target):
+                require_usable(topic)
+                tables = ported.schema().compiled(target)
+                self.remark(tables.left_out, Severity.NOTE, topic.folder)
+                for query in queries:
+                    with self._catching(query.location, target):
+                        self._native_port(ported, parameters_of(topic, query), query, tables)
+
+    def _native_port(
+        self, ported: PortedTopic, parameters: Sequence[Parameter], query: Query, tables: Compiled
+    ) -> None:
+        target, schema = tables.target, ported.schema()
+        port = ported.port(query, parameters, target, schema)
+        for finding in assumed((*port.assumptions, *port.compiled.assumptions), target):
+            self.report(finding)
+        emitted = not port.is_handwritten
+        self._dialect_rules(port.compiled, tables, port.parameters, schema.settings, emitted)
+
+    def _original(self, topic: Topic, queries: Sequence[Query], settings: PortSettings) -> None:
+        target = topic.source
         place = next((query.location for query in queries), topic.folder)
-        if set(self.targets) != {target}:
-            self.report(
-                _finding_of(no_port(topic, f"--to {target} with only its files checks"), place)
-            )
-        if target not in self.targets:
-            return
         from sqlparity._runner.native.linting import lint_topic
 
         version = settings.version_of(target)
 
         def take(script: ClientScript) -> None:
-            self._remark(script.notes, Severity.NOTE, topic.folder)
+            self.remark(script.notes, Severity.NOTE, topic.folder)
             for call in script.calls if self.vendor else ():
                 if not (call.is_implied or call.sets_them):
                     self._ask_vendor(call, target, version, emitted=False)
 
         def report(error: SqlParityError) -> None:
-            self.report(_finding_of(error, place, target))
+            self.report(finding_of(error, place, target))
 
         lint_topic(topic, queries, version, take, report)
 
@@ -162,7 +152,7 @@ class Inspector:
         path = topic.schema[0]
         with self._catching(path):
             schema = self.library.schema(topic, settings)
-            self._remark(schema.outline.notes, Severity.NOTE, path)
+            self.remark(schema.outline.notes, Severity.NOTE, path)
             for target in self.targets:
                 with self._catching(path, target):
                     self._dialect_rules(schema.compiled(target), None, (), settings, emitted=True)
@@ -176,7 +166,7 @@ class Inspector:
             program = self.library.program(query, schema)
             if in_suite:
                 program.result_shape()
-            self._remark(program.outline.warnings, Severity.WARNING, query.path)
+            self.remark(program.outline.warnings, Severity.WARNING, query.path)
             for target in self.targets:
                 with self._catching(query.location, target):
                     self._port(program, schema, target, query.handwritten.get(target))
@@ -188,10 +178,8 @@ class Inspector:
         compiled = (
             read_handwritten(path, target, script, schema) if path else program.compiled(target)
         )
-        for assumption in compiled.assumptions:
-            message = f'assumption "{assumption.name}": {assumption.text}'
-            severity = Severity.WARNING if assumption.broken_by_source else Severity.NOTE
-            self.report(Finding(assumption.location, severity, message, target))
+        for finding in assumed(compiled.assumptions, target):
+            self.report(finding)
         tables = schema.compiled(target)
         self._dialect_rules(compiled, tables, script.parameters, schema.settings, emitted=not path)
 
@@ -222,7 +210,7 @@ class Inspector:
         ]
         checked = replace(port, steps=tuple(labelled)) if emitted else port
         for error in dialect_faults(checked, schema, params, settings):
-            found = _finding_of(error, statements[0].location, target)
+            found = finding_of(error, statements[0].location, target)
             self.report(replace(found, location=origins.get(found.location.path, found.location)))
         for statement in statements if self.vendor else ():
             self._ask_vendor(statement, target, settings.version_of(target), emitted)
@@ -239,7 +227,7 @@ class Inspector:
             message = f"the vendor's parser: {note.message}"
             self.report(Finding(location, Severity.ERROR, message, target, ExitStatus.FAILED))
 
-    def _remark(self, notes: Sequence[Note], severity: Severity, path: Path) -> None:
+    def remark(self, notes: Sequence[Note], severity: Severity, path: Path) -> None:
         for note in notes:
             self.report(Finding(note.location or Location(str(path)), severity, note.message))
 
@@ -248,7 +236,7 @@ class Inspector:
         try:
             yield
         except SqlParityError as error:
-            self.report(_finding_of(error, path, target))
+            self.report(finding_of(error, path, target))
 
 
 def _topics_at(suite: Suite, path: Path) -> Sequence[Topic]:
@@ -259,15 +247,3 @@ def _topics_at(suite: Suite, path: Path) -> Sequence[Topic]:
         return holding
     within = Path(os.path.relpath(path, suite.root)).parts[1:2]
     return [topic for topic in suite.topics if topic.name in within or not within]
-
-
-def _finding_of(
-    error: SqlParityError, at: Location | Path, target: Target | None = None
-) -> Finding:
-    """Describe an error. What could not be checked is neither a failure nor a pass."""
-    location, status = error.location or Location.of(at), ExitStatus.of(error)
-    message = str(error).removeprefix(f"{error.location}: ")
-    if status is ExitStatus.NOT_RUN:
-        return Finding(location, Severity.WARNING, f"not checked: {message}", target, status)
-    is_refusal = isinstance(error, RefusalError)
-    return Finding(location, Severity.ERROR, message, target, status, is_refusal)

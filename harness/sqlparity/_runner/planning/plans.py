@@ -55,6 +55,21 @@ def open_suite(path: Path) -> Suite:
     return read_suite(path)
 
 
+def suite_in(source: Target, path: Path) -> Suite:
+    """Read a folder's SQL in this dialect: some topics of a suite, all of them, or loose scripts."""
+    from sqlparity._suite.applications.loose import loose_suite
+
+    suite = open_suite(path) if is_suite(path) else Suite(path, ())
+    if declared := tuple(topic for topic in suite.topics if topic.source is source):
+        return replace(suite, topics=declared)
+    if other := next((topic for topic in suite.topics if topic.is_native), None):
+        message = f"no topic is in {source}: the settings say that '{other.name}' is {other.source}"
+        raise UsageError(message, path)
+    if any(topic.schema for topic in suite.topics):
+        return replace(suite, topics=tuple(replace(each, source=source) for each in suite.topics))
+    return loose_suite(path, source)
+
+
 def require_queries(suite: Suite) -> Suite:
     """Return a suite that has a query, or else a problem that may say why it has none."""
     if not suite.problems and not any(topic.queries for topic in suite.topics):

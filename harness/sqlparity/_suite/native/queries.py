@@ -105,6 +105,13 @@ def read_native_query(topic: Topic, query: Query) -> NativeQuery:
     return NativeQuery(query.name, script, tuple(named.values()), tuple(free.values()))
 
 
+def parameters_of(topic: Topic, query: Query) -> Sequence[Parameter]:
+    """Type a query's parameters as the first case that has values does, if there is one."""
+    read = read_native_query(topic, query)
+    giving = (case for case in topic.cases if case.runs(query.name) and case.params_of(query.name))
+    return read.parameters(case) if (case := next(giving, None)) else read.outline.parameters
+
+
 def free_names(call: Call, target: Target) -> set[str]:
     """Name, in lower case, the variables that a batch reads and does not declare."""
     return {each.name.lower() for each in _free_variables(call, target)}

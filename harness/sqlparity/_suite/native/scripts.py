@@ -59,7 +59,7 @@ def read_sources(
 
 
 def read_file(
-    path: Path, dialect: Target, root: Path, on_seeking: Callable[[Path], None]
+    path: Path, dialect: Target, root: Path, on_seeking: Callable[[Path], None] = lambda path: None
 ) -> ClientScript:
     """Read a script that is in no topic, as if from the folder `root`."""
     source = SourceText(read_text(path, MAX_SCHEMA_BYTES), Location(str(path)))
@@ -75,7 +75,8 @@ def _read(
     except RefusalError as error:
         raise SuiteError(error.message, error.location) from None
     steps = tuple(step for script in scripts for step in script.steps)
-    return ClientScript(steps, tuple(note for script in scripts for note in script.notes))
+    notes = tuple(note for script in scripts for note in script.notes)
+    return ClientScript(steps, notes, tuple(each for script in scripts for each in script.unsent))
 
 
 def _schema_sources(topic: Topic) -> Iterator[SourceText]:

@@ -11,20 +11,23 @@ from sqlparity._core.compiled import Compiled
 from sqlparity._core.errors import Location, Note, RefusalError, SqlParityError
 from sqlparity._core.targets import PortSettings, Target
 from sqlparity._runner.compiling.handwritten import as_bound, read_handwritten
-from sqlparity._runner.compiling.library import Library
+from sqlparity._runner.compiling.library import Library, require_usable
 from sqlparity._runner.compiling.lone_files import SCHEMA_FILE, Home
 from sqlparity._runner.compiling.programs import SchemaProgram, compiler
 from sqlparity._runner.compiling.routines import HANDWRITTEN, port_of
-from sqlparity._runner.memo import attempt
+from sqlparity._runner.memo import Memo, attempt
+from sqlparity._runner.translating.files import PortFiles
 from sqlparity._suite.model import Query, Suite, Topic
 from sqlparity._suite.names import fold
+
+_NO_ROUTINES = "no routine is made of {} source; translate it first, and make one of that"
 
 
 @dataclass(frozen=True)
 class Output:
     """What belongs at `path` within an output folder, or why there is nothing.
 
-    `absent` names the queries that a file of named queries goes without, each with the reason.
+    `absent` names the queries, or the objects of a schema, that it goes without, with reasons.
     """
 
     path: Path
@@ -77,10 +80,14 @@ class _Writer:
     routine: bool
     loadable: bool
     _routine_owners: dict[str, str] = field(default_factory=dict)
+    _native: Memo = field(default_factory=Memo)
 
     def output(self, path: Path, topic: Topic, queries: Sequence[Query], target: Target) -> Output:
         if not queries:
-            return Output(path, target, attempt(partial(self._tables, topic, target)))
+            tables = attempt(partial(self._tables, topic, target))
+            is_translated = topic.is_native and isinstance(tables, Compiled)
+            refusals = self._files_of(topic).refusals(target) if is_translated else ()
+            return Output(path, target, tables, tuple(("it", each) for each in refusals))
         if not queries[0].section:
             return Output(path, target, attempt(partial(self._script, topic, queries[0], target)))
         if isinstance(fault := attempt(partial(self._tables, topic, target)), SqlParityError):
@@ -98,13 +105,17 @@ class _Writer:
         return Output(path, target, compiler.loadable(file) if self.loadable else file, (*absent,))
 
     def _tables(self, topic: Topic, target: Target) -> Compiled:
-        tables = self.library.schema(topic, self.settings).transpiled(target)
-        return _loadable(tables, topic.schema[0]) if self.loadable and topic.schema else tables
+        if topic.is_native:
+            tables = self._files_of(topic).tables(target)
+        else:
+            tables = self.library.schema(topic, self.settings).transpiled(target)
+        is_ready = not (self.loadable and topic.schema) or _is_original(topic, target)
+        return tables if is_ready else _loadable(tables, topic.schema[0])
 
     def _script(self, topic: Topic, query: Query, target: Target) -> Compiled:
         port = self._port(topic, query, target)
         is_ready = self.routine or target in query.handwritten or not self.loadable
-        return port if is_ready else _loadable(port, query.path)
+        return port if is_ready or _is_original(topic, target) else _loadable(port, query.path)
 
     def _named_port(self, topic: Topic, query: Query, target: Target) -> Compiled:
         port = self._port(topic, query, target)
@@ -115,6 +126,8 @@ class _Writer:
 
     def _port(self, topic: Topic, query: Query, target: Target) -> Compiled:
         """Compile a query, unless it has a hand-written port."""
+        if topic.is_native:
+            return self._files_of(topic).query(query, target)
         schema = self.library.schema(topic, self.settings)
         program = self.library.program(query, schema)
         if handwritten := query.handwritten.get(target):
@@ -129,6 +142,13 @@ class _Writer:
             self._claim_routine_name(query, schema)
         return port_of(program, target, self.routine)
 
+    def _files_of(self, topic: Topic) -> PortFiles:
+        require_usable(topic)
+        if self.routine:
+            raise RefusalError(_NO_ROUTINES.format(topic.source), topic.folder)
+        make = partial(PortFiles, topic, self.settings, self.library.cache)
+        return self._native.get(topic.name, make)
+
     def _claim_routine_name(self, query: Query, schema: SchemaProgram) -> None:
         name = compiler.routine_name(query.topic, query.name, schema.catalog)
         if (owner := self._routine_owners.setdefault(name, query.id)) != query.id:
@@ -142,6 +162,10 @@ class _Writer:
         place = error.location or query.location
         path = Path(os.path.relpath(place.path, self.root)).as_posix()
         return str(Note(error.message, Location(path, place.line, place.column)))
+
+
+def _is_original(topic: Topic, target: Target) -> bool:
+    return topic.is_native and target is topic.source
 
 
 def _loadable(compiled: Compiled, place: Location | Path) -> Compiled:
