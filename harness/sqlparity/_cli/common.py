@@ -59,9 +59,7 @@ Pattern = Annotated[
 ]
 Source = Annotated[
     Target | None,
-    typer.Option(
-        "--from", help="The dialect that the SQL is written in, where no settings say so."
-    ),
+    typer.Option("--from", help="The SQL's dialect, where no settings give it."),
 ]
 Timeout = Annotated[
     float | None,

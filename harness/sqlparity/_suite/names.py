@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Collection, Iterable
 from difflib import get_close_matches
+from itertools import count
 
 from sqlparity._core.errors import did_you_mean
 from sqlparity._core.targets import Target
@@ -45,3 +46,9 @@ def misspelling_of(name: str, found: Iterable[str], likeness: float = 0.88) -> s
         return None
     nearest = get_close_matches(name.casefold(), candidates, n=1, cutoff=likeness)
     return candidates[nearest[0]] if nearest else None
+
+
+def unused(stem: str, taken: Collection[str]) -> str:
+    """Return the stem, with the least number after it that makes it new."""
+    names = (f"{stem}_{number}" if number > 1 else stem for number in count(1))
+    return next(name for name in names if name not in taken)

@@ -7,6 +7,7 @@ from itertools import groupby
 from pathlib import Path
 
 from sqlparity._core.errors import Note, UsageError
+from sqlparity._core.targets import Target
 from sqlparity._runner.compiling.lone_files import existing
 from sqlparity._runner.compiling.long_patterns import idle_patterns
 from sqlparity._runner.judging.logic_tests import logic_test_jobs
@@ -56,7 +57,7 @@ def open_suite(path: Path) -> Suite:
 
 
 def suite_in(source: Target, path: Path) -> Suite:
-    """Read a folder's SQL in this dialect: some topics of a suite, all of them, or loose scripts."""
+    """Read a folder's SQL in this dialect: some or all topics of a suite, or loose scripts."""
     from sqlparity._suite.applications.loose import loose_suite
 
     suite = open_suite(path) if is_suite(path) else Suite(path, ())

@@ -1,11 +1,11 @@
 """The queries with which `init` starts a native topic."""
 
 import re
-from itertools import count
 
 from sqlparity._core.targets import PortSettings
 from sqlparity._runner.translating.topics import TranslatedTopic
 from sqlparity._suite.model import Topic
+from sqlparity._suite.names import unused
 
 _LONGEST_NAME = 40
 
@@ -17,7 +17,6 @@ def first_queries(topic: Topic, settings: PortSettings) -> dict[str, str]:
     taken, queries = {"schema", *map(str.lower, topic.query_names)}, {}
     for relation in (each for each in objects if each.kind == ("view" if has_some else "table")):
         stem = re.sub(r"\W+", "_", relation.name.lower()).strip("_")[:_LONGEST_NAME] or "view"
-        names = (f"{stem}_{number}" if number > 1 else stem for number in count(1))
-        taken.add(name := next(name for name in names if name not in taken))
+        taken.add(name := unused(stem, taken))
         queries[name] = f"SELECT * FROM {relation.written};\n"
     return queries

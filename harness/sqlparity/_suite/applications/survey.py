@@ -6,7 +6,6 @@ import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from itertools import count
 from pathlib import Path
 
 from sqlparity._core.errors import Location, Note, SuiteError
@@ -16,6 +15,7 @@ from sqlparity._suite.applications.found import BY_CONVENTION, Found, entry_for
 from sqlparity._suite.legacy.dialects import dialect_among
 from sqlparity._suite.legacy.sorting import sort_scripts
 from sqlparity._suite.model import Entry
+from sqlparity._suite.names import unused
 from sqlparity._suite.text import read_text
 from sqlparity._suite.topics.listing import is_sql, listed_files
 from sqlparity._suite.topics.migrations import MAX_SCHEMA_BYTES
@@ -118,9 +118,7 @@ def _of_legacy_scripts(root: Path, scripts: Sequence[Path], source: Target) -> S
 def _named(found: Sequence[Found], root: Path) -> dict[str, Found]:
     topics: dict[str, Found] = {}
     for each in dict.fromkeys(found):
-        stem = _name(each, root)
-        names = (f"{stem}_{number}" if number > 1 else stem for number in count(1))
-        topics[next(name for name in names if name not in topics)] = each
+        topics[unused(_name(each, root), topics)] = each
     return topics
 
 
