@@ -1,0 +1,1 @@
+"""T-SQL's types, conversions, operators and functions."""

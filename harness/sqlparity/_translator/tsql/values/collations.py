@@ -1,0 +1,159 @@
+"""Which collation decides a comparison or a search, and how PostgreSQL is made to follow it.
+
+A type's `collation` is a column's, or one that is `EXPLICIT`; without one, it is the database's.
+"""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from sqlparity._core.types import Kind
+from sqlparity._translator.common.context import Context
+from sqlparity._translator.common.text import Binding, string
+from sqlparity._translator.common.values import SourceType, Value
+from sqlparity._translator.tsql.values import premises
+from sqlparity._translator.tsql.values.sites import Site
+from sqlparity._translator.tsql.values.types import is_padded, varying
+
+EXPLICIT = "collate "
+# In place of a collation: text with no letter and no trailing space, on which they all agree.
+PLAIN = "plain"
+BYTEWISE, UNICODE = '"C"', '"und-x-icu"'
+_USUAL = "SQL_Latin1_General_CP1_CI_AS"
+_KNOWN = re.compile(
+    r"(sql_)?latin1_general(_100|_cp1|_cp437|_cp850)?_(bin2?|c[is]_a[is])(_ks)?(_ws)?(_sc)?(_utf8)?"
+)
+
+
+@dataclass(frozen=True)
+class Collation:
+    name: str
+
+    @property
+    def ignores_case(self) -> bool:
+        return "_ci_" in self.name
+
+    @property
+    def is_binary(self) -> bool:
+        return "_bin" in self.name
+
+
+def named(name: str, context: Context) -> Collation:
+    """Return the collation of this name, or the database's."""
+    name = name.lower().removeprefix(EXPLICIT)
+    is_usual = name in ("", PLAIN, "database_default")
+    return Collation((context.settings.tsql_collation or _USUAL).lower() if is_usual else name)
+
+
+def labelled(type_: SourceType, values: Sequence[Value], at: Site) -> SourceType:
+    """Give a type the collation of text that is made of these values."""
+    labels = {each.type.collation for each in values if not each.is_null}
+    chosen = {it for it in labels if it.startswith(EXPLICIT)} or labels - {"", PLAIN}
+    if len(chosen) > 1:
+        raise at.refuse("these texts have different collations", "say which holds, with COLLATE")
+    return replace(type_, collation=chosen.pop() if chosen else PLAIN * (labels == {PLAIN}))
+
+
+def altered(type_: SourceType) -> SourceType:
+    """Return the type of a part or a changed form of a text."""
+    return replace(varying(type_), collation=type_.collation * (type_.collation != PLAIN))
+
+
+def deciding(values: Sequence[Value], at: Site) -> Collation:
+    """Return the collation under which these values meet."""
+    collation = named(labelled(values[0].type, values, at).collation, at.scope.context)
+    if not _KNOWN.fullmatch(collation.name):
+        instead = "name a Latin1_General one with COLLATE"
+        raise at.refuse(f"the collation {collation.name} is not translated", instead)
+    if "_ai" in collation.name:
+        at.assume(premises.ASCII_TEXT, *values)
+    return collation
+
+
+def explicit(value: Value, name: str, at: Site) -> Value:
+    """Translate COLLATE. PostgreSQL's is named only where it decides something."""
+    label = EXPLICIT + named(name, at.scope.context).name
+    return replace(value, type=replace(value.type, collation=label))
+
+
+def under(collation: str, value: Value) -> Value:
+    return replace(value.wrapped("{} COLLATE " + collation), ignores_case=False)
+
+
+def deterministic(values: Sequence[Value], collation: str = BYTEWISE) -> list[Value]:
+    """Put operands under a collation that PostgreSQL can search with."""
+    first, *rest = values
+    is_needed = collation != BYTEWISE or any(each.ignores_case for each in values)
+    if not is_needed and not any(map(_names_one, values)):
+        return list(values)
+    return [
+        under(collation, first),
+        *(under(collation, it) if _names_one(it) else it for it in rest),
+    ]
+
+
+def searching(needle: Value, collation: Collation) -> tuple[bool, str]:
+    """Tell whether a search must fold case, and which of PostgreSQL's collations will do."""
+    known = needle.constant if isinstance(needle.constant, str) else None
+    is_caseless = needle.type.collation == PLAIN or (
+        known is not None and known.lower() == known.upper()
+    )
+    folds = collation.ignores_case and not is_caseless
+    return folds, UNICODE if folds and not (known and known.isascii()) else BYTEWISE
+
+
+def following(values: Sequence[Value], at: Site, *, orders: bool) -> list[Value]:
+    """Make PostgreSQL compare the first value with each other as their collation does."""
+    subject, *others = values
+    is_plain = [each.type.collation == PLAIN or each.is_null for each in values]
+    if all(is_plain) or (others and not orders and (is_plain[0] or all(is_plain[1:]))):
+        return list(values)
+    collation = deciding(values, at)
+    if orders and not collation.is_binary:
+        at.assume(premises.SORT_ORDER, *values)
+    if not collation.ignores_case:
+        return deterministic(values, UNICODE if orders and not collation.is_binary else BYTEWISE)
+    collated = at.scope.context.collated
+    if _names_one(subject) or not others or not all(it.ignores_case for it in others):
+        subject = collated(subject)
+    return [subject, *(collated(each) if _names_one(each) else each for each in others)]
+
+
+def restored(value: Value, at: Site) -> Value:
+    """Give text its own collation again, since the one that it was made under would spread."""
+    if named(value.type.collation, at.scope.context).ignores_case and _names_one(value):
+        return at.scope.context.collated(value)
+    return value
+
+
+def padded(value: Value) -> Value:
+    """Return text with the padding that PostgreSQL would strip from a `char(n)`."""
+    if not is_padded(value.type):
+        return value
+    result = value.wrapped("rpad({}, {})", value.type.length or 1)
+    return replace(result, type=varying(value.type), held=replace(value.held, kind=Kind.TEXT))
+
+
+def is_trimmed(value: Value) -> bool:
+    """Tell whether PostgreSQL will see no trailing space."""
+    is_call = value.binding is Binding.ATOM and value.text.startswith(("rtrim(", "trim("))
+    return (
+        value.held.kind is Kind.CHAR
+        or value.type.collation == PLAIN
+        or value.is_null
+        or (is_call and not value.text.endswith("')"))
+        or (isinstance(value.constant, str) and not value.constant.endswith(" "))
+    )
+
+
+def trimmed(value: Value) -> Value:
+    if is_trimmed(value):
+        return value
+    if isinstance(value.constant, str):
+        text = value.constant.rstrip(" ")
+        return replace(value.written(string(text)), constant=text)
+    return value.wrapped("rtrim({})")
+
+
+def _names_one(value: Value) -> bool:
+    return " COLLATE " in value.text

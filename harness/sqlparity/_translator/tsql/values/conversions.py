@@ -1,0 +1,252 @@
+"""From one type to another, whether a cast, an operator or an assignment asks for it."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from sqlparity._core.types import Kind
+from sqlparity._translator.common.text import Sql, sql, string
+from sqlparity._translator.common.values import NULL, UNKNOWN, UNTYPED, SourceType, Value
+from sqlparity._translator.tsql.values import (
+    collations,
+    constants,
+    moments,
+    number_formats,
+    premises,
+    types,
+)
+from sqlparity._translator.tsql.values.collations import padded
+from sqlparity._translator.tsql.values.date_formats import reading_form, styled
+from sqlparity._translator.tsql.values.sites import Site
+from sqlparity._translator.tsql.values.types import EXACT, NUMBERS, Family, cast, family, held_as
+
+_BIT_OF_TEXT = (
+    "CASE lower(trim({0}))\n  WHEN 'true' THEN TRUE\n  WHEN 'false' THEN FALSE\n"
+    "  WHEN '' THEN FALSE\n  ELSE {0}::bigint <> 0\nEND"
+)
+# Only a number that is seldom met needs more characters than these.
+_ROOMY = {"int": 10}
+_ROOMY_OTHERWISE = 20
+
+
+def converted(
+    value: Value, target: SourceType, at: Site, style: int | None = None, *, loose: bool = False
+) -> Value:
+    """Convert as CAST does. If `loose`, PostgreSQL will itself widen the result to the target."""
+    held = held_as(target)
+    if value.type == UNTYPED or value.is_null:
+        result = value if loose else replace(value.wrapped("{}::{}", str(held)), held=held)
+        return replace(result, type=target)
+    if value.constant is not None:
+        try:
+            if found := of_constant(value, target, at, style, loose=loose):
+                return found
+        except ValueError as error:
+            return failing(target, str(error), at)
+    match family(target), family(value.type):
+        case Family.TEXT, _:
+            return _to_text(value, target, at, style, loose=loose)
+        case Family.MOMENT, _:
+            return moments.converted(value, target, at, style, loose=loose)
+        case wanted, _ if wanted in (Family.BIT, *NUMBERS):
+            return _to_number(value, target, at, loose=loose)
+        case Family.UUID, Family.TEXT:
+            at.assume(premises.NUMBER_TEXT, value)
+            return at.make(target, "left({}, 36)::uuid", value)
+        case wanted, given if wanted is given and _holds(target, value.type):
+            return replace(value, type=target)
+    raise no_conversion(value, target, at)
+
+
+def no_conversion(value: Value, target: SourceType, at: Site) -> Exception:
+    return at.refuse(f"this conversion of {value.type.name} to {target.name} is not translated")
+
+
+def alike(values: Sequence[Value], at: Site) -> list[Value]:
+    """Convert values that stand side by side to their common type."""
+    target = types.common_type(values)
+    if target == UNTYPED:
+        return list(values)
+    if family(target) is Family.TEXT:
+        target = collations.labelled(target, values, at)
+    kind = held_as(target).kind
+    leads = any(it.type.name == target.name and it.held.kind is kind for it in values)
+    loose = leads or (family(target) is Family.TEXT and not types.is_padded(target))
+    return [replace(converted(each, target, at, loose=loose), type=target) for each in values]
+
+
+def as_text(value: Value, at: Site) -> Value:
+    """Return the argument of a function of text, with any padding."""
+    if value.type == UNTYPED:
+        return replace(value, type=replace(types.VARCHAR, length=1))
+    return padded(value) if family(value.type) is Family.TEXT else _written(value, None, None, at)
+
+
+def as_integer(value: Value, at: Site) -> Value:
+    """Return the argument for a count or a position, which PostgreSQL takes only as an integer."""
+    result = converted(value, types.INT, at, loose=family(value.type) is Family.INTEGER)
+    return cast(result, types.INT) if result.held.kind is Kind.BIGINT else result
+
+
+def in_range(value: Value, at: Site) -> Value:
+    """Raise for a `tinyint` that only PostgreSQL's wider type can hold."""
+    return at.checked(value, sql("{} NOT BETWEEN 0 AND 255", value), "out of range for tinyint")
+
+
+def failing(target: SourceType, message: str, at: Site) -> Value:
+    """Return a value that raises only if it is needed."""
+    return at.checked(converted(NULL, target, at), Sql("TRUE"), message)
+
+
+def of_constant(
+    value: Value, target: SourceType, at: Site, style: int | None = None, *, loose: bool = False
+) -> Value | None:
+    """Convert a constant, if that can be done here. It is `ValueError` where the source raises."""
+    wanted, content = family(target), value.constant
+    if wanted in (Family.BIT, *NUMBERS) and target != types.DECIMAL:
+        if loose and wanted in EXACT and family(value.type) in EXACT and _fits(value, target):
+            return replace(value, type=target)
+        result = constants.as_number(value, target)
+        is_narrower = target.name == "bigint" and result.held.kind is Kind.INT
+        return cast(result, target) if is_narrower and not loose else result
+    if wanted is Family.TEXT and isinstance(content, str):
+        if not types.is_unicode(target):
+            at.assume(premises.CODE_PAGE, value)
+        cut = constants.text(content[: target.length])
+        result = replace(cut, type=replace(target, collation=cut.type.collation))
+        if value.type.collation not in ("", collations.PLAIN):
+            result = replace(result, type=replace(target, collation=value.type.collation))
+        return cast(result, result.type) if types.is_padded(target) else result
+    if wanted is Family.UUID and isinstance(content, str):
+        spelt = constants.as_uuid(content)
+    elif wanted is Family.MOMENT and (isinstance(content, str) or moments.counts_days(target)):
+        if (form := reading_form(style, at)).startswith("YY"):
+            return None
+        spelt = constants.as_moment(value, target, at, day_first=bool(form))
+    else:
+        return None
+    if loose:
+        return at.make(target, "{}", string(spelt), held=UNKNOWN)
+    return at.make(target, "{} {}", str(held_as(target).kind).upper(), string(spelt))
+
+
+def _holds(target: SourceType, given: SourceType) -> bool:
+    """Tell whether text or bytes need neither cutting nor padding."""
+    if target.name in ("char", "nchar", "binary"):
+        return given.length == target.length and "var" not in given.name
+    return target.length is None or (given.length or target.length + 1) <= target.length
+
+
+def _fits(value: Value, target: SourceType) -> bool:
+    """Tell whether every exact number of a value's type is one of the target too."""
+    if target.name in types.RANGES or family(target) is family(value.type) is Family.MONEY:
+        return types.highest([target, value.type]) is target
+    (whole, scale), (room, decimals) = types.digits_of(value), types.digits(target)
+    return whole <= room and scale <= decimals
+
+
+def _to_number(value: Value, target: SourceType, at: Site, *, loose: bool) -> Value:
+    wanted, given, held = family(target), family(value.type), held_as(target)
+    if value.type == target:
+        return value
+    if given is Family.TEXT:
+        return _number_of_text(value, target, at)
+    if given is Family.BIT:
+        value, given = (
+            at.make(SourceType("tinyint"), "{}::integer", value, held=held_as(types.INT)),
+            Family.INTEGER,
+        )
+    elif moments.counts_days(value.type):
+        value, given = moments.days(value, at), Family.MONEY
+    elif given not in NUMBERS:
+        raise no_conversion(value, target, at)
+    if wanted is Family.BIT:
+        return at.make(target, "{} <> 0", value)
+    is_widened = given in EXACT and wanted in EXACT and _fits(value, target)
+    if is_widened and (loose or value.held.kind is held.kind):
+        return replace(value, type=target)
+    if held.kind is Kind.DOUBLE and loose:
+        return replace(value, type=target)
+    if (
+        wanted is Family.INTEGER
+        and given in (Family.DECIMAL, Family.FLOAT)
+        and value.type.scale != 0
+    ):
+        value = value.wrapped("trunc({})")
+    elif given is Family.FLOAT and wanted is not Family.FLOAT:
+        value = number_formats.exactly(value, at)
+    if wanted is Family.MONEY and not is_widened:
+        at.assume(premises.VALUE_RANGE, value)
+    result = cast(value, target)
+    return in_range(result, at) if target.name == "tinyint" and not is_widened else result
+
+
+def _number_of_text(value: Value, target: SourceType, at: Site) -> Value:
+    wanted = family(target)
+    if value.type.collation != collations.PLAIN:
+        at.assume(premises.NUMBER_TEXT, value)
+    if wanted is Family.BIT:
+        return at.make(target, _BIT_OF_TEXT, value)
+    if wanted is Family.MONEY:
+        at.assume(premises.VALUE_RANGE, value)
+        value = value.wrapped("translate({}, '$£€¥,', '')")
+    template = "{0}::{1}"
+    if wanted is not Family.DECIMAL:
+        template = f"CASE WHEN rtrim({{0}}) = '' THEN 0 ELSE {template} END"
+    result = at.make(target, template, value, str(held_as(target)))
+    if target.name == "tinyint":
+        return in_range(result, at)
+    # A smallint beside the 0 has become an integer.
+    return cast(result, target) if target.name == "smallint" else result
+
+
+def _written(value: Value, style: int | None, length: int | None, at: Site) -> Value:
+    match family(value.type):
+        case Family.BIT:
+            return at.make(
+                SourceType("varchar", 1, collation=collations.PLAIN), "{}::integer::text", value
+            )
+        case Family.MOMENT:
+            return styled(moments.local(value, at), style, length, at)
+        case Family.UUID if (length or 36) >= 36:
+            return at.make(SourceType("varchar", 36), "upper({}::text)", value)
+        case Family.BINARY if style in (1, 2) and value.type.name != "image":
+            width = value.type.length and 2 * value.type.length + 2 * (style == 1)
+            template = "'0x' || " * (style == 1) + "upper(encode({}, 'hex'))"
+            return at.make(SourceType("varchar", width), template, value)
+        case Family.OTHER if value.type.name == "xml":
+            raise at.refuse("SQL Server writes xml in its own way")
+        case kind if kind in NUMBERS:
+            return number_formats.cast_text(value, style, at)
+    raise no_conversion(value, types.VARCHAR, at)
+
+
+def _to_text(
+    value: Value, target: SourceType, at: Site, style: int | None, *, loose: bool
+) -> Value:
+    text = value
+    if family(value.type) is not Family.TEXT:
+        text = _written(value, style, target.length, at)
+        if family(value.type) in NUMBERS and not _holds(types.varying(target), text.type):
+            text = _too_short(text, value, target, at)
+    elif types.is_unicode(value.type) and not types.is_unicode(target):
+        at.assume(premises.CODE_PAGE, value)
+    label = text.type.collation
+    if not types.is_padded(target):
+        text = padded(text)
+    if _holds(target, text.type):
+        return replace(text, type=replace(target, collation=label))
+    if types.is_unicode(value.type) and not _holds(types.varying(target), text.type):
+        at.assume(premises.SURROGATE_PAIRS, value)
+    return cast(text, replace(target, collation=label * (label != collations.PLAIN)))
+
+
+def _too_short(text: Value, number: Value, target: SourceType, at: Site) -> Value:
+    """A number is never cut: it is a star or an error."""
+    length = target.length or 0
+    text = replace(text, type=replace(text.type, length=length))
+    if length >= _ROOMY.get(number.type.name, _ROOMY_OTHERWISE):
+        at.assume(premises.VALUE_RANGE, number)
+        return text
+    if number.type.name in ("tinyint", "smallint", "int") and not types.is_unicode(target):
+        return at.make(text.type, "CASE WHEN length({0}) > {1} THEN '*' ELSE {0} END", text, length)
+    return at.checked(text, sql("length({}) > {}", text, length), "the number is too long")

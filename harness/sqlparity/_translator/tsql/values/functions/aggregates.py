@@ -1,0 +1,88 @@
+"""The aggregates whose type or rounding is T-SQL's own. Each may have a window."""
+
+from dataclasses import replace
+
+from sqlglot import exp
+
+from sqlparity._translator.common.text import Sql, sql
+from sqlparity._translator.common.values import SourceType, Value, derived
+from sqlparity._translator.common.windows import over, sort_keys
+from sqlparity._translator.tsql.values import collations, operators, premises, types
+from sqlparity._translator.tsql.values.conversions import as_text, converted
+from sqlparity._translator.tsql.values.functions.numbers import promoted
+from sqlparity._translator.tsql.values.sites import Site
+from sqlparity._translator.tsql.values.types import BIGINT, FLOAT, MOST_DIGITS, Family, family
+
+_SPREADS = {"STDEV": "stddev_samp", "STDEVP": "stddev_pop", "VAR": "var_samp", "VARP": "var_pop"}
+NAMES = ("SUM", "AVG", "STRING_AGG", *_SPREADS)
+# So many more digits tell a mean from its neighbours, for up to a million rows.
+_SPARE_DIGITS = 6
+
+
+def aggregate(around: exp.Expr, at: Site) -> Value:
+    """Translate the call at a site. `around` is its window or WITHIN GROUP, or the call itself."""
+    if (
+        at.name == "STRING_AGG"
+        and len(at.node.expressions) == 2
+        and not isinstance(around, exp.Window)
+    ):
+        return _joined(around, at)
+    argument = at.node.expressions[0] if len(at.node.expressions) == 1 else None
+    is_distinct = isinstance(argument, exp.Distinct)
+    if not argument or isinstance(around, exp.WithinGroup) or at.name == "STRING_AGG":
+        raise at.invalid(f"{at.name} cannot be used in this way")
+    given = at.scope.value(argument.expressions[0] if is_distinct else argument)
+    if family(given.type) not in types.NUMBERS:
+        raise at.invalid(f"{at.name} does not take {given.type.name}")
+    window = f" {over(around, at.scope)}" if isinstance(around, exp.Window) else ""
+    is_float = at.name in _SPREADS or family(given.type) is Family.FLOAT
+    value = converted(given, FLOAT, at) if is_float else given
+
+    def call(name: str, type_: SourceType) -> Value:
+        text = sql("{}({}{}){}", name, "DISTINCT " * is_distinct, value, window)
+        return derived(text, [value], type_, types.held_as(type_).bare, nullable=True)
+
+    if is_float:
+        return call(_SPREADS.get(at.name, at.name.lower()), FLOAT)
+    total = call("sum", _total_type(promoted(value, at).type))
+    if family(value.type) is Family.INTEGER:
+        # PostgreSQL adds up in a wider type, where the source overflows.
+        total = types.cast(total, total.type)
+    elif family(value.type) is Family.MONEY:
+        at.assume(premises.VALUE_RANGE, value)
+    return (
+        total
+        if at.name == "SUM"
+        else _mean(value, total, call("count", BIGINT), call("avg", total.type), at)
+    )
+
+
+def _total_type(type_: SourceType) -> SourceType:
+    return types.decimal(MOST_DIGITS, type_.scale or 0) if type_.precision else type_
+
+
+def _mean(value: Value, total: Value, count: Value, mean: Value, at: Site) -> Value:
+    """A mean is cut off, not rounded."""
+    if family(value.type) is Family.INTEGER:
+        at.repeatable(value)
+        return at.make(total.type, "{} / {}", total, count, held=count.held)
+    type_ = total.type
+    if type_.precision:
+        type_ = replace(type_, scale=max(type_.scale or 0, operators.LEAST_DECIMALS))
+    scale = types.digits(type_)[1]
+    if types.digits(value.type)[0] + scale + _SPARE_DIGITS <= operators.SURE_DIGITS + 4:
+        return at.make(type_, "trunc({}, {})", mean, scale)
+    return operators.quotient(total, count, type_, at)
+
+
+def _joined(around: exp.Expr, at: Site) -> Value:
+    text, separator = (as_text(each, at) for each in at.arguments)
+    type_ = collations.altered(text.type)
+    if family(at.arguments[0].type) is not Family.TEXT:
+        type_ = replace(type_, name="nvarchar")
+    if type_.length:
+        type_ = replace(type_, length=types.longest(type_))
+        at.assume(premises.TEXT_LENGTH)
+    order = sort_keys(around.expression, at.scope) if isinstance(around, exp.WithinGroup) else []
+    ending = Sql(f" ORDER BY {', '.join(order)}" * bool(order))
+    return at.make(type_, "string_agg({}, {}{})", text, separator, ending.text, nullable=True)

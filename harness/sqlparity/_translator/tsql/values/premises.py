@@ -1,0 +1,99 @@
+"""What a translation of T-SQL's values may assume, and what shows a breach."""
+
+import re
+from collections.abc import Callable
+from datetime import datetime
+
+from sqlparity._core.types import Value
+from sqlparity._translator.breaches import Premise
+
+
+def _text_with(pattern: str) -> Callable[[Value], bool]:
+    return lambda value: isinstance(value, str) and bool(re.search(pattern, value))
+
+
+def _is_beyond_code_page(value: Value) -> bool:
+    return isinstance(value, str) and len(value.encode("cp1252", "ignore")) < len(value)
+
+
+def _has_other_cases(value: Value) -> bool:
+    letters = value if isinstance(value, str) else ""
+    return any(each.swapcase().swapcase() != each or each in "İΣ" for each in letters)
+
+
+SORT_ORDER = Premise(
+    "sort order",
+    "Text that is sorted has only Latin letters, digits and inner spaces: the collations order "
+    "punctuation in their own ways.",
+    "sort by a key, or with a binary collation",
+    _text_with(r"[^0-9A-Za-zÀ-ÅÇ-ÏÑ-ÖÙ-Ýà-åç-ïñ-öù-ý ]| \Z"),
+)
+ASCII_TEXT = Premise(
+    "ASCII characters",
+    "Text is ASCII where its codes, a range such as [a-z], or ignoring accents matter.",
+    "list the characters, or use a binary collation",
+    _text_with(r"[^\x00-\x7f]"),
+)
+CASE_TABLES = Premise(
+    "simple case",
+    "Each letter that changes case has one counterpart: PostgreSQL makes SS of ß.",
+    test=_has_other_cases,
+)
+SURROGATE_PAIRS = Premise(
+    "surrogate pairs",
+    "No text that is measured or cut has a character beyond U+FFFF, which SQL Server counts twice.",
+    test=_text_with("[\U00010000-\U0010ffff]"),
+)
+CODE_PAGE = Premise(
+    "code page",
+    "Text that becomes varchar is in code page 1252: SQL Server replaces other characters.",
+    "use nvarchar",
+    _is_beyond_code_page,
+)
+TEXT_LENGTH = Premise(
+    "8000 bytes",
+    "No computed text outgrows 8,000 bytes but in a max type: SQL Server cuts it or raises.",
+    "cast an operand to nvarchar(max)",
+    lambda value: isinstance(value, str) and len(value) > 4000,
+    source_error="Msg 9829:",
+)
+COMPUTED_PATTERN = Premise(
+    "computed pattern",
+    "No computed pattern of LIKE has a [, or ends in _, a space or its escape character.",
+    "write the pattern as one constant",
+    _text_with(r"\[|[_ ]\Z"),
+)
+NUMBER_TEXT = Premise(
+    "number text",
+    "No text that is read as a number or a GUID has a form that only one side takes, such as a "
+    "lone sign, an exponent in a decimal, or a tab.",
+    "mend the stored text",
+    _text_with(
+        r"(?i)^ *([-+.$]|[-+] +[\d.]+|[-+]?(nan|inf|0[xob]).*|\{.*) *$|\d[de_][-+]?\d|[\t-\r\\]"
+    ),
+)
+DATE_TEXT = Premise(
+    "date text",
+    "Text that is read as a date has a year of four digits, and the form of its style, or else "
+    "YYYY-MM-DD, YYYYMMDD or MM/DD/YYYY; any time is HH:MI:SS.mmm or shorter.",
+    "mend the stored text",
+    _text_with(
+        r"^(?! *((\d{4}-\d\d?-\d\d?|\d{8}|\d\d?[-/.]\d\d?[-/.]\d{4})[ T]?)?"
+        r"(([01]?\d|2[0-3]):\d\d(:[0-5]\d(\.\d{1,3})?)?)? *$)"
+    ),
+)
+VALUE_RANGE = Premise(
+    "value range",
+    "Nothing that is computed is beyond the range of SQL Server's type, such as money or datetime: "
+    "it raises, and PostgreSQL goes on.",
+    source_error="Msg (220|232|234|237|242|289|517|8115):",
+)
+DATETIME_THIRDS = Premise(
+    "datetime thirds",
+    "Nothing depends on the thirds of a millisecond in a datetime, where .003 stands for .00333.",
+    "use datetime2",
+    lambda value: isinstance(value, datetime) and value.microsecond % 10_000 != 0,
+)
+MICROSECONDS = Premise(
+    "microseconds", "Nothing depends on the seventh decimal of a second, which PostgreSQL lacks."
+)
