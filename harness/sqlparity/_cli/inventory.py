@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from sqlparity._core.errors import SuiteError
+from sqlparity._core.errors import RefusalError, SuiteError
 from sqlparity._core.results import ExitStatus
 from sqlparity._core.targets import SOURCE, Target
 from sqlparity._report.summary import Refusal, listed, refusals_by_cause
@@ -44,7 +44,7 @@ def summary_of(entries: Sequence[SchemaObject]) -> Iterator[str]:
     yield " ".join([" " * width, *(f"{fate:>11}" for fate in Fate)])
     for kind in kinds:
         yield " ".join([kind.ljust(width), *(f"{counts[kind, fate]:>11,}" for fate in Fate)])
-    refused = (Refusal(it.name, None, it.refusal.message) for it in entries if it.refusal)
+    refused = (Refusal(it.name, None, _root(it.refusal).message) for it in entries if it.refusal)
     yield from refusals_by_cause(refused)
     assuming = defaultdict(list)
     for entry in entries:
@@ -63,6 +63,11 @@ def _topics_at(path: Path, source: Target, inspector: Inspector) -> list[Transla
         inspector.report(finding_of(SuiteError(problem.message, problem.location), path))
     inspector.remark(suite.notes, Severity.WARNING, path)
     return [TranslatedTopic(topic, suite.settings.for_ports) for topic in suite.topics]
+
+
+def _root(refusal: RefusalError) -> RefusalError:
+    """What reads a refused object is refused for that one's cause."""
+    return _root(refusal.__cause__) if isinstance(refusal.__cause__, RefusalError) else refusal
 
 
 def _line_of(entry: SchemaObject) -> Finding:
