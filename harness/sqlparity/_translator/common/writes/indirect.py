@@ -1,0 +1,68 @@
+"""Finds the table behind a view, a common table or a subquery whose rows a write changes."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from sqlglot import exp
+
+from sqlparity._translator.common import sources
+from sqlparity._translator.common.catalog import Column, Relation
+from sqlparity._translator.common.expressions import bare
+from sqlparity._translator.common.forms import read
+from sqlparity._translator.common.scopes import Scope, Source, embedded
+from sqlparity._translator.common.selects import outputs
+from sqlparity._translator.common.writes import targets
+
+_KEY = "row_key"
+
+
+@dataclass(frozen=True)
+class Behind:
+    """The table, its column for each that is set, and the outputs that now hold its key."""
+
+    table: Relation
+    columns: list[Column]
+    key: list[str]
+
+
+def exposed(holder: exp.Expr, names: Sequence[exp.Expr], scope: Scope) -> Behind:
+    """Make the SELECT in a subquery or a common table give the key of its changed table too."""
+    context, select, inner = scope.context, holder.this, scope.inner()
+    reason = "a write through a query that groups, combines or limits rows is not translated"
+    if not isinstance(select, exp.Select) or not select.args.get("from_"):
+        raise context.refuse(holder, reason, "write to the table itself")
+    if any(map(select.args.get, ("distinct", "group", "having", "connect", "with_"))):
+        raise context.refuse(holder, reason, "write to the table itself")
+    sources.from_clause(select.args["from_"].this, select.args.get("joins") or [], inner)
+    found = [_origin(name, holder, inner) for name in names]
+    owners = [owner for owner, _ in found] or inner.sources
+    table = owners[0].relation
+    if not table or any(each is not owners[0] for each in owners):
+        reason = "a write through a query is translated only if it changes one of its own tables"
+        raise context.refuse(holder, reason, "write to the table itself")
+    key = targets.row_key(table)
+    labels = [f"{_KEY}_{number}" if key[1:] else _KEY for number in range(1, len(key) + 1)]
+    for column, label in zip(key, labels, strict=True):
+        value = embedded(read(column, owners[0].port))
+        select.append("expressions", exp.alias_(value, label, quoted=True, copy=False))
+        if holder.alias_column_names:
+            holder.args["alias"].append("columns", exp.to_identifier(label, quoted=True))
+    return Behind(table, [column for _, column in found], labels)
+
+
+def _origin(name: exp.Expr, holder: exp.Expr, scope: Scope) -> tuple[Source, Column]:
+    """Return the source and the column that an output is."""
+    origins: list[tuple[Source, Column] | None] = []
+    for item in holder.this.expressions:
+        if item.is_star:
+            starred = scope.named(item) if isinstance(item, exp.Column) else scope.sources
+            origins += [(source, column) for source in starred for column in source.columns]
+        else:
+            value = bare(item.unalias())
+            origins.append(scope.find(value) if isinstance(value, exp.Column) else None)
+    columns, _ = outputs(holder.this.expressions, scope)
+    if names := sources.alias_of(holder, scope)[1]:
+        columns = tuple(Column(new, "", old.value) for new, old in zip(names, columns, strict=False))
+    if origin := origins[columns.index(targets.column_named(columns, name, scope))]:
+        return origin
+    raise scope.context.invalid(name, f"{name.name} is computed, so it cannot be set")

@@ -1,0 +1,103 @@
+"""INSERT, into one table or into several."""
+
+from collections.abc import Sequence
+
+from sqlglot import exp
+
+from sqlparity._translator.common import sources
+from sqlparity._translator.common.catalog import Column, Relation
+from sqlparity._translator.common.forms import Query
+from sqlparity._translator.common.names import spelt
+from sqlparity._translator.common.scopes import Scope
+from sqlparity._translator.common.text import Sql, clause, listed
+from sqlparity._translator.common.values import Value
+from sqlparity._translator.common.writes import targets
+from sqlparity._translator.common.writes.targets import Write
+
+
+def insert(node: exp.Expr, scope: Scope) -> Write:
+    scope.context.only(node, "this", "expression", "default", "returning", "with_")
+    given = node.expression
+    table, names = destination(node.this, scope)
+    if not given:
+        columns_for(table, [], 0, node, scope)
+        clauses = [f"INSERT INTO {spelt(table.port_schema, table.port)} DEFAULT VALUES"]
+    elif isinstance(given, exp.Values):
+        columns = columns_for(table, names, len(given.expressions[0].expressions), node, scope)
+        rows = [row(each, columns, scope) for each in given.expressions]
+        clauses = [_opening(table, columns), clause("VALUES", rows)]
+    else:
+        clauses = insert_query(node.this, scope.query(given), scope)
+    return Write(clauses, scope.inner(targets.image("inserted", table, "")))
+
+
+def destination(node: exp.Expr, scope: Scope) -> tuple[Relation, list[exp.Expr]]:
+    """Return the table after INTO, and the names of the columns that are listed with it."""
+    table, names = (node.this, node.expressions) if isinstance(node, exp.Schema) else (node, [])
+    if not isinstance(table, exp.Table):
+        raise scope.context.refuse(node, "an INSERT into a subquery is not translated")
+    found = sources.relation(targets.unhinted(table, scope), scope)
+    return targets.writable(found, table, scope, "INSERT"), names
+
+
+def insert_query(into: exp.Expr, query: Query, scope: Scope) -> list[str]:
+    """Write the INSERT of a query's rows."""
+    table, names = destination(into, scope)
+    columns = columns_for(table, names, len(query.columns), into, scope)
+
+    def convert(position: int, value: Value) -> Value:
+        return _inserted(value, columns[position], into, scope)
+
+    if query.distinct or query.branches:
+        # PostgreSQL settles the types of such a query before it looks at the columns.
+        rules = scope.context.dialect.values
+        query = query.converted(
+            lambda n, it: rules.settled(convert(n, it) if it.is_null else it, into, scope)
+        )
+    return [_opening(table, columns), query.converted(convert).text]
+
+
+def columns_for(
+    table: Relation, names: Sequence[exp.Expr], width: int, node: exp.Expr, scope: Scope
+) -> list[Column]:
+    """Return the columns that so many values go in. All others get their defaults."""
+    columns = [targets.column_named(table.columns, each, scope) for each in names]
+    if width and not names:
+        given = [each for each in table.columns if each.generated not in ("identity", "formula")]
+        columns = table.columns if width == len(table.columns) else given
+    if width != len(columns):
+        raise scope.context.invalid(node, f"{width} values are given for {len(columns)} columns")
+    filled = {each.name for each in columns}
+    for column in table.columns:
+        if column.name not in filled:
+            targets.require_default(column, node, scope)
+    return columns
+
+
+def row(node: exp.Expr, columns: Sequence[Column], scope: Scope) -> Sql:
+    if len(node.expressions) != len(columns):
+        message = f"{len(node.expressions)} values are given for {len(columns)} columns"
+        raise scope.context.invalid(node, message)
+    cells = [
+        targets.cell(each, column, scope)
+        if targets.is_default(each)
+        else _inserted(scope.value(each), column, each, scope)
+        for each, column in zip(node.expressions, columns, strict=True)
+    ]
+    return listed(cells)
+
+
+def column_list(columns: Sequence[Column]) -> Sql:
+    return listed([Sql(spelt(each.port)) for each in columns])
+
+
+def _opening(table: Relation, columns: Sequence[Column]) -> str:
+    return f"INSERT INTO {spelt(table.port_schema, table.port)} {column_list(columns)}"
+
+
+def _inserted(value: Value, column: Column, node: exp.Expr, scope: Scope) -> Value:
+    value = targets.stored(value, column, node, scope)
+    if not column.replaces_null or not value.nullable:
+        return value
+    targets.require_default(column, node, scope)
+    return value.wrapped("COALESCE({}, {})", column.default or "NULL")

@@ -1,0 +1,1 @@
+"""The clauses and statements that only Oracle has."""
