@@ -1,0 +1,142 @@
+"""ROWNUM, which is given to a row as it passes WHERE: before any grouping or sorting."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from math import ceil, floor
+
+from sqlglot import exp
+
+from sqlparity._core.types import Kind
+from sqlparity._translator.common import sources
+from sqlparity._translator.common.catalog import Column
+from sqlparity._translator.common.clauses.limits import spelt_keys, with_sort_keys
+from sqlparity._translator.common.expressions import bare, conditions, settled
+from sqlparity._translator.common.forms import Query, SortKey, read
+from sqlparity._translator.common.names import spelt
+from sqlparity._translator.common.scopes import Scope, Source, embedded
+from sqlparity._translator.common.text import Sql, call, sql
+from sqlparity._translator.common.values import Value
+from sqlparity._translator.oracle.clauses import rows as shared
+from sqlparity._translator.oracle.clauses.outer_joins import tables_read
+from sqlparity._translator.oracle.clauses.rows import Carried, Rows, counted, keywords
+
+_MIRRORED = {exp.LT: exp.GT, exp.LTE: exp.GTE, exp.GT: exp.LT, exp.GTE: exp.LTE, exp.EQ: exp.EQ}
+# How many rows pass `ROWNUM op n`. The first row that fails keeps its number, so all others fail.
+_COUNTS = {
+    exp.LTE: (floor, ""),
+    exp.LT: (lambda n: ceil(n) - 1, ""),
+    exp.EQ: (lambda n: int(n == 1), "CASE WHEN {} = 1 THEN 1 ELSE 0 END"),
+    exp.GT: (lambda n: None if n < 1 else 0, "CASE WHEN {} < 1 THEN NULL ELSE 0 END"),
+    exp.GTE: (lambda n: None if n <= 1 else 0, "CASE WHEN {} <= 1 THEN NULL ELSE 0 END"),
+}
+
+
+def sorted_rows(node: exp.Expr, scope: Scope) -> Rows:
+    """Translate a FROM that is one subquery, whose order ROWNUM follows."""
+    alias, _ = sources.alias_of(node, scope)
+    query = settled(replace(scope, sources=[]).query(node.this), node, scope)
+    port = scope.alias(alias or "q")
+    wider, keys = with_sort_keys(query, port)
+    wider = wider if wider.ending else replace(wider, order=())
+    text, width = f"{wider.subquery} AS {spelt(port)}", len(query.columns)
+    # A source with no text has its star written out, which leaves the added keys behind.
+    scope.sources.append(Source(alias, port, wider.columns[:width], text * (not wider.columns[width:])))
+    return Rows(text, scope, keys)
+
+
+def numbered(node: exp.Expr, rows: Rows) -> Rows:
+    """Take ROWNUM out of a SELECT, and return the rows that the rest of it works on."""
+    count = _take_limit(node, rows.scope)
+    ending = (f"LIMIT {count}",) if count else ()
+    number = counted(Sql(f"row_number() OVER ({spelt_keys(rows.order)})"), Kind.BIGINT)
+    uses = keywords(node, "ROWNUM")
+    if not _needs_subquery(node, is_limited=bool(count)):
+        for each in uses:
+            shared.substitute(each, number)
+        return replace(rows, ending=ending)
+    where = conditions(node.args.pop("where", None), rows.scope)
+    carried, column = Carried(node, rows.scope, ["rownum"]), Column("", "rownum", number)
+    columns = carried.columns + ((column,) if uses or not carried.columns else ())
+    order = tuple(rows.order) if count else ()
+    inner, alias = Query(columns, rows.from_, where, order=order, ending=ending), rows.scope.alias("q")
+    for each in uses:
+        shared.substitute(each, read(column, alias))
+    return Rows(f"{inner.subquery} AS {spelt(alias)}", carried.seen_in(alias), [], rows.with_)
+
+
+def limit_write(node: exp.Expr, scope: Scope) -> None:
+    """Make a row limit of the ROWNUM in the WHERE of an UPDATE or a DELETE."""
+    if node.args.get("where") and keywords(node.args["where"], "ROWNUM"):
+        count = _take_limit(node, scope)
+        node.set("limit", count and exp.Fetch(count=embedded(counted(count))))
+
+
+def bound_of(test: exp.Expr, words: Sequence[str]) -> tuple[type[exp.Expr], exp.Expr] | None:
+    """Read a comparison as `ROWNUM op n`, whichever way round it is written."""
+    if type(test) not in _MIRRORED:
+        return None
+    forms = (type(test), test.this, test.expression), (_MIRRORED[type(test)], test.expression, test.this)
+    for kind, subject, bound in forms:
+        is_subject = isinstance(bare(subject), exp.Var) and bare(subject).name in words
+        if is_subject and not any(keywords(bound, word) for word in words):
+            return kind, bound
+    return None
+
+
+def count_within(kind: type[exp.Expr], node: exp.Expr, scope: Scope, least: int = 0) -> Sql | None:
+    """Count the rows that pass a bound, or give nothing if all do."""
+    bound, (count, template) = as_number(node, scope), _COUNTS[kind]
+    if not isinstance(bound.constant, str | None):
+        passed = count(bound.constant)
+        return None if passed is None else Sql(str(max(passed, least)))
+    if template:
+        return sql(template, bound)
+    whole = bound if bound.held.is_integer else call("ceil" if kind is exp.LT else "floor", [bound])
+    return sql("GREATEST({}, {})", sql("{} - 1", whole) if kind is exp.LT else whole, least)
+
+
+def as_number(node: exp.Expr, scope: Scope) -> Value:
+    value = scope.value(node)
+    if value.held.is_integer or value.held.kind is Kind.DECIMAL:
+        return value
+    number = exp.DataType(this=exp.DType.USERDEFINED, kind="NUMBER")
+    return scope.value(exp.Cast(this=embedded(value), to=number))
+
+
+def _take_limit(node: exp.Expr, scope: Scope) -> Sql | None:
+    counts, rest = [], []
+    for test in (it for each in shared.take_conditions(node) for it in _as_comparisons(each)):
+        if not keywords(test, "ROWNUM"):
+            rest.append(test)
+            continue
+        found = bound_of(test, ["ROWNUM"])
+        columns = [it for it in shared.own_nodes(test) if isinstance(it, exp.Column)]
+        if not found or tables_read(columns, scope):
+            reason = "ROWNUM is translated in WHERE only if it is compared with a fixed number"
+            raise scope.context.refuse(test, reason, "number the rows in a subquery")
+        counts += filter(None, [count_within(*found, scope)])
+    shared.put_conditions(node, rest)
+    if all(each.text.isdigit() for each in counts):
+        return min(counts, key=lambda each: int(each.text), default=None)
+    return call("LEAST", counts) if counts[1:] else counts[0]
+
+
+def _as_comparisons(test: exp.Expr) -> list[exp.Expr]:
+    if not isinstance(test, exp.Between) or not keywords(test.this, "ROWNUM"):
+        return [test]
+    ends = (exp.GTE, test.args["low"]), (exp.LTE, test.args["high"])
+    return [kind(this=test.this.copy(), expression=end) for kind, end in ends]
+
+
+def _needs_subquery(node: exp.Expr, *, is_limited: bool) -> bool:
+    parts = list(shared.own_nodes(node))
+    if node.args.get("group") or any(map(shared.is_aggregate, parts)):
+        return True
+    windows = [each for each in parts if isinstance(each, exp.Window)]
+    return bool(windows or (is_limited and (node.args.get("distinct") or node.args.get("order"))))
+
+
+def keeps_order(node: exp.Expr, keys: Sequence[SortKey]) -> bool:
+    """Tell whether a SELECT gives its rows in the order in which it meets them."""
+    is_rearranged = any(map(node.args.get, ("distinct", "group", "order")))
+    return bool(keys) and not is_rearranged and not any(map(shared.is_aggregate, shared.own_nodes(node)))

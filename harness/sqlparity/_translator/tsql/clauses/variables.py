@@ -1,0 +1,111 @@
+"""Variables. A simple value is written where it is read, and any other is kept in a table."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from sqlglot import exp
+
+from sqlparity._syntax import statements as tree
+from sqlparity._translator.common.catalog import Column, Relation
+from sqlparity._translator.common.clauses.batches import Batch
+from sqlparity._translator.common.forms import Query, read
+from sqlparity._translator.common.names import port_name, spelt
+from sqlparity._translator.common.scopes import embedded
+from sqlparity._translator.common.text import Sql, case
+from sqlparity._translator.common.values import Value
+from sqlparity._translator.common.writes.statements import unused_name
+
+_LONGEST_INLINED = 120
+_SIZED = ("char", "varchar", "nchar", "nvarchar", "binary", "varbinary")
+_VOLATILE = ("NEWID", "RAND", "SCOPE_IDENTITY")
+_CLOCKS = ("GETDATE", "GETUTCDATE", "SYSDATETIME", "SYSUTCDATETIME", "SYSDATETIMEOFFSET")
+
+
+class Variables:
+    """Those of one batch. `tables` end with it."""
+
+    def __init__(self, batch: Batch) -> None:
+        self._batch, self._context = batch, batch.context
+        self._around = dict(batch.context.variables)
+        self._types: dict[str, exp.Expr] = {}
+        self.tables: list[Relation] = []
+
+    def end(self) -> None:
+        self._context.variables = self._around
+        for table in self.tables:
+            self._batch.emit_drop(table)
+
+    def declare(self, variable: tree.Variable, *, is_read_once: bool) -> None:
+        kind = variable.type.read().copy()
+        if kind.args["kind"] in _SIZED and not kind.expressions:
+            kind.set("expressions", [exp.Literal.number(1)])  # In a CAST it would be 30.
+        self._types[_name(variable.name.text)] = kind
+        given = variable.value.read() if variable.value else exp.Null()
+        self.assign(variable.name.text, given, is_read_once=is_read_once)
+
+    def assign(self, variable: str, node: exp.Expr, *, is_read_once: bool) -> None:
+        name = _name(variable)
+        value = self._batch.scope.value(self._converted(name, node))
+        unsteady = _VOLATILE if is_read_once else _VOLATILE + _CLOCKS
+        is_unsteady = node.find(exp.Query, exp.NextValueFor) or any(
+            each.name.upper() in (*unsteady, "@IDENTITY")
+            or (isinstance(each, exp.CurrentTimestamp) and not is_read_once)
+            for each in node.find_all(exp.Anonymous, exp.Parameter, exp.CurrentTimestamp)
+        )
+        if is_unsteady or len(value.text) > _LONGEST_INLINED:
+            value = self._kept(Query((Column(name, port_name(name), value),)))[0]
+        self._context.variables[name] = value
+
+    def select(self, node: exp.Select) -> None:
+        """Translate `SELECT @a = x`. With no row nothing is set, and with several the last counts."""
+        context = self._context
+        names = [_name(each.this.name) for each in node.expressions]
+        if not node.args.get("from_") and not node.args.get("where"):
+            for name, item in zip(names, node.expressions, strict=True):
+                self.assign(name, item.expression, is_read_once=False)
+            return
+        values = [item.expression for item in node.expressions]
+        for each in (it for value in values for it in value.find_all(exp.Parameter)):
+            if each.name.lower() in names:
+                reason = "a SELECT that builds a variable row by row is not translated"
+                raise context.refuse(each, reason, "use an aggregate, such as STRING_AGG or SUM")
+        node.set("expressions", values)
+        query = self._batch.scope.query(node)
+        if query.order and query.ending and query.ending != ("LIMIT 1",):
+            raise context.refuse(node, "this SELECT of variables is not translated", "use TOP 1")
+        if query.order and not query.ending:
+            query = replace(query, order=tuple(replace(it, direction=_reversed(it.direction)) for it in query.order))
+        query = replace(query, ending=query.ending or ("LIMIT 1",)).converted(
+            lambda n, it: self._batch.scope.value(self._converted(names[n], embedded(it)))
+        )
+        for name, value in zip(names, self._kept(query.renamed(names)), strict=True):
+            old = context.variables[name]
+            found = Sql(f"EXISTS (SELECT 1 FROM {spelt(self.tables[-1].port)})")
+            is_unset = old.is_null or old.text.startswith("CAST(NULL AS ")
+            context.variables[name] = value if is_unset else value.written(case([(found, value)], old))
+
+    def _converted(self, name: str, node: exp.Expr) -> exp.Expr:
+        if name not in self._types:
+            reason = f"@{name} is set, but not declared"
+            raise self._context.refuse(node, reason, "declare a variable to hold the new value")
+        return exp.Cast(this=node.copy(), to=self._types[name].copy())
+
+    def _kept(self, query: Query) -> Sequence[Value]:
+        """Store a row, and return what reads each of its values."""
+        port = unused_name(f"var_{query.columns[0].port}", self._batch.scope)
+        rules, scope = self._context.dialect.values, self._batch.scope
+        query = query.converted(lambda _, it: rules.settled(it, exp.Null(), scope))
+        self._batch.emit(f"CREATE TEMPORARY TABLE {spelt(port)} AS\n{query.text}")
+        self.tables.append(Relation(port, port))
+        self._context.catalog.relations["", f" {port}"] = self.tables[-1]
+        reads = (Query((replace(it, value=read(it)),), spelt(port)) for it in query.columns)
+        return [replace(it.values[0].written(it.subquery), nullable=True) for it in reads]
+
+
+def _name(variable: str) -> str:
+    return variable.removeprefix("@").lower()
+
+
+def _reversed(direction: str) -> str:
+    """T-SQL's NULL is always the least value."""
+    return " NULLS FIRST" if "DESC" in direction else " DESC NULLS LAST"
