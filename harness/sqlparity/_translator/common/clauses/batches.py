@@ -24,6 +24,7 @@ class Batch(ABC):
     """A dialect adds the statements that only it has."""
 
     call: Call
+    statements: Sequence[tree.Statement]
 
     def __init__(self, scope: Scope) -> None:
         self.scope, self.context = scope, scope.context
@@ -38,12 +39,12 @@ class Batch(ABC):
         """End what lasts only as long as a batch or a block."""
 
     def run(self, calls: Calls) -> list[Statement]:
-        for self.call, statements in calls:
+        for self.call, self.statements in calls:
             if self.call.times > _MOST_REPEATS:
                 reason = f"a batch is repeated more often than the limit of {_MOST_REPEATS}"
                 raise self.context.refuse(self.call.location, reason)
             for _ in range(self.call.times):
-                for statement in statements:
+                for statement in self.statements:
                     self.add(statement)
                 self.finish_call()
         return self.made
@@ -76,6 +77,9 @@ class Batch(ABC):
     def truncate(self, statement: tree.Truncate, ending: str = "") -> None:
         node = table_node(statement.names[0])
         table = writable(self.context.relation(node), node, self.scope)
+        if table.is_referenced:
+            reason = f"a foreign key refers to {table.name}, so PostgreSQL cannot truncate it"
+            raise self.context.refuse(statement, reason, "use DELETE")
         self.emit(f"TRUNCATE TABLE {spelt(table.port_schema, table.port)}{ending}")
 
     def drop(self, name: tree.Name, *, if_present: bool) -> None:

@@ -196,18 +196,26 @@ def settings(
             continue
         if not isinstance(name, exp.Column):
             raise scope.context.refuse(item, "a SET of what is no column is not translated")
-        if isinstance(given, exp.Binary) and given.this == name and given.this.this.meta == name.this.meta:
+        if (
+            isinstance(given, exp.Binary)
+            and given.this == name
+            and given.this.this.meta == name.this.meta
+        ):
             # That of `a += 1` is the target's, whichever other table has one.
             current = targets.column_named(own.columns, name, scope)
             given.set("this", embedded(scope.read(own, current)))
         column = next(columns)
-        items.append(targets.setting(table, column, targets.cell(given, column, scope), item, scope))
+        items.append(
+            targets.setting(table, column, targets.cell(given, column, scope), item, scope)
+        )
     return items
 
 
 def _set_together(columns: Sequence[Column], given: exp.Expr, scope: Scope) -> str:
     query = subquery(given, scope, len(columns))
-    query = query.converted(lambda n, it: targets.stored(_typed(it, columns[n]), columns[n], given, scope))
+    query = query.converted(
+        lambda n, it: targets.stored(_typed(it, columns[n]), columns[n], given, scope)
+    )
     return f"{column_list(columns)} = {query.subquery}"
 
 

@@ -62,7 +62,9 @@ def _origin(name: exp.Expr, holder: exp.Expr, scope: Scope) -> tuple[Source, Col
             origins.append(scope.find(value) if isinstance(value, exp.Column) else None)
     columns, _ = outputs(holder.this.expressions, scope)
     if names := sources.alias_of(holder, scope)[1]:
-        columns = tuple(Column(new, "", old.value) for new, old in zip(names, columns, strict=False))
+        columns = tuple(
+            Column(new, "", old.value) for new, old in zip(names, columns, strict=False)
+        )
     if origin := origins[columns.index(targets.column_named(columns, name, scope))]:
         return origin
     raise scope.context.invalid(name, f"{name.name} is computed, so it cannot be set")

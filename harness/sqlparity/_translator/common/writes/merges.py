@@ -42,7 +42,9 @@ def merge(node: exp.Expr, outer: Scope) -> Write:
         elif witness and arm.args.get("matched"):
             tests = [sql("{} IS NOT NULL", witness)]
         seen = _seen_by(arm, own, given, scope)
-        clauses += _arm(arm, [*tests, *conditions(arm.args.get("condition"), seen)], table, own, seen)
+        clauses += _arm(
+            arm, [*tests, *conditions(arm.args.get("condition"), seen)], table, own, seen
+        )
     return Write(clauses, scope)
 
 
@@ -114,6 +116,8 @@ def _as_updated(update: exp.Expr, own: Source, scope: Scope) -> Scope:
         if value.held != (held := column.value.held):
             value = value.wrapped("CAST({} AS {})", str(held.bare if held.is_text else held))
         values[column.name] = replace(column.value.written(value), nullable=True)
-    columns = tuple(replace(it, value=values[it.name]) for it in own.columns if not it.generated == "formula")
+    columns = tuple(
+        replace(it, value=values[it.name]) for it in own.columns if it.generated != "formula"
+    )
     updated = Source(own.name, "", columns)
     return replace(scope, sources=[updated if it is own else it for it in scope.sources]).inner()

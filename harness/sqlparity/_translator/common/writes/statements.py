@@ -32,7 +32,9 @@ def write(node: exp.Expr, outer: Scope) -> str:
     if is_recursive and isinstance(node, exp.Merge):
         reason = "PostgreSQL has no recursive WITH before MERGE"
         raise scope.context.refuse(node, reason, "fill a temporary table first")
-    made = change.write(scope) if change else (merge if node.key == "merge" else insert)(node, scope)
+    made = (
+        change.write(scope) if change else (merge if node.key == "merge" else insert)(node, scope)
+    )
     clauses, returned = list(made.clauses), node.args.get("returning") or []
     if not isinstance(returned, list) or returned[1:]:
         raise scope.context.refuse(node, "this way of returning changed rows is not translated")
@@ -53,7 +55,9 @@ def common_table(name: str, clauses: Sequence[str]) -> str:
     return f"{name} AS " + enclosed("\n".join(clauses))
 
 
-def with_tables(tables: Sequence[str], clauses: Sequence[str], *, is_recursive: bool = False) -> str:
+def with_tables(
+    tables: Sequence[str], clauses: Sequence[str], *, is_recursive: bool = False
+) -> str:
     opening = [f"WITH {'RECURSIVE ' * is_recursive}" + ",\n".join(tables)] if tables else []
     return "\n".join([*opening, *clauses])
 

@@ -121,9 +121,7 @@ def require_default(column: Column, node: exp.Expr, scope: Scope) -> None:
         raise RefusalError(reason, scope.context.place(node))
 
 
-def setting(
-    table: Relation, column: Column, value: Sql, node: exp.Expr, scope: Scope
-) -> str:
+def setting(table: Relation, column: Column, value: Sql, node: exp.Expr, scope: Scope) -> str:
     """Write an item of SET."""
     is_key = any(column.name in key for key in table.keys)
     if is_key and isinstance(value, Value) and value.columns:

@@ -93,13 +93,20 @@ class Hierarchy:
         where = tuple(map(scope.condition, joins))
         columns = carried.columns or (Column("", "one", counted(Sql("1"))),)
         self._alias = unused_name(scope.alias("nodes"), scope)
-        self._tables.append(common_table(spelt(self._alias), [Query(columns, rows.from_, where).text]))
+        self._tables.append(
+            common_table(spelt(self._alias), [Query(columns, rows.from_, where).text])
+        )
         return spelt(self._alias), carried.seen_in(self._alias), carried
 
     def _child_values(self, *, qualified: bool) -> list[Column]:
         alias = self._alias or self._child.sources[0].port
         return [
-            replace(it, value=read(it if self._alias else replace(it, port=it.value.label), alias * qualified))
+            replace(
+                it,
+                value=read(
+                    it if self._alias else replace(it, port=it.value.label), alias * qualified
+                ),
+            )
             for it in self._carried.columns
         ]
 
@@ -123,9 +130,14 @@ class Hierarchy:
 
     def _tests(self, parent: str, identity: Value | None) -> tuple[Sql, ...]:
         """Translate CONNECT BY for a parent that has this alias."""
-        above, level = self._carried.seen_in(parent), read(Column("", "level", counted(Sql(""))), parent)
+        above, level = (
+            self._carried.seen_in(parent),
+            read(Column("", "level", counted(Sql(""))), parent),
+        )
         tests: list[Sql] = []
-        for link in (exp.Paren(this=each.copy()) for each in self._links if not _is_loop_guard(each)):
+        for link in (
+            exp.Paren(this=each.copy()) for each in self._links if not _is_loop_guard(each)
+        ):
             for prior in [it for it in own_nodes(link) if isinstance(it, exp.Prior)]:
                 for each in keywords(prior, "LEVEL"):
                     shared.substitute(each, level)
@@ -139,19 +151,29 @@ class Hierarchy:
 
     def _identity(self, start: exp.Expr | None) -> Value | None:
         """Return what Oracle tells a loop by, which is all that PRIOR reads, if one can come."""
-        priors = [it.this for each in self._links for it in own_nodes(each) if isinstance(it, exp.Prior)]
+        priors = [
+            it.this for each in self._links for it in own_nodes(each) if isinstance(it, exp.Prior)
+        ]
         if not priors or any(map(_is_loop_guard, self._links)) or self._is_a_tree(start):
             return None
         values = [self._beside(self._parent_name).value(each) for each in priors]
         if values[1:]:
             return cast(values[0].written(call("ROW", values)), _TEXT)
-        return values[0] if values[0].held == values[0].held.bare else cast(values[0], values[0].held.bare)
+        return (
+            values[0]
+            if values[0].held == values[0].held.bare
+            else cast(values[0], values[0].held.bare)
+        )
 
     def _is_a_tree(self, start: exp.Expr | None) -> bool:
         """No loop is reached from rows with no parent, if a key says which each parent is."""
         table = self._child.sources[0].relation
         starts = operands(start, exp.And) if start and table else ()
-        orphans = [bare(it.this) for it in starts if isinstance(it, exp.Is) and isinstance(it.expression, exp.Null)]
+        orphans = [
+            bare(it.this)
+            for it in starts
+            if isinstance(it, exp.Is) and isinstance(it.expression, exp.Null)
+        ]
         for link in (each for each in self._links if isinstance(each, exp.EQ) and table):
             for prior, other in ((link.this, link.expression), (link.expression, link.this)):
                 key = prior.this if isinstance(prior, exp.Prior) else None
@@ -168,14 +190,20 @@ class Hierarchy:
         return sql("{} = ANY({})", identity, Sql(spelt(parent, "ancestors")))
 
     def _add_ancestors(self, identity: Value) -> None:
-        longer = identity.written(sql("{} || {}", Sql(spelt(self._parent_name, "ancestors")), identity))
+        longer = identity.written(
+            sql("{} || {}", Sql(spelt(self._parent_name, "ancestors")), identity)
+        )
         if not self._connect.args.get("nocycle"):
             longer = raising(longer, self._loops(identity, self._parent_name), "CONNECT BY loop")
         self._steps["ancestors"] = identity.wrapped("ARRAY[{}]"), longer
 
     def _place(self, siblings: exp.Expr | None) -> Value:
-        """Add the numbers of a row and its ancestors, by which each parent precedes its children."""
-        keys = ", ".join(sort_keys(_by_values(siblings, self._node), self._beside(self._parent_name))) if siblings else ""
+        """Add the numbers of a row and its ancestors, which sort it before its children."""
+        keys = (
+            ", ".join(sort_keys(_by_values(siblings, self._node), self._beside(self._parent_name)))
+            if siblings
+            else ""
+        )
         number = counted(Sql(f"row_number() OVER ({keys and 'ORDER BY '}{keys})"), Kind.BIGINT)
         child = number.written(sql("{} || {}", self._of_parent("place", number), number))
         self._steps["place"] = number.wrapped("ARRAY[{}]"), child
@@ -191,8 +219,12 @@ class Hierarchy:
         root, child = (self._at(operand, level) for level in self._steps["level"])
         if is_path:
             separator = node.expressions[-1]
-            root = _as_text(self._child.value(exp.DPipe(this=separator.copy(), expression=embedded(root))))
-            above = exp.DPipe(this=embedded(self._of_parent(port, root)), expression=separator.copy())
+            root = _as_text(
+                self._child.value(exp.DPipe(this=separator.copy(), expression=embedded(root)))
+            )
+            above = exp.DPipe(
+                this=embedded(self._of_parent(port, root)), expression=separator.copy()
+            )
             child = _as_text(self._child.value(exp.DPipe(this=above, expression=embedded(child))))
         elif kind == "root":
             root = self._context.dialect.values.settled(root, node, self._child)
@@ -218,7 +250,11 @@ class Hierarchy:
 
 
 def _extras(node: exp.Expr) -> list[exp.Expr]:
-    parts = (it for it in node.iter_expressions() if it.arg_key not in ("connect", "from_", "joins", "with_"))
+    parts = (
+        it
+        for it in node.iter_expressions()
+        if it.arg_key not in ("connect", "from_", "joins", "with_")
+    )
     return [
         each
         for part in parts
@@ -250,6 +286,10 @@ def _by_values(siblings: exp.Expr, select: exp.Expr) -> exp.Expr:
     for key in keys:
         if key.this.is_int and 0 < int(key.this.name) <= len(select.expressions):
             key.set("this", select.expressions[int(key.this.name) - 1].unalias().copy())
-        elif isinstance(key.this, exp.Column) and not key.this.table and key.this.name.upper() in named:
+        elif (
+            isinstance(key.this, exp.Column)
+            and not key.this.table
+            and key.this.name.upper() in named
+        ):
             key.set("this", named[key.this.name.upper()].copy())
     return exp.Order(expressions=keys)

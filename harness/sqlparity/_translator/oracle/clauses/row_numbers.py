@@ -40,7 +40,9 @@ def sorted_rows(node: exp.Expr, scope: Scope) -> Rows:
     wider = wider if wider.ending else replace(wider, order=())
     text, width = f"{wider.subquery} AS {spelt(port)}", len(query.columns)
     # A source with no text has its star written out, which leaves the added keys behind.
-    scope.sources.append(Source(alias, port, wider.columns[:width], text * (not wider.columns[width:])))
+    scope.sources.append(
+        Source(alias, port, wider.columns[:width], text * (not wider.columns[width:]))
+    )
     return Rows(text, scope, keys)
 
 
@@ -58,7 +60,10 @@ def numbered(node: exp.Expr, rows: Rows) -> Rows:
     carried, column = Carried(node, rows.scope, ["rownum"]), Column("", "rownum", number)
     columns = carried.columns + ((column,) if uses or not carried.columns else ())
     order = tuple(rows.order) if count else ()
-    inner, alias = Query(columns, rows.from_, where, order=order, ending=ending), rows.scope.alias("q")
+    inner, alias = (
+        Query(columns, rows.from_, where, order=order, ending=ending),
+        rows.scope.alias("q"),
+    )
     for each in uses:
         shared.substitute(each, read(column, alias))
     return Rows(f"{inner.subquery} AS {spelt(alias)}", carried.seen_in(alias), [], rows.with_)
@@ -75,7 +80,10 @@ def bound_of(test: exp.Expr, words: Sequence[str]) -> tuple[type[exp.Expr], exp.
     """Read a comparison as `ROWNUM op n`, whichever way round it is written."""
     if type(test) not in _MIRRORED:
         return None
-    forms = (type(test), test.this, test.expression), (_MIRRORED[type(test)], test.expression, test.this)
+    forms = (
+        (type(test), test.this, test.expression),
+        (_MIRRORED[type(test)], test.expression, test.this),
+    )
     for kind, subject, bound in forms:
         is_subject = isinstance(bare(subject), exp.Var) and bare(subject).name in words
         if is_subject and not any(keywords(bound, word) for word in words):
@@ -139,4 +147,8 @@ def _needs_subquery(node: exp.Expr, *, is_limited: bool) -> bool:
 def keeps_order(node: exp.Expr, keys: Sequence[SortKey]) -> bool:
     """Tell whether a SELECT gives its rows in the order in which it meets them."""
     is_rearranged = any(map(node.args.get, ("distinct", "group", "order")))
-    return bool(keys) and not is_rearranged and not any(map(shared.is_aggregate, shared.own_nodes(node)))
+    return (
+        bool(keys)
+        and not is_rearranged
+        and not any(map(shared.is_aggregate, shared.own_nodes(node)))
+    )

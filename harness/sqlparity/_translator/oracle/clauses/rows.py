@@ -12,13 +12,13 @@ from sqlparity._translator.common.forms import SortKey, read
 from sqlparity._translator.common.names import port_names
 from sqlparity._translator.common.scopes import Scope, Source, embedded
 from sqlparity._translator.common.text import Sql
-from sqlparity._translator.common.values import SourceType, Value
+from sqlparity._translator.common.values import Value
+from sqlparity._translator.oracle.values.types import COUNT
 
 _AGGREGATES = {
     *("AVG", "COUNT", "LISTAGG", "MAX", "MEDIAN", "MIN", "STDDEV", "STDDEV_POP", "STDDEV_SAMP"),
     *("SUM", "VARIANCE", "VAR_POP", "VAR_SAMP", "ANY_VALUE", "CORR", "COVAR_POP", "COVAR_SAMP"),
 }
-COUNT = SourceType("number", precision=18, scale=0)
 
 
 @dataclass
@@ -37,7 +37,9 @@ class Carried:
 
     def __init__(self, node: exp.Expr, scope: Scope, reserved: Sequence[str]) -> None:
         dialect, self._scope = scope.context.dialect, scope
-        parts = [it for it in node.iter_expressions() if it.arg_key not in ("from_", "joins", "with_")]
+        parts = [
+            it for it in node.iter_expressions() if it.arg_key not in ("from_", "joins", "with_")
+        ]
         names = {dialect.name(it.this) for part in parts for it in part.find_all(exp.Column)}
         takes_all = any(each.is_star for each in node.expressions)
         self._pairs = [
@@ -68,7 +70,9 @@ class Carried:
 
 
 def counted(expression: Sql, kind: Kind = Kind.INT) -> Value:
-    return Value(expression.text, expression.binding, type=COUNT, held=SqlType(kind), nullable=False)
+    return Value(
+        expression.text, expression.binding, type=COUNT, held=SqlType(kind), nullable=False
+    )
 
 
 def own_nodes(node: exp.Expr) -> Iterator[exp.Expr]:
@@ -100,7 +104,9 @@ def put_conditions(node: exp.Expr, tests: Sequence[exp.Expr]) -> None:
 
 def is_aggregate(node: exp.Expr) -> bool:
     is_call = isinstance(node, exp.Anonymous) and node.name.upper() in _AGGREGATES
-    is_whole = isinstance(node, exp.WithinGroup) or (is_call and not _is_subject(node, exp.WithinGroup))
+    is_whole = isinstance(node, exp.WithinGroup) or (
+        is_call and not _is_subject(node, exp.WithinGroup)
+    )
     return is_whole and not _is_subject(node, exp.Window)
 
 

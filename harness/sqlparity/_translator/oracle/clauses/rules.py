@@ -11,7 +11,6 @@ from sqlparity._translator.common.clauses.batches import Calls
 from sqlparity._translator.common.clauses.pivots import Choice, name_node, parts
 from sqlparity._translator.common.dialect import ClauseRules
 from sqlparity._translator.common.forms import Query, read
-from sqlparity._translator.common.names import spelt
 from sqlparity._translator.common.scopes import Scope, Source
 from sqlparity._translator.common.selects import select_from
 from sqlparity._translator.common.text import Sql, case, sql
@@ -102,7 +101,11 @@ def _first(node: exp.Expr) -> exp.Expr | None:
 
 
 def _is_dual(node: exp.Expr | None) -> bool:
-    return isinstance(node, exp.Table) and node.name.upper() == "DUAL" and node.db.upper() in ("", "SYS")
+    return (
+        isinstance(node, exp.Table)
+        and node.name.upper() == "DUAL"
+        and node.db.upper() in ("", "SYS")
+    )
 
 
 def _reads_dummy(node: exp.Expr) -> bool:
@@ -129,10 +132,18 @@ def _rows(node: exp.Expr, scope: Scope) -> Rows:
 
 def _row_address(node: exp.Expr, scope: Scope) -> Value:
     """A row's address is another in PostgreSQL, so it serves only to tell rows apart in a write."""
-    named = exp.Column(this=name_node(""), table=node.this.copy() if isinstance(node, exp.Dot) else None)
+    named = exp.Column(
+        this=name_node(""), table=node.this.copy() if isinstance(node, exp.Dot) else None
+    )
     found = next(filter(None, (level.named(named) for level in scope.levels())), [])
-    tables = [each for each in found if each.name and each.relation and each.relation.kind == "table"]
-    if len(tables) != 1 or not isinstance(node.root(), WRITES) or not node.find_ancestor(exp.Where, exp.Merge):
+    tables = [
+        each for each in found if each.name and each.relation and each.relation.kind == "table"
+    ]
+    if (
+        len(tables) != 1
+        or not isinstance(node.root(), WRITES)
+        or not node.find_ancestor(exp.Where, exp.Merge)
+    ):
         reason = "ROWID is translated only where a write picks the rows of a table by it"
         raise scope.context.refuse(node, reason, "use a key")
     return read(ROW_ADDRESS, tables[0].port)
@@ -142,7 +153,9 @@ def _turned(source: Source, pivot: exp.Expr, scope: Scope) -> Query:
     name, items = scope.context.dialect.name, pivot.args["fields"][0].expressions
     if not pivot.args.get("unpivot"):
         named = ((parts(it.unalias()), name(it.args.get("alias"))) for it in items)
-        choices = [Choice(values, alias or "_".join(it.sql() for it in values)) for values, alias in named]
+        choices = [
+            Choice(values, alias or "_".join(it.sql() for it in values)) for values, alias in named
+        ]
         return pivots.pivoted(source, pivot, choices, scope)
     choices = []
     for item in items:
@@ -154,8 +167,14 @@ def _turned(source: Source, pivot: exp.Expr, scope: Scope) -> Query:
 
 def _inner_aggregates(node: exp.Expr) -> list[exp.Expr]:
     """List the aggregates of a select list that hold another."""
-    found = (it for item in node.expressions if not isinstance(item, exp.Query) for it in own_nodes(item))
-    return [it for it in found if is_aggregate(it) and any(is_aggregate(each) for each in own_nodes(it) if each is not it)]
+    found = (
+        it for item in node.expressions if not isinstance(item, exp.Query) for it in own_nodes(item)
+    )
+    return [
+        it
+        for it in found
+        if is_aggregate(it) and any(is_aggregate(each) for each in own_nodes(it) if each is not it)
+    ]
 
 
 def _has_nested_aggregates(node: exp.Expr) -> bool:
@@ -166,7 +185,11 @@ def _in_two_levels(node: exp.Expr) -> exp.Expr:
     """Write `MAX(COUNT(*)) ... GROUP BY` as an aggregate of a grouped subquery."""
     items, values = node.expressions, list[exp.Expr]()
     found = [it for item in items for it in own_nodes(item) if is_aggregate(it)]
-    for outer in [it for it in found if not any(it.find_ancestor(type(it)) is each or _is_within(it, each) for each in found)]:
+    for outer in [
+        it
+        for it in found
+        if not any(it.find_ancestor(type(it)) is each or _is_within(it, each) for each in found)
+    ]:
         for argument in (it for it in outer.expressions if not it.is_star):
             name = name_node(f"VALUE_{len(values) + 1}")
             values.append(exp.Alias(this=argument.copy(), alias=name))

@@ -8,6 +8,7 @@ from sqlparity._core.errors import RefusalError
 from sqlparity._core.types import Kind, SqlType
 from sqlparity._syntax import statements as tree
 from sqlparity._syntax.tsql import statements as own
+from sqlparity._syntax.tsql.schema_statements import DefineDatabase, IdentityInsert
 from sqlparity._translator.common.catalog import Column, Relation
 from sqlparity._translator.common.clauses.batches import Batch, table_node
 from sqlparity._translator.common.expressions import settled
@@ -23,12 +24,14 @@ from sqlparity._translator.tsql.clauses.variables import Variables
 
 # Each option with the value under which it changes no outcome, or with none if any will do.
 _HARMLESS = {
-    **dict.fromkeys(("NOCOUNT", "XACT_ABORT", "ARITHABORT", "DEADLOCK_PRIORITY", "LOCK_TIMEOUT"), ""),
+    **dict.fromkeys(
+        ("NOCOUNT", "XACT_ABORT", "ARITHABORT", "DEADLOCK_PRIORITY", "LOCK_TIMEOUT"), ""
+    ),
     **dict.fromkeys(("STATISTICS IO", "STATISTICS TIME"), ""),
     **dict.fromkeys(("ANSI_NULLS", "ANSI_NULL_DFLT_ON", "ANSI_PADDING", "ANSI_WARNINGS"), "ON"),
     **dict.fromkeys(("CONCAT_NULL_YIELDS_NULL", "QUOTED_IDENTIFIER"), "ON"),
     **dict.fromkeys(("FMTONLY", "IMPLICIT_TRANSACTIONS", "NOEXEC", "NUMERIC_ROUNDABORT"), "OFF"),
-    **{"DATEFIRST": "7", "DATEFORMAT": "MDY", "LANGUAGE": "US_ENGLISH", "ROWCOUNT": "0"},
+    "DATEFIRST": "7", "DATEFORMAT": "MDY", "LANGUAGE": "US_ENGLISH", "ROWCOUNT": "0",
 }
 _PLAN_HINTS = {
     *("CONCAT", "DISABLE", "EXPAND", "FAST", "FORCE", "HASH", "KEEP", "KEEPFIXED", "LABEL", "LOOP"),
@@ -67,25 +70,28 @@ class TsqlBatch(Batch):
                 for each in statement.variables:
                     if not isinstance(each, tree.Variable):
                         raise self.refusal(statement)
-                    self._variables.declare(each, is_read_once=self._is_read_once(each.name))
+                    self._variables.declare(each)
             case tree.Assign():
                 value = self._prepared(statement.value.read().copy())
-                is_read_once = self._is_read_once(statement.name)
-                self._variables.assign(statement.name.text, value, is_read_once=is_read_once)
+                self._variables.assign(statement.name.text, value)
             case own.DeclareTable():
                 self.add(tree.CreateTable(statement.span, statement.name, statement.elements, True))
                 self._variables.tables.append(self.context.relation(table_node(statement.name)))
             case own.SetOptions():
                 self._set(statement)
-            case own.IdentityInsert():
+            case IdentityInsert():
                 self._allow_identities(statement)
+            case DefineDatabase(verb="USE", name=tree.Name(text=name)) if (
+                name.lower() in self.context.catalog.own_databases
+            ):
+                pass
             case own.Transaction(variable=None):
                 self._transaction(statement)
             case own.Print():
                 text = self.call.text[statement.span.start : statement.span.end]
                 self._printed += commented(f"Left out: {text}") + "\n"
-            case tree.If(body=(tree.Drop(kind="TABLE", names=(name,)),), otherwise=()) if (
-                _asks_for(statement.condition.read(), name)
+            case tree.If(body=(tree.Drop(kind="TABLE", names=(name,)),), otherwise=()) if _asks_for(
+                statement.condition.read(), name
             ):
                 self.drop(name, if_present=True)
             case own.Execute(procedure=tree.Name(text=name)):
@@ -129,7 +135,9 @@ class TsqlBatch(Batch):
         if node.key == "insert" and not isinstance(node.expression, exp.Query):
             table, _ = destination(node.this, self.scope)
             for column in (each for each in table.columns if each.generated == "identity"):
-                self._last_identity = _LAST_IDENTITY.written(sql("currval({})", _sequence(table, column)))
+                self._last_identity = _LAST_IDENTITY.written(
+                    sql("currval({})", _sequence(table, column))
+                )
 
     def _take_options(self, node: exp.Expr) -> None:
         self.context.stops_recursion = True
@@ -138,10 +146,6 @@ class TsqlBatch(Batch):
                 self.context.stops_recursion = option.expression.name != "0"
             elif option.name not in _PLAN_HINTS:
                 raise self.context.refuse(option, f"the option {option.name} is not translated")
-
-    def _is_read_once(self, name: tree.Name) -> bool:
-        """Whether only the batch's one query can read a variable, and so sees one clock."""
-        return self.queries < 2
 
     def _select_into(self, into: exp.Table, node: exp.Expr) -> None:
         context, name = self.context, into.name
@@ -180,18 +184,20 @@ class TsqlBatch(Batch):
                 value = statement.value if isinstance(statement.value, str) else ""
                 raise self.refusal(statement, f"SET {name} {value}".strip())
 
-    def _allow_identities(self, statement: own.IdentityInsert) -> None:
-        """SQL Server's numbers go on from the largest that it is given, so the sequence is moved."""
+    def _allow_identities(self, statement: IdentityInsert) -> None:
+        """SQL Server goes on from the largest number that it is given, so the sequence moves."""
         node = table_node(statement.table)
         table, relations = self.context.relation(node), self.context.catalog.relations
         old, new = ("identity", "given identity")[:: 1 if statement.is_on else -1]
-        columns = [replace(it, generated=new) if it.generated == old else it for it in table.columns]
+        columns = [
+            replace(it, generated=new) if it.generated == old else it for it in table.columns
+        ]
         for key in [key for key, each in relations.items() if each is table]:
             relations[key] = replace(table, columns=columns)
         for column in (each for each in table.columns if each.generated == "given identity"):
             sequence, name = _sequence(table, column), spelt(table.port_schema, table.port)
-            step = f"setval({sequence}, GREATEST(max({spelt(column.port)}) + 1, nextval({sequence})), false)"
-            body = f"BEGIN PERFORM {step} FROM {name}; END"
+            number = f"GREATEST(max({spelt(column.port)}) + 1, nextval({sequence}))"
+            body = f"BEGIN\n  PERFORM setval({sequence},\n    {number}, false)\n  FROM {name};\nEND"
             self.emit(f"DO {string(body)}" if "$" in body else f"DO $$ {body} $$")
 
     def _transaction(self, statement: own.Transaction) -> None:

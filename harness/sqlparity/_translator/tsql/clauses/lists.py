@@ -9,7 +9,6 @@ from sqlparity._translator.common import sources
 from sqlparity._translator.common.catalog import Column
 from sqlparity._translator.common.clauses.limits import spelt_keys, with_sort_keys
 from sqlparity._translator.common.expressions import bare
-from sqlparity._translator.common.forms import Query
 from sqlparity._translator.common.names import port_names, spelt
 from sqlparity._translator.common.scopes import Scope, Source, embedded
 from sqlparity._translator.common.text import Sql, call, case, sql, string
@@ -63,7 +62,11 @@ def joined(node: exp.Expr, scope: Scope) -> Value | None:
     path, kind = (each.name.lower().replace(" ", "") for each in node.expressions[1:3])
     name, _, length = kind.rstrip(")").partition("(")
     is_whole = path in (".", ".[1]", "text()[1]", "./text()[1]", "(./text())[1]", "(text())[1]")
-    if not is_whole or name not in ("varchar", "nvarchar") or not (length.isdigit() or length == "max"):
+    if (
+        not is_whole
+        or name not in ("varchar", "nvarchar")
+        or not (length.isdigit() or length == "max")
+    ):
         raise scope.context.refuse(node, "this use of the method value is not translated", _INSTEAD)
     text = _concatenated(clause, scope, escapes=False)
     if "text()" in path:
@@ -87,9 +90,13 @@ def _concatenated(clause: exp.Expr, scope: Scope, *, escapes: bool) -> Value:
     if any(each.name not in ("", "*", "text()") for each in query.columns):
         raise scope.context.refuse(clause, "a named column of FOR XML is not translated", _INSTEAD)
     width, keys = len(query.columns), list(query.order)
-    is_aggregated = any(each.name.upper() in _AGGREGATES for each in clause.this.find_all(exp.Anonymous))
+    is_aggregated = any(
+        each.name.upper() in _AGGREGATES for each in clause.this.find_all(exp.Anonymous)
+    )
     if query.distinct or query.group or query.ending or query.branches or is_aggregated:
-        query = replace(query, columns=tuple(replace(it, name="", port="item") for it in query.columns))
+        query = replace(
+            query, columns=tuple(replace(it, name="", port="item") for it in query.columns)
+        )
         query, keys = with_sort_keys(query, "q")
         query = (query if query.ending else replace(query, order=())).nested()
     items = [_item(each, clause, scope) for each in query.values[:width]]
@@ -102,7 +109,18 @@ def _concatenated(clause: exp.Expr, scope: Scope, *, escapes: bool) -> Value:
     return whole.written(query.subquery)
 
 
-_AGGREGATES = ("AVG", "COUNT", "COUNT_BIG", "MAX", "MIN", "STRING_AGG", "SUM", "ROW_NUMBER", "RANK", "DENSE_RANK")
+_AGGREGATES = (
+    "AVG",
+    "COUNT",
+    "COUNT_BIG",
+    "MAX",
+    "MIN",
+    "STRING_AGG",
+    "SUM",
+    "ROW_NUMBER",
+    "RANK",
+    "DENSE_RANK",
+)
 
 
 def _item(value: Value, clause: exp.Expr, scope: Scope) -> Value:

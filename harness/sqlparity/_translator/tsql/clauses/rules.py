@@ -73,7 +73,9 @@ def _share(query: Query, limit: exp.Expr, scope: Scope) -> Sql | None:
 
 def _pivoted(source: Source, pivot: exp.Expr, scope: Scope) -> Query:
     names = (each.name for each in pivot.args["fields"][0].expressions)
-    query = pivots.pivoted(source, pivot, [Choice([exp.National(this=it)], it) for it in names], scope)
+    query = pivots.pivoted(
+        source, pivot, [Choice([exp.National(this=it)], it) for it in names], scope
+    )
     # Unlike a plain aggregate, it makes no row of none.
     return query if query.group else replace(query, having=(sql("count(*) > 0"),))
 

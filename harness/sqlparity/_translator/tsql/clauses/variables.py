@@ -6,6 +6,7 @@ from dataclasses import replace
 from sqlglot import exp
 
 from sqlparity._syntax import statements as tree
+from sqlparity._syntax.tsql.statements import walk
 from sqlparity._translator.common.catalog import Column, Relation
 from sqlparity._translator.common.clauses.batches import Batch
 from sqlparity._translator.common.forms import Query, read
@@ -17,8 +18,8 @@ from sqlparity._translator.common.writes.statements import unused_name
 
 _LONGEST_INLINED = 120
 _SIZED = ("char", "varchar", "nchar", "nvarchar", "binary", "varbinary")
-_VOLATILE = ("NEWID", "RAND", "SCOPE_IDENTITY")
-_CLOCKS = ("GETDATE", "GETUTCDATE", "SYSDATETIME", "SYSUTCDATETIME", "SYSDATETIMEOFFSET")
+_VOLATILE = {"NEWID", "RAND"}
+_CLOCKS = {"GETDATE", "GETUTCDATE", "SYSDATETIME", "SYSUTCDATETIME", "SYSDATETIMEOFFSET"}
 
 
 class Variables:
@@ -35,34 +36,28 @@ class Variables:
         for table in self.tables:
             self._batch.emit_drop(table)
 
-    def declare(self, variable: tree.Variable, *, is_read_once: bool) -> None:
+    def declare(self, variable: tree.Variable) -> None:
         kind = variable.type.read().copy()
         if kind.args["kind"] in _SIZED and not kind.expressions:
             kind.set("expressions", [exp.Literal.number(1)])  # In a CAST it would be 30.
         self._types[_name(variable.name.text)] = kind
         given = variable.value.read() if variable.value else exp.Null()
-        self.assign(variable.name.text, given, is_read_once=is_read_once)
+        self.assign(variable.name.text, given)
 
-    def assign(self, variable: str, node: exp.Expr, *, is_read_once: bool) -> None:
+    def assign(self, variable: str, node: exp.Expr) -> None:
         name = _name(variable)
         value = self._batch.scope.value(self._converted(name, node))
-        unsteady = _VOLATILE if is_read_once else _VOLATILE + _CLOCKS
-        is_unsteady = node.find(exp.Query, exp.NextValueFor) or any(
-            each.name.upper() in (*unsteady, "@IDENTITY")
-            or (isinstance(each, exp.CurrentTimestamp) and not is_read_once)
-            for each in node.find_all(exp.Anonymous, exp.Parameter, exp.CurrentTimestamp)
-        )
-        if is_unsteady or len(value.text) > _LONGEST_INLINED:
+        if self._may_change(node) or len(value.text) > _LONGEST_INLINED:
             value = self._kept(Query((Column(name, port_name(name), value),)))[0]
         self._context.variables[name] = value
 
     def select(self, node: exp.Select) -> None:
-        """Translate `SELECT @a = x`. With no row nothing is set, and with several the last counts."""
+        """Translate `SELECT @a = x`. No row sets nothing, and of several the last counts."""
         context = self._context
         names = [_name(each.this.name) for each in node.expressions]
         if not node.args.get("from_") and not node.args.get("where"):
             for name, item in zip(names, node.expressions, strict=True):
-                self.assign(name, item.expression, is_read_once=False)
+                self.assign(name, item.expression)
             return
         values = [item.expression for item in node.expressions]
         for each in (it for value in values for it in value.find_all(exp.Parameter)):
@@ -74,7 +69,10 @@ class Variables:
         if query.order and query.ending and query.ending != ("LIMIT 1",):
             raise context.refuse(node, "this SELECT of variables is not translated", "use TOP 1")
         if query.order and not query.ending:
-            query = replace(query, order=tuple(replace(it, direction=_reversed(it.direction)) for it in query.order))
+            query = replace(
+                query,
+                order=tuple(replace(it, direction=_reversed(it.direction)) for it in query.order),
+            )
         query = replace(query, ending=query.ending or ("LIMIT 1",)).converted(
             lambda n, it: self._batch.scope.value(self._converted(names[n], embedded(it)))
         )
@@ -82,7 +80,18 @@ class Variables:
             old = context.variables[name]
             found = Sql(f"EXISTS (SELECT 1 FROM {spelt(self.tables[-1].port)})")
             is_unset = old.is_null or old.text.startswith("CAST(NULL AS ")
-            context.variables[name] = value if is_unset else value.written(case([(found, value)], old))
+            context.variables[name] = (
+                value if is_unset else value.written(case([(found, value)], old))
+            )
+
+    def _may_change(self, node: exp.Expr) -> bool:
+        """Tell whether a value might be another by the time that it is read."""
+        names = {each.name.upper() for each in node.find_all(exp.Anonymous)}
+        is_late = names & _CLOCKS or node.find(exp.CurrentTimestamp)
+        queries = [it for it in walk(self._batch.statements) if isinstance(it, tree.QueryOrWrite)]
+        is_embedded = any(each.meta_get("value") for each in node.find_all(exp.Var))
+        is_drawn = names & _VOLATILE or node.find(exp.Query, exp.NextValueFor)
+        return bool(is_drawn or is_embedded or (is_late and queries[1:]))
 
     def _converted(self, name: str, node: exp.Expr) -> exp.Expr:
         if name not in self._types:
