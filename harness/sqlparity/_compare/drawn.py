@@ -259,7 +259,7 @@ def _renamed(row: tuple[Any, ...], partners: _Partners) -> Row:
 def _sortable(sides: Sides) -> ResultShape:
     """Keep the sort keys up to the first random one, beyond which any order is right."""
     shape, ordering = sides.shape, sides.shape.ordering
-    if ordering is None or ordering.keyed_sql:
+    if ordering is None or ordering.keyed_sql is not None:
         return shape
     is_random = [i in sides.marked or shape.columns[i].random for i in ordering.columns]
     steady = ordering.columns[: [*is_random, True].index(True)]

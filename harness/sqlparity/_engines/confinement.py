@@ -56,7 +56,7 @@ def _escapes(
     sql: str, target: Target, boundary: Boundary, depth: int, bound: Collection[str] = ()
 ) -> Iterator[_Escape]:
     code = list(tokens(sql, target))
-    names = [_spelling(token) for token in code]
+    names = [_spelling(token, boundary) for token in code]
     words = [
         f'"{name}"' if _is_no_keyword(code, index, bound) else name
         for index, name in enumerate(names)
@@ -75,10 +75,11 @@ def _escapes(
         yield from _escapes_in_text(code[index:], target, boundary, depth)
 
 
-def _spelling(token: Token) -> str:
+def _spelling(token: Token, boundary: Boundary) -> str:
     """Return the token as `Boundary` patterns see it: one word, in lower case."""
     if token.kind is TokenKind.STRING:
-        return "'.'" if "." in token.text else "''"
+        is_own = re.fullmatch(boundary.own_names, token.text[1:-1].replace('"', "").lower())
+        return "'.'" if "." in token.text and not is_own else "''"
     if token.kind is TokenKind.QUOTED:
         return _as_word(token.name)
     return token.text.lower()

@@ -107,16 +107,15 @@ def fetch(check: Check, options: RunOptions) -> Answer:
 
 def _fetch_port(native: NativeTrial, target: Target) -> Answer:
     """Run a port on a copy of the source's rows. The source says where its sequences stand."""
-    from sqlparity._runner.ports.calls import arranged
     from sqlparity._runner.ports.original import Original
     from sqlparity._runner.ports.trials import PortTrial
 
     trial, original = PortTrial(native, target), Original(native, native.outcome(with_tables=True))
-    outcome, before = trial.outcome(original), original.outcome.before
-    given = outcome.given.unless_raised()
-    last = [ResultSet((), []), *arranged(trial.port(before), outcome, original.results)[0]][-1]
+    ran = trial.comparison(original)
+    given = ran.outcome.given.unless_raised()
+    last = [ResultSet((), []), *ran.results][-1]
     columns = tuple(typed_columns(native, last))
-    notes = (*native.workspace.notes, *(Note(flaw.message) for flaw in trial.copy(before).flaws))
+    notes = (*native.workspace.notes, *(Note(flaw.message) for flaw in ran.copy.flaws))
     server = native.workspace.sessions[target].connect().info
     rows, changed = normalise_rows(last.rows, columns), None if columns else given.changed
     return Answer(columns, rows, server, notes, changed, given.printed)

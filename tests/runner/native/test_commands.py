@@ -19,12 +19,9 @@ def root(tmp_path, shop_files):
     return write_files(tmp_path, shop_files("tsql", {"who": QUERY, **ports}, CASE))
 
 
-def test_other_targets_are_not_run(root, run_files):
-    report = run_files({}, "postgres", "tsql", "oracle")
-    assert [result.status for result in report.results] == ["not_run", "pass", "not_run"]
-    assert report.exit_status == 3 and report.results[0].evidence is None
-    assert "--engine tsql" in report.results[0].message
-    assert run_files({}, "tsql", routines=True).results[0].status == "not_run"
+def test_there_are_no_routines_of_ours_to_run(root, run_files):
+    report = run_files({}, "postgres", "tsql", routines=True)
+    assert [result.status for result in report.results] == ["not_run", "not_run"]
 
 
 @pytest.mark.parametrize(

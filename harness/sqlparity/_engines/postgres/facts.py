@@ -66,7 +66,7 @@ FACTS = facts.ServerFacts(
             r"set(?: local| session)? (?:search_path|schema|authorization)",
             rf"{facts.STATEMENT_START}set(?: local| session)? role",
             r"(?:set_config|dblink\w*|lo_import|lo_export|query_to_xml\w*) \(",
-            r"pg_(?!typeof|sleep)\w+ \(",
+            r"pg_(?!typeof|sleep|get_serial_sequence)\w+ \(",
             r"(?:nextval|setval) \( '\.'",
             r"owner to|prepare transaction|language (?!sql |plpgsql |'' )\w+ as",
         ),

@@ -38,7 +38,7 @@ class Order:
 
     ordering: Ordering | None = None
     is_doubtful: bool = False
-    select: "Select | None" = None
+    select: "Select | None" = field(default=None, compare=False)
 
 
 @dataclass

@@ -72,17 +72,20 @@ class NativeTrial:
     def now(self) -> datetime:
         return self.case.now or self.workspace.options.now
 
+    @property
+    def binds(self) -> dict[str, Bind]:
+        types = {each.name: each.type for each in self.read.parameters(self.case)}
+        return {name.lower(): Bind(name, types[name], v) for name, v in self.params.items()}
+
     def outcome(self, with_tables: bool = False) -> NativeOutcome:
         """Run the query on a database that no other has changed."""
-        types = {each.name: each.type for each in self.read.parameters(self.case)}
-        binds = {name.lower(): Bind(name, types[name], v) for name, v in self.params.items()}
         self.workspace.notes += self.read.script.notes
         loaded = self.workspace.session_of(self.topic.source)
         key = (self.topic.folder, self.topic.schema, self.case.folder, self.settings, self.now)
         try:
-            database = loaded.kept.get(key, self._database)
+            database = loaded.kept.get(key, self.new_database)
             try:
-                return database.run(self.script, binds, with_tables, self.has_ports)
+                return database.run(self.script, self.binds, with_tables, self.has_ports)
             finally:
                 if not database.is_untouched:
                     loaded.kept.clear()
@@ -94,7 +97,8 @@ class NativeTrial:
         """Name a result's columns as files and references know them. Some may have no name."""
         return list(map(partial(known_as, facts=NATIVES[self.topic.source]), result.columns))
 
-    def _database(self) -> Database:
+    def new_database(self) -> Database:
+        """Run the schema and the case's data in an empty scratch space."""
         workspace = self.workspace
         setup = Setup.of(self.topic, self.case)
         session = workspace.session_of(self.topic.source).for_client(self.settings, self.now)

@@ -29,7 +29,9 @@ _LEFT_OPEN = "a transaction was left open, and was undone before the tables were
 PathToRecord = Callable[[str, Path | None], Path]
 
 
-def judge_native(trial: NativeTrial, blank: Result, path_to_record: PathToRecord) -> Result:
+def judge_native(
+    trial: NativeTrial, blank: Result, path_to_record: PathToRecord | None = None
+) -> Result:
     """Fill in `blank`, which names the query, the case and the target."""
     started = time.perf_counter()
     try:

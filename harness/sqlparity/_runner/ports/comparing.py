@@ -16,7 +16,7 @@ from sqlparity._core.scripts import statements_of
 from sqlparity._core.sessions import ResultSet
 from sqlparity._core.shapes import ResultShape
 from sqlparity._core.targets import SOURCE
-from sqlparity._core.types import Kind
+from sqlparity._core.types import Kind, Value
 from sqlparity._core.words import counted
 from sqlparity._runner.judging.caveats import sorts
 from sqlparity._runner.judging.differences import Mismatch
@@ -71,6 +71,11 @@ class PortComparison:
             if rows is not before[name] and (rows is None or not have_same_rows(before[name], rows))
         ]
 
+    @cached_property
+    def parts(self) -> list[Part]:
+        """All that there is to compare where neither side has raised."""
+        return [*self._sets(), *self._tables()]
+
     @property
     def is_sorted_by_luck(self) -> bool:
         """Whether a hand-written query gives the source's order without asking for one."""
@@ -82,7 +87,7 @@ class PortComparison:
         return bool(is_query and order.select and order.ordering and not sorts(port))
 
     def of_all(self) -> None:
-        self._judge([*self._sets(), *self._tables()])
+        self._judge(self.parts)
         self._of_counts()
         if self.outcome.given.left_open and not self.original.outcome.left_open:
             self._of_form("the port leaves a transaction open, so its changes are not committed")
@@ -156,14 +161,19 @@ class PortComparison:
 
     def _of_lost_columns(self, held: HeldTable) -> None:
         match, after = held.match, self.original.outcome.after
+
+        def gained(index: int) -> Counter[Value]:
+            found = Counter(row[index] for row in after.rows_of(match.source))
+            return found - Counter(self.original.values_of(match.source, index))
+
         for index, column in enumerate(match.source.columns):
             if index in held.places:
                 continue
             what = f"column '{column.name}' of '{match.source.name}'"
             if match.is_computed(index):
                 self.warnings.append(f"the computed {what} was not compared")
-            elif any(row[index] is not None for row in after.rows_of(match.source)):
-                self._of_form(f"the port has no {what}")
+            elif any(value is not None for value in gained(index)):
+                self._of_form(f"the source writes to {what}, which the port lacks")
 
     def _with_stated(self, part: Part, places: Sequence[int]) -> Iterator[Part]:
         """Put what a reference or a file says in the place of the source's columns."""

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
+from sqlparity._core.errors import EngineError
 from sqlparity._core.sessions import ResultSet
 from sqlparity._core.tables import Table
 from sqlparity._core.types import Kind, Row, Value
@@ -35,6 +36,10 @@ class Original:
     @property
     def results(self) -> Sequence[ResultSet]:
         return self.outcome.transcript.gathered.results
+
+    @property
+    def error(self) -> EngineError | None:
+        return self.outcome.transcript.error
 
     @cached_property
     def reached(self) -> Reached:
@@ -70,10 +75,8 @@ class Original:
         names = self.trial.names_of(result)
         return order_of(calls[index], self.outcome.reach, names, len(names), later)
 
-    def uses(self, table: Table, column: str = "") -> bool:
-        """Say whether the query may read or write a table, or one of its columns."""
-        if table.name in self.changed_tables:
-            return True
+    def names(self, table: Table, column: str = "") -> bool:
+        """Say whether the code that it reaches names a table, or one of that table's columns."""
         names = self.reached.names
         is_named = not column or self.reached.has_star or loosely(column) in names
         return is_named and loosely(bare_name(table)) in names
@@ -89,7 +92,8 @@ class Original:
             for table in self.outcome.before.tables
             if isinstance(table, StoredTable)
             for index, column in enumerate(table.columns)
-            if column.type.is_text and self.uses(table, column.name)
+            if column.type.is_text
+            and (table.name in self.changed_tables or self.names(table, column.name))
         ]
 
     @cached_property

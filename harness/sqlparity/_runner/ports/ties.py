@@ -5,7 +5,7 @@ The source is asked again, without its limit and for the ranks of keys that it d
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
 from sqlparity._compare.rows import compare_rows
@@ -18,7 +18,11 @@ from sqlparity._runner.native.ordering import DIRECTION, Select, selects_in
 from sqlparity._runner.native.reach import RANDOM, Code
 from sqlparity._runner.ports.original import Original
 from sqlparity._suite.scripts.placeholders import Edit, edited
+from sqlparity._syntax.clients.steps import Call
 from sqlparity._syntax.tokens import Token
+
+# Rows, each after its sort keys.
+_Keyed = list[tuple[Row, Row]]
 
 # Over the words of a select that are in no brackets. A limit WITH TIES leaves nothing open.
 _TOP = re.compile(r"(?:DISTINCT |ALL )?(?P<it>TOP (?:\( \)|\S+)(?: PERCENT)?) (?!WITH|PERCENT)")
@@ -39,59 +43,70 @@ class Ties:
     sides: Callable[[Sequence[Row], Sequence[Row]], Sides]
 
     def allow(self, actual: Sequence[Row]) -> bool:
-        """Say whether the source might just as well have given these rows in this order."""
-        original, order = self.original, self.original.order_of(self.index)
-        result, select = original.results[self.index], order.select
-        if len(actual) != len(result.rows):
+        """Say whether the source might just as well have given these rows in this order.
+
+        Each must be one that ties with the source's row at its place.
+        """
+        if not (keyed := self._keyed("DENSE_RANK() OVER (ORDER BY {key})", len(actual))):
             return False
-        if select is None:
-            is_by_columns = order.ordering and order.ordering.keyed_sql is None
-            shown = order.ordering.columns if order.ordering and is_by_columns else ()
-            return bool(shown) and self._fit(result.rows, result.rows, shown, actual)
-        limit, keys = _limit_and_keys(select)
-        names, width = original.trial.names_of(result), len(result.columns)
-        places = [select.column_of(key, names, width) for key in keys]
-        hidden = [key for key, place in zip(keys, places, strict=True) if place is None]
-        ranks = [self._ranks(select, hidden)] if hidden and select.items else []
-        if hidden and (select.is_compound or not ranks):
-            return False
-        given = self._rows_with(ranks) if ranks else result.rows
-        pool = (
-            self._rows_with([*ranks, Edit(limit[0].start, limit[-1].end, " ")]) if limit else given
-        )
-        shown = (*(p for p in places if p is not None), *range(width, width + len(hidden)))
-        return len(given) == len(actual) and self._fit(given, pool, shown, actual)
-
-    def _fit(
-        self, given: Sequence[Row], pool: Sequence[Row], keys: Sequence[int], actual: Sequence[Row]
-    ) -> bool:
-        """Each of the port's rows must be one that ties with the source's row at its place."""
-
-        def rank(row: Row) -> Hashable:
-            return tuple(self.original.as_compared(row[index]) for index in keys)
-
-        width = len(self.original.results[self.index].columns)
-        sides = self.sides([row[:width] for row in pool], actual)
-        groups: defaultdict[Hashable, tuple[list[Row], list[Row]]] = defaultdict(lambda: ([], []))
+        given, pool = keyed
+        sides = self.sides([row for _, row in pool], actual)
+        groups: defaultdict[Row, tuple[list[Row], list[Row]]] = defaultdict(lambda: ([], []))
         for side, (ranked, rows) in enumerate([(pool, sides.expected), (given, sides.actual)]):
-            for row, own in zip(ranked, rows, strict=True):
-                groups[rank(row)][side].append(own)
+            for (rank, _), row in zip(ranked, rows, strict=True):
+                groups[tuple(map(self.original.as_compared, rank))][side].append(row)
         found = (compare_rows(tied, own, sides.shape) for tied, own in groups.values() if own)
         return not any(difference.extra_count for difference in found if difference)
 
-    def _ranks(self, select: Select, keys: Sequence[Code]) -> Edit:
+    def with_null_keys(self) -> set[Row]:
+        """Return the source's rows that have a NULL among their sort keys."""
+        given, _ = self._keyed("{value}", len(self.original.results[self.index].rows)) or ([], [])
+        rows = self.sides([row for _, row in given], []).expected
+        return {row for (keys, _), row in zip(given, rows, strict=True) if None in keys}
+
+    def _keyed(self, template: str, count: int) -> tuple[_Keyed, _Keyed] | None:
+        """Return the `count` rows that the source gives, and all that it has to choose from.
+
+        A sort key that is no column is asked for as the `template` has it.
+        """
+        original, order = self.original, self.original.order_of(self.index)
+        result, select, ordering = original.results[self.index], order.select, order.ordering
+        width, limit, hidden = len(result.columns), list[Token](), list[Code]()
+        if count != len(result.rows) or not (select or (ordering and ordering.columns)):
+            return None
+        shown = list(ordering.columns if ordering else ())
+        if select:
+            limit, keys = limit_and_keys(select)
+            places = [select.column_of(key, original.trial.names_of(result), width) for key in keys]
+            hidden = [key for key, place in zip(keys, places, strict=True) if place is None]
+            shown = [*(p for p in places if p is not None), *range(width, width + len(hidden))]
+            if hidden and (select.is_compound or not select.items):
+                return None
+        edits = [self._asking(select, hidden, template)] if select and hidden else []
+        given = pool = self._rows_with(edits) if edits else result.rows
+        if limit:
+            pool = self._rows_with([*edits, Edit(limit[0].start, limit[-1].end, " ")])
+        one, other = ([(tuple(r[i] for i in shown), r[:width]) for r in s] for s in (given, pool))
+        return (one, other) if len(given) == count else None
+
+    def _asking(self, select: Select, keys: Sequence[Code], template: str) -> Edit:
+        def spelt(key: Code) -> str:
+            last = key[DIRECTION.sub("", phrase(key), count=1).count(" ")]
+            whole, value = (self._call.text[key[0].start : each.end] for each in (key[-1], last))
+            return ", " + template.format(key=whole, value=value)
+
+        end = select.items[-1][-1].end
+        return Edit(end, end, "".join(map(spelt, keys)))
+
+    @property
+    def _call(self) -> Call:
         call = self.original.outcome.transcript.rows_from[self.index]
         assert call
-        bare = (key[: DIRECTION.sub("", phrase(key), count=1).count(" ") + 1] for key in keys)
-        texts = (call.text[key[0].start : key[-1].end] for key in bare)
-        end = select.items[-1][-1].end
-        return Edit(end, end, "".join(f", DENSE_RANK() OVER (ORDER BY {text})" for text in texts))
+        return call
 
     def _rows_with(self, edits: Sequence[Edit]) -> Sequence[Row]:
         """Run an edited query. If that fails, nothing is known to tie."""
-        trial = self.original.trial
-        call = self.original.outcome.transcript.rows_from[self.index]
-        assert call
+        trial, call = self.original.trial, self._call
         changed = replace(call, text=edited(call, edits).text, anchors=())
         steps = tuple(changed if step is call else step for step in trial.script.steps)
         outcome = attempt(replace(trial, variant=replace(trial.script, steps=steps)).outcome)
@@ -101,7 +116,7 @@ class Ties:
         return results[self.index].rows if len(results) == len(self.original.results) else []
 
 
-def _limit_and_keys(select: Select) -> tuple[Code, list[Code]]:
+def limit_and_keys(select: Select) -> tuple[list[Token], list[Code]]:
     """Find the words that cut the rows short, and the keys up to the first random one."""
     outer, keys = _outside_brackets(select.rest), select.keys
     text = phrase(outer)

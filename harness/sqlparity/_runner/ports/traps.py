@@ -2,116 +2,156 @@
 
 import math
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections import Counter
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import replace
 from decimal import Decimal
+from itertools import product
 from typing import Any
 
 from sqlparity._compare.rows import have_same_rows
+from sqlparity._core.errors import SqlParityError
 from sqlparity._core.results import Difference
-from sqlparity._core.types import Row
+from sqlparity._core.types import Row, Value
+from sqlparity._runner.native.databases import Contents
+from sqlparity._runner.ports.comparing import PortComparison
 from sqlparity._runner.ports.original import Original
 from sqlparity._runner.ports.parts import Part
+from sqlparity._runner.ports.ties import Ties, limit_and_keys
 
 LETTER_CASE, TRAILING_SPACES = "letter case", "trailing spaces"
 EMPTY_STRINGS, INTEGER_DIVISION, NULL_ORDER = "empty strings", "integer division", "NULL order"
 
+# A trap's name, and what shows it.
+Signs = Iterator[tuple[str, str]]
+
 _NUMBERS = (int, float, Decimal)
 
 
-def traps_behind(original: Original, part: Part, difference: Difference) -> list[str]:
-    """Say which traps a difference may be due to, each with what shows that."""
-    pairs = zip(difference.missing, difference.extra, difference.paired, strict=False)
-    cells = [(expected[i], got[i]) for expected, got, apart in pairs for i in apart]
-    found = dict(reversed([trap for pair in cells for trap in _in_cells(original, *pair)]))
-    if have_same_rows(part.sides.expected, part.sides.actual):
-        found = dict(_in_order(original, part))
-    elif not found:
-        found = dict(_at_the_cut(part, difference)) or dict(_in_data(original))
+def traps_behind(
+    comparison: PortComparison, run_again: Callable[[Original], PortComparison]
+) -> list[str]:
+    """Say which traps a difference may be due to. The port may be `run_again` on other rows."""
+    original, found = comparison.original, dict[str, str]()
+    if not (comparison.differing or _distance(comparison)):
+        return []
+    for part, difference in comparison.differing:
+        if have_same_rows(part.sides.expected, part.sides.actual):
+            found = dict(_in_order(original, part)) | found
+        else:
+            found = dict([*_at_the_cut(part, difference), *_in_rows(original, difference)]) | found
+    for name, spellings in _mendings(original) if not found else ():
+        with suppress(SqlParityError):
+            if _distance(run_again(_respelt(original, spellings))) < _distance(comparison):
+                old, new = next(iter(spellings.items()))
+                found[name] = f"the source takes {_shown(old)} and {_shown(new)} for the same"
+    if not (found or original.ignores_trailing_spaces) and "" in original.given_texts:
+        found[EMPTY_STRINGS] = "the source takes '' for NULL"
     return [f"likely trap: {name} ({sign})" for name, sign in found.items()]
 
 
-def _in_cells(original: Original, expected: Any, got: Any) -> Iterator[tuple[str, str]]:
-    sign = f"the source has {_shown(expected)} and the port {_shown(got)}"
+def _in_rows(original: Original, difference: Difference) -> Signs:
+    """Rows that are not shown as a pair count as one if traps explain all that tells them apart."""
+    paired = len(difference.paired)
+    rows = [*zip(difference.missing, difference.extra[:paired], strict=False)]
+    rows += product(difference.missing[paired:], difference.extra[paired:])
+    for number, (expected, got) in reversed(list(enumerate(rows))):
+        cells = (pair for pair in zip(expected, got, strict=True) if pair[0] != pair[1])
+        names = {pair: _trap_of(original, *pair) for pair in cells}
+        if number < paired or all(names.values()):
+            for (one, other), name in names.items():
+                sign = f"the source has {_shown(one)} and the port {_shown(other)}"
+                yield from [(name, sign)] if name else ()
+
+
+def _trap_of(original: Original, expected: Any, got: Any) -> str | None:
     if {expected, got} == {"", None}:
-        yield EMPTY_STRINGS, sign
-    elif isinstance(expected, str) and isinstance(got, str):
+        return EMPTY_STRINGS
+    if isinstance(expected, str) and isinstance(got, str):
         if expected.rstrip(" ") == got.rstrip(" "):
-            yield TRAILING_SPACES, sign
-        elif expected.lower() == got.lower():
-            yield LETTER_CASE, sign
-    elif isinstance(expected, _NUMBERS) and isinstance(got, _NUMBERS):
+            return TRAILING_SPACES
+        return LETTER_CASE if expected.lower() == got.lower() else None
+    if isinstance(expected, _NUMBERS) and isinstance(got, _NUMBERS):
         divides = not original.reached.words.isdisjoint({"/", "/=", "AVG"})
-        whole, other = sorted((expected, got), key=abs)
+        whole, other = sorted((expected, got), key=lambda number: abs(float(number)))
         if divides and math.isfinite(other) and whole == math.trunc(other) != other:
-            yield INTEGER_DIVISION, sign
+            return INTEGER_DIVISION
+    return None
 
 
-def _in_order(original: Original, part: Part) -> Iterator[tuple[str, str]]:
-    expected, actual, ordering = part.sides.expected, part.sides.actual, part.order.ordering
-    keys = ordering.columns if ordering and ordering.columns else range(len(expected[0]))
-
-    def sorted_by(rows: Sequence[Row], is_kept: Callable[[Any], bool]) -> list[Row]:
-        found = (tuple(row[index] for index in keys) for row in rows)
-        return [row for row in found if all(map(is_kept, row))]
-
-    def is_given(value: object) -> bool:
-        return value is not None
-
-    if sorted_by(expected, is_given) == sorted_by(actual, is_given):
-        yield NULL_ORDER, "only the rows with a NULL are out of place"
+def _in_order(original: Original, part: Part) -> Signs:
+    expected, actual, order = part.sides.expected, part.sides.actual, part.order
+    keys = order.ordering.columns if order.ordering else ()
+    ties = Ties(original, part.index, part.beside)
+    nulls = ties.with_null_keys() if not part.kept else set()
+    kept = ([row for row in rows if row not in nulls] for rows in (expected, actual))
+    one, other = ([tuple(row[i] for i in keys or range(len(row))) for row in rows] for rows in kept)
+    if nulls and one == other:
+        yield NULL_ORDER, "only the rows that are sorted by a NULL are out of place"
     elif original.ignores_case:
-        one, other = next(pair for pair in zip(expected, actual, strict=True) if pair[0] != pair[1])
-        for first, second in ((one[index], other[index]) for index in keys):
-            is_text = isinstance(first, str) and isinstance(second, str)
-            if is_text and (first < second) != (first.lower() < second.lower()):  # type: ignore
-                yield LETTER_CASE, f"the source sorts {first!r} before {second!r}"
+        pairs = (
+            cells for rows in zip(one, other, strict=True) for cells in zip(*rows, strict=True)
+        )
+        texts = ((a, b) for a, b in pairs if isinstance(a, str) and isinstance(b, str))
+        first, second = next((p for p in texts if p[0].lower() != p[1].lower()), ("", ""))
+        if (first < second) != (first.lower() < second.lower()):
+            yield LETTER_CASE, f"the source sorts {first!r} before {second!r}"
 
 
-def _at_the_cut(part: Part, difference: Difference) -> Iterator[tuple[str, str]]:
+def _at_the_cut(part: Part, difference: Difference) -> Signs:
     """Where the rows are cut short, NULLs that sort elsewhere bring other rows."""
-    ordering = part.sides.shape.ordering
-    if ordering and ordering.columns and difference.missing_count == difference.extra_count:
+    ordering, select = part.sides.shape.ordering, part.order.select
+    if ordering and ordering.columns and select and limit_and_keys(select)[0]:
         key, rows = ordering.columns[0], (difference.missing, difference.extra)
         one, other = ({row[key] is None for row in side} for side in rows)
-        is_same_row = any(len(apart) == 1 < len(rows[0][0]) for apart in difference.paired)
-        if {*one, *other} == {True, False} and one.isdisjoint(other) and not is_same_row:
+        if one and other and (True in one) != (True in other):
             yield NULL_ORDER, "only one side has rows that are sorted by a NULL"
 
 
-def _in_data(original: Original) -> Iterator[tuple[str, str]]:
-    """Look for text that only the source takes for equal, or for NULL."""
-    stored, given = original.stored_texts, original.given_texts
-    texts = sorted(stored | given)
-    ignores_case = any(table.stored[i].ignores_case for table, i in original.text_columns)
-    if ignores_case and (pair := _twins(texts, str.lower) or _like_twins(stored, given)):
-        yield LETTER_CASE, "the source takes {!r} and {!r} for the same".format(*pair)
-    if original.ignores_trailing_spaces:
-        if pair := _twins(texts, lambda text: text.rstrip(" "), stored):
-            yield TRAILING_SPACES, "the source takes {!r} and {!r} for the same".format(*pair)
-        elif "LEN" in original.reached.words and (ends := [t for t in texts if t.endswith(" ")]):
-            yield TRAILING_SPACES, f"LEN does not count those of {ends[0]!r}"
-    elif "" in given:
-        yield EMPTY_STRINGS, "the source takes '' for NULL"
+def _mendings(original: Original) -> Iterator[tuple[str, dict[Value, Value]]]:
+    """For each trap, respell the stored text that only the source takes for some other."""
+    stored, given = sorted(original.stored_texts), sorted(original.given_texts)
+    parts = {part.lower(): part for text in given for part in re.split("[%_]", text) if part}
+    within = re.compile("|".join(map(re.escape, sorted(parts, key=len, reverse=True))), re.I)
+    usual = {text.lower(): text for text in (*stored, *given)}
+    cased = {text: usual[text.lower()] for text in stored}
+    for text in (each for each in stored if cased[each] not in original.given_texts):
+        cased[text] = within.sub(lambda found: parts.get(found[0].lower(), found[0]), cased[text])
+    spaced = {text.rstrip(" "): text for text in given}
+    trimmed = {text: spaced.get(text.rstrip(" "), text.rstrip(" ")) for text in stored}
+    is_blind = any(table.stored[index].ignores_case for table, index in original.text_columns)
+    for name, spellings, applies in (
+        (LETTER_CASE, cased, is_blind),
+        (TRAILING_SPACES, trimmed, original.ignores_trailing_spaces),
+    ):
+        if applies and (changes := {old: new for old, new in spellings.items() if old != new}):
+            yield name, {**changes}
 
 
-def _twins(
-    texts: Sequence[str], key: Callable[[str], str], stored: set[str] | None = None
-) -> tuple[str, str] | None:
-    seen: dict[str, str] = {}
-    for text in texts:
-        other = seen.setdefault(key(text), text)
-        if other != text and (stored is None or {other, text} & stored):
-            return other, text
-    return None
+def _respelt(original: Original, spellings: Mapping[Value, Value]) -> Original:
+    outcome, read = original.outcome, dict(original.outcome.before.read)
+    for table, _ in original.text_columns:
+        rows = outcome.before.rows_of(table)
+        read[table.name] = table, [tuple(map(spellings.get, row, row)) for row in rows]
+    before = Contents(read)
+    after = before if outcome.after is outcome.before else outcome.after
+    return Original(original.trial, replace(outcome, before=before, after=after))
 
 
-def _like_twins(stored: set[str], given: set[str]) -> tuple[str, str] | None:
-    for pattern in sorted(each for each in given if "%" in each):
-        regex = ".*".join(re.escape(part).replace("_", ".") for part in pattern.split("%")[:4])
-        for text in sorted(stored):
-            if re.fullmatch(regex, text, re.IGNORECASE) and not re.fullmatch(regex, text):
-                return pattern, text
-    return None
+def _distance(comparison: PortComparison) -> float:
+    """Count the rows that differ by more than letter case and trailing spaces."""
+
+    def folded(rows: Sequence[Row]) -> Counter[Row]:
+        return Counter(
+            tuple(v.rstrip(" ").lower() if isinstance(v, str) else v for v in row) for row in rows
+        )
+
+    raised = comparison.original.error
+    if raised or comparison.outcome.given.error:
+        return 0 if raised and comparison.outcome.given.error else math.inf
+    sides = ((folded(p.sides.expected), folded(p.sides.actual)) for p in comparison.parts)
+    return sum((one - other).total() + (other - one).total() for one, other in sides)
 
 
 def _shown(value: object) -> str:

@@ -1,6 +1,6 @@
 """One port of a native query on one target, with what a process keeps for the whole topic."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property, partial
 
@@ -11,12 +11,14 @@ from sqlparity._core.types import Value
 from sqlparity._runner.compiling.programs import SchemaProgram
 from sqlparity._runner.judging.trials import Subject, Trial
 from sqlparity._runner.memo import attempt
+from sqlparity._runner.native.comparing import Stated
 from sqlparity._runner.native.databases import Contents
 from sqlparity._runner.native.trials import NativeTrial
+from sqlparity._runner.ports.comparing import PortComparison
 from sqlparity._runner.ports.copying import Batches, PortCopy, copied_rows
 from sqlparity._runner.ports.drawing import next_numbers
 from sqlparity._runner.ports.original import Original
-from sqlparity._runner.ports.running import PortOutcome, PortRunner
+from sqlparity._runner.ports.running import PortRunner
 from sqlparity._runner.translating.ports import Port, PortedTopic
 from sqlparity._suite.model import Case, ParameterSet
 from sqlparity._suite.parameters import resolve
@@ -61,15 +63,16 @@ class PortTrial:
             kept.copies[self.target] = PortCopy(contents, dataset, loaded, native.limits, earlier)
         return kept.copies[self.target]
 
-    def outcome(self, original: Original) -> PortOutcome:
-        """Run the port from where the source started."""
+    def comparison(self, original: Original, unmet: Sequence[Stated] = ()) -> PortComparison:
+        """Run the port from where the source started, and set the two side by side."""
         before, native = original.outcome.before, self.native
         port, copy = self.port(before), self.copy(before)
         restarts = copy.dataset.schema.upkeep(self.target).restarts
         copy.dataset.numbers = next_numbers(original, copy.matches, restarts)
         created = [name for name in original.outcome.after.read if name not in before.read]
         runner = PortRunner(port, copy, self._params(port), native.limits)
-        return runner.run(native.workspace.sessions[self.target], created)
+        outcome = runner.run(native.workspace.sessions[self.target], created)
+        return PortComparison(original, port, copy, outcome, unmet)
 
     def of_compiler(self, contents: Contents) -> Trial | None:
         """Return the step from PostgreSQL to this target, which has assumptions of its own."""
