@@ -17,6 +17,13 @@ from sqlparity._translator.oracle.values.sites import Site
 from sqlparity._translator.oracle.values.types import INEXACT, Family, family
 
 _GROUP_FIRST = "compute it in a grouped subquery, and join that"
+_STATISTICS = {
+    "AVG": "avg",
+    **dict.fromkeys(("VARIANCE", "STDDEV"), "variance"),
+    **dict.fromkeys(("VAR_POP", "STDDEV_POP"), "var_pop"),
+    **dict.fromkeys(("VAR_SAMP", "STDDEV_SAMP"), "var_samp"),
+}
+_WHOLE = ("UNBOUNDED", "PRECEDING", "UNBOUNDED", "FOLLOWING")
 
 
 @dataclass(frozen=True)
@@ -92,12 +99,16 @@ def _sum(site: Aggregate) -> Value:
 
 
 def _statistic(site: Aggregate) -> Value:
-    """Oracle's STDDEV and VARIANCE of one row are 0, as those of a population are."""
-    value, name = _operand(site), site.name.lower()
+    """Oracle's VARIANCE of one row is 0, as that of a population is.
+
+    PostgreSQL's `stddev` has only as many decimals as the variance, which may be none.
+    """
+    value, name = _operand(site), _STATISTICS[site.name]
     text = site.called(name, value)
-    if name in ("stddev", "variance"):
-        population = site.called("stddev_pop" if name == "stddev" else "var_pop", value)
-        text = call("COALESCE", [text, population])
+    if name == "variance":
+        text = call("COALESCE", [text, site.called("var_pop", value)])
+    if site.name.startswith("STDDEV"):
+        text = sql("sqrt({})", text)
     if value.held.is_float:
         return replace(value.written(text), held=types.DOUBLE)
     return replace(value.written(text), type=INEXACT, held=types.NUMERIC)
@@ -119,7 +130,7 @@ def _ratio(site: Aggregate) -> Value:
 def _percentile(site: Aggregate) -> Value:
     """MEDIAN too. PostgreSQL interpolates only floats."""
     if site.window:
-        raise site.refuse(f"{site.name} in a window", _GROUP_FIRST)
+        return _median_in_window(site)
     value = given = site.arguments(1, 1)[0]
     fraction, keys = Sql("0.5"), [value.text]
     if site.order:
@@ -134,28 +145,47 @@ def _percentile(site: Aggregate) -> Value:
     return computed("{}::numeric", result, type=INEXACT, held=types.NUMERIC)
 
 
+def _median_in_window(site: Aggregate) -> Value:
+    """Average the middle two of the sorted values, after which come the NULLs."""
+    key, given = site.node.expressions[0], site.arguments(1, 1)[0]
+    if site.order:
+        key = site.order.expressions[0].this
+        if site.name != "PERCENTILE_CONT" or given.text != "0.5":
+            raise site.refuse("a percentile in a window, other than the median,", _GROUP_FIRST)
+    value = as_number(site, site.scope.value(key))
+    window = site.over(order=_ordered(key, is_descending=False), spec=_rows(*_WHOLE))
+    middle = "(array_agg({0}){1})[(count({0}){2} + {3}) / 2]"
+    low, high = (value.written(sql(middle, value, window, site.over(), it)) for it in (1, 2))
+    return types.number("({}::numeric\n+ {}) / 2", low, high, type=INEXACT)
+
+
+def _ordered(key: exp.Expr, *, is_descending: bool) -> exp.Expr:
+    ordered = exp.Ordered(this=key.copy(), desc=is_descending, nulls_first=is_descending)
+    return exp.Order(expressions=[ordered])
+
+
 def _listagg(site: Aggregate) -> Value:
     given, separator = (*site.arguments(1, 2), NULL)[:2]
     value, separator = as_text(site, given), as_text(site, separator)
     site.assume(premises.LONG_TEXT, value)
     between = string("") if separator.is_null else separator
-    keys = ", ".join(sort_keys(site.order, site.scope)) if site.order else ""
-    has_order = site.order and not isinstance(site.order.expressions[0].this, exp.Null)
-    order = f" ORDER BY {keys if has_order else given}"
+    order = site.order
+    if order and isinstance(order.expressions[0].this, exp.Null | exp.Literal):
+        order = None if len(order.expressions) == 1 else order
+    keys = f" ORDER BY {', '.join(sort_keys(order, site.scope))}" if order else ""
     if site.window and not site.is_distinct:
-        whole = _rows("UNBOUNDED", "PRECEDING", "UNBOUNDED", "FOLLOWING")
-        window = site.over(order=site.order if has_order else None, spec=whole)
+        window = site.over(order=order, spec=_rows(*_WHOLE))
         return types.text("string_agg({}, {}){}", value, between, window)
     if not site.is_distinct:
-        return types.text("string_agg({}, {}{})", value, between, order)
-    if site.window or (has_order and keys.removesuffix(" DESC") != given.text):
+        return types.text("string_agg({}, {}{})", value, between, keys)
+    if site.window or keys.removesuffix(" DESC") not in ("", f" ORDER BY {given}"):
         raise site.refuse("LISTAGG with DISTINCT, in a window or in another order,", _GROUP_FIRST)
     if value.text == given.text:
-        return types.text("string_agg(DISTINCT {}, {}{})", value, between, order)
+        return types.text("string_agg(DISTINCT {}, {}{})", value, between, keys)
     if not conversions.prints_alike(given) and family(given) is not Family.TEXT:
         raise site.refuse(f"LISTAGG with DISTINCT of {given.type.name.upper()}", _GROUP_FIRST)
     template = "array_to_string(array_agg(DISTINCT {}{}), {})"
-    return types.never_empty(types.text(template, given, order, between))
+    return types.never_empty(types.text(template, given, keys, between))
 
 
 def _rows(start: str, start_side: str, end: str, end_side: str) -> exp.Expr:
@@ -188,8 +218,7 @@ def _settled(value: Value) -> Value:
 def _distinct_count(site: Aggregate) -> Value:
     """The ranks from either end add up to one more than the number of values, NULL among them."""
     value, key = site.arguments(1, 1)[0], site.node.expressions[0].expressions[0]
-    keys = (exp.Ordered(this=key.copy(), desc=it, nulls_first=it) for it in (False, True))
-    ranks = [site.over(order=exp.Order(expressions=[each])) for each in keys]
+    ranks = [site.over(order=_ordered(key, is_descending=it)) for it in (False, True)]
     text = sql("dense_rank(){}\n+ dense_rank(){} - 1", *ranks)
     if value.nullable:
         text = sql("{}\n- max(CASE WHEN {} IS NULL THEN 1 ELSE 0 END){}", text, value, site.over())
@@ -218,13 +247,12 @@ def _ignoring_nulls(site: Aggregate) -> Value:
     return nvl(site, result, rest[1]) if rest[1:] else result
 
 
-_STATISTICS = "AVG STDDEV STDDEV_POP STDDEV_SAMP VARIANCE VAR_POP VAR_SAMP"
 _OF_PAIRS = "CORR COVAR_POP COVAR_SAMP REGR_SLOPE REGR_INTERCEPT REGR_R2 REGR_AVGX REGR_AVGY"
 _RULES: dict[str, Callable[[Aggregate], Value]] = {
     "SUM": _sum,
     "LISTAGG": _listagg,
     "RATIO_TO_REPORT": _ratio,
-    **dict.fromkeys(_STATISTICS.split(), _statistic),
+    **dict.fromkeys(_STATISTICS, _statistic),
     **dict.fromkeys(_OF_PAIRS.split(), _of_pairs),
     **dict.fromkeys(("MEDIAN", "PERCENTILE_CONT", "PERCENTILE_DISC"), _percentile),
 }

@@ -42,7 +42,7 @@ def decode(site: Site, subject: Value, *rest: Value) -> Value:
     results = _as_the_first(site, results)
     if searches[0].is_null and len(searches) > 1 and family(subject) is Family.MOMENT:
         # A first search of NULL makes the comparison one of text, which drops the time of day.
-        subject = as_text(site, subject)
+        subject, searches = as_text(site, subject), tuple(as_text(site, it) for it in searches)
     *others, first = _as_the_first(site, [*searches, subject])
     first, *others = comparable(site, [first, *others])
     if not first.is_null and not (first.nullable and any(each.nullable for each in others)):

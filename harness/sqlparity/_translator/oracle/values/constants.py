@@ -9,7 +9,7 @@ from sqlglot import exp
 
 from sqlparity._core.types import Kind, SqlType
 from sqlparity._translator.common.expressions import bare
-from sqlparity._translator.common.text import Binding, string
+from sqlparity._translator.common.text import Binding, Sql, string
 from sqlparity._translator.common.values import BOOLEAN, NULL, SourceType, Value, computed
 from sqlparity._translator.oracle.values import types
 from sqlparity._translator.oracle.values.sites import Site
@@ -81,6 +81,11 @@ def moment(value: datetime, name: str) -> Value:
     type_ = Known(name, precision=None if name == "date" else _LITERAL_DIGITS, starts=starts)
     written = value.date().isoformat() if is_midnight else value.isoformat(" ")
     return Value(f"TIMESTAMP '{written}'", type=type_, held=types.TIMESTAMP, nullable=False)
+
+
+def unrounded(value: Value) -> Value:
+    """Return the clock as it is, for a reader that drops its fraction anyway."""
+    return value.written(Sql("LOCALTIMESTAMP")) if value.text == _SECOND[0] else value
 
 
 def read_number(site: Site, written: str) -> Value:

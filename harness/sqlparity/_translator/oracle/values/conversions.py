@@ -6,7 +6,7 @@ from decimal import Decimal
 
 from sqlparity._core.types import Kind, SqlType
 from sqlparity._translator.common.text import Sql, case, sql, string
-from sqlparity._translator.common.values import SourceType, Value, computed
+from sqlparity._translator.common.values import SourceType, Value, computed, raising
 from sqlparity._translator.oracle.values import constants, date_formats, premises, types
 from sqlparity._translator.oracle.values.sites import Site
 from sqlparity._translator.oracle.values.types import Family, family, known
@@ -14,6 +14,7 @@ from sqlparity._translator.oracle.values.types import Family, family, known
 _USUAL_FORMATS = {"date": "DD-MON-RR", "timestamp": "DD-MON-RR HH.MI.SSXFF AM"}
 _NUMBER = re.compile(r" *[-+]?([0-9]+\.?[0-9]*|\.[0-9]+)([eE][-+]?[0-9]{1,3})? *")
 _NUMBER_WIDTH = 40
+_LONGEST_MASK = 16
 # The century that PostgreSQL gives two digits runs from 1970. These move it to Oracle's.
 _CENTURIES = {
     "RR": (f">= TIMESTAMP '{date_formats.FIRST_RR_YEAR + 100}-01-01'", "-"),
@@ -70,6 +71,14 @@ def as_integer(site: Site, value: Value) -> Value:
     return replace(value.wrapped("{}::integer"), held=types.INT)
 
 
+def as_ordinal(site: Site, value: Value) -> Value:
+    """The same, for which match is meant, or where a search starts. Oracle raises below 1."""
+    value = as_integer(site, value)
+    if types.is_at_least(value, 1):
+        return value
+    return raising(value, sql("{} < 1", value), "argument is out of range")
+
+
 def as_text(site: Site, value: Value) -> Value:
     """Return text that keeps all its characters, which PostgreSQL's char does not."""
     match family(value):
@@ -108,7 +117,7 @@ def _digits(site: Site, value: Value) -> Value:
     if prints_alike(value):
         width = precision - (scale or 0) + 1 if precision else _NUMBER_WIDTH
         result = types.text("{}::text", value, within=width)
-    elif precision and scale and precision >= scale > 0:
+    elif precision and scale and _LONGEST_MASK >= precision >= scale > 0:
         mask = string(f"FM{'9' * max(precision - scale, 1)}.{'9' * scale}")
         result = types.text("rtrim(to_char({}, {}), '.')", value, mask, within=precision + 2)
     else:
@@ -178,7 +187,14 @@ def printed(site: Site, value: Value, model: str) -> Value:
     spelt = string(date_formats.for_printing(elements, digits))
     width = sum(9 if each.name else len(each.written.encode()) for each in elements)
     width = len(model) if names <= {"", "YYYY", "MM", "DD", "HH24", "MI", "SS"} else width
-    return types.text("to_char({}, {})", as_local(site, value), spelt, within=width)
+    local = constants.unrounded(as_local(site, value))
+    result = types.text("to_char({}, {})", local, spelt, within=width)
+    if "SSSSS" not in names:
+        return result
+    # PostgreSQL does not pad this one.
+    if len(elements) > 1:
+        raise site.refuse("SSSSS beside other elements", "print it by itself")
+    return result.wrapped("lpad({}, 5, '0')")
 
 
 def parsed(site: Site, value: Value, model: str, name: str) -> Value:
@@ -186,6 +202,8 @@ def parsed(site: Site, value: Value, model: str, name: str) -> Value:
     elements = date_formats.elements_of(model)
     spelt = date_formats.for_reading(elements)
     if isinstance(value.constant, str) and date_formats.can_be_read(elements):
+        if "US" in spelt and re.search(r"[0-9]{7}", value.constant):
+            site.assume(premises.MICROSECONDS)
         try:
             return constants.moment(date_formats.read(value.constant, elements), name)
         except ValueError:

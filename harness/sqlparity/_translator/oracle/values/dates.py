@@ -114,7 +114,7 @@ def between(end: Value, start: Value) -> Value:
 def truncated(site: Site, value: Value, model: Value | None = None) -> Value:
     """TRUNC and ROUND."""
     written = site.written(model, "unit").upper().strip() if model else "DD"
-    unit, value = _UNITS.get(written), as_local(site, value)
+    unit, value = _UNITS.get(written), constants.unrounded(as_local(site, value))
     if not unit or (site.name == "ROUND" and unit not in _HALVES):
         raise site.refuse(f"{site.name} to the unit {written}")
     if site.name == "ROUND":
@@ -175,7 +175,7 @@ def extracted(site: Site) -> Value:
     if family(value) is Family.DAYS:
         value = value.wrapped("justify_hours({})")
     elif family(value) is not Family.MONTHS:
-        value = as_moment(site, value)
+        value = as_moment(site, value if field == "second" else constants.unrounded(value))
         value = in_utc(site, value) if value.held.kind is Kind.TIMESTAMPTZ else value
     least = 0 if family(value) is Family.MOMENT and field != "year" else None
     most = 10**9 - 1 if family(value) is not Family.MOMENT else 9999 if field == "year" else 99

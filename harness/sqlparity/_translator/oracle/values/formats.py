@@ -11,7 +11,7 @@ from sqlparity._translator.oracle.values.types import Family, family
 
 _MASK = re.compile(
     r"(?P<fill>FM)?(?P<before>S)?(?P<currency>\$|(?<=FM)L)?"
-    r"(?P<whole>(?:[09][09,]*)?)(?P<decimals>\.[09]*)?(?P<after>S|MI|PR)?"
+    r"(?P<whole>[09][09,]*)(?P<decimals>\.[09]+)?(?P<after>S|MI|PR)?"
 )
 _USUAL_SETTINGS = re.compile(
     r"(\s*(NLS_DATE_LANGUAGE\s*=\s*'?(AMERICAN|ENGLISH)'?|NLS_NUMERIC_CHARACTERS\s*=\s*'\.,'))+\s*",
@@ -28,8 +28,8 @@ def _model(site: Site, model: Value, settings: Value | None) -> str:
 def _mask(site: Site, model: str) -> re.Match[str]:
     """PostgreSQL would take G and D from the server's locale."""
     found = _MASK.fullmatch(model.upper().replace("G", ",").replace("D", "."))
-    if not found or not (found["whole"] or found["decimals"]):
-        instead = "use 9, 0, a point, commas, FM, $, S, MI and PR"
+    if not found:
+        instead = "use 9, 0, commas, a point between digits, FM, $, S, MI and PR"
         raise site.refuse(f"the number format {model!r}", instead)
     return found
 

@@ -82,6 +82,11 @@ TIME_ZONES = Premise(
     lambda value: isinstance(value, datetime) and bool(value.utcoffset()),
 )
 MICROSECONDS = Premise("no nanoseconds", "No timestamp has more than PostgreSQL's 6 decimals.")
+INTERVAL_DIGITS = Premise(
+    "interval digits",
+    "An interval that is stored or cast fits the precisions of its type: only Oracle has them.",
+    source_error="ORA-01873:",
+)
 QUOTIENT_DIGITS = Premise(
     "quotient digits",
     "No quotient, root or power that is rounded, compared or printed needs over 16 digits.",

@@ -30,15 +30,17 @@ from sqlparity._translator.oracle.values import (
 from sqlparity._translator.oracle.values.sites import Site
 from sqlparity._translator.oracle.values.types import Family, family
 
+_DRAWS = ("NEXTVAL", "CURRVAL")
+_VOLATILE = {"NEXTVAL": "nextval(", "SYS_GUID": "gen_random_uuid("}
 _PARAMETER_TYPES = {
     **dict.fromkeys((Kind.SMALLINT, Kind.INT, Kind.BIGINT), SourceType("number", scale=0)),
-    **dict.fromkeys((Kind.TEXT, Kind.CHAR), SourceType("varchar2")),
+    **dict.fromkeys((Kind.TIMESTAMP, Kind.TIMESTAMPTZ), SourceType("timestamp")),
+    Kind.TEXT: SourceType("varchar2"),
+    Kind.CHAR: SourceType("char"),
     Kind.DECIMAL: SourceType("number"),
     Kind.REAL: SourceType("binary_float"),
     Kind.DOUBLE: SourceType("binary_double"),
     Kind.DATE: SourceType("date"),
-    Kind.TIMESTAMP: SourceType("timestamp"),
-    Kind.TIMESTAMPTZ: SourceType(types.ZONED),
     Kind.INTERVAL: SourceType(types.DAYS),
     Kind.BYTEA: SourceType("raw"),
     Kind.BOOLEAN: SourceType("number", precision=1, scale=0),
@@ -46,12 +48,15 @@ _PARAMETER_TYPES = {
 
 
 class Values(ValueRules):
-    count_type = rank_type = types.COUNT
+    count_type = types.COUNT
+    rank_type = types.RANK
     fraction_type = types.INEXACT
 
     def value(self, node: exp.Expr, scope: Scope) -> Value:
         with _at(node, scope) as site:
-            return _as_held(site, _own_value(site) or super().value(node, scope))
+            result = _own_value(site) or super().value(node, scope)
+            _require_one_draw(site, result)
+            return _as_held(site, result)
 
     def condition(self, node: exp.Expr, scope: Scope) -> Value:
         with _at(node, scope) as site:
@@ -138,7 +143,7 @@ def _own_value(site: Site) -> Value | None:
 
 def _as_held(site: Site, value: Value) -> Value:
     """Read a NUMBER that is held as a boolean, or as a float where PostgreSQL computes one."""
-    if value.type.name != "number" or value.held.kind not in (Kind.BOOLEAN, Kind.DOUBLE):
+    if value.type.name != "number" or value.held.kind not in (Kind.BOOLEAN, Kind.REAL, Kind.DOUBLE):
         return value
     held = types.INT if value.held.kind is Kind.BOOLEAN else types.NUMERIC
     is_before_window = isinstance(site.node.parent, exp.Window) and site.node.arg_key == "this"
@@ -153,9 +158,40 @@ def _sequence_number(site: Site) -> Value:
     schema, name = map(context.dialect.name, parts)
     if not (spelt := context.catalog.sequences.get(context.key(schema, name))):
         raise site.invalid(f"the schema has no sequence {name}")
+    word = site.node.expression.name
     row = site.node.find_ancestor(exp.Select, exp.Tuple, exp.Update) or site.node
-    draws = [it for it in row.find_all(exp.Dot) if it.this.name.upper() == sequence.name.upper()]
+    draws = [
+        each
+        for each in row.find_all(exp.Dot, bfs=False)
+        if each.expression.name in _DRAWS and each.this.name.upper() == sequence.name.upper()
+    ]
+    # Oracle draws once for a row, however often and in whatever order the sequence is named.
     if len(draws) > 1 and any(each.expression.name == "NEXTVAL" for each in draws):
-        raise site.refuse("a sequence named twice in a row, which Oracle draws once,")
-    template, type_ = f"{site.node.expression.name.lower()}({{}})", types.number_type(None, 0)
-    return computed(template, string(spelt), type=type_, held=types.BIGINT)
+        if not _is_computed_first(draws[0], row, site.scope):
+            raise site.refuse("this second use of a sequence in a row", "give it the first column")
+        word = "NEXTVAL" if site.node is draws[0] else "CURRVAL"
+    type_ = types.number_type(None, 0)
+    return computed(f"{word.lower()}({{}})", string(spelt), type=type_, held=types.BIGINT)
+
+
+def _is_computed_first(draw: exp.Expr, row: exp.Expr, scope: Scope) -> bool:
+    """PostgreSQL computes the values of an INSERT in the order of the table's columns."""
+    if isinstance(row, exp.Update) or row.expressions[0].unalias() is not draw:
+        return False
+    write = row.find_ancestor(exp.Insert)
+    if not write or not isinstance(write.this, exp.Schema):
+        return bool(write or isinstance(row, exp.Select))
+    first = write.this.expressions[0]
+    name = scope.context.dialect.name(first.this if isinstance(first, exp.Column) else first)
+    return name == scope.context.relation(write.this.this).columns[0].name
+
+
+def _require_one_draw(site: Site, result: Value) -> None:
+    """A wrapper that repeats its operand would get another value each time."""
+    for word, spelt in _VOLATILE.items():
+        if (written := result.text.count(spelt)) > 1:
+            named = (
+                it for it in site.node.find_all(exp.Var, exp.Anonymous) if it.name.upper() == word
+            )
+            if 0 < sum(1 for _ in named) < written:
+                raise site.refuse(f"this use of {word}, which would be computed twice,")

@@ -26,6 +26,8 @@ def assigned(site: Site, value: Value, column: Value) -> Value:
             return _stored_text(site, value, column)
         case Family.MOMENT:
             return _moment(site, value, column)
+        case Family.DAYS | Family.MONTHS:
+            site.assume(premises.INTERVAL_DIGITS, value)
     return value
 
 
@@ -43,14 +45,18 @@ def cast(site: Site) -> Value:
             return as_date(site, value)
         case Family.MOMENT:
             value = _moment(site, value, target)
+        case Family.DAYS | Family.MONTHS:
+            site.assume(premises.INTERVAL_DIGITS, value)
         case Family.NUMBER if not target.held.is_float:
             value = _rounded(site, value, target)
-            if value.text.endswith(")") and value.held.precision:
+            sizes = (value.held.precision, value.held.scale)
+            if value.held.precision and sizes == (target.type.precision, target.type.scale):
                 return replace(value, type=target.type)
     is_alike = value.held.kind is target.held.kind and target.held.precision is None
     result = value if is_alike else value.wrapped(f"{{}}::{target.held}")
     is_inexact = known(value).is_inexact and target.type.scale is None
-    type_ = replace(known(target), is_inexact=is_inexact)
+    zone = known(value).zone * (target.type.name == types.ZONED)
+    type_ = replace(known(target), is_inexact=is_inexact, zone=zone)
     return replace(result, type=type_, held=target.held)
 
 

@@ -82,6 +82,13 @@ def substr(_: Site, value: Value, start: Value, count: Value | None = None) -> V
     return result if is_filled else never_empty(result)
 
 
+def part_of_lob(site: Site, value: Value, count: Value, start: Value | None = None) -> Value:
+    if start and not is_at_least(start, 1):
+        raise site.refuse(f"{site.name} from a place that may be below 1", "use SUBSTR")
+    value = replace(value, type=replace(value.type, name="varchar2"))
+    return substr(site, value, start or constants.number(1), count)
+
+
 def instr(
     site: Site, value: Value, sought: Value, start: Value | None = None, nth: Value | None = None
 ) -> Value:

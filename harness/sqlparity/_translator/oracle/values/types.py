@@ -51,6 +51,7 @@ DAYS, MONTHS = "interval day to second", "interval year to month"
 FRACTION_DIGITS = 6
 # No query reads a million million rows.
 COUNT = Known("number", precision=12, scale=0, least=0)
+RANK = replace(COUNT, least=1)
 INEXACT = Known("number", is_inexact=True)
 
 _FAMILIES = {
