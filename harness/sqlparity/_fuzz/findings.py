@@ -1,37 +1,61 @@
 """What the inputs showed on one target, and what a pass on them leaves in doubt."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field
+from enum import StrEnum
 
 from sqlparity._core.results import Result
-from sqlparity._fuzz.excuses import broken_by_the_input
 from sqlparity._fuzz.inputs import Input
-from sqlparity._fuzz.outcomes import Kind
-from sqlparity._runner.judging.caveats import NOTHING_COMPARED, describe_breach
-from sqlparity._runner.judging.outcomes import Outcome
-from sqlparity._runner.judging.trials import Trial
 
 _REMEDY = "add a case, or a generate.py, that gives rows"
 _NO_ROWS = f"only empty results were compared, and no change; {_REMEDY}"
 _ONE_ANSWER = f"every input gave the same one row, as an aggregate of no rows does; {_REMEDY}"
 _ONLY_ERRORS = "no rows were compared: every input that agreed made both sides raise"
+
+
+class Kind(StrEnum):
+    """What one input showed. The value ends a sentence that starts with a count."""
+
+    AGREES = "agree"
+    BOTH_RAISE = "raise on both"
+    REJECTED = "are rejected by the schema"
+    SOURCE_STOPS = "give the source no outcome"
+    NOT_MODELLED = "are beyond the model of the source"
+    SEVERAL_ANSWERS = "have several right answers"
+    NOT_HELD = "have rows that the target cannot hold"
+    BREAKS_ASSUMPTION = "break an assumption"
+    NOT_RUN = "could not run"
+    DIFFERS = "differ"
+
+
 _EXCUSED = (Kind.BREAKS_ASSUMPTION, Kind.SEVERAL_ANSWERS, Kind.NOT_HELD)
 
 
 @dataclass(frozen=True)
-class Counterexample:
-    """An input on which a target differs."""
+class Observation:
+    """One input on one target.
+
+    The source raised its `source_error`, or gave its `answer` and had its `effects` on tables.
+    The input `has_null` for a required parameter, and has `broken` some assumptions. `caveats`
+    are the warnings that speak of the query, and `notes` what the run should say once.
+    """
 
     drawn: Input
+    kind: Kind
     result: Result
-    source_raises: bool
+    source_error: str = ""
+    is_exercised: bool = False
+    answer: str = ""
+    effects: Collection[str] = ()
+    has_null: bool = False
+    broken: Sequence[str] = ()
+    caveats: Sequence[str] = ()
+    notes: Sequence[str] = ()
 
-    def is_like(self, other: "Counterexample") -> bool:
-        return (self.result.status, self.source_raises) == (
-            other.result.status,
-            other.source_raises,
-        )
+    def is_like(self, other: "Observation") -> bool:
+        raise_alike = bool(self.source_error) == bool(other.source_error)
+        return raise_alike and self.result.status is other.result.status
 
 
 @dataclass
@@ -39,7 +63,7 @@ class Findings:
     """The source returned or changed a row on `exercised` inputs, and on `proving` ones that agree.
 
     `answers` are the first two that differ, of those that the target agreed with. `effects` are
-    what the source did on the inputs of each kind. `caveats` are the warnings of those that agree.
+    what the source did on the inputs of each kind.
     """
 
     counts: Counter[Kind] = field(default_factory=Counter)
@@ -53,25 +77,30 @@ class Findings:
     answers: set[str] = field(default_factory=set)
     agreed_without_null: bool = False
     source_error: str = ""
-    smallest: Counterexample | None = None
+    notes: dict[str, None] = field(default_factory=dict)
+    smallest: Observation | None = None
 
-    def count(self, kind: Kind, result: Result, trial: Trial) -> None:
+    def count(self, seen: Observation) -> None:
+        kind, result = seen.kind, seen.result
         self.counts[kind] += 1
         self.first.setdefault(kind, result)
-        if trial.is_exercised:
-            self.exercised += 1
-            self.effects[kind].update(_effects(trial.source_outcome()))
+        self.exercised += seen.is_exercised
+        self.effects[kind].update(seen.effects)
+        self.notes |= dict.fromkeys(seen.notes)
+        self.caveats |= dict.fromkeys(seen.caveats)
         if kind is Kind.AGREES:
-            self._count_agreement(result, trial)
-        if kind is Kind.BOTH_RAISE and (error := trial.source_error()):
-            self.source_error = self.source_error or error.coded_message
+            self._count_agreement(seen)
+        if kind is Kind.BOTH_RAISE:
+            self.source_error = self.source_error or seen.source_error
         if kind is Kind.BREAKS_ASSUMPTION:
-            self.broken_assumptions |= dict.fromkeys(broken_by_the_input(trial, result))
+            self.broken_assumptions |= dict.fromkeys(seen.broken)
 
     def why_no_pass(self) -> str:
         """End the message of a search that met no difference, and yet proves nothing."""
         if stopped := self.first.get(Kind.NOT_RUN):
             return f": {stopped.message}"
+        if (unknown := self.first.get(Kind.NOT_MODELLED)) and not self.proving:
+            return f": {unknown.message}"
         set_aside = [self.first[kind] for kind in _EXCUSED if kind in self.first]
         if set_aside and self.exercised and not self.proving:
             return f"; none that touched a row agreed: {set_aside[0].message}"
@@ -83,13 +112,13 @@ class Findings:
             return f": {next(iter(self.first.values())).message}"
         return ""
 
-    def doubts(self, trial: Trial) -> Iterator[str]:
-        """Yield what a pass leaves unchecked."""
+    def doubts(self, writes: bool, limits: Sequence[int]) -> Iterator[str]:
+        """Yield what a pass leaves unchecked, of a query that has some constant `limits`."""
         yield from self.caveats
         if not self.proving:
             yield _NO_ROWS if Kind.AGREES in self.first else _ONLY_ERRORS
             return
-        if self._is_always_one_row and not trial.subject.program.outline.writes:
+        if self._is_always_one_row and not writes:
             yield _ONE_ANSWER
         excused = set[str]().union(*(self.effects[kind] for kind in _EXCUSED))
         for effect in sorted(excused - self.effects[Kind.AGREES]):
@@ -99,21 +128,16 @@ class Findings:
                 f"only {self.proving} of the {self.exercised} inputs that touched a row agreed:"
                 " the rest were counted apart, and prove nothing"
             )
-        for limit in trial.subject.program.aims.limits:
+        for limit in limits:
             if self.most_rows < limit:
                 yield f"LIMIT {limit} was not seen to cut a row; add a case with more rows"
 
-    def _count_agreement(self, result: Result, trial: Trial) -> None:
-        self.proving += trial.is_exercised
-        self.most_rows = max(self.most_rows, result.row_count or 0, result.changed or 0)
-        required = (p for p in trial.subject.program.script.parameters if p.required)
-        self.agreed_without_null |= all(trial.params[p.name] is not None for p in required)
+    def _count_agreement(self, seen: Observation) -> None:
+        self.proving += seen.is_exercised
+        self.most_rows = max(self.most_rows, seen.result.row_count or 0, seen.result.changed or 0)
+        self.agreed_without_null |= not seen.has_null
         if len(self.answers) < 2:
-            self.answers.add(repr(trial.as_written().rows))
-        # These speak of one input, and not of the query.
-        breaches = (a for a in trial.assumptions(result.target) if not a.broken_by_source)
-        passing = (NOTHING_COMPARED, *map(describe_breach, breaches))
-        self.caveats |= dict.fromkeys(w for w in result.warnings if not w.endswith(passing))
+            self.answers.add(seen.answer)
 
     @property
     def _is_always_one_row(self) -> bool:
@@ -121,8 +145,7 @@ class Findings:
         return is_one_row and self.counts[Kind.AGREES] > 1
 
 
-def _effects(source: Outcome) -> Iterator[str]:
-    for name in source.changed_tables:
-        growth = len(source.tables[name].after) - len(source.tables[name].before)
-        verb = "inserted into" if growth > 0 else "deleted from" if growth else "updated"
-        yield f"{verb} '{name}'"
+def effect_on(table: str, growth: int) -> str:
+    """Say what was done to a table that has changed, and has gained so many rows."""
+    verb = "inserted into" if growth > 0 else "deleted from" if growth else "updated"
+    return f"{verb} '{table}'"

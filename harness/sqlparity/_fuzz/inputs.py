@@ -1,7 +1,7 @@
 """Hypothesis strategies for a query's tables and parameters."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
@@ -42,7 +42,7 @@ _MOST_ROWS_ADDED_TO = 200
 _MOST_ROWS_PUT_BACK = 200_000
 _FEWEST_INPUTS = 10
 # A few inputs have a table with enough rows for a constant LIMIT or OFFSET to cut some.
-_LARGEST_CROWD = 250
+LARGEST_CROWD = 250
 _CROWDED_INPUTS = 8
 
 
@@ -64,15 +64,23 @@ class Phase:
 
 def inputs_for(trial: Trial, generator: Path | None, budget: int) -> list[Phase]:
     """Return what the topic's `generate.py` offers for a query, or else draw from the schema."""
-    return (generator and _topic_inputs(trial, generator, budget)) or _schema_inputs(trial, budget)
+    program, tables = trial.subject.program, parents_first(trial.dataset.schema.outline.tables)
+    resolving = partial(resolve, program.script.parameters)
+    own = generator and topic_inputs(generator, trial.subject.name, tables, resolving, budget)
+    return own or _schema_inputs(trial, budget)
 
 
-def _topic_inputs(trial: Trial, path: Path, budget: int) -> list[Phase]:
-    tables = trial.dataset.schema.outline.tables
-    parameters = trial.subject.program.script.parameters
+def topic_inputs(
+    path: Path,
+    query: str,
+    tables: Sequence[Table],
+    resolving: Callable[[ParameterSet], Mapping[str, Value]],
+    budget: int,
+) -> list[Phase]:
+    """Return what a `generate.py` offers for a query. The tables come parents first."""
     module = import_topic_module(path)
     try:
-        strategy = module.cases(trial.subject.name)
+        strategy = module.cases(query)
     except Exception as error:
         raise located(error, path, "cases") from None
     names = [table.name for table in tables]
@@ -81,8 +89,8 @@ def _topic_inputs(trial: Trial, path: Path, budget: int) -> list[Phase]:
         rows, params = drawn
         for name in rows.keys() - names:
             raise TopicCodeError(f"no table '{name}'{did_you_mean(name, names)}", path)
-        filled = (_whole(t, rows[t.name]) for t in parents_first(tables) if rows.get(t.name))
-        return Input(tuple(filled), resolve(parameters, ParameterSet(params, Location(str(path)))))
+        filled = (_whole(t, rows[t.name]) for t in tables if rows.get(t.name))
+        return Input(tuple(filled), resolving(ParameterSet(params, Location(str(path)))))
 
     return (
         [] if strategy is None else [Phase(strategy.map(lambda drawn: [as_input(drawn)]), budget)]
@@ -113,7 +121,7 @@ def _schema_inputs(trial: Trial, budget: int) -> list[Phase]:
     size = max(1, min(most, budget // _FEWEST_DRAWS)) if program.script.parameters else 1
 
     @st.composite
-    def inputs(draw: st.DrawFn, mood: Mood, crowd: int = 0) -> list[Input]:
+    def inputs(draw: st.DrawFn, mood: Mood, crowd: int) -> list[Input]:
         drawn: Drawn = {}
         for maker in makers.values():
             maker.draw(draw, makers, drawn, mood)
@@ -127,10 +135,21 @@ def _schema_inputs(trial: Trial, budget: int) -> list[Phase]:
             Input(tables, parameters.draw(draw, drawn, mood)) for _ in range(1 if crowd else size)
         ]
 
-    needed = (n for n in program.aims.rows_to_cut if MOST_ROWS // 2 < n <= _LARGEST_CROWD)
-    crowd = max(needed, default=0)
+    return phases_of(inputs, budget, size, program.aims.rows_to_cut)
+
+
+def phases_of(
+    inputs: Callable[[Mood, int], st.SearchStrategy[list[Input]]],
+    budget: int,
+    size: int,
+    rows_to_cut: Iterable[int],
+) -> list[Phase]:
+    """Share a budget between the moods and a crowd. One draw gives `size` inputs."""
+    crowd = max((n for n in rows_to_cut if MOST_ROWS // 2 < n <= LARGEST_CROWD), default=0)
     crowded = min(_CROWDED_INPUTS, budget // 3) if crowd else 0
-    phases = [Phase(inputs(mood), round((budget - crowded) * mood.value) // size) for mood in Mood]
+    phases = [
+        Phase(inputs(mood, 0), round((budget - crowded) * mood.value) // size) for mood in Mood
+    ]
     return [*phases, Phase(inputs(Mood.PLAIN, crowd), crowded)] if crowded else phases
 
 

@@ -11,15 +11,12 @@ from sqlparity._core.errors import Note, UsageError
 from sqlparity._core.results import Result, Status
 from sqlparity._core.targets import Target
 from sqlparity._core.words import counted
-from sqlparity._fuzz.excuses import broken_by_the_input
-from sqlparity._fuzz.findings import Counterexample, Findings
-from sqlparity._fuzz.inputs import Phase, inputs_for
-from sqlparity._fuzz.outcomes import Kind
+from sqlparity._fuzz.compiled import CompiledQuery
+from sqlparity._fuzz.findings import Findings, Kind, Observation
+from sqlparity._fuzz.inputs import Phase
 from sqlparity._fuzz.pools import NOW
-from sqlparity._fuzz.search import Search
+from sqlparity._fuzz.search import Fuzzed, Search
 from sqlparity._runner.compiling.long_patterns import idle_patterns
-from sqlparity._runner.judging.trials import Trial
-from sqlparity._runner.judging.variation import may_vary
 from sqlparity._runner.judging.verdicts import from_error
 from sqlparity._runner.options import RunOptions
 from sqlparity._runner.planning.checks import Check
@@ -80,30 +77,33 @@ class FuzzJob:
         yield from (replace(result, seconds=seconds) for result in results)
 
     def _search(self, workspace: Workspace, blanks: dict[Target, Result]) -> list[Result]:
-        trial = self.check.trial(workspace)
-        if trial.dataset.schema.outline.inserts_rows:
-            # Or else the schema would be made again for each input.
-            trial = replace(trial, dataset=workspace.copy_of(trial.dataset, _CASE))
+        query = self._query(workspace)
         results: dict[Target, Result] = {}
         for target in blanks:
             blank = blanks[target] = replace(
                 blanks[target], source_sql=query_text(self.check.query)
             )
             try:
-                port = trial.prepare(target)
-                blanks[target] = replace(blank, emitted_sql=port.text, rules=port.rules)
+                blanks[target] = query.prepared(blank)
                 workspace.sessions[target].connect(self.check.settings)
             except Exception as error:
                 results[target] = from_error(blank, error)
         ready = {target: blank for target, blank in blanks.items() if target not in results}
-        search = Search(trial, ready)
+        search = Search(query, ready)
         if search.findings:
-            self._drive(search, inputs_for(trial, self.check.topic.generator, self.examples))
+            self._drive(search, query.phases(self.examples))
         for target, found in search.findings.items():
-            result = self._verdict(blanks[target], found, trial)
+            result = self._verdict(blanks[target], found, query)
             results[target] = replace(result, exercised=found.exercised)
-            workspace.notes += _notes(result, found, trial)
+            workspace.notes += _notes(result, found)
         return [results[target] for target in blanks]
+
+    def _query(self, workspace: Workspace) -> Fuzzed:
+        if not self.check.topic.is_native:
+            return CompiledQuery(self.check, workspace)
+        from sqlparity._fuzz.ports.query import PortedQuery
+
+        return PortedQuery(self.check, workspace)
 
     def _drive(self, search: Search, phases: Sequence[Phase]) -> None:
         try:
@@ -115,13 +115,13 @@ class FuzzJob:
             fault = generator and located(error, generator, "the generator")
             raise fault if fault and fault.location and fault.location.line else error from None
 
-    def _verdict(self, blank: Result, found: Findings, trial: Trial) -> Result:
+    def _verdict(self, blank: Result, found: Findings, query: Fuzzed) -> Result:
         warnings = tuple(
             f'some generated data breaks the assumption "{name}", and the outcomes then differ'
             for name in found.broken_assumptions
         )
         if found.smallest:
-            return replace(self._saved(found.smallest, trial), warnings=warnings)
+            return replace(self._saved(found.smallest, query), warnings=warnings)
         counts = ", ".join(f"{found.counts[kind]} {kind}" for kind in Kind if found.counts[kind])
         result = replace(
             blank,
@@ -133,18 +133,20 @@ class FuzzJob:
             return replace(result, message=f"{result.message}{doubt}")
         passed = found.first.get(Kind.AGREES) or found.first[Kind.BOTH_RAISE]
         result = replace(result, evidence=passed.evidence, expected_from=passed.expected_from)
-        return replace(result, status=Status.PASS, warnings=(*found.doubts(trial), *warnings))
+        doubts = found.doubts(query.writes, query.limits)
+        return replace(result, status=Status.PASS, warnings=(*doubts, *warnings))
 
-    def _saved(self, found: Counterexample, trial: Trial) -> Result:
+    def _saved(self, found: Observation, query: Fuzzed) -> Result:
         check, drawn, result = self.check, found.drawn, found.result
         name = f"{FUZZ_CASE_PREFIX}{check.query.name}-{digest(drawn).hex()[:6]}"
         folder = check.root / "fixtures" / check.topic.name / name
         if not folder.exists():
             comment = f"Found by `sqlparity fuzz --seed {self.seed}`, first on {result.target}."
             queries = [check.query.name]
-            raises = queries if found.source_raises else []
-            now = NOW if may_vary(trial.dataset, trial.subject.program) else None
+            raises = queries if found.source_error else []
+            now = NOW if query.reads_clock else None
             folder = write_case(folder, drawn.tables, queries, [drawn.params], comment, raises, now)
+        result = query.as_saved(found, folder)
         rows = sum(len(given.rows) for given in drawn.tables)
         return replace(
             result,
@@ -154,11 +156,8 @@ class FuzzJob:
         )
 
 
-def _notes(result: Result, found: Findings, trial: Trial) -> Iterator[Note]:
+def _notes(result: Result, found: Findings) -> Iterator[Note]:
     if result.status is Status.PASS and found.counts.keys() - _ORDINARY:
         yield Note(f"{result.query} on {result.target}: {result.message}")
-    if unheld := found.first.get(Kind.NOT_HELD):
-        # It names no query, so the run has it once.
-        for name in broken_by_the_input(trial, unheld):
-            rows = f'generated rows that break the assumption "{name}"'
-            yield Note(f"{rows} could not be loaded on {result.target}, and were counted apart")
+    # These name no query, so the run has each once.
+    yield from map(Note, found.notes)

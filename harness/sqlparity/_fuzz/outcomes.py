@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
-from enum import StrEnum
 from itertools import groupby, pairwise
 from typing import Any
 
@@ -15,6 +14,7 @@ from sqlparity._core.shapes import Ordering
 from sqlparity._core.targets import SOURCE
 from sqlparity._core.types import Row
 from sqlparity._fuzz.excuses import broken_by_the_input, is_excused
+from sqlparity._fuzz.findings import Kind
 from sqlparity._fuzz.rows import MOST_ROWS
 from sqlparity._runner.judging.blame import SourceRaisedError
 from sqlparity._runner.judging.differences import mismatches
@@ -28,20 +28,6 @@ from sqlparity._syntax.lexer import nested_tokens
 
 _CUTS = ("limit", "offset", "fetch")
 _NAMING = ("as", ".")
-
-
-class Kind(StrEnum):
-    """What one input showed. The value ends a sentence that starts with a count."""
-
-    AGREES = "agree"
-    BOTH_RAISE = "raise on both"
-    REJECTED = "are rejected by the schema"
-    SOURCE_STOPS = "give the source no outcome"
-    SEVERAL_ANSWERS = "have several right answers"
-    NOT_HELD = "have rows that the target cannot hold"
-    BREAKS_ASSUMPTION = "break an assumption"
-    NOT_RUN = "could not run"
-    DIFFERS = "differ"
 
 
 def outcome_of(trial: Trial, blank: Result) -> tuple[Kind, Result]:

@@ -160,7 +160,7 @@ def samples_for(column_type: SqlType, checks: Vocabulary) -> list[Value]:
         for text in (*checks.strings, *_SAMPLES, *sized)
         for letter, digit in turns
     )
-    return _fitting([*varied, *(text.upper() for text in sized)], column_type)
+    return fitting_to([*varied, *(text.upper() for text in sized)], column_type)
 
 
 def fresh_value(column_type: SqlType, number: int) -> Value:
@@ -173,10 +173,10 @@ def fresh_value(column_type: SqlType, number: int) -> Value:
         Kind.TIMESTAMPTZ: moment,
     }
     form = f"k{number}" if column_type.is_text else forms.get(column_type.kind, 1000 + number)
-    return next(iter(_fitting([form], column_type)), None)
+    return next(iter(fitting_to([form], column_type)), None)
 
 
-def _fitting(values: Iterable[object], column_type: SqlType) -> list[Value]:
+def fitting_to(values: Iterable[object], column_type: SqlType) -> list[Value]:
     fit: dict[Value, None] = {}
     for value in values:
         with suppress(ValueError, ArithmeticError):
@@ -192,13 +192,13 @@ def pool_for(column_type: SqlType, vocabulary: Vocabulary) -> Pool:
     parts = _short_pool(column_type.element, vocabulary) if column_type.element else pool
     usual = [*parts.common[:2], *parts.constants[:4], *(() if parts is pool else parts.limits[:1])]
     long = long_values(column_type, usual) if usual else []
-    return replace(pool, limits=[*pool.limits, *_fitting(long, column_type)])
+    return replace(pool, limits=[*pool.limits, *fitting_to(long, column_type)])
 
 
 def _short_pool(column_type: SqlType, vocabulary: Vocabulary) -> Pool:
-    fitting = partial(_fitting, column_type=column_type)
+    fitting = partial(fitting_to, column_type=column_type)
     if column_type.is_number:
-        listed = _fitting(_elements_among(vocabulary.strings), column_type)
+        listed = fitting_to(_elements_among(vocabulary.strings), column_type)
         near = [*(n + step for n in vocabulary.numbers for step in (0, 1, -1)), *listed]
         edges = (*_WHOLE_EDGES, *map(Decimal, _FRACTIONS), *(-n for n in vocabulary.numbers))
         return Pool(
@@ -246,7 +246,7 @@ def _arrays(element: SqlType, vocabulary: Vocabulary) -> list[Sequence[object]]:
     first, *others = pool.common or [None]
     odd = [*pool.edges, *pool.awkward]
     written = [text for text in vocabulary.strings if text.startswith("{")]
-    named = _fitting([*vocabulary.strings, *vocabulary.numbers], element)
+    named = fitting_to([*vocabulary.strings, *vocabulary.numbers], element)
     return [
         [[first], [], [*others[:1], first]],
         [*written, *[named] * bool(named), *([value] for value in pool.constants)],
@@ -260,7 +260,7 @@ def _elements_among(texts: Iterable[str]) -> list[str]:
 
 def _near_spans(texts: Iterable[str], column_type: SqlType) -> Iterator[object]:
     """Yield the times or intervals that are among the texts, and those a second to either side."""
-    for value, seconds in product(_fitting(texts, column_type), (0, 1, -1)):
+    for value, seconds in product(fitting_to(texts, column_type), (0, 1, -1)):
         step = timedelta(seconds=seconds)
         if isinstance(value, time):
             yield (datetime.combine(NOW, value) + step).time()

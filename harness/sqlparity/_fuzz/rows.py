@@ -19,8 +19,11 @@ from sqlparity._suite.model import TableRows
 Record = dict[str, Value]
 # The rows that have been drawn so far, by table.
 Drawn = dict[str, list[Record]]
-# Of each row: its values, those that replace them to meet conditions, and which parents it picks.
+# Of each row: its values, those that replace them to meet conditions, and its picks of parents,
+# and then for its twists.
 _Drafts = st.SearchStrategy[list[tuple[Row, Record, tuple[int, ...]]]]
+# Changes a row, given a small number that is drawn for it, and the rows before it.
+Twist = Callable[[Record, int, Drawn, Mood], None]
 
 MOST_ROWS = 8
 _MOST_REPAIRS = 16
@@ -44,6 +47,7 @@ class TableMaker:
     may_be_written: bool
     wanted: Mapping[str, Callable[[Sequence[Value]], Sequence[Value]]] = field(default_factory=dict)
     zone_columns: Collection[str] = ()
+    twists: Sequence[Twist] = ()
 
     @cached_property
     def keys(self) -> list[tuple[str, ...]]:
@@ -84,9 +88,12 @@ class TableMaker:
         rows = drawn[self.table.name] = []
         for values, meeting, picks in draw(self._lists[mood if self.is_named else Mood.PLAIN]):
             row = dict(zip(self.pools, values, strict=True)) | meeting
-            keys = zip(self.table.foreign_keys, picks, strict=True)
+            keys = zip(self.table.foreign_keys, picks, strict=False)
             ready = [(key, pick) for key, pick in keys if key.parent in drawn]
-            if self._link(row, ready, makers, drawn) and (allowed := self._repaired(row, rows)):
+            is_linked = self._link(row, ready, makers, drawn)
+            for twist, pick in zip(self.twists, reversed(picks), strict=False):
+                twist(row, pick, drawn, mood)
+            if is_linked and (allowed := self._repaired(row, rows)):
                 rows.append(allowed)
 
     def close_cycles(self, makers: Mapping[str, "TableMaker"], drawn: Drawn) -> bool:
@@ -135,7 +142,8 @@ class TableMaker:
 
     @cached_property
     def _lists(self) -> dict[Mood, _Drafts]:
-        links = st.tuples(*[st.integers(0, 2 * MOST_ROWS)] * len(self.table.foreign_keys))
+        count = len(self.table.foreign_keys) + len(self.twists)
+        links = st.tuples(*[st.integers(0, 2 * MOST_ROWS)] * count)
         meeting = st.just(Record())
         if wanted := {name: st.sampled_from(values) for name, values in self._wanted.items()}:
             meeting = st.one_of(st.fixed_dictionaries(wanted), meeting)

@@ -1,21 +1,20 @@
 """Drives Hypothesis: look for a difference, then shrink it without changing its kind."""
 
 import time
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
-from dataclasses import replace
+from pathlib import Path
+from typing import Protocol
 
-from hypothesis import HealthCheck, Phase, Verbosity, given, seed, settings
+from hypothesis import HealthCheck, Verbosity, given, seed, settings
+from hypothesis import Phase as Stage
 from hypothesis.errors import Flaky
 from hypothesis.strategies import SearchStrategy
 
 from sqlparity._core.results import Result
 from sqlparity._core.targets import Target
-from sqlparity._fuzz.findings import Counterexample, Findings
-from sqlparity._fuzz.inputs import Input
-from sqlparity._fuzz.outcomes import Kind, outcome_of
-from sqlparity._runner.judging.trials import Trial
-from sqlparity._runner.memo import Latest
+from sqlparity._fuzz.findings import Findings, Kind, Observation
+from sqlparity._fuzz.inputs import Input, Phase
 
 _SECONDS_TO_SHRINK = 60
 
@@ -24,16 +23,43 @@ class _DiffersError(Exception):
     pass
 
 
-class Search:
-    """Tries the same inputs, in place of `example`'s own, on each target that has not differed."""
+class Fuzzed(Protocol):
+    """A query, with what makes its inputs and judges them."""
 
-    def __init__(self, example: Trial, blanks: Mapping[Target, Result]) -> None:
-        self._example = example
+    @property
+    def writes(self) -> bool:
+        """Whether it may change tables."""
+
+    @property
+    def limits(self) -> Sequence[int]:
+        """Its constant limits on the number of rows."""
+
+    @property
+    def reads_clock(self) -> bool:
+        """Whether a saved case needs the time."""
+
+    def prepared(self, blank: Result) -> Result:
+        """Fill in a target's port, or raise if it has none that can run."""
+
+    def phases(self, budget: int) -> Sequence[Phase]:
+        """Share out a number of inputs."""
+
+    def observe(self, drawn: Input, blank: Result) -> Observation:
+        """Run one input on the target that `blank` names."""
+
+    def as_saved(self, found: Observation, folder: Path) -> Result:
+        """Return the verdict on a difference, now that it is a case."""
+
+
+class Search:
+    """Tries the same inputs on each target that has not differed."""
+
+    def __init__(self, query: Fuzzed, blanks: Mapping[Target, Result]) -> None:
+        self._query = query
         self._blanks = blanks
-        self._outcomes: dict[tuple[str, Target], Counterexample | None] = {}
-        self._shrinking: Counterexample | None = None
+        self._outcomes: dict[tuple[str, Target], Observation | None] = {}
+        self._shrinking: Observation | None = None
         self._deadline = 0.0
-        self._latest_dataset = Latest()
         self.findings = {target: Findings() for target in blanks}
 
     def run(self, inputs: SearchStrategy[list[Input]], examples: int, seed_value: int) -> None:
@@ -45,7 +71,7 @@ class Search:
             database=None,
             deadline=None,
             derandomize=False,
-            phases=(Phase.generate, Phase.shrink),
+            phases=(Stage.generate, Stage.shrink),
             report_multiple_bugs=False,
             suppress_health_check=list(HealthCheck),
             verbosity=Verbosity.quiet,
@@ -66,30 +92,24 @@ class Search:
         return [target for target, found in self.findings.items() if found.smallest is None]
 
     def _differs(self, drawn: Input) -> bool:
-        # The same rows need not be loaded again for other parameters.
-        dataset = self._latest_dataset.get(
-            repr(drawn.tables), lambda: replace(self._example.dataset, tables=drawn.tables)
-        )
-        trial, key = replace(self._example, dataset=dataset, params=drawn.params), repr(drawn)
+        key = repr(drawn)
         for target in [self._shrinking.result.target] if self._shrinking else self._open_targets():
             if (key, target) not in self._outcomes:
                 if self._shrinking and time.monotonic() > self._deadline:
                     return False
-                self._outcomes[key, target] = self._try(drawn, trial, target)
+                self._outcomes[key, target] = self._try(drawn, target)
             if (found := self._outcomes[key, target]) and self._is_the_one_being_shrunk(found):
                 self.findings[target].smallest = found
                 return True
         return False
 
-    def _try(self, drawn: Input, trial: Trial, target: Target) -> Counterexample | None:
-        kind, result = outcome_of(trial, self._blanks[target])
+    def _try(self, drawn: Input, target: Target) -> Observation | None:
+        seen = self._query.observe(drawn, self._blanks[target])
         if not self._shrinking:
-            self.findings[target].count(kind, result, trial)
-        if kind is not Kind.DIFFERS:
-            return None
-        return Counterexample(drawn, result, trial.source_error() is not None)
+            self.findings[target].count(seen)
+        return seen if seen.kind is Kind.DIFFERS else None
 
-    def _is_the_one_being_shrunk(self, found: Counterexample) -> bool:
+    def _is_the_one_being_shrunk(self, found: Observation) -> bool:
         if self._shrinking is None:
             self._shrinking, self._deadline = found, time.monotonic() + _SECONDS_TO_SHRINK
         return found.is_like(self._shrinking)

@@ -7,7 +7,8 @@ import re
 import secrets
 import shutil
 from collections.abc import Iterable, Mapping, Sequence
-from datetime import datetime
+from datetime import date, datetime, time
+from decimal import Decimal
 from pathlib import Path
 
 from sqlparity._core.errors import SuiteError
@@ -136,7 +137,11 @@ def _toml_value(value: Value) -> str:
     if value is None:
         return "{ null = true }"
     text = to_text(value)
-    return text if isinstance(value, int | float) else _toml_string(text)
+    # A parameter that is not declared has the type of its value.
+    is_decimal = isinstance(value, Decimal) and "." in text
+    return (
+        text if is_decimal or isinstance(value, int | float | date | time) else _toml_string(text)
+    )
 
 
 def _toml_string(text: str) -> str:

@@ -28,7 +28,6 @@ def test_there_are_no_routines_of_ours_to_run(root, run_files):
     "command",
     [
         ["check"],
-        ["fuzz", "-j1", "--engine=postgres"],
         ["mutate", "-j1"],
         ["transpile", "--out=sql"],
     ],

@@ -1,0 +1,1 @@
+"""Fuzzing the ports of a native topic, on rows drawn from the original's schema."""

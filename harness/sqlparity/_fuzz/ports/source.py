@@ -1,0 +1,162 @@
+"""The original's database, made once and then given the rows of one input after another."""
+
+from collections.abc import Callable, Mapping, Sequence
+from functools import cached_property, partial
+
+from sqlparity._compare.rows import have_same_rows
+from sqlparity._core.errors import EngineError, NotModelledError
+from sqlparity._core.sessions import Bind, Limits
+from sqlparity._core.targets import Target
+from sqlparity._core.types import Row, Value
+from sqlparity._fuzz.ports.code import Declared
+from sqlparity._fuzz.ports.tables import Described, EditedTables
+from sqlparity._fuzz.rows import Record
+from sqlparity._runner.judging.tables import projected
+from sqlparity._runner.memo import Memo, attempt
+from sqlparity._runner.native.databases import Contents, Database, NativeOutcome
+from sqlparity._runner.native.reach import Reach
+from sqlparity._runner.native.tables import StoredTable
+from sqlparity._suite.model import TableRows
+from sqlparity._syntax.clients.steps import ClientScript
+
+
+class Source:
+    """The rows that its schema has `brought` stay, as they would in a case.
+
+    `flaws` has the first words for each that drawn rows show in a port's table or column.
+    """
+
+    def __init__(self, make: Callable[[], Database], schema: ClientScript, limits: Limits) -> None:
+        self._make, self.schema, self._limits = make, schema, limits
+        self._described = Memo()
+        self.flaws: dict[tuple[Target, str, str], str] = {}
+        self.start_over()
+
+    def start_over(self) -> None:
+        """Make the database again."""
+        self._database = self._make()
+        has_triggers = any("TRIGGER" in call.text.upper() for call in self.schema.calls)
+        self.tables = EditedTables(self._database.session, self._limits, has_triggers)
+        self.brought = self.held = self._read(Contents(), self.tables.names)
+        self.stored = {t.name: t for t in self.brought.tables if isinstance(t, StoredTable)}
+        self._numbers = list(self.tables.next_numbers(self.brought.tables))
+        self._given: Sequence[TableRows] | None = None
+        self._taken: tuple[TableRows, ...] = ()
+        self._was_written = self._is_spoilt = False
+        self._moved = set[str]()
+
+    @cached_property
+    def declared(self) -> Declared:
+        return Declared(self.schema.calls, self._database.session.info.target)
+
+    @cached_property
+    def reach(self) -> Reach:
+        return Reach(self.schema.calls, self._database.session.info.target)
+
+    def described(self, name: str) -> Described:
+        return self._described.get(name, lambda: self.tables.describe(self.stored[name]))
+
+    def records(self, contents: Contents, name: str) -> list[Record]:
+        """Name the values of a table's rows, but for those that are computed."""
+        names = self._given_columns(name)
+        return [dict(zip(names, row, strict=True)) for row in self._rows(contents, name)]
+
+    def hold(self, tables: Sequence[TableRows]) -> tuple[TableRows, ...]:
+        """Have just these rows besides the schema's, and return those that were not rejected."""
+        if self._was_written or self._is_spoilt or repr(tables) != repr(self._given):
+            if self._is_spoilt or not self._put_back():
+                self.start_over()
+            self._is_spoilt = True
+            added = ((each, self.tables.add(self.stored[each.table], each)) for each in tables)
+            self._taken = tuple(TableRows(t.table, t.columns, rows) for t, rows in added if rows)
+            self.held = self._read(self.brought, [each.table for each in self._taken])
+            self._given, self._is_spoilt = tables, False
+        return self._taken
+
+    def run(self, query: ClientScript, binds: Mapping[str, Bind], spoils: bool) -> NativeOutcome:
+        """Run a query on the rows that are held. One that `spoils` changes more than rows."""
+        self._is_spoilt = True
+        outcome = self._database.run(query, binds, True, for_ports=True, before=self.held)
+        self._was_written = outcome.after is not outcome.before
+        self.held = outcome.after
+        self._is_spoilt = spoils or self.held.read.keys() != self.brought.read.keys()
+        return outcome
+
+    def _put_back(self) -> bool:
+        """Undo all that differs from the schema's rows, and say whether that has worked."""
+        changed = [n for n in self.stored if self.held.read[n] is not self.brought.read[n]]
+        changed = self.tables.in_order_of_loading(
+            filter(partial(self._differs, self.held), changed)
+        )
+        self._moved.update(changed)
+        try:
+            for name in changed:
+                self._restore_brought(name)
+            for name in reversed(changed):
+                self._delete_others(name)
+            # SQL Server would give the number itself to a table that has never had a row.
+            self.tables.rewind(
+                n for n in self._numbers if not n.is_identity or n.name in self._moved
+            )
+        except (EngineError, NotModelledError):
+            return False
+        # Only a query's own changes can have cascaded, or have been put back inexactly.
+        now = self._read(self.brought, changed) if self._was_written else self.brought
+        self._was_written = False
+        return not any(self._differs(now, name) for name in changed if now is not self.brought)
+
+    def _differs(self, contents: Contents, name: str) -> bool:
+        return not have_same_rows(self._rows(self.brought, name), self._rows(contents, name))
+
+    def _restore_brought(self, name: str) -> None:
+        if (brought := self._by_key(self.brought, name)) and self._was_written:
+            held = self._by_key(self.held, name) or {}
+            changes = [
+                (dict(key), {c: value for c, value in row.items() if held[key][c] != value})
+                for key, row in brought.items()
+                if held.get(key, row) != row
+            ]
+            self.tables.update(self.stored[name], changes)
+            self._add(
+                name, [tuple(row.values()) for key, row in brought.items() if key not in held]
+            )
+
+    def _delete_others(self, name: str) -> None:
+        brought, held = self._by_key(self.brought, name), self._by_key(self.held, name)
+        if not brought or held is None:
+            self.tables.delete(self.stored[name], ())
+            self._add(name, self._rows(self.brought, name))
+        elif others := [dict(key) for key in held if key not in brought]:
+            self.tables.delete(self.stored[name], others)
+
+    def _add(self, name: str, rows: list[Row]) -> None:
+        if rows:
+            self.tables.add(self.stored[name], TableRows(name, self._given_columns(name), rows))
+
+    def _by_key(
+        self, contents: Contents, name: str
+    ) -> dict[tuple[tuple[str, Value], ...], Record] | None:
+        """Index the rows by the first key that takes no NULL, if there is one."""
+        table = self.described(name)
+        required = {c.name for c in table.columns if not (c.nullable or c.generated)}
+        key = next(filter(required.issuperset, table.unique_keys), None)
+        records = self.records(contents, name)
+        return {tuple((c, each[c]) for c in key): each for each in records} if key else None
+
+    def _given_columns(self, name: str) -> tuple[str, ...]:
+        table = self.stored[name]
+        return tuple(
+            c.name
+            for c, own in zip(table.columns, table.stored, strict=True)
+            if not own.is_computed
+        )
+
+    def _rows(self, contents: Contents, name: str) -> list[Row]:
+        table = self.stored[name]
+        kept = [n for n, own in enumerate(table.stored) if not own.is_computed]
+        return projected(contents.rows_of(table), kept)
+
+    def _read(self, others: Contents, names: Sequence[str]) -> Contents:
+        return Contents(
+            {**others.read, **{n: attempt(partial(self.tables.read, n)) for n in names}}
+        )
