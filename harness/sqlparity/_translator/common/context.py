@@ -144,10 +144,10 @@ class Context:
         if not (found := next(filter(None, map(relations.get, keys)), None)):
             hint = did_you_mean(name, (each.name for each in relations.values()))
             shown = f"{schema}.{name}" if schema else name
-            raise self.invalid(table, f"the schema has no table or view {shown}{hint}")
+            raise self.invalid(table, f"the schema has no table or view '{shown}'{hint}")
         if found.refusal:
-            reason = f"the {found.kind} {found.name} is not translated: {found.refusal}"
-            raise RefusalError(reason, self.place(table))
+            reason = f"the {found.kind} '{found.name}' is not translated: {found.refusal}"
+            raise RefusalError(reason, self.place(table)) from found.refusal
         self.inherit(found.assumptions)
         return found
 

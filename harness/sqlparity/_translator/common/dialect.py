@@ -1,5 +1,6 @@
 """What shared code asks of T-SQL or of Oracle."""
 
+from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
@@ -78,8 +79,8 @@ class ValueRules:
         return value
 
 
-class ClauseRules:
-    """A dialect's own clauses and statements. Each method here takes the standard forms."""
+class ClauseRules(ABC):
+    """A dialect's own clauses and statements. A method with a body takes the standard forms."""
 
     def query(self, node: exp.Expr, scope: Scope) -> Query:
         """Translate a query with its WITH; `scope` is the one around it."""
@@ -97,21 +98,15 @@ class ClauseRules:
         """Translate a value that belongs to a clause, such as ROWNUM. It is asked first."""
         return None
 
+    @abstractmethod
     def limited(self, query: Query, node: exp.Expr, scope: Scope) -> Query:
         """Add the TOP, OFFSET or FETCH of a node to its sorted query."""
-        return queries.limited(query, node, scope)
 
+    @abstractmethod
     def script(
         self, calls: Sequence[tuple[Call, Sequence[tree.Statement]]], scope: Scope
     ) -> list[Statement]:
         """Translate a query's script."""
-        made = []
-        for statement in (each for _, statements in calls for each in statements):
-            scope.context.location = statement.place
-            if not isinstance(statement, tree.QueryOrWrite):
-                raise scope.context.refuse(statement, "this kind of statement is not translated")
-            made.append(Statement(scope.query(statement.body.read()).text, statement.place))
-        return made
 
 
 @dataclass(frozen=True)

@@ -22,7 +22,7 @@ def value(node: exp.Expr, scope: Scope) -> Value:
         case exp.Parameter() | exp.Placeholder() if node.name.lower() in context.variables:
             return context.variables[node.name.lower()]
         case exp.Parameter() | exp.Placeholder():
-            reason = f"the variable {node.name} has no value"
+            reason = f"the variable '{node.name}' has no value"
             raise context.refuse(node, reason, "declare it with a `-- param` line")
         case exp.Subquery():
             query = settled(subquery(node, scope), node, scope)

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 
 from sqlparity._translator.common.catalog import Column
 from sqlparity._translator.common.names import port_names, spelt
-from sqlparity._translator.common.text import Sql, chain, clause, enclosed, fits, hanging
+from sqlparity._translator.common.text import Binding, Sql, chain, clause, enclosed, fits, hanging
 from sqlparity._translator.common.values import Value
 
 
@@ -155,7 +155,9 @@ def with_clause(tables: Sequence[str], is_recursive: bool) -> str:
 
 def filter_clause(keyword: str, conditions: Sequence[Sql]) -> str:
     """Write WHERE, HAVING or ON."""
-    return f"{conditions[0].remark}{keyword} {hanging(chain('AND', conditions).text)}"
+    test = chain("AND", conditions)
+    text = hanging(test.text) if test.binding <= Binding.AND else test.text
+    return f"{test.remark}{keyword} {text}"
 
 
 def output(column: Column) -> str:

@@ -41,17 +41,6 @@ def query(node: exp.Expr, outer: Scope) -> Query:
     return replace(result, with_=(*tables, *result.with_), is_recursive=is_recursive)
 
 
-def limited(result: Query, node: exp.Expr, scope: Scope) -> Query:
-    """Add the TOP, OFFSET or FETCH that a node may have."""
-    ending = []
-    if limit := node.args.get("limit"):
-        count = limit.args.get("count") or limit.expression
-        ending.append(f"LIMIT {scope.value(count) if count else 1}")
-    if offset := node.args.get("offset"):
-        ending.append(f"OFFSET {scope.value(offset.expression)}")
-    return replace(result, ending=(*result.ending, *ending))
-
-
 def _body(node: exp.Expr, scope: Scope) -> Query:
     match node:
         case exp.Select():
@@ -72,7 +61,7 @@ def common_tables(node: exp.Expr, scope: Scope) -> tuple[tuple[str, ...], bool]:
         name, names = alias_of(table, scope)
         key = context.dialect.key(name)
         if key in scope.tables:
-            raise context.invalid(table, f"this WITH has two tables called {name}")
+            raise context.invalid(table, f"this WITH has two tables called '{name}'")
         relation = Relation(name, _port(name, scope), kind="common table")
         if not _reads(table.this, key, scope):
             context.only(table, "this", "alias")
@@ -190,7 +179,7 @@ def _members(
     found = members(body, scope) if operator_of(body) == "UNION ALL" else [body]
     steps = [each for each in found if _reads(each, key, scope)]
     if len(steps) == len(found):
-        message = f"{relation.name} reads itself, and so needs a start and then UNION ALL"
+        message = f"'{relation.name}' reads itself, and so needs a start and then UNION ALL"
         raise context.invalid(table, message)
     context.only(body, "this", "expression")
     if window := next((it for each in steps for it in each.find_all(exp.Window)), None):

@@ -81,8 +81,8 @@ class Scope:
     def used(self, source: Source, column: Column, node: exp.Expr, *, qualified: bool) -> Value:
         """Read a column that the source reads at a node, unless that column is refused."""
         if column.refusal:
-            reason = f"the column {column.name} is not translated: {column.refusal}"
-            raise RefusalError(reason, self.context.place(node))
+            reason = f"the column '{column.name}' is not translated: {column.refusal}"
+            raise RefusalError(reason, self.context.place(node)) from column.refusal
         value = self.read(source, column, qualified=qualified)
         keys = (level.grouped.get((id(source), id(column))) for level in self.levels())
         return replace(value, nullable=value.nullable or any(it and it.nullable for it in keys))
@@ -98,9 +98,9 @@ class Scope:
             return found
         sources = [source for level in self.levels() for source in level.named(node)]
         if node.table and not sources:
-            raise self.context.invalid(node, f"no table here is called {node.table}")
+            raise self.context.invalid(node, f"no table here is called '{node.table}'")
         hint = did_you_mean(node.name, (it.name for source in sources for it in source.columns))
-        raise self.context.invalid(node, f"there is no column {node.name}{hint}")
+        raise self.context.invalid(node, f"there is no column '{node.name}'{hint}")
 
     def find(self, node: exp.Column) -> tuple[Source, Column] | None:
         """Return what a name refers to, if anything. It is an error if it is ambiguous."""
@@ -115,7 +115,7 @@ class Scope:
                 and (node.table or column.name not in source.merged)
             ]
             if len(found) > 1:
-                raise self.context.invalid(node, f"the column {node.name} is ambiguous")
+                raise self.context.invalid(node, f"the column '{node.name}' is ambiguous")
             if found:
                 return found[0]
         return None

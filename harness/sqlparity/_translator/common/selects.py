@@ -21,7 +21,7 @@ from sqlparity._translator.common.scopes import Scope, Source
 from sqlparity._translator.common.sets import QUERY_CLAUSES, cast
 from sqlparity._translator.common.sorting import ordered
 from sqlparity._translator.common.sources import from_clause
-from sqlparity._translator.common.values import Value
+from sqlparity._translator.common.values import Value, predicate
 from sqlparity._translator.common.windows import group_key
 
 _CLAUSES = ("distinct", "expressions", "from_", "joins", "where", "group", "having")
@@ -50,6 +50,9 @@ def select_from(from_: str, node: exp.Select, scope: Scope) -> Query:
     group = _group(node.args.get("group"), scope)
     columns, items = outputs(node.expressions, scope)
     having = conditions(node.args.get("having"), scope)
+    if group and all(map(_has_empty_set, node.args["group"].expressions)):
+        # Only PostgreSQL gives the grand total of no rows.
+        having += (predicate("count(*) > 0"),)
     remarks = {part: remark(node.args.get(part)) for part in ("from_", "group")}
     query = Query(columns, from_, where, group, having, stars=(columns, items), remarks=remarks)
     if node.args.get("distinct"):
@@ -122,10 +125,18 @@ def _group(node: exp.Expr | None, scope: Scope) -> tuple[str, ...]:
         value = group_key(each, scope)
         if is_constant(value, each):
             held = SqlType(Kind.TEXT) if value.held.kind is Kind.UNKNOWN else value.held.bare
-            return cast(value, held).text
+            value = cast(value, held)
+            if not is_optional:
+                return value.text
         found[fingerprint(each, scope)] = replace(value, nullable=value.nullable or is_optional)
         return value.text
 
     keys = tuple(key(each, False) for each in node.expressions)
     scope.grouped = found
     return keys
+
+
+def _has_empty_set(key: exp.Expr) -> bool:
+    if isinstance(key, exp.GroupingSets):
+        return any(map(_has_empty_set, key.expressions))
+    return type(key) in _GROUPINGS or (isinstance(key, exp.Tuple) and not key.expressions)

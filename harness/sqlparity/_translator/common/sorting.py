@@ -69,7 +69,7 @@ def _position(
         is_name = isinstance(written, exp.Column) and not written.table
         positions = _named(written, query, scope) if is_name else []
     if len({query.values[each].text for each in positions}) > 1:
-        raise context.invalid(key, f"the sort key {written.name} is ambiguous")
+        raise context.invalid(key, f"the sort key '{written.name}' is ambiguous")
     if positions:
         return positions[0], query.values[positions[0]]
     if isinstance(node, exp.Select):
@@ -124,7 +124,7 @@ def _with_outputs(written: exp.Expr, query: Query, scope: Scope) -> exp.Expr:
         if not (isinstance(node, exp.Column) and (found := scope.find(node))):
             return embedded(value)
         if value.label != found[1].port:
-            reason = f"{node.name} in this sort key is both an alias and a column"
+            reason = f"'{node.name}' in this sort key is both an alias and a column"
             raise scope.context.refuse(node, reason, "qualify the column, or change the alias")
         return node
 

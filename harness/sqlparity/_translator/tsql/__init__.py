@@ -1,0 +1,1 @@
+"""T-SQL as the source of a translation."""
