@@ -52,8 +52,11 @@ def _in_precision_of(leading: Value, value: Value) -> Value:
 
 
 def _have_one_length(values: Sequence[Value]) -> bool:
-    """Then padding makes no difference."""
-    is_fixed = all(it.held.kind is Kind.CHAR or it.constant is not None for it in values)
+    """Then padding makes no difference, unless PostgreSQL takes a constant's spaces for text."""
+    is_fixed = all(
+        each.held.kind is Kind.CHAR or (each.constant is not None and known(each).is_trimmed)
+        for each in values
+    )
     return is_fixed and len({each.type.length for each in values}) == 1
 
 
