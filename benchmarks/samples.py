@@ -4,6 +4,7 @@ python -m benchmarks.samples --northwind instnwnd.sql --hr human_resources [--en
 
 Nobody has recorded their answers, so no rows of a view or a procedure are compared. What is
 checked is that each runs and gives rows, and that each of HR's routines has its stated effect.
+Then our translation of each view runs on the other targets, and is held to the original.
 """
 
 import argparse
@@ -15,7 +16,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from sqlparity._core.results import Report, Result, Status
-from sqlparity._report.summary import evidence_line
+from sqlparity._core.targets import Target
+from sqlparity._report.summary import evidence_line, grouped
 from sqlparity._runner.options import RunOptions
 from sqlparity._runner.runs import run_paths
 from sqlparity._suite.scripts.reading import read_sql
@@ -118,12 +120,11 @@ def run_topic(dialect: str, schema: list[Path], uses: list[Use], engines: list[s
         files[f"queries/sample/{use.query}.sql"] = use.sql
         if use.rows:
             files[f"fixtures/sample/open/{use.query}.expected.csv"] = use.rows
-    engine = next((spec for spec in engines if spec.startswith(dialect)), dialect)
     with tempfile.TemporaryDirectory() as root:
         for name, text in files.items():
             Path(root, name).parent.mkdir(parents=True, exist_ok=True)
             Path(root, name).write_text(text, encoding="utf-8")
-        return run_paths([Path(root)], RunOptions(engines=(engine,)))
+        return run_paths([Path(root)], RunOptions(engines=tuple(engines)))
 
 
 def show(title: str, uses: list[Use], report: Report) -> bool:
@@ -142,6 +143,19 @@ def show(title: str, uses: list[Use], report: Report) -> bool:
     return not any(faults.values())
 
 
+def show_ports(title: str, source: str, report: Report) -> bool:
+    """Print how many views pass on each other target, and say whether all do."""
+    ports = [result for result in report.results if result.target != source]
+    for target, results in grouped(ports, lambda result: result.target).items():
+        passed = [each for each in results if each.status is Status.PASS and each.row_count]
+        for result in (each for each in results if each not in passed):
+            print(f"  {result.query}: {result.status}: {result.message}")
+        print(f"{title}: {evidence_line(report, target)}")
+        origins = ", ".join({each.expected_from for each in passed}) or "nothing"
+        print(f"{title}: {len(passed)} of {len(results)} views pass on {target}, held to {origins}")
+    return all(each.status is Status.PASS and each.row_count for each in ports)
+
+
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--northwind", type=Path, help="the file instnwnd.sql")
@@ -158,10 +172,15 @@ def main() -> int:
     if not samples:
         parser.error("give --northwind, --hr or both")
     all_ran = True
+    engines = {each.value: each.value for each in Target}
+    engines |= {spec.partition("=")[0]: spec for spec in given.engine}
     for title, dialect, files, uses_of in samples:
         if not (uses := uses_of(files)):
             parser.error(f"{files[0]} makes no table, view or procedure")
-        all_ran &= show(title, uses, run_topic(dialect, files, uses, given.engine))
+        all_ran &= show(title, uses, run_topic(dialect, files, uses, [engines[dialect]]))
+        if views := [use for use in uses if use.kind == "view"]:
+            report = run_topic(dialect, files, views, list(engines.values()))
+            all_ran &= show_ports(title, dialect, report)
     return 0 if all_ran else 1
 
 

@@ -16,3 +16,4 @@ def test_an_object_that_gives_nothing_or_fails_has_not_run(tmp_path):
     assert done.returncode == 1, done.stderr
     assert "1 of 2 views ran" in done.stdout and "1 of 2 procedures ran" in done.stdout
     assert "view Idle: it gave no row" in done.stdout and "simulated" in done.stdout
+    assert "1 of 2 views pass on postgres, held to the source on tsql (simulated)" in done.stdout
