@@ -159,7 +159,9 @@ def as_local(site: Site, value: Value) -> Value:
         site.assume(premises.TIME_ZONES, value)
     type_ = SourceType("date" if value.type.name == "date" else "timestamp")
     type_ = replace(type_, precision=value.type.precision)
-    return computed("{} AT TIME ZONE {}", value, zone or "'UTC'", type=type_, held=types.TIMESTAMP)
+    is_now = value.text == "CURRENT_TIMESTAMP" and zone == "'UTC'"
+    template = "LOCALTIMESTAMP" if is_now else "{} AT TIME ZONE {}"
+    return computed(template, value, zone or "'UTC'", type=type_, held=types.TIMESTAMP)
 
 
 def as_date(site: Site, value: Value) -> Value:
