@@ -190,12 +190,12 @@ def test_a_loop_in_a_hierarchy_is_an_error(pair):
 @pytest.mark.parametrize(
     ("script", "says"),
     [
-        ("DELETE FROM watched", "trigger ON_WATCHED"),
+        ("DELETE FROM watched", "trigger 'ON_WATCHED'"),
         ("SELECT id FROM hands WHERE ROWNUM < id", "compared with a fixed number"),
         ("SELECT id FROM hands WHERE ROWNUM < 2 OR id = 3", "compared with a fixed number"),
         ("SELECT ROWID FROM hands", "ROWID is translated only"),
         ("BEGIN IF 1 = 1 THEN NULL; END IF; END;\n/", "IF is not translated"),
-        ("BEGIN tidy_up(1); END;\n/", "a call of tidy_up"),
+        ("BEGIN tidy_up(1); END;\n/", "procedure 'tidy_up'"),
         ("BEGIN NULL; EXCEPTION WHEN OTHERS THEN NULL; END;\n/", "a handler of errors"),
     ],
 )

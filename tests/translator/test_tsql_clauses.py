@@ -148,12 +148,12 @@ def test_an_assumption_is_named_only_where_it_matters(pair, script, assumed):
 @pytest.mark.parametrize(
     ("script", "says"),
     [
-        ("DELETE Watched", "trigger OnWatched"),
+        ("DELETE Watched", "trigger 'OnWatched'"),
         ("MERGE Watched w USING Heap h ON h.Id = w.Id WHEN MATCHED THEN DELETE;", "trigger"),
-        ("INSERT Tickets (No) VALUES (1)", "No is generated"),
+        ("INSERT Tickets (No) VALUES (1)", "'No' is generated"),
         ("WHILE 1 = 1 DELETE Heap", "WHILE is not translated"),
         ("BEGIN TRY DELETE Heap END TRY BEGIN CATCH END CATCH", "a handler of errors"),
-        ("EXEC dbo.Tidy 1", "the procedure Tidy"),
+        ("EXEC dbo.Tidy 1", "procedure 'Tidy'"),
         ("SET ROWCOUNT 1; DELETE Heap", "SET ROWCOUNT 1"),
         ("SET ANSI_NULLS OFF; DELETE Heap", "ANSI_NULLS OFF"),
         ("DECLARE @s varchar(99) = ''; SELECT @s += Name FROM Crews", "row by row"),

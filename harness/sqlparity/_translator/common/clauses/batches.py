@@ -78,7 +78,7 @@ class Batch(ABC):
         node = table_node(statement.names[0])
         table = writable(self.context.relation(node), node, self.scope)
         if table.is_referenced:
-            reason = f"a foreign key refers to {table.name}, so PostgreSQL cannot truncate it"
+            reason = f"a foreign key refers to '{table.name}', so PostgreSQL cannot truncate it"
             raise self.context.refuse(statement, reason, "use DELETE")
         self.emit(f"TRUNCATE TABLE {spelt(table.port_schema, table.port)}{ending}")
 

@@ -9,6 +9,7 @@ from dataclasses import replace
 
 from sqlglot import exp
 
+from sqlparity._syntax.oracle.writes import RESTRICTION
 from sqlparity._translator.common import sources
 from sqlparity._translator.common.catalog import Column, Relation
 from sqlparity._translator.common.expressions import conditions, subquery
@@ -53,13 +54,15 @@ class Change:
         target = targets.twin(table, scope)
         where = [*conditions(self._node.args.get("where"), scope)]
         if self._node.args.get("limit"):
-            where = [self._limited(from_, where, values, scope)]
+            where.append(self._limited(from_, where, values, scope))
         where = [*targets.same_row(target, table, values), *where]
-        images = [targets.image("deleted", table, own.port)]
-        if self._behind:
-            images = []
-        elif self._names:
-            images.append(targets.image("inserted", table, target.port))
+        old = [each for each in own.columns if each.name not in columns]
+        images = [targets.image("deleted", old, own.port)]
+        if self._names and self._behind and self._node.args.get("returning"):
+            reason = "OUTPUT is not translated in an UPDATE through a query"
+            raise scope.context.refuse(self._node, reason, "update the table itself")
+        if self._names:
+            images.append(targets.image("inserted", table.columns, target.port))
         return Write(self._clauses(target, own, from_, where, scope), scope.inner(*images))
 
     def _direct(self, scope: Scope) -> Write:
@@ -74,7 +77,7 @@ class Change:
             key = [read(each) for each in targets.row_key(table)]
             where = [self._limited(own.text, where, key, scope)]
         names = ("deleted", "inserted") if self._names else ("deleted",)
-        images = (targets.image(name, table, own.port if others else "") for name in names)
+        images = (targets.image(name, table.columns, own.port if others else "") for name in names)
         clauses = self._clauses(own, own, ", ".join(others), where, scope)
         return Write(clauses, scope.inner(*images))
 
@@ -113,8 +116,6 @@ class Change:
     def _limited(self, from_: str, where: Sequence[Sql], key: Sequence[Value], scope: Scope) -> Sql:
         query = Query(tuple(Column("", "", each) for each in key), from_, tuple(where))
         query = scope.context.dialect.clauses.limited(query, self._node, scope)
-        if self._joins:
-            raise scope.context.refuse(self._node, "a limited write with a join is not translated")
         return sql("{} IN {}", listed(key) if key[1:] else key[0], query.subquery)
 
     def _table(self, own: Source, scope: Scope) -> Relation:
@@ -150,8 +151,8 @@ class Change:
     def _look_behind(self, scope: Scope) -> Behind | None:
         item = self._item
         if isinstance(item, exp.Subquery):
-            if any(item.meta.values()) and item.meta_get("restriction"):
-                raise scope.context.refuse(item, f"{item.meta['restriction']} is not translated")
+            if restriction := item.meta_get(RESTRICTION):
+                raise scope.context.refuse(item, f"{restriction} is not translated")
             return exposed(item, self._names, scope)
         if not _is_named(item):
             raise scope.context.invalid(item, "this is no table that can be changed")

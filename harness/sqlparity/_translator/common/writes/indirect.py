@@ -67,4 +67,4 @@ def _origin(name: exp.Expr, holder: exp.Expr, scope: Scope) -> tuple[Source, Col
         )
     if origin := origins[columns.index(targets.column_named(columns, name, scope))]:
         return origin
-    raise scope.context.invalid(name, f"{name.name} is computed, so it cannot be set")
+    raise scope.context.invalid(name, f"'{name.name}' is computed, so it cannot be set")

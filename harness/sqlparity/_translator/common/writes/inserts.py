@@ -28,7 +28,7 @@ def insert(node: exp.Expr, scope: Scope) -> Write:
         clauses = [_opening(table, columns), clause("VALUES", rows)]
     else:
         clauses = insert_query(node.this, scope.query(given), scope)
-    return Write(clauses, scope.inner(targets.image("inserted", table, "")))
+    return Write(clauses, scope.inner(targets.image("inserted", table.columns, "")))
 
 
 def destination(node: exp.Expr, scope: Scope) -> tuple[Relation, list[exp.Expr]]:

@@ -71,14 +71,14 @@ def writable(table: Relation, node: exp.Expr, scope: Scope, *verbs: str) -> Rela
     context = scope.context
     for verb in verbs:
         if trigger := table.triggers.get(verb):
-            reason = f"this {verb} would fire the trigger {trigger}, which is not translated"
+            reason = f"this {verb} would fire the trigger '{trigger}', which is not translated"
             raise context.refuse(node, reason)
     if table.kind != "table":
-        reason = f"this write through the {table.kind} {table.name} is not translated"
+        reason = f"this write through the {table.kind} '{table.name}' is not translated"
         raise context.refuse(node, reason, "write to the table itself")
     if table.write_refusal:
-        reason = f"a write to {table.name} is not translated: {table.write_refusal}"
-        raise RefusalError(reason, context.place(node))
+        reason = f"a write to '{table.name}' is not translated: {table.write_refusal}"
+        raise RefusalError(reason, context.place(node)) from table.write_refusal
     return table
 
 
@@ -90,7 +90,7 @@ def column_named(columns: Sequence[Column], node: exp.Expr, scope: Scope) -> Col
         if dialect.key(column.name) == wanted:
             return column
     hint = did_you_mean(node.name, (each.name for each in columns))
-    raise context.invalid(node, f"there is no column {node.name}{hint}")
+    raise context.invalid(node, f"there is no column '{node.name}'{hint}")
 
 
 def is_default(node: exp.Expr) -> bool:
@@ -108,17 +108,17 @@ def cell(node: exp.Expr, column: Column, scope: Scope) -> Sql:
 def stored(value: Value, column: Column, node: exp.Expr, scope: Scope) -> Value:
     context = scope.context
     if column.refusal:
-        reason = f"the column {column.name} is not translated: {column.refusal}"
-        raise RefusalError(reason, context.place(node))
+        reason = f"the column '{column.name}' is not translated: {column.refusal}"
+        raise RefusalError(reason, context.place(node)) from column.refusal
     if column.generated in ("identity", "formula"):
-        raise context.invalid(node, f"{column.name} is generated, so it cannot be given a value")
+        raise context.invalid(node, f"'{column.name}' is generated, so it cannot be given a value")
     return context.dialect.values.assigned(value, column, node, scope)
 
 
 def require_default(column: Column, node: exp.Expr, scope: Scope) -> None:
     if refusal := column.refusal or column.default_refusal:
-        reason = f"the default of {column.name} is not translated: {refusal}"
-        raise RefusalError(reason, scope.context.place(node))
+        reason = f"the default of '{column.name}' is not translated: {refusal}"
+        raise RefusalError(reason, scope.context.place(node)) from refusal
 
 
 def setting(table: Relation, column: Column, value: Sql, node: exp.Expr, scope: Scope) -> str:
@@ -152,7 +152,6 @@ def same_row(target: Source, table: Relation, key: Sequence[Sql]) -> list[Sql]:
     return [sql("{} = {}", read(own, target.port), other) for own, other in pairs]
 
 
-def image(name: str, table: Relation, qualifier: str) -> Source:
+def image(name: str, columns: Sequence[Column], qualifier: str) -> Source:
     """Make the source by which OUTPUT reads a row as it was or as it is."""
-    columns = tuple(replace(each, value=read(each, qualifier)) for each in table.columns)
-    return Source(name, "", columns)
+    return Source(name, "", tuple(replace(it, value=read(it, qualifier)) for it in columns))

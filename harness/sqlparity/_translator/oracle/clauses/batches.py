@@ -60,7 +60,8 @@ class OracleBatch(Batch):
                 raise self.refusal(statement, statement.reason.message)
             case code.Call():
                 text = self.call.text[statement.span.start : statement.span.end]
-                raise self.refusal(statement, f"a call of {text.partition('(')[0].strip()}")
+                name = text.partition("(")[0].strip()
+                raise self.refusal(statement, f"a call of the procedure '{name}'")
             case tree.Block(handlers=()):
                 raise self.refusal(statement, "a block with declarations")
             case _:

@@ -8,7 +8,12 @@ from sqlparity._translator.common import sources
 from sqlparity._translator.common.forms import filter_clause
 from sqlparity._translator.common.scopes import Scope
 from sqlparity._translator.common.text import Sql, fits, indented
-from sqlparity._translator.oracle.clauses.rows import own_nodes, put_conditions, take_conditions
+from sqlparity._translator.oracle.clauses.rows import (
+    own_nodes,
+    put_conditions,
+    tables_read,
+    take_conditions,
+)
 
 
 def marked(node: exp.Expr) -> list[exp.Column]:
@@ -25,14 +30,14 @@ def from_clause(node: exp.Expr, scope: Scope) -> str:
     needs: dict[int, set[int]] = {}
     rest = []
     for test in take_conditions(node):
-        optional = tables_read(marked(test), scope)
+        optional = {it for each in marked(test) for it in tables_read(each, scope)}
         if len(optional) > 1:
             raise scope.context.invalid(test, "(+) marks two tables in one condition")
         for column in marked(test):
             column.set("join_mark", None)
         for position in optional:
             tests.setdefault(position, []).append(test)
-            others = tables_read(list(test.find_all(exp.Column)), scope) - optional
+            others = tables_read(test, scope) - optional
             needs.setdefault(position, set()).update(others)
         rest += [] if optional else [test]
     # A mark makes no outer join of a table that is joined to no other.
@@ -48,12 +53,6 @@ def from_clause(node: exp.Expr, scope: Scope) -> str:
         else:
             lines.append("CROSS JOIN " * bool(lines) + scope.sources[position].text)
     return "\n".join(lines)
-
-
-def tables_read(columns: Sequence[exp.Column], scope: Scope) -> set[int]:
-    """Return the places in FROM of the tables that these columns belong to."""
-    owners = [found[0] for each in columns if (found := scope.find(each))]
-    return {n for n, source in enumerate(scope.sources) if any(source is it for it in owners)}
 
 
 def _in_order(needs: dict[int, set[int]], node: exp.Expr, scope: Scope) -> list[int]:

@@ -11,13 +11,12 @@ from sqlparity._translator.common import sources
 from sqlparity._translator.common.catalog import Column
 from sqlparity._translator.common.clauses.limits import spelt_keys, with_sort_keys
 from sqlparity._translator.common.expressions import bare, conditions, settled
-from sqlparity._translator.common.forms import Query, SortKey, read
+from sqlparity._translator.common.forms import Query, read
 from sqlparity._translator.common.names import spelt
 from sqlparity._translator.common.scopes import Scope, Source, embedded
 from sqlparity._translator.common.text import Sql, call, sql
 from sqlparity._translator.common.values import Value
 from sqlparity._translator.oracle.clauses import rows as shared
-from sqlparity._translator.oracle.clauses.outer_joins import tables_read
 from sqlparity._translator.oracle.clauses.rows import Carried, Rows, counted, keywords
 
 _MIRRORED = {exp.LT: exp.GT, exp.LTE: exp.GTE, exp.GT: exp.LT, exp.GTE: exp.LTE, exp.EQ: exp.EQ}
@@ -51,21 +50,19 @@ def numbered(node: exp.Expr, rows: Rows) -> Rows:
     count = _take_limit(node, rows.scope)
     ending = (f"LIMIT {count}",) if count else ()
     number = counted(Sql(f"row_number() OVER ({spelt_keys(rows.order)})"), Kind.BIGINT)
-    uses = keywords(node, "ROWNUM")
     if not _needs_subquery(node, is_limited=bool(count)):
-        for each in uses:
-            shared.substitute(each, number)
+        shared.substitute_keyword(node, "ROWNUM", number)
         return replace(rows, ending=ending)
     where = conditions(node.args.pop("where", None), rows.scope)
     carried, column = Carried(node, rows.scope, ["rownum"]), Column("", "rownum", number)
-    columns = carried.columns + ((column,) if uses or not carried.columns else ())
+    columns = carried.columns + ((column,) if keywords(node, "ROWNUM") else ())
+    columns = columns or (Column("", "", counted(Sql("1"))),)
     order = tuple(rows.order) if count else ()
     inner, alias = (
         Query(columns, rows.from_, where, order=order, ending=ending),
         rows.scope.alias("q"),
     )
-    for each in uses:
-        shared.substitute(each, read(column, alias))
+    shared.substitute_keyword(node, "ROWNUM", read(column, alias))
     return Rows(f"{inner.subquery} AS {spelt(alias)}", carried.seen_in(alias), [], rows.with_)
 
 
@@ -118,8 +115,7 @@ def _take_limit(node: exp.Expr, scope: Scope) -> Sql | None:
             rest.append(test)
             continue
         found = bound_of(test, ["ROWNUM"])
-        columns = [it for it in shared.own_nodes(test) if isinstance(it, exp.Column)]
-        if not found or tables_read(columns, scope):
+        if not found or shared.tables_read(test, scope):
             reason = "ROWNUM is translated in WHERE only if it is compared with a fixed number"
             raise scope.context.refuse(test, reason, "number the rows in a subquery")
         counts += filter(None, [count_within(*found, scope)])
@@ -137,18 +133,6 @@ def _as_comparisons(test: exp.Expr) -> list[exp.Expr]:
 
 
 def _needs_subquery(node: exp.Expr, *, is_limited: bool) -> bool:
-    parts = list(shared.own_nodes(node))
-    if node.args.get("group") or any(map(shared.is_aggregate, parts)):
-        return True
-    windows = [each for each in parts if isinstance(each, exp.Window)]
-    return bool(windows or (is_limited and (node.args.get("distinct") or node.args.get("order"))))
-
-
-def keeps_order(node: exp.Expr, keys: Sequence[SortKey]) -> bool:
-    """Tell whether a SELECT gives its rows in the order in which it meets them."""
-    is_rearranged = any(map(node.args.get, ("distinct", "group", "order")))
-    return (
-        bool(keys)
-        and not is_rearranged
-        and not any(map(shared.is_aggregate, shared.own_nodes(node)))
-    )
+    has_windows = any(isinstance(each, exp.Window) for each in shared.own_nodes(node))
+    is_grouped = node.args.get("group") or shared.aggregates(node)
+    return bool(has_windows or is_grouped or (is_limited and not shared.keeps_order(node)))

@@ -12,7 +12,7 @@ from sqlparity._translator.common.forms import SortKey, read
 from sqlparity._translator.common.names import port_names
 from sqlparity._translator.common.scopes import Scope, Source, embedded
 from sqlparity._translator.common.text import Sql
-from sqlparity._translator.common.values import Value
+from sqlparity._translator.common.values import NULL, Value, derived
 from sqlparity._translator.oracle.values.types import COUNT
 
 _AGGREGATES = {
@@ -33,25 +33,22 @@ class Rows:
 
 
 class Carried:
-    """The columns of a FROM that a SELECT names, as the outputs of a query of our own."""
+    """The columns of a FROM that a SELECT names, as outputs of a query with `reserved` ones."""
 
     def __init__(self, node: exp.Expr, scope: Scope, reserved: Sequence[str]) -> None:
-        dialect, self._scope = scope.context.dialect, scope
-        parts = [
-            it for it in node.iter_expressions() if it.arg_key not in ("from_", "joins", "with_")
-        ]
-        names = {dialect.name(it.this) for part in parts for it in part.find_all(exp.Column)}
+        name, self._scope = scope.context.dialect.name, scope
+        names = {name(it.this) for part in own_parts(node) for it in part.find_all(exp.Column)}
         takes_all = any(each.is_star for each in node.expressions)
-        self._pairs = [
-            (source, column)
-            for source in scope.sources
-            for column in source.columns
-            if takes_all or column.name in names
-        ]
+        pairs = ((source, column) for source in scope.sources for column in source.columns)
+        self._pairs = [each for each in pairs if takes_all or each[1].name in names]
         ports = port_names((column.port for _, column in self._pairs), reserved)
-        self.columns = tuple(
-            Column(column.name, port, scope.used(source, column, node, qualified=False))
-            for (source, column), port in zip(self._pairs, ports, strict=True)
+        self._ports = [*ports, *reserved]
+        self.columns, self.qualified = (
+            tuple(
+                Column("", port, scope.used(source, column, node, qualified=qualified))
+                for (source, column), port in zip(self._pairs, ports, strict=True)
+            )
+            for qualified in (False, True)
         )
 
     def seen_in(self, alias: str) -> Scope:
@@ -64,20 +61,33 @@ class Carried:
                 if owner is source
             )
             sources.append(replace(source, port="", columns=columns, relation=None))
-        # No subquery may take that alias, or leave a name of its own to be found there.
-        sources.append(Source("", alias, ()))
-        return replace(self._scope, sources=sources)
+        return replace(self._scope, sources=[*sources, self.rival(alias)])
+
+    def rival(self, alias: str) -> Source:
+        """Make a source that no name finds, but whose alias and columns others must avoid."""
+        columns = tuple(Column("", port, NULL) for port in self._ports)
+        return Source("", alias, columns, merged=frozenset([""]))
 
 
 def counted(expression: Sql, kind: Kind = Kind.INT) -> Value:
-    return Value(
-        expression.text, expression.binding, type=COUNT, held=SqlType(kind), nullable=False
-    )
+    return derived(expression, (), COUNT, SqlType(kind))
 
 
 def own_nodes(node: exp.Expr) -> Iterator[exp.Expr]:
-    """Yield a node and all within it, but nothing of a subquery or of FROM's items."""
+    """Yield a node and all within it, but nothing of a subquery."""
     return node.walk(prune=lambda it: it is not node and isinstance(it, exp.Query))
+
+
+def own_parts(select: exp.Expr) -> list[exp.Expr]:
+    """List the outputs and clauses that read what FROM gives."""
+    return [it for it in select.iter_expressions() if it.arg_key not in ("from_", "joins", "with_")]
+
+
+def tables_read(node: exp.Expr, scope: Scope) -> set[int]:
+    """Return the places in FROM of the tables that a condition reads, outside its subqueries."""
+    found = (scope.find(each) for each in own_nodes(node) if isinstance(each, exp.Column))
+    owners = [id(each[0]) for each in found if each]
+    return {place for place, source in enumerate(scope.sources) if id(source) in owners}
 
 
 def keywords(node: exp.Expr, word: str) -> list[exp.Expr]:
@@ -87,8 +97,12 @@ def keywords(node: exp.Expr, word: str) -> list[exp.Expr]:
 
 
 def substitute(node: exp.Expr, value: Value) -> None:
-    stand_in = node.replace(embedded(value))
-    stand_in.meta.update(node.meta)
+    node.replace(embedded(value)).meta.update(node.meta)
+
+
+def substitute_keyword(node: exp.Expr, word: str, value: Value) -> None:
+    for each in keywords(node, word):
+        substitute(each, value)
 
 
 def take_conditions(node: exp.Expr) -> list[exp.Expr]:
@@ -102,13 +116,17 @@ def put_conditions(node: exp.Expr, tests: Sequence[exp.Expr]) -> None:
         node.set("where", exp.Where(this=exp.and_(*tests, copy=False)))
 
 
-def is_aggregate(node: exp.Expr) -> bool:
-    is_call = isinstance(node, exp.Anonymous) and node.name.upper() in _AGGREGATES
-    is_whole = isinstance(node, exp.WithinGroup) or (
-        is_call and not _is_subject(node, exp.WithinGroup)
-    )
-    return is_whole and not _is_subject(node, exp.Window)
+def aggregates(node: exp.Expr) -> list[exp.Expr]:
+    """List the aggregates of this level, outermost first. A window's function is none."""
+    return [
+        each
+        for each in own_nodes(node)
+        if isinstance(each, exp.WithinGroup)
+        or (isinstance(each, exp.Anonymous) and each.name.upper() in _AGGREGATES)
+        if not (isinstance(each.parent, exp.Window | exp.WithinGroup) and each.arg_key == "this")
+    ]
 
 
-def _is_subject(node: exp.Expr, kind: type[exp.Expr]) -> bool:
-    return isinstance(node.parent, kind) and node.arg_key == "this"
+def keeps_order(select: exp.Expr) -> bool:
+    """Tell whether a SELECT gives its rows in the order in which it meets them."""
+    return not (any(map(select.args.get, ("distinct", "group", "order"))) or aggregates(select))

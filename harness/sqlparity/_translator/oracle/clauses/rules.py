@@ -12,14 +12,14 @@ from sqlparity._translator.common.clauses.pivots import Choice, name_node, parts
 from sqlparity._translator.common.dialect import ClauseRules
 from sqlparity._translator.common.forms import Query, read
 from sqlparity._translator.common.scopes import Scope, Source
-from sqlparity._translator.common.selects import select_from
 from sqlparity._translator.common.text import Sql, case, sql
 from sqlparity._translator.common.values import Value
 from sqlparity._translator.common.writes.statements import WRITES
 from sqlparity._translator.common.writes.targets import ONE_SESSION, ROW_ADDRESS
-from sqlparity._translator.oracle.clauses import hierarchies, outer_joins, row_numbers
+from sqlparity._translator.oracle.clauses import row_numbers
 from sqlparity._translator.oracle.clauses.batches import OracleBatch
-from sqlparity._translator.oracle.clauses.rows import Rows, is_aggregate, keywords, own_nodes
+from sqlparity._translator.oracle.clauses.rows import keywords, own_nodes
+from sqlparity._translator.oracle.clauses.selects import is_dual, select
 
 
 class Clauses(ClauseRules):
@@ -33,27 +33,15 @@ class Clauses(ClauseRules):
         lock = node.args.pop("locks")[0]
         query = super().query(node, scope)
         scope.context.assume(ONE_SESSION, lock)
-        is_simple = not node.args.get("joins") and isinstance(_first(node), exp.Table)
-        is_plain = is_simple and not any(isinstance(it, exp.Window) for it in own_nodes(node))
+        # PostgreSQL locks only rows that are plainly those of one table.
+        items = [each for each in own_nodes(node) if isinstance(each, exp.Table | exp.Subquery)]
+        is_plain = [type(each) for each in items] == [exp.Table] and not node.find(exp.Window)
         if not is_plain or keywords(node, "ROWNUM") or query.with_:
             return query
         return replace(query, ending=(*query.ending, "FOR UPDATE"))
 
     def select(self, node: exp.Select, scope: Scope) -> Query:
-        if _has_nested_aggregates(node):
-            return scope.query(_in_two_levels(node.copy()))
-        is_numbered = bool(keywords(node, "ROWNUM"))
-        is_joined = node.args.get("where") and outer_joins.marked(node.args["where"])
-        if not (is_numbered or is_joined or node.args.get("connect") or _reads_dummy(node)):
-            return super().select(node, scope)
-        node = node.copy()
-        rows = _rows(node, scope.inner())
-        if keywords(node, "ROWNUM"):
-            rows = row_numbers.numbered(node, rows)
-        keeps_order = row_numbers.keeps_order(node, rows.order)
-        query = select_from(rows.from_, node, rows.scope)
-        query = replace(query, order=tuple(rows.order)) if keeps_order else query
-        return replace(query, with_=rows.with_, is_recursive=bool(rows.with_), ending=rows.ending)
+        return select(node, scope)
 
     def source(self, node: exp.Expr, scope: Scope) -> Source:
         if turns := node.args.get("pivots"):
@@ -62,7 +50,7 @@ class Clauses(ClauseRules):
             for pivot in turns:
                 source = sources.query_source(_turned(source, pivot, around), pivot, scope)
             return source
-        if _is_dual(node):
+        if is_dual(node):
             dummy = exp.Alias(this=exp.Literal.string("X"), alias=name_node("DUMMY"))
             alias = node.args.get("alias") or exp.TableAlias(this=node.this)
             node = exp.Subquery(this=exp.Select(expressions=[dummy]), alias=alias.copy())
@@ -93,41 +81,6 @@ class Clauses(ClauseRules):
         if offset and (start := scope.value(offset.expression)).nullable:
             count = case([(sql("{} IS NULL", start), Sql("0"))], count)
         return limits.limited(query, count, skipped, ties=limits.option(node, "with_ties"))
-
-
-def _first(node: exp.Expr) -> exp.Expr | None:
-    first: exp.Expr | None = node.args["from_"].this if node.args.get("from_") else None
-    return first
-
-
-def _is_dual(node: exp.Expr | None) -> bool:
-    return (
-        isinstance(node, exp.Table)
-        and node.name.upper() == "DUAL"
-        and node.db.upper() in ("", "SYS")
-    )
-
-
-def _reads_dummy(node: exp.Expr) -> bool:
-    if not _is_dual(_first(node)):
-        return False
-    is_named = any(each.name.upper() == "DUMMY" for each in node.find_all(exp.Column))
-    return is_named or any(each.is_star for each in node.expressions)
-
-
-def _rows(node: exp.Expr, scope: Scope) -> Rows:
-    first, joins = node.args["from_"].this, node.args.get("joins") or []
-    is_one_row = _is_dual(first) and not joins and not _reads_dummy(node)
-    if node.args.get("connect") and is_one_row and (found := hierarchies.series(node, scope)):
-        return found
-    is_sorted = isinstance(first, exp.Subquery) and first.this.args.get("order")
-    if is_sorted and not (joins or first.args.get("pivots") or node.args.get("connect")):
-        return row_numbers.sorted_rows(first, scope)
-    if node.args.get("where") and outer_joins.marked(node.args["where"]):
-        rows = Rows(outer_joins.from_clause(node, scope), scope)
-    else:
-        rows = Rows(sources.from_clause(first, joins, scope), scope)
-    return hierarchies.Hierarchy(node, rows).rows() if node.args.get("connect") else rows
 
 
 def _row_address(node: exp.Expr, scope: Scope) -> Value:
@@ -163,42 +116,3 @@ def _turned(source: Source, pivot: exp.Expr, scope: Scope) -> Query:
         label = exp.Literal.string("_".join(name(each.this) for each in columns))
         choices.append(Choice(columns, labels=parts(item.args.get("alias") or label)))
     return pivots.unpivoted(source, pivot, choices, scope)[0]
-
-
-def _inner_aggregates(node: exp.Expr) -> list[exp.Expr]:
-    """List the aggregates of a select list that hold another."""
-    found = (
-        it for item in node.expressions if not isinstance(item, exp.Query) for it in own_nodes(item)
-    )
-    return [
-        it
-        for it in found
-        if is_aggregate(it) and any(is_aggregate(each) for each in own_nodes(it) if each is not it)
-    ]
-
-
-def _has_nested_aggregates(node: exp.Expr) -> bool:
-    return bool(node.args.get("group") and _inner_aggregates(node))
-
-
-def _in_two_levels(node: exp.Expr) -> exp.Expr:
-    """Write `MAX(COUNT(*)) ... GROUP BY` as an aggregate of a grouped subquery."""
-    items, values = node.expressions, list[exp.Expr]()
-    found = [it for item in items for it in own_nodes(item) if is_aggregate(it)]
-    for outer in [
-        it
-        for it in found
-        if not any(it.find_ancestor(type(it)) is each or _is_within(it, each) for each in found)
-    ]:
-        for argument in (it for it in outer.expressions if not it.is_star):
-            name = name_node(f"VALUE_{len(values) + 1}")
-            values.append(exp.Alias(this=argument.copy(), alias=name))
-            argument.replace(exp.Column(this=name.copy()))
-    node.set("expressions", values)
-    for clause in ("with_", "order", "limit", "offset"):
-        node.set(clause, None)
-    return exp.Select(expressions=items, from_=exp.From(this=exp.Subquery(this=node)))
-
-
-def _is_within(node: exp.Expr, other: exp.Expr) -> bool:
-    return node is not other and any(each is node for each in other.walk())

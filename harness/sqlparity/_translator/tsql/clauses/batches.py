@@ -98,7 +98,7 @@ class TsqlBatch(Batch):
             ):
                 self.drop(name, if_present=True)
             case own.Execute(procedure=tree.Name(text=name)):
-                raise self.refusal(statement, f"a call of the procedure {name}")
+                raise self.refusal(statement, f"a call of the procedure '{name}'")
             case _:
                 raise self.refusal(statement)
 
@@ -155,7 +155,7 @@ class TsqlBatch(Batch):
         query = settled(self.scope.query(node), node, self.scope).renamed()
         key, is_temporary = context.key(into.db, name), name.startswith("#")
         if key in context.catalog.relations:
-            raise context.invalid(into, f"there is a table {name} already")
+            raise context.invalid(into, f"there is a table '{name}' already")
         schema = "" if is_temporary else key[0] and port_name(into.db)
         columns = [self._copied(each, into) for each in query.columns]
         table = Relation(name, unused_name(name.lstrip("#"), self.scope), columns, key[0], schema)

@@ -95,7 +95,7 @@ class Variables:
 
     def _converted(self, name: str, node: exp.Expr) -> exp.Expr:
         if name not in self._types:
-            reason = f"@{name} is set, but not declared"
+            reason = f"'@{name}' is set, but not declared"
             raise self._context.refuse(node, reason, "declare a variable to hold the new value")
         return exp.Cast(this=node.copy(), to=self._types[name].copy())
 
