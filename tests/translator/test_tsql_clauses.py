@@ -11,6 +11,7 @@ CREATE TABLE Hands (Id int PRIMARY KEY, Name nvarchar(10), Crew int, Pay decimal
 CREATE TABLE Stock (Id int PRIMARY KEY, Qty int, Note varchar(5) DEFAULT 'new', Twice AS Qty * 2);
 CREATE TABLE Heap (Id int, Qty int);
 CREATE TABLE Tickets (No int IDENTITY(10, 1) PRIMARY KEY, Seat int);
+CREATE SEQUENCE Lots START WITH 70;
 CREATE TABLE Watched (Id int);
 INSERT Crews VALUES (1, 'deck', 'a,b,,A'), (2, 'R&D', ''), (3, 'engine', NULL);
 INSERT Hands VALUES (1, 'Ysolde', 1, 90), (2, 'Tam', 1, 50.5), (3, 'Bea', 2, 50.5),
@@ -63,6 +64,8 @@ def pair(tsql_pair):
         ".value('.', 'nvarchar(max)')",
         "SELECT (SELECT DISTINCT ',' + CAST(Crew AS varchar) FROM Hands ORDER BY 1 DESC"
         " FOR XML PATH(''))",
+        "SELECT Id, x.List FROM Crews c CROSS APPLY"
+        " (SELECT Id * 2, '<' FROM Hands WHERE Crew = c.Id ORDER BY Id FOR XML PATH('')) x (List)",
         "SET NOCOUNT ON; DECLARE @n int = 2.9, @s varchar = 'abc', @none date;"
         " SET @n += 1; SELECT TOP (@n) Id / @n, @s, @none FROM Hands ORDER BY Id",
         "DECLARE @most int, @who nvarchar(3) = 'x'; SELECT @most = MAX(Pay) FROM Hands;"
@@ -99,7 +102,7 @@ def test_a_batch_gives_the_same_rows(pair, query):
         "UPDATE s SET Qty = t.n FROM Stock s"
         " CROSS APPLY (SELECT COUNT(*) AS n FROM Hands WHERE Crew = s.Id) t",
         "UPDATE Stock SET Qty -= 1 OUTPUT deleted.Qty, inserted.Qty, deleted.Twice WHERE Id < 3",
-        "UPDATE s SET Note = 'x' OUTPUT deleted.Id, Name FROM Stock s, Crews c WHERE c.Id = s.Id",
+        "UPDATE s SET Note = 'x' OUTPUT deleted.Id, c.Id FROM Stock s, Crews c WHERE c.Id = s.Id",
         "UPDATE TOP (2) Heap SET Qty = 5 WHERE Id = 1",
         "UPDATE LowStock SET Qty = Item",
         "WITH t AS (SELECT Qty AS q, ROW_NUMBER() OVER (ORDER BY Id DESC) AS n FROM Stock)"
@@ -119,6 +122,9 @@ def test_a_batch_gives_the_same_rows(pair, query):
         " WHEN NOT MATCHED BY SOURCE AND Qty > 12 THEN DELETE"
         " WHEN NOT MATCHED BY SOURCE THEN UPDATE SET Qty = Qty + 100",
         "DECLARE @n int = (SELECT COUNT(*) FROM Heap); DELETE Heap; INSERT Heap VALUES (@n, 0)",
+        "INSERT Tickets VALUES (1); DECLARE @no int = SCOPE_IDENTITY(); INSERT Tickets VALUES (2);"
+        " INSERT Heap VALUES (@no, NEXT VALUE FOR Lots)",
+        "DELETE Heap WHERE Id = 1; INSERT Tickets VALUES (@@ROWCOUNT); SELECT @@ROWCOUNT",
         "BEGIN TRAN; BEGIN TRAN; DELETE Heap; COMMIT; ROLLBACK",
         "BEGIN TRAN; DELETE Heap; SAVE TRAN s; DELETE Stock; ROLLBACK TRAN s; COMMIT",
     ],
@@ -154,6 +160,7 @@ def test_an_assumption_is_named_only_where_it_matters(pair, script, assumed):
         ("WHILE 1 = 1 DELETE Heap", "WHILE is not translated"),
         ("BEGIN TRY DELETE Heap END TRY BEGIN CATCH END CATCH", "a handler of errors"),
         ("EXEC dbo.Tidy 1", "procedure 'Tidy'"),
+        ("DELETE Heap; SET NOCOUNT ON; SELECT @@ROWCOUNT", "@@ROWCOUNT is not translated"),
         ("SET ROWCOUNT 1; DELETE Heap", "SET ROWCOUNT 1"),
         ("SET ANSI_NULLS OFF; DELETE Heap", "ANSI_NULLS OFF"),
         ("DECLARE @s varchar(99) = ''; SELECT @s += Name FROM Crews", "row by row"),

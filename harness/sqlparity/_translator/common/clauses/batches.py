@@ -12,7 +12,7 @@ from sqlparity._syntax.clients.steps import Call
 from sqlparity._translator.common.catalog import Relation
 from sqlparity._translator.common.names import spelt
 from sqlparity._translator.common.scopes import Scope
-from sqlparity._translator.common.writes.statements import WRITES, write
+from sqlparity._translator.common.writes.statements import WRITES, unused_name, write
 from sqlparity._translator.common.writes.targets import writable
 
 Calls = Sequence[tuple[Call, Sequence[tree.Statement]]]
@@ -25,6 +25,7 @@ class Batch(ABC):
 
     call: Call
     statements: Sequence[tree.Statement]
+    statement: tree.Statement
 
     def __init__(self, scope: Scope) -> None:
         self.scope, self.context = scope, scope.context
@@ -53,7 +54,7 @@ class Batch(ABC):
         self.made.append(Statement(text, self.context.location))
 
     def add(self, statement: tree.Statement) -> None:
-        self.context.location = statement.place
+        self.statement, self.context.location = statement, statement.place
         match statement:
             case tree.QueryOrWrite():
                 self.add_query_or_write(statement.body.read().copy())
@@ -87,12 +88,21 @@ class Batch(ABC):
         key = self.context.key(dialect.name(name.owner), dialect.name(name))
         if key in relations or not if_present:
             self.emit_drop(self.context.relation(table_node(name)))
+        elif name.text.startswith("#"):
+            # An earlier run in the same session may have left it.
+            self.emit(
+                f"DROP TABLE IF EXISTS {spelt('pg_temp', unused_name(name.text[1:], self.scope))}"
+            )
 
     def emit_drop(self, table: Relation) -> None:
         self.emit(f"DROP {table.kind.upper()} {spelt(table.port_schema, table.port)}")
+        self.redefine(table, None)
+
+    def redefine(self, old: Relation, new: Relation | None) -> None:
         relations = self.context.catalog.relations
-        for key in [key for key, each in relations.items() if each is table]:
+        for key in [key for key, each in relations.items() if each is old]:
             del relations[key]
+            relations.update({key: new} if new else {})
 
     def refusal(self, statement: tree.Node, what: str = "") -> RefusalError:
         """Name a statement by its first words, unless told what it is."""

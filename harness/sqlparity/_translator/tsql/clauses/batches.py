@@ -12,38 +12,18 @@ from sqlparity._syntax.tsql.schema_statements import DefineDatabase, IdentityIns
 from sqlparity._translator.common.catalog import Column, Relation
 from sqlparity._translator.common.clauses.batches import Batch, table_node
 from sqlparity._translator.common.expressions import settled
-from sqlparity._translator.common.forms import read
+from sqlparity._translator.common.forms import Query, read
 from sqlparity._translator.common.names import port_name, spelt
 from sqlparity._translator.common.scopes import Scope, embedded
-from sqlparity._translator.common.text import commented, sql, string
+from sqlparity._translator.common.text import commented
 from sqlparity._translator.common.values import SourceType, Value
 from sqlparity._translator.common.writes.inserts import destination
-from sqlparity._translator.common.writes.statements import unused_name
-from sqlparity._translator.common.writes.targets import ONE_SESSION
+from sqlparity._translator.common.writes.statements import WRITES, common_table, unused_name, write
+from sqlparity._translator.tsql.clauses import numbers, options
 from sqlparity._translator.tsql.clauses.variables import Variables
 
-# Each option with the value under which it changes no outcome, or with none if any will do.
-_HARMLESS = {
-    **dict.fromkeys(
-        ("NOCOUNT", "XACT_ABORT", "ARITHABORT", "DEADLOCK_PRIORITY", "LOCK_TIMEOUT"), ""
-    ),
-    **dict.fromkeys(("STATISTICS IO", "STATISTICS TIME"), ""),
-    **dict.fromkeys(("ANSI_NULLS", "ANSI_NULL_DFLT_ON", "ANSI_PADDING", "ANSI_WARNINGS"), "ON"),
-    **dict.fromkeys(("CONCAT_NULL_YIELDS_NULL", "QUOTED_IDENTIFIER"), "ON"),
-    **dict.fromkeys(("FMTONLY", "IMPLICIT_TRANSACTIONS", "NOEXEC", "NUMERIC_ROUNDABORT"), "OFF"),
-    "DATEFIRST": "7",
-    "DATEFORMAT": "MDY",
-    "LANGUAGE": "US_ENGLISH",
-    "ROWCOUNT": "0",
-}
-_PLAN_HINTS = {
-    *("CONCAT", "DISABLE", "EXPAND", "FAST", "FORCE", "HASH", "KEEP", "KEEPFIXED", "LABEL", "LOOP"),
-    *("MAXDOP", "MAX_GRANT_PERCENT", "MERGE", "MIN_GRANT_PERCENT", "NO_PERFORMANCE_SPOOL"),
-    *("OPTIMIZE", "ORDER", "PARAMETERIZATION", "QUERYTRACEON", "RECOMPILE", "ROBUST", "USE"),
-}
-_LAST_IDENTITY = Value(
-    "", type=SourceType("decimal", precision=38, scale=0), held=SqlType(Kind.BIGINT)
-)
+_ROW_COUNT = "@rowcount"
+_COUNTED = Value("count(*)", type=SourceType("int"), held=SqlType(Kind.BIGINT), nullable=False)
 
 
 class TsqlBatch(Batch):
@@ -52,8 +32,7 @@ class TsqlBatch(Batch):
         self._variables = Variables(self)
         self._depth = 0
         self._savepoints: set[str] = set()
-        self._given_identities: tuple[exp.Table, Relation] | None = None
-        self._last_identity: Value | None = None
+        self._last_inserted: Relation | None = None
         self._printed = ""
 
     def emit(self, text: str) -> None:
@@ -62,7 +41,7 @@ class TsqlBatch(Batch):
 
     def finish_call(self) -> None:
         self._variables.end()
-        self._variables, self._last_identity = Variables(self), None
+        self._variables, self._last_inserted = Variables(self), None
         if self._printed and self.made:
             self.made[-1] = replace(self.made[-1], text=self._printed + self.made[-1].text)
             self._printed = ""
@@ -73,7 +52,8 @@ class TsqlBatch(Batch):
                 for each in statement.variables:
                     if not isinstance(each, tree.Variable):
                         raise self.refusal(statement)
-                    self._variables.declare(each)
+                    given = each.value.read().copy() if each.value else exp.Null()
+                    self._variables.declare(each, self._prepared(given))
             case tree.Assign():
                 value = self._prepared(statement.value.read().copy())
                 self._variables.assign(statement.name.text, value)
@@ -81,7 +61,7 @@ class TsqlBatch(Batch):
                 self.add(tree.CreateTable(statement.span, statement.name, statement.elements, True))
                 self._variables.tables.append(self.context.relation(table_node(statement.name)))
             case own.SetOptions():
-                self._set(statement)
+                options.check_set(statement, self.context)
             case IdentityInsert():
                 self._allow_identities(statement)
             case DefineDatabase(verb="USE", name=tree.Name(text=name)) if (
@@ -111,44 +91,63 @@ class TsqlBatch(Batch):
         node, first = self._prepared(node), node
         while isinstance(first, exp.SetOperation):
             first = first.this
-        self._take_options(node)
+        options.take_hints(node, self.context)
         if isinstance(node, exp.Select) and all(map(_is_assignment, node.expressions)):
             self._variables.select(node)
         elif into := first.args.pop("into", None):
             self._select_into(into.this, node)
+        elif isinstance(node, WRITES) and self._reads_count() and not node.args.get("returning"):
+            self._count_rows(node)
         else:
             super().add_query_or_write(node)
         if isinstance(node, exp.Insert | exp.Merge):
-            self._note_identity(node)
+            # The last identity is known only after an INSERT that surely made a row.
+            is_sure = node.key == "insert" and not isinstance(node.expression, exp.Query)
+            self._last_inserted = destination(node.this, self.scope)[0] if is_sure else None
+
+    def add(self, statement: tree.Statement) -> None:
+        before = self.context.variables.get(_ROW_COUNT)
+        super().add(statement)
+        if self.context.variables.get(_ROW_COUNT) is before:
+            self.context.variables.pop(_ROW_COUNT, None)
+
+    def _reads_count(self) -> bool:
+        """Tell whether the next statement reads @@ROWCOUNT."""
+        later = (
+            it for it in own.walk(self.statements) if it.span.start > self.statement.span.start
+        )
+        parts = (
+            it for it in own.parts_within(next(later, None)) if isinstance(it, tree.Expression)
+        )
+        variables = (it for part in parts for it in part.read().find_all(exp.Parameter))
+        return any(each.name.lower() == _ROW_COUNT for each in variables)
+
+    def _count_rows(self, node: exp.Expr) -> None:
+        if node.key == "merge" or node.args.get("with_"):
+            reason = "@@ROWCOUNT is translated only after a plain INSERT, UPDATE or DELETE"
+            raise self.context.refuse(node, reason)
+        name = spelt(unused_name("changed", self.scope))
+        changed = common_table(name, [write(node, self.scope), "RETURNING 1"])
+        query = Query((Column("", "rowcount", _COUNTED),), name, with_=(changed,))
+        self.context.variables[_ROW_COUNT] = self._variables.kept(query)[0]
 
     def _prepared(self, node: exp.Expr) -> exp.Expr:
         """Name table variables as tables, and put in the last identity."""
         holder = exp.Paren(this=node)
-        for each in list(node.find_all(exp.Parameter, exp.Anonymous)):
-            if isinstance(each, exp.Parameter) and isinstance(each.parent, exp.Table):
+        for each in list(node.find_all(exp.Parameter)):
+            if isinstance(each.parent, exp.Table):
                 each.replace(exp.Identifier(this=f"@{each.name}")).meta.update(each.meta)
-            elif each.name.upper() in ("SCOPE_IDENTITY", "@IDENTITY") and self._last_identity:
-                each.replace(embedded(self._last_identity))
+        calls = node.find_all(exp.Parameter, exp.Anonymous)
+        uses = [each for each in calls if each.name.upper() in ("SCOPE_IDENTITY", "@IDENTITY")]
+        if uses and self._last_inserted and (last := numbers.last_identity(self._last_inserted)):
+            is_insert = isinstance(node, exp.Insert | exp.Merge)
+            if is_insert and destination(node.this, self.scope)[0] is self._last_inserted:
+                # This very statement moves the sequence.
+                last = self._variables.kept(Query((Column("", "identity", last),)))[0]
+            for each in uses:
+                each.replace(embedded(last))
         prepared: exp.Expr = holder.this.pop()
         return prepared
-
-    def _note_identity(self, node: exp.Expr) -> None:
-        """It is known only after an INSERT that surely made a row."""
-        self._last_identity = None
-        if node.key == "insert" and not isinstance(node.expression, exp.Query):
-            table, _ = destination(node.this, self.scope)
-            for column in (each for each in table.columns if each.generated == "identity"):
-                self._last_identity = _LAST_IDENTITY.written(
-                    sql("currval({})", _sequence(table, column))
-                )
-
-    def _take_options(self, node: exp.Expr) -> None:
-        self.context.stops_recursion = True
-        for option in node.args.pop("options", None) or ():
-            if option.name == "MAXRECURSION":
-                self.context.stops_recursion = option.expression.name != "0"
-            elif option.name not in _PLAN_HINTS:
-                raise self.context.refuse(option, f"the option {option.name} is not translated")
 
     def _select_into(self, into: exp.Table, node: exp.Expr) -> None:
         context, name = self.context, into.name
@@ -178,30 +177,12 @@ class TsqlBatch(Batch):
         value = replace(read(column), nullable=True, is_indexed=False, remark="")
         return Column(column.name, column.port, value, default_refusal=refusal)
 
-    def _set(self, statement: own.SetOptions) -> None:
-        for name in statement.names:
-            if name == "ISOLATION":
-                if not str(statement.value).startswith("READ"):
-                    self.context.assume(ONE_SESSION, statement)
-            elif _HARMLESS.get(name) not in ("", statement.value):
-                value = statement.value if isinstance(statement.value, str) else ""
-                raise self.refusal(statement, f"SET {name} {value}".strip())
-
     def _allow_identities(self, statement: IdentityInsert) -> None:
-        """SQL Server goes on from the largest number that it is given, so the sequence moves."""
-        node = table_node(statement.table)
-        table, relations = self.context.relation(node), self.context.catalog.relations
-        old, new = ("identity", "given identity")[:: 1 if statement.is_on else -1]
-        columns = [
-            replace(it, generated=new) if it.generated == old else it for it in table.columns
-        ]
-        for key in [key for key, each in relations.items() if each is table]:
-            relations[key] = replace(table, columns=columns)
-        for column in (each for each in table.columns if each.generated == "given identity"):
-            sequence, name = _sequence(table, column), spelt(table.port_schema, table.port)
-            number = f"GREATEST(max({spelt(column.port)}) + 1, nextval({sequence}))"
-            body = f"BEGIN\n  PERFORM setval({sequence},\n    {number}, false)\n  FROM {name};\nEND"
-            self.emit(f"DO {string(body)}" if "$" in body else f"DO $$ {body} $$")
+        table = self.context.relation(table_node(statement.table))
+        self.redefine(table, numbers.taking_identities(table, is_on=statement.is_on))
+        for column in table.columns:
+            if column.generated == "default identity" and not statement.is_on:
+                self.emit(numbers.catching_up(table, column))
 
     def _transaction(self, statement: own.Transaction) -> None:
         """Only the outermost BEGIN and COMMIT count."""
@@ -226,11 +207,6 @@ class TsqlBatch(Batch):
 
 def _is_assignment(item: exp.Expr) -> bool:
     return isinstance(item, exp.EQ) and isinstance(item.this, exp.Parameter)
-
-
-def _sequence(table: Relation, column: Column) -> str:
-    name = string(spelt(table.port_schema, table.port))
-    return f"pg_get_serial_sequence({name}, {string(column.port)})"
 
 
 def _asks_for(test: exp.Expr, name: tree.Name) -> bool:

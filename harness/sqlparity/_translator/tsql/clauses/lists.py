@@ -9,6 +9,7 @@ from sqlparity._translator.common import sources
 from sqlparity._translator.common.catalog import Column
 from sqlparity._translator.common.clauses.limits import spelt_keys, with_sort_keys
 from sqlparity._translator.common.expressions import bare
+from sqlparity._translator.common.forms import Query
 from sqlparity._translator.common.names import port_names, spelt
 from sqlparity._translator.common.scopes import Scope, Source, embedded
 from sqlparity._translator.common.text import Sql, call, case, sql, string
@@ -17,6 +18,8 @@ from sqlparity._translator.common.values import SourceType, Value, derived
 _TEXT = SqlType(Kind.TEXT)
 _ENTITIES = {"&": "&amp;", "<": "&lt;", ">": "&gt;", "\r": "&#x0D;"}
 _ORDINAL = Value("", type=SourceType("bigint"), held=SqlType(Kind.BIGINT), nullable=False)
+_AGGREGATES = {"AVG", "COUNT", "COUNT_BIG", "MAX", "MIN", "STDEV", "STRING_AGG", "SUM", "VAR"}
+_WHOLE_TEXT = (".", ".[1]", "text()[1]", "./text()[1]", "(./text())[1]", "(text())[1]")
 _INSTEAD = "use STRING_AGG"
 
 
@@ -47,40 +50,39 @@ def split(node: exp.Expr, outer: Scope) -> Source:
     return Source(alias, port, tuple(map(Column, names, ports, values)), lateral + item)
 
 
-def joined(node: exp.Expr, scope: Scope) -> Value | None:
-    """Translate a subquery with FOR XML, or the `.value('.', ...)` of one."""
-    if isinstance(node, exp.ForClause):
-        kind = node.args["kind"]
-        raise scope.context.refuse(node, f"this use of FOR {kind} is not translated")
-    if clause := _for_clause(node):
-        if any(each.name == "TYPE" for each in clause.expressions):
-            raise scope.context.refuse(clause, "a value of the type xml is not translated")
-        return _concatenated(clause, scope, escapes=True)
-    is_method = isinstance(node, exp.Anonymous) and node.name == ".VALUE"
-    if not is_method or not (clause := _for_clause(bare(node.expressions[0]))):
+def as_xml(select: exp.Expr, scope: Scope) -> Query | None:
+    """Translate a subquery with FOR XML, whose text has entities for some characters."""
+    if not isinstance(clause := select.expressions[0], exp.ForClause):
+        return None
+    if any(each.name == "TYPE" for each in clause.expressions):
+        raise scope.context.refuse(clause, "a value of the type xml is not translated", _INSTEAD)
+    query = _concatenated(clause, scope)
+    text = _searchable(query.values[0])
+    for character, entity in _ENTITIES.items():
+        text = text.wrapped("replace({}, {}, {})", string(character), string(entity))
+    return query.with_values([text])
+
+
+def as_plain_text(node: exp.Expr, scope: Scope) -> Value | None:
+    """Translate `(SELECT ... FOR XML PATH(''), TYPE).value('.', 'nvarchar(max)')`."""
+    is_method = isinstance(node, exp.Anonymous) and node.name == ".VALUE" and node.expressions[2:]
+    subject = bare(node.expressions[0]).unnest() if is_method else None
+    clause = subject.expressions[0] if isinstance(subject, exp.Select) else None
+    if not isinstance(clause, exp.ForClause):
         return None
     path, kind = (each.name.lower().replace(" ", "") for each in node.expressions[1:3])
     name, _, length = kind.rstrip(")").partition("(")
-    is_whole = path in (".", ".[1]", "text()[1]", "./text()[1]", "(./text())[1]", "(text())[1]")
-    if (
-        not is_whole
-        or name not in ("varchar", "nvarchar")
-        or not (length.isdigit() or length == "max")
-    ):
+    is_text = name in ("varchar", "nvarchar") and (length.isdigit() or length == "max")
+    if path not in _WHOLE_TEXT or not is_text:
         raise scope.context.refuse(node, "this use of the method value is not translated", _INSTEAD)
-    text = _concatenated(clause, scope, escapes=False)
+    query = _concatenated(clause, scope)
+    text = query.values[0].written(query.subquery)
     if "text()" in path:
         text = text.wrapped("NULLIF({}, '')")
     return _as_text(embedded(text), scope, name, length)
 
 
-def _for_clause(node: exp.Expr) -> exp.Expr | None:
-    is_query = isinstance(node, exp.Subquery) and isinstance(node.this, exp.Select)
-    first: exp.Expr | None = node.this.expressions[0] if is_query else None
-    return first if isinstance(first, exp.ForClause) else None
-
-
-def _concatenated(clause: exp.Expr, scope: Scope, *, escapes: bool) -> Value:
+def _concatenated(clause: exp.Expr, scope: Scope) -> Query:
     mode, *options = clause.expressions
     is_bare = mode.name == "PATH" and mode.args.get("value") and not mode.args["value"].name
     if clause.args["kind"] != "XML" or not is_bare or any(it.name != "TYPE" for it in options):
@@ -90,37 +92,17 @@ def _concatenated(clause: exp.Expr, scope: Scope, *, escapes: bool) -> Value:
     if any(each.name not in ("", "*", "text()") for each in query.columns):
         raise scope.context.refuse(clause, "a named column of FOR XML is not translated", _INSTEAD)
     width, keys = len(query.columns), list(query.order)
-    is_aggregated = any(
-        each.name.upper() in _AGGREGATES for each in clause.this.find_all(exp.Anonymous)
-    )
-    if query.distinct or query.group or query.ending or query.branches or is_aggregated:
-        query = replace(
-            query, columns=tuple(replace(it, name="", port="item") for it in query.columns)
-        )
+    calls = {each.name.upper() for each in clause.this.find_all(exp.Anonymous)}
+    is_computed = calls & _AGGREGATES or clause.this.find(exp.Window)
+    if query.distinct or query.group or query.ending or query.branches or is_computed:
+        query = query.renamed(["item"] * width)
         query, keys = with_sort_keys(query, "q")
         query = (query if query.ending else replace(query, order=())).nested()
     items = [_item(each, clause, scope) for each in query.values[:width]]
     piece = call("concat", items) if items[1:] or items[0].nullable else items[0]
     text = sql("string_agg({}, ''{})", piece, spelt_keys(keys) and f" {spelt_keys(keys)}")
     whole = derived(text, items, _as_text(exp.National(this=""), scope).type, _TEXT, nullable=True)
-    for character, entity in _ENTITIES.items() if escapes else ():
-        whole = _searchable(whole).wrapped("replace({}, {}, {})", string(character), string(entity))
-    query = replace(query, columns=(Column("", "", whole),), order=())
-    return whole.written(query.subquery)
-
-
-_AGGREGATES = (
-    "AVG",
-    "COUNT",
-    "COUNT_BIG",
-    "MAX",
-    "MIN",
-    "STRING_AGG",
-    "SUM",
-    "ROW_NUMBER",
-    "RANK",
-    "DENSE_RANK",
-)
+    return replace(query, columns=(Column("", "", whole),), order=())
 
 
 def _item(value: Value, clause: exp.Expr, scope: Scope) -> Value:

@@ -15,7 +15,7 @@ from sqlparity._translator.common.scopes import Scope, Source
 from sqlparity._translator.common.text import Sql, sql
 from sqlparity._translator.common.values import UNTYPED, Value, raising
 from sqlparity._translator.common.writes.targets import column_named, unhinted
-from sqlparity._translator.tsql.clauses import lists
+from sqlparity._translator.tsql.clauses import lists, numbers
 from sqlparity._translator.tsql.clauses.batches import TsqlBatch
 
 
@@ -24,7 +24,18 @@ class Clauses(ClauseRules):
         return TsqlBatch(scope).run(calls)
 
     def value(self, node: exp.Expr, scope: Scope) -> Value | None:
-        return lists.joined(node, scope)
+        match node:
+            case exp.NextValueFor():
+                return numbers.next_value(node, scope)
+            case exp.ForClause():
+                raise scope.context.refuse(node, f"FOR {node.args['kind']} is not translated here")
+            case exp.Parameter(name=name) if name.lower() not in scope.context.variables:
+                if name.startswith("@"):
+                    raise scope.context.refuse(node, f"@{name.upper()} is not translated here")
+        return lists.as_plain_text(node, scope)
+
+    def select(self, node: exp.Select, scope: Scope) -> Query:
+        return lists.as_xml(node, scope) or super().select(node, scope)
 
     def source(self, node: exp.Expr, scope: Scope) -> Source:
         if turns := node.args.get("pivots"):

@@ -9,7 +9,7 @@ from sqlparity._syntax import statements as tree
 from sqlparity._syntax.tsql.statements import walk
 from sqlparity._translator.common.catalog import Column, Relation
 from sqlparity._translator.common.clauses.batches import Batch
-from sqlparity._translator.common.forms import Query, read
+from sqlparity._translator.common.forms import Query, SortKey, read
 from sqlparity._translator.common.names import port_name, spelt
 from sqlparity._translator.common.scopes import embedded
 from sqlparity._translator.common.text import Sql, case
@@ -29,6 +29,7 @@ class Variables:
         self._batch, self._context = batch, batch.context
         self._around = dict(batch.context.variables)
         self._types: dict[str, exp.Expr] = {}
+        self._unset: set[str] = set()
         self.tables: list[Relation] = []
 
     def end(self) -> None:
@@ -36,20 +37,20 @@ class Variables:
         for table in self.tables:
             self._batch.emit_drop(table)
 
-    def declare(self, variable: tree.Variable) -> None:
+    def declare(self, variable: tree.Variable, given: exp.Expr) -> None:
         kind = variable.type.read().copy()
         if kind.args["kind"] in _SIZED and not kind.expressions:
             kind.set("expressions", [exp.Literal.number(1)])  # In a CAST it would be 30.
         self._types[_name(variable.name.text)] = kind
-        given = variable.value.read() if variable.value else exp.Null()
         self.assign(variable.name.text, given)
 
     def assign(self, variable: str, node: exp.Expr) -> None:
         name = _name(variable)
         value = self._batch.scope.value(self._converted(name, node))
         if self._may_change(node) or len(value.text) > _LONGEST_INLINED:
-            value = self._kept(Query((Column(name, port_name(name), value),)))[0]
+            value = self.kept(Query((Column(name, port_name(name), value),)))[0]
         self._context.variables[name] = value
+        self._unset = self._unset | {name} if isinstance(node, exp.Null) else self._unset - {name}
 
     def select(self, node: exp.Select) -> None:
         """Translate `SELECT @a = x`. No row sets nothing, and of several the last counts."""
@@ -68,18 +69,16 @@ class Variables:
         query = self._batch.scope.query(node)
         if query.order and query.ending and query.ending != ("LIMIT 1",):
             raise context.refuse(node, "this SELECT of variables is not translated", "use TOP 1")
-        if query.order and not query.ending:
-            query = replace(
-                query,
-                order=tuple(replace(it, direction=_reversed(it.direction)) for it in query.order),
-            )
+        if not query.ending:
+            query = replace(query, order=tuple(map(_reversed, query.order)))
         query = replace(query, ending=query.ending or ("LIMIT 1",)).converted(
             lambda n, it: self._batch.scope.value(self._converted(names[n], embedded(it)))
         )
-        for name, value in zip(names, self._kept(query.renamed(names)), strict=True):
+        for name, value in zip(names, self.kept(query.renamed(names)), strict=True):
             old = context.variables[name]
             found = Sql(f"EXISTS (SELECT 1 FROM {spelt(self.tables[-1].port)})")
-            is_unset = old.is_null or old.text.startswith("CAST(NULL AS ")
+            is_unset = name in self._unset
+            self._unset.discard(name)
             context.variables[name] = (
                 value if is_unset else value.written(case([(found, value)], old))
             )
@@ -99,7 +98,7 @@ class Variables:
             raise self._context.refuse(node, reason, "declare a variable to hold the new value")
         return exp.Cast(this=node.copy(), to=self._types[name].copy())
 
-    def _kept(self, query: Query) -> Sequence[Value]:
+    def kept(self, query: Query) -> Sequence[Value]:
         """Store a row, and return what reads each of its values."""
         port = unused_name(f"var_{query.columns[0].port}", self._batch.scope)
         rules, scope = self._context.dialect.values, self._batch.scope
@@ -115,6 +114,6 @@ def _name(variable: str) -> str:
     return variable.removeprefix("@").lower()
 
 
-def _reversed(direction: str) -> str:
+def _reversed(key: SortKey) -> SortKey:
     """T-SQL's NULL is always the least value."""
-    return " NULLS FIRST" if "DESC" in direction else " DESC NULLS LAST"
+    return replace(key, direction=" NULLS FIRST" if "DESC" in key.direction else " DESC NULLS LAST")
