@@ -24,20 +24,9 @@ def test_there_are_no_routines_of_ours_to_run(root, run_files):
     assert [result.status for result in report.results] == ["not_run", "not_run"]
 
 
-@pytest.mark.parametrize(
-    "command",
-    [
-        ["check"],
-        ["mutate", "-j1"],
-        ["transpile", "--out=sql"],
-    ],
-)
-def test_what_needs_the_compiler_is_never_green(root, command, monkeypatch):
-    monkeypatch.chdir(root)
-    done = CliRunner().invoke(app, [*command, "."])
-    assert done.exit_code == 3, done.output
-    assert "is written in tsql" in " ".join(done.output.split())
-    assert not (root / "sql").exists()
+def test_there_are_no_mutants_of_it(root):
+    done = CliRunner().invoke(app, ["mutate", "-j1", str(root)])
+    assert done.exit_code == 3 and "is written in tsql" in " ".join(done.output.split())
 
 
 @pytest.mark.parametrize(

@@ -1,6 +1,5 @@
 """Ports of T-SQL and Oracle that is in no file, for the Python API."""
 
-from dataclasses import replace
 from pathlib import Path
 
 from sqlparity._core.errors import Location
@@ -37,7 +36,6 @@ def port_of_text(
         raise made.refusals[0]
     if to is SOURCE:
         return made.text
-    declared = tuple(replace(each, is_inferred=False) for each in parameters)
-    port = Script("<sql>", made.statements, declared)
+    port = Script("<sql>", made.statements, parameters)
     ready = with_long_columns(lambda s: schema_of_text(tables, s, cache), settings, [(port, ())])
     return compiler.assuming(typed_program(port, ready, ()).compiled(to), made.assumptions).text

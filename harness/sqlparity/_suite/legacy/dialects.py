@@ -13,7 +13,7 @@ from sqlparity._suite.topics.migrations import MAX_SCHEMA_BYTES
 from sqlparity._suite.topics.queries import target_of
 
 _PROSE = re.compile(r"--[^\n]*|/\*.*?(?:\*/|\Z)|'[^']*'", re.DOTALL)
-_MAKES_A_TABLE = re.compile(r"\bCREATE\s+(?:UNLOGGED\s+)?TABLE\b", re.IGNORECASE)
+_MAKES_A_TABLE = re.compile(r"\bCREATE\s+(?:UNLOGGED\s+)?TABLE\s+(?!#)", re.IGNORECASE)
 _SIGNS = {
     Target.TSQL: r"""
         ^[ \t]*GO[ \t]*$ | \[dbo\] | \b(?:TABLE|VIEW|INTO|FROM)\s+\[ | \b(?:NON)?CLUSTERED\b

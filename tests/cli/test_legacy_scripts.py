@@ -1,0 +1,167 @@
+"""`init`, `check --from` and `transpile --from` on scripts that have no settings."""
+
+import tomllib
+
+import pytest
+from typer.testing import CliRunner
+
+import sqlparity
+from sqlparity._cli.main import app
+from sqlparity._suite.applications.survey import survey
+from tests.support.suites import cli, write_files
+
+TABLE = "CREATE TABLE dbo.[Tool Bins] (BinID int PRIMARY KEY, Label nvarchar(9), Full1 bit)\nGO\n"
+ROWS = "INSERT [Tool Bins] VALUES (1, N'Awls', 1)\nINSERT [Tool Bins] VALUES (2, N'saws', 0)\nGO\n"
+VIEW = "CREATE VIEW [Awl Bins] AS SELECT BinID FROM [Tool Bins] WHERE Label = 'AWLS'\nGO\n"
+PROCEDURE = "CREATE PROCEDURE dbo.EmptyBins AS DELETE [Tool Bins]\nGO\n"
+ORACLE_TABLE = "CREATE TABLE bins (id NUMBER(4), label VARCHAR2(9));\n"
+
+
+@pytest.fixture
+def invoke(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+    def invoke(command, files=()):
+        write_files(tmp_path, dict(files))
+        return CliRunner().invoke(app, command, catch_exceptions=False)
+
+    return invoke
+
+
+def topics_in(root, files):
+    return tomllib.loads(survey(write_files(root, files)).settings_text())["topics"]
+
+
+def test_a_script_gets_settings_and_a_query_for_each_view_whose_port_passes(invoke, tmp_path):
+    script = TABLE + ROWS + VIEW + PROCEDURE
+    assert invoke("init db/tools.sql", {"db/tools.sql": script}).exit_code == 0
+    (query,) = tmp_path.glob("queries/*/*.sql")
+    assert (query.name, query.read_text()) == ("awl_bins.sql", "SELECT * FROM [Awl Bins];\n")
+    results = sqlparity.run(tmp_path).results
+    assert [(each.target, each.status) for each in results] == [
+        ("tsql", "pass"),
+        ("postgres", "pass"),
+    ]
+    assert invoke("check").exit_code == 0
+
+
+def test_with_no_view_and_no_query_the_tables_are_read(invoke, tmp_path):
+    assert invoke("init", {"schema.sql": ORACLE_TABLE}).exit_code == 0
+    assert [path.name for path in tmp_path.glob("queries/*/*")] == ["bins.sql"]
+
+
+@pytest.mark.parametrize(
+    ("files", "schema", "queries"),
+    [
+        (
+            {"a_procs.sql": PROCEDURE, "b_views.sql": VIEW, "data.sql": ROWS, "tables.sql": TABLE}
+            | {"drop.sql": "DROP TABLE [Tool Bins]", "q/add.sql": "INSERT [Tool Bins] VALUES (@a)"}
+            | {"q/temp.sql": "CREATE TABLE #t (n int) SELECT n FROM #t DROP TABLE #t"},
+            ["tables.sql", "b_views.sql", "data.sql", "a_procs.sql"],
+            ["q/add.sql", "q/temp.sql"],
+        ),
+        ({"all.sql": ":r t.sql\n:r v.sql\n", "t.sql": TABLE, "v.sql": VIEW}, ["all.sql"], None),
+        (
+            {"t.sql": TABLE, "t_old.sql": TABLE, "schema.postgres.sql": "CREATE TABLE t ()"},
+            ["t.sql"],
+            None,
+        ),
+        (
+            {"1.sql": TABLE, "2.sql": "DROP TABLE [Tool Bins]", "10.sql": TABLE},
+            ["1.sql", "2.sql", "10.sql"],
+            None,
+        ),
+        (
+            {"main.sql": "CREATE USER u IDENTIFIED BY &pw;\n@@z_tables\n@@a_rows.sql"}
+            | {"z_tables.sql": ORACLE_TABLE, "a_rows.sql": "COMMIT;", "extra.sql": "SELECT 1;"},
+            ["z_tables.sql", "a_rows.sql"],
+            None,
+        ),
+    ],
+)
+def test_scripts_are_put_in_an_order_that_applies(tmp_path, files, schema, queries):
+    (topic,) = topics_in(tmp_path, files).values()
+    assert (topic["schema"], topic.get("queries")) == (schema, queries)
+
+
+def test_each_database_is_a_topic(tmp_path):
+    files = {"a.sql": f"USE Shed\nGO\n{TABLE}", "b.sql": f"USE Barn\nGO\n{TABLE}"}
+    topics = topics_in(tmp_path, files | {"c.sql": f"USE barn\nGO\n{VIEW}"})
+    assert {name: topic["schema"] for name, topic in topics.items()} == {
+        "shed": ["a.sql"],
+        "barn": ["b.sql", "c.sql"],
+    }
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        {"db/schema.sql": "-- nvarchar\nCREATE TABLE t (a text DEFAULT 'VARCHAR2')"},
+        {"db/schema.sql": "CREATE TABLE t (a int)", "mssql/1.sql": TABLE, "mssql/2.sql": TABLE},
+    ],
+)
+def test_a_repository_that_has_a_postgresql_schema_is_not_legacy(tmp_path, files):
+    assert list(topics_in(tmp_path, files).values()) == [{"schema": ["db"]}]
+
+
+def test_the_inventory_has_each_object_and_counts_first_causes(invoke):
+    files = {
+        "t.sql": TABLE + VIEW + PROCEDURE,
+        "odd.sql": "CREATE VIEW Odd AS SELECT DIFFERENCE(Label, 'a') AS n FROM [Tool Bins]\nGO\n"
+        "CREATE VIEW Odder AS SELECT n FROM Odd",
+        "labels.sql": "SELECT DISTINCT Label FROM [Tool Bins]",
+    }
+    done = invoke("check --from tsql .", files)
+    assert done.exit_code == 1
+    for line in (
+        "t.sql:1:1: note: [postgres] table 'Tool Bins' is translated",
+        "view 'Awl Bins' is translated",
+        "query 'labels' is assumed: \"trailing spaces\"",
+        "error: [postgres] procedure 'EmptyBins' is refused",
+    ):
+        assert line in done.stdout
+    causes = [line for line in done.stderr.splitlines() if " refused: " in line]
+    assert causes[0].startswith("2 refused") and causes[0].endswith("(Odd, Odder)")
+    assert "DIFFERENCE" in causes[0] and len(causes) == 2
+
+
+@pytest.mark.parametrize(
+    ("files", "message"),
+    [
+        ({"notes.txt": ""}, "no tsql schema or query was found"),
+        ({"t.sql": TABLE, "u.sql": "!! dir"}, "u.sql:1:1: error"),
+        ({"sqlparity.toml": '[topics.t]\nsource = "oracle"'}, "no topic is in tsql"),
+    ],
+)
+def test_an_inventory_of_nothing_or_of_a_part_is_not_green(tmp_path, files, message):
+    done = cli("check", "--from=tsql", cwd=write_files(tmp_path, files))
+    assert done.returncode == 2 and message in done.stdout + done.stderr
+
+
+def test_a_schema_is_written_with_its_rows_and_says_what_it_lacks(invoke):
+    done = invoke("transpile t.sql --from tsql --to postgres", {"t.sql": TABLE + ROWS + PROCEDURE})
+    assert done.exit_code == 1 and "EmptyBins" in done.stderr
+    assert "CREATE TABLE tool_bins" in done.stdout and "(2, 'saws', FALSE)" in done.stdout
+
+
+def test_what_is_written_for_a_folder_is_a_suite_that_passes(invoke, tmp_path):
+    query = "SELECT BinID FROM [Awl Bins]"
+    files = {"old/tools.sql": TABLE + ROWS + VIEW, "old/awls.sql": query}
+    done = invoke("transpile old --from tsql --to postgres --to oracle --out new", files)
+    assert done.exit_code == 0, done.output
+    assert "NUMBER" in (tmp_path / "new/oracle/tools/schema.sql").read_text()
+    (tmp_path / "new/postgres").rename(tmp_path / "new/queries")
+    write_files(tmp_path, {"new/fixtures/tools/c/awls.expected.csv": "binid\n1\n"})
+    assert sqlparity.run(tmp_path / "new", engines=["postgres"]).ok
+
+
+def test_the_python_api_takes_a_source():
+    query = "SELECT TOP 1 BinID / 2 AS half FROM [Tool Bins] WHERE BinID > @least ORDER BY BinID"
+    ported = sqlparity.transpile(query, "postgres", schema=TABLE, source="tsql")
+    assert "binid > :least" in ported and "LIMIT 1" in ported
+    assert "TRUNC(" in sqlparity.transpile(query, "oracle", schema=TABLE, source="tsql")
+    assert "label varchar(9)" in sqlparity.transpile(ORACLE_TABLE, "postgres", source="oracle")
+    with pytest.raises(sqlparity.RefusalError, match=r"<sql>:3:1: .*EmptyBins"):
+        sqlparity.transpile(TABLE + PROCEDURE, "postgres", source="tsql")
+    with pytest.raises(sqlparity.SqlParityError, match="unknown source 'mysql'"):
+        sqlparity.transpile("SELECT 1", "postgres", source="mysql")
