@@ -30,7 +30,10 @@ _UNGROUPED = {
 def group_by(node: exp.Group, scope: Scope[T]) -> str:
     """Record the keys in `scope.groups`, and return PostgreSQL's clause."""
     with scope.reading(Clause.GROUP_BY):
-        return "GROUP BY " + ", ".join(_group_item(item, scope) for item in node.expressions)
+        clause = "GROUP BY " + ", ".join(_group_item(item, scope) for item in node.expressions)
+    # Of no rows, only PostgreSQL makes a grand total.
+    has_sets = any(type(unwrapped(item)) in _SETS for item in node.expressions)
+    return clause + " HAVING count(*) > 0" * has_sets
 
 
 def _group_item(node: Node, scope: Scope[T]) -> str:

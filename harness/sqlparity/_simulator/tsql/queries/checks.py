@@ -27,7 +27,6 @@ def check_query(node: Node, scope: Scope) -> None:
         _check_ordered_aggregates(node)
         if group := node.args.get("group"):
             _check_group_keys(group)
-            _drop_totals_of_nothing(node, group)
         if node.args.get("into"):
             raise reject(196, "INTO belongs in the first select of a statement", node.args["into"])
         if node.args.get("with_") and _is_bare(node):
@@ -46,16 +45,6 @@ def _is_bare(select: exp.Select) -> bool:
     has_clause = any(v for part, v in select.args.items() if part not in ("expressions", "with_"))
     parts = (part for item in select.expressions for part in item.walk())
     return not has_clause and not any(isinstance(p, exp.Query) or is_aggregate(p) for p in parts)
-
-
-def _drop_totals_of_nothing(select: exp.Select, group: exp.Group) -> None:
-    """With any `GROUP BY`, even `ROLLUP` or `()`, no rows make no groups."""
-    if any(isinstance(key, _GROUPING_SETS) for key in group.expressions):
-        count = exp.Anonymous(this="COUNT_BIG", expressions=[exp.Star()])
-        test: Node = exp.GT(this=count, expression=exp.Literal.number(0))
-        if having := select.args.get("having"):
-            test = exp.And(this=test, expression=exp.Paren(this=having.this))
-        select.set("having", exp.Having(this=test))
 
 
 def _check_group_keys(node: Node) -> None:
