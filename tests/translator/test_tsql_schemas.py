@@ -1,0 +1,255 @@
+"""T-SQL's schema scripts: what they leave, and that PostgreSQL's tables take the same rows."""
+
+import pytest
+
+from sqlparity._core.errors import RefusalError
+from sqlparity._core.targets import DEFAULT_SETTINGS, Target
+from sqlparity._translator.api import Translator
+from tests.translator.support import script
+
+KENNEL = """
+USE [Kennel]
+GO
+SET ANSI_NULLS ON
+GO
+CREATE SCHEMA Vet
+GO
+CREATE TYPE dbo.Tag FROM varchar(6) NOT NULL
+CREATE SEQUENCE dbo.Tickets AS int START WITH 50 INCREMENT BY 5
+GO
+IF OBJECT_ID(N'dbo.Dog', N'U') IS NOT NULL DROP TABLE dbo.Dog
+-- One row for each animal.
+CREATE TABLE [dbo].[Dog](
+    [DogID] [int] IDENTITY(0, 2) NOT NULL,
+    [Tag] dbo.Tag, -- On its collar.
+    [Chip No] [int] NULL UNIQUE,
+    Pen int NULL,
+    Shelf varchar(3) NULL,
+    Age tinyint NULL CHECK (Age < 30 OR Age > 200),
+    Fee money NOT NULL,
+    Twice AS Fee * 2,
+    OwnerID int NULL,
+    CONSTRAINT [PK_Dog] PRIMARY KEY CLUSTERED ([DogID] ASC) WITH (PAD_INDEX = OFF) ON [PRIMARY],
+    CONSTRAINT UQ_Place UNIQUE (Pen, Shelf)
+) ON [PRIMARY]
+CREATE TABLE Owner (OwnerID int PRIMARY KEY, Mail varchar(20), Ticket int DEFAULT NEXT VALUE FOR Tickets)
+CREATE TABLE Vet.Visit (VisitID numeric(9) IDENTITY PRIMARY KEY, OwnerID int, Cost int)
+GO
+ALTER TABLE dbo.Dog ADD CONSTRAINT DF_Fee DEFAULT ((7.5)) FOR Fee
+ALTER TABLE dbo.Dog WITH CHECK ADD CONSTRAINT FK_Dog FOREIGN KEY (OwnerID) REFERENCES Owner
+    ON DELETE CASCADE
+CREATE UNIQUE INDEX IX_Name ON Owner (Mail) WHERE Mail IS NOT NULL
+CREATE INDEX IX_Name ON Dog (Tag DESC) INCLUDE (Fee)
+GO
+INSERT Owner (OwnerID, Mail) VALUES (1, 'a@b'), (2, NULL), (3, NULL)
+SET IDENTITY_INSERT Dog ON
+INSERT Dog (DogID, Tag, [Chip No], Pen, OwnerID) VALUES (40, 'rex', NULL, 1, 1)
+SET IDENTITY_INSERT Dog OFF
+INSERT Dog (Tag, [Chip No]) VALUES ('fay', 5)
+INSERT Vet.Visit VALUES (9, -1)
+ALTER TABLE Vet.Visit WITH NOCHECK ADD CONSTRAINT CK_Cost CHECK (Cost > 0)
+ALTER TABLE Vet.Visit WITH NOCHECK ADD CONSTRAINT FK_Visit FOREIGN KEY (OwnerID) REFERENCES Owner
+ALTER TABLE Vet.Visit NOCHECK CONSTRAINT FK_Visit
+CREATE SYNONYM Hound FOR dbo.Dog
+GO
+CREATE VIEW Vet.Costs (Visit, Cost) AS SELECT VisitID, Cost FROM Visit
+GO
+EXEC sp_addextendedproperty N'MS_Description', N'It''s paid daily', 'SCHEMA', dbo, 'TABLE', Dog,
+    'COLUMN', Fee
+"""
+
+
+def translator(text):
+    return Translator(Target.TSQL, script(Target.TSQL, text), DEFAULT_SETTINGS)
+
+
+def structure(text):
+    return translator(text).schema.structure.text
+
+
+def refused(text):
+    return {each.name for each in translator(text).schema.objects if each.refusal}
+
+
+def refusal(schema, query):
+    with pytest.raises(RefusalError) as caught:
+        translator(schema).query(script(Target.TSQL, query))
+    return str(caught.value)
+
+
+@pytest.mark.parametrize(
+    "write",
+    [
+        "INSERT Dog (Tag, Pen) VALUES ('x', 7)",
+        "INSERT Dog (Tag, [Chip No], Pen) VALUES ('x', 8, 1)",
+        "INSERT Dog (Tag, [Chip No]) VALUES ('x', 8)",
+        "INSERT Dog ([Chip No], Pen) VALUES (8, 7)",
+        "UPDATE Dog SET Age = 100",
+        "UPDATE Dog SET Age = 256",
+        "UPDATE Dog SET OwnerID = 9",
+        "INSERT Owner (OwnerID, Mail, Ticket) VALUES (4, 'A@B', 0)",
+        "INSERT Vet.Visit VALUES (1, 0)",
+    ],
+)
+def test_a_write_that_the_source_rejects_is_rejected(tsql_pair, write):
+    tsql_pair.using(KENNEL).both_raise(write)
+
+
+def test_the_whole_has_the_rows_with_their_defaults_and_numbers(tsql_pair):
+    pair = tsql_pair.using(KENNEL)
+    assert pair.same("SELECT DogID, Fee, Twice FROM Hound ORDER BY 1") == [
+        (40, 7.5, 15),
+        (42, 7.5, 15),
+    ]
+    assert pair.same("SELECT max(Ticket) FROM Owner") == [(60,)]
+    assert pair.same("SELECT Visit, Cost FROM Vet.Costs") == [(1, -1)]
+
+
+def test_a_write_that_the_source_takes_is_taken(tsql_pair):
+    pair = tsql_pair.using(KENNEL)
+    pair.changed()
+    writes = """
+        INSERT Dog (Tag, [Chip No], Pen) VALUES ('x', 8, 0)
+        INSERT Vet.Visit VALUES (77, 1)
+        DELETE Owner WHERE OwnerID = 1
+        SELECT Tag FROM Dog"""
+    assert sorted(pair.same(writes)) == [("fay",), ("x",)]
+
+
+def test_comments_and_descriptions_are_kept_and_surroundings_are_noted():
+    schema = translator(KENNEL).schema
+    assert "-- One row for each animal.\nCREATE TABLE dog (" in schema.structure.text
+    assert "  -- On its collar.\n  tag varchar(6)" in schema.structure.text
+    assert "COMMENT ON COLUMN dog.fee IS 'It''s paid daily'" in schema.structure.text
+    assert "INSERT" not in schema.structure.text
+    assert "USE is passed over" in [note.message for note in schema.notes]
+
+
+TWO = "CREATE TABLE a (x int CONSTRAINT ka CHECK (x > 0))\nCREATE TABLE b (x int)\nGO\n"
+
+
+@pytest.mark.parametrize(
+    ("condition", "holds"),
+    [
+        ("OBJECT_ID('dbo.a', 'U') IS NOT NULL", True),
+        ("OBJECT_ID('other.a') IS NOT NULL", False),
+        ("OBJECT_ID('x') IS NOT NULL", False),
+        ("OBJECT_ID('ka') IS NULL", False),
+        ("COL_LENGTH('a', 'y') IS NULL AND SCHEMA_ID('dbo') IS NOT NULL", True),
+        ("EXISTS (SELECT * FROM sysobjects WHERE id = object_id('a') AND sysstat & 0xf = 3)", True),
+        (
+            "EXISTS (SELECT 1 FROM sys.columns WHERE name = 'x' AND object_id = OBJECT_ID('a'))",
+            True,
+        ),
+        ("EXISTS (SELECT 1 FROM sys.tables WHERE name = 'x')", False),
+        (
+            "EXISTS (SELECT 1 FROM sys.indexes WHERE name = 'i' AND object_id = OBJECT_ID('a'))",
+            False,
+        ),
+        ("(SELECT COUNT(*) FROM INFORMATION_SCHEMA.TABLES WHERE TABLE_NAME = 'b') > 0", True),
+        ("NOT EXISTS (SELECT * FROM a WHERE x = 1)", True),
+        ("@@ERROR <> 0", False),
+    ],
+)
+def test_a_guard_is_decided_by_what_exists(condition, holds):
+    text = f"{TWO}IF {condition} ALTER TABLE b ADD added int"
+    assert not refused(text)
+    assert ("added integer" in structure(text)) is holds
+
+
+@pytest.mark.parametrize(
+    "statement",
+    [
+        "IF DAY(GETDATE()) = 1 ALTER TABLE b ADD y int",
+        "IF EXISTS (SELECT 1 FROM sys.columns WHERE name = 'x' AND is_nullable = 0) DROP TABLE b",
+        "DECLARE @c sysname = 'y' EXEC ('ALTER TABLE b ADD ' + @c + ' int')",
+        "DECLARE @t sysname = 'b' EXEC ('DROP TABLE ' + @t)",
+        "ALTER TABLE b SWITCH TO elsewhere",
+        "WHILE 1 = 0 ALTER TABLE b DROP COLUMN x",
+        "BEGIN TRAN ALTER TABLE b ADD y int ROLLBACK",
+        "EXEC sp_bindefault 'zero', 'b.x'",
+        "CREATE PROC p AS ALTER TABLE b ADD y int\nGO\nEXEC p",
+    ],
+)
+def test_what_cannot_be_followed_costs_just_what_it_may_touch(statement):
+    assert refused(TWO + statement) - {"p"} == {"b"}
+
+
+def test_a_batch_goes_on_after_a_table_that_cannot_be_read():
+    assert refused("CREATE TABLE a (x int FROBNICATED)\nCREATE TABLE b (x int)") == {"a"}
+
+
+def test_changes_are_folded_into_the_table():
+    text = structure(
+        TWO
+        + """
+        EXEC ('ALTER TABLE a ADD y int CONSTRAINT dy DEFAULT 3, z int')
+        ALTER TABLE a DROP CONSTRAINT dy
+        ALTER TABLE a DROP COLUMN z
+        ALTER TABLE a ALTER COLUMN y bigint NOT NULL
+        EXEC sp_rename 'a.x', 'w', 'COLUMN'
+        EXEC sp_rename 'a', 'c'
+        DROP TABLE b"""
+    )
+    assert text == (
+        "CREATE TABLE c (\n  w integer,\n  y bigint NOT NULL,\n  CONSTRAINT ka CHECK (w > 0)\n);\n"
+    )
+
+
+PARTLY = """
+CREATE TABLE p (id int PRIMARY KEY, spot geography, n int DEFAULT dbo.f(), seen AS GETDATE())
+CREATE TABLE c (id int REFERENCES p ON DELETE CASCADE)
+CREATE TABLE k (id int CHECK (dbo.g(id) = 1))
+GO
+CREATE TRIGGER gone ON c AFTER DELETE AS PRINT 1
+GO
+CREATE VIEW spots AS SELECT spot FROM p
+GO
+CREATE VIEW more AS SELECT * FROM spots
+"""
+
+
+@pytest.mark.parametrize(
+    ("query", "cause"),
+    [
+        ("SELECT spot FROM p", "geography"),
+        ("SELECT * FROM p", "geography"),
+        ("SELECT seen FROM p", "clock"),
+        ("SELECT * FROM more", "spots"),
+        ("INSERT p (id) VALUES (1)", "dbo.f"),
+        ("DELETE p", "gone"),
+        ("INSERT k VALUES (1)", "check"),
+    ],
+)
+def test_a_missing_part_refuses_the_queries_that_need_it(query, cause):
+    assert cause in refusal(PARTLY, query).lower()
+
+
+def test_a_missing_part_costs_no_other_query():
+    query = "SELECT id FROM k INSERT p (id, n) VALUES (1, 2) INSERT c VALUES (1)"
+    assert len(translator(PARTLY).query(script(Target.TSQL, query)).statements) == 3
+
+
+def test_a_setting_refuses_only_what_it_bears_on():
+    views = "CREATE VIEW v AS SELECT x FROM a WHERE x = NULL\nGO\nCREATE VIEW w AS SELECT x FROM a"
+    assert refused(f"{TWO}SET ANSI_NULLS OFF\nGO\n{views}") == {"v"}
+    assert "DATEFORMAT DMY" in refusal("SET DATEFORMAT dmy", "SELECT CAST('1/2/2020' AS datetime)")
+
+
+def test_the_whole_says_which_rows_it_lacks():
+    whole = translator(TWO + "BULK INSERT a FROM 'a.csv'\nINSERT b VALUES (1)").whole()
+    assert [each.location.line for each in whole.refusals] == [4]
+    assert "Refused: BULK INSERT" in whole.text
+    assert "INSERT INTO b" in whole.text
+
+
+def test_a_query_may_define_what_only_it_sees(tsql_pair):
+    pair = tsql_pair.using(KENNEL)
+    pair.changed()
+    query = """
+        CREATE TABLE #Dog (n int PRIMARY KEY, m int DEFAULT 4)
+        CREATE INDEX i ON #Dog (m)
+        INSERT #Dog (n) SELECT DogID FROM Dog
+        SELECT n, m FROM #Dog"""
+    assert sorted(pair.same(query)) == [(40, 4), (42, 4)]
+    assert "no table or view #Dog" in pair.refusal("SELECT * FROM #Dog")
