@@ -12,8 +12,6 @@ USE [Kennel]
 GO
 SET ANSI_NULLS ON
 GO
-CREATE SCHEMA Vet
-GO
 CREATE TYPE dbo.Tag FROM varchar(6) NOT NULL
 CREATE SEQUENCE dbo.Tickets AS int START WITH 50 INCREMENT BY 5
 GO
@@ -32,8 +30,9 @@ CREATE TABLE [dbo].[Dog](
     CONSTRAINT [PK_Dog] PRIMARY KEY CLUSTERED ([DogID] ASC) WITH (PAD_INDEX = OFF) ON [PRIMARY],
     CONSTRAINT UQ_Place UNIQUE (Pen, Shelf)
 ) ON [PRIMARY]
-CREATE TABLE Owner (OwnerID int PRIMARY KEY, Mail varchar(20), Ticket int DEFAULT NEXT VALUE FOR Tickets)
-CREATE TABLE Vet.Visit (VisitID numeric(9) IDENTITY PRIMARY KEY, OwnerID int, Cost int)
+CREATE TABLE Owner (OwnerID int PRIMARY KEY, Mail varchar(20),
+    Ticket int DEFAULT NEXT VALUE FOR Tickets)
+CREATE TABLE Visit (VisitID numeric(9) IDENTITY PRIMARY KEY, OwnerID int, Cost int)
 GO
 ALTER TABLE dbo.Dog ADD CONSTRAINT DF_Fee DEFAULT ((7.5)) FOR Fee
 ALTER TABLE dbo.Dog WITH CHECK ADD CONSTRAINT FK_Dog FOREIGN KEY (OwnerID) REFERENCES Owner
@@ -46,13 +45,13 @@ SET IDENTITY_INSERT Dog ON
 INSERT Dog (DogID, Tag, [Chip No], Pen, OwnerID) VALUES (40, 'rex', NULL, 1, 1)
 SET IDENTITY_INSERT Dog OFF
 INSERT Dog (Tag, [Chip No]) VALUES ('fay', 5)
-INSERT Vet.Visit VALUES (9, -1)
-ALTER TABLE Vet.Visit WITH NOCHECK ADD CONSTRAINT CK_Cost CHECK (Cost > 0)
-ALTER TABLE Vet.Visit WITH NOCHECK ADD CONSTRAINT FK_Visit FOREIGN KEY (OwnerID) REFERENCES Owner
-ALTER TABLE Vet.Visit NOCHECK CONSTRAINT FK_Visit
+INSERT Visit VALUES (9, -1)
+ALTER TABLE Visit WITH NOCHECK ADD CONSTRAINT CK_Cost CHECK (Cost > 0)
+ALTER TABLE Visit WITH NOCHECK ADD CONSTRAINT FK_Visit FOREIGN KEY (OwnerID) REFERENCES Owner
+ALTER TABLE Visit NOCHECK CONSTRAINT FK_Visit
 CREATE SYNONYM Hound FOR dbo.Dog
 GO
-CREATE VIEW Vet.Costs (Visit, Cost) AS SELECT VisitID, Cost FROM Visit
+CREATE VIEW Costs (Visit, Cost) AS SELECT VisitID, Cost FROM Visit
 GO
 EXEC sp_addextendedproperty N'MS_Description', N'It''s paid daily', 'SCHEMA', dbo, 'TABLE', Dog,
     'COLUMN', Fee
@@ -88,7 +87,7 @@ def refusal(schema, query):
         "UPDATE Dog SET Age = 256",
         "UPDATE Dog SET OwnerID = 9",
         "INSERT Owner (OwnerID, Mail, Ticket) VALUES (4, 'A@B', 0)",
-        "INSERT Vet.Visit VALUES (1, 0)",
+        "INSERT Visit VALUES (1, 0)",
     ],
 )
 def test_a_write_that_the_source_rejects_is_rejected(tsql_pair, write):
@@ -102,7 +101,7 @@ def test_the_whole_has_the_rows_with_their_defaults_and_numbers(tsql_pair):
         (42, 7.5, 15),
     ]
     assert pair.same("SELECT max(Ticket) FROM Owner") == [(60,)]
-    assert pair.same("SELECT Visit, Cost FROM Vet.Costs") == [(1, -1)]
+    assert pair.same("SELECT Visit, Cost FROM Costs") == [(1, -1)]
 
 
 def test_a_write_that_the_source_takes_is_taken(tsql_pair):
@@ -110,7 +109,7 @@ def test_a_write_that_the_source_takes_is_taken(tsql_pair):
     pair.changed()
     writes = """
         INSERT Dog (Tag, [Chip No], Pen) VALUES ('x', 8, 0)
-        INSERT Vet.Visit VALUES (77, 1)
+        INSERT Visit VALUES (77, 1)
         DELETE Owner WHERE OwnerID = 1
         SELECT Tag FROM Dog"""
     assert sorted(pair.same(writes)) == [("fay",), ("x",)]
@@ -199,7 +198,7 @@ def test_changes_are_folded_into_the_table():
 PARTLY = """
 CREATE TABLE p (id int PRIMARY KEY, spot geography, n int DEFAULT dbo.f(), seen AS GETDATE())
 CREATE TABLE c (id int REFERENCES p ON DELETE CASCADE)
-CREATE TABLE k (id int CHECK (dbo.g(id) = 1))
+CREATE TABLE k (id int CHECK (dbo.g(id) = 1), other int)
 GO
 CREATE TRIGGER gone ON c AFTER DELETE AS PRINT 1
 GO
@@ -216,9 +215,9 @@ CREATE VIEW more AS SELECT * FROM spots
         ("SELECT * FROM p", "geography"),
         ("SELECT seen FROM p", "clock"),
         ("SELECT * FROM more", "spots"),
-        ("INSERT p (id) VALUES (1)", "dbo.f"),
+        ("INSERT p (id) VALUES (1)", "default of"),
         ("DELETE p", "gone"),
-        ("INSERT k VALUES (1)", "check"),
+        ("INSERT k (other) VALUES (1)", "check"),
     ],
 )
 def test_a_missing_part_refuses_the_queries_that_need_it(query, cause):
@@ -226,7 +225,7 @@ def test_a_missing_part_refuses_the_queries_that_need_it(query, cause):
 
 
 def test_a_missing_part_costs_no_other_query():
-    query = "SELECT id FROM k INSERT p (id, n) VALUES (1, 2) INSERT c VALUES (1)"
+    query = "UPDATE k SET other = id INSERT p (id, n) VALUES (1, 2) INSERT c VALUES (1)"
     assert len(translator(PARTLY).query(script(Target.TSQL, query)).statements) == 3
 
 
@@ -243,10 +242,19 @@ def test_the_whole_says_which_rows_it_lacks():
     assert "INSERT INTO b" in whole.text
 
 
+def test_other_schemas_are_kept_and_a_view_looks_in_its_own_first():
+    tables = "CREATE TABLE Vet.a (y int)\nGO\nCREATE VIEW Vet.v AS SELECT y, x FROM a, b"
+    text = structure(f"CREATE SCHEMA Vet\nGO\n{TWO}{tables}")
+    assert text.startswith("CREATE SCHEMA IF NOT EXISTS vet;")
+    assert "FROM vet.a, b" in text
+
+
 def test_a_query_may_define_what_only_it_sees(tsql_pair):
     pair = tsql_pair.using(KENNEL)
     pair.changed()
     query = """
+        CREATE TABLE #Dog (old int) DROP TABLE #Dog
+        GO
         CREATE TABLE #Dog (n int PRIMARY KEY, m int DEFAULT 4)
         CREATE INDEX i ON #Dog (m)
         INSERT #Dog (n) SELECT DogID FROM Dog

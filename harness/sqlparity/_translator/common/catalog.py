@@ -16,7 +16,8 @@ class Column:
 
     An output that the source leaves unnamed has neither. In a query `value` computes it, and
     elsewhere gives only its facts. One with a `refusal` exists only in the source. `generated` is
-    `identity`, `default identity`, `formula` or nothing.
+    `identity`, `default identity`, `formula` or nothing. It has a `write_refusal` if a constraint
+    on it is left out.
     """
 
     name: str
@@ -24,6 +25,7 @@ class Column:
     value: Value
     default: Sql | None = None
     default_refusal: RefusalError | None = None
+    write_refusal: RefusalError | None = None
     replaces_null: bool = False
     generated: str = ""
     refusal: RefusalError | None = None
@@ -36,7 +38,8 @@ class Relation:
     `keys` hold the `name`s of columns, the primary key first. `triggers` gives a trigger's name for
     each verb. Whoever reads it takes on its `assumptions`. Unless it `is_whole`, PostgreSQL's `*`
     gives other columns, or another order. It `is_referenced` by another table's foreign key. A
-    view that may be written through has its source query as its `definition`.
+    view that may be written through has its source query as its `definition`. Whoever stores in it
+    takes on its `write_assumptions`.
     """
 
     name: str
@@ -48,6 +51,7 @@ class Relation:
     keys: list[tuple[str, ...]] = field(default_factory=list)
     triggers: dict[str, str] = field(default_factory=dict)
     assumptions: tuple[Assumption, ...] = ()
+    write_assumptions: tuple[Assumption, ...] = ()
     refusal: RefusalError | None = None
     write_refusal: RefusalError | None = None
     is_whole: bool = True

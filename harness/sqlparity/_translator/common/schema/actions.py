@@ -63,7 +63,7 @@ def _at_the_time(port: Port, action: Action) -> Relation:
     later = [field for field, _ in pairs if field.made_at > action.made_at]
     is_filled = any(it.identity or (it.default and not it.required) for it in later)
     if table.rewritten_at > action.made_at or is_filled or any(map(_is_needed, later)):
-        reason = f"{table.name} is altered after this statement, which no longer fits it"
+        reason = f"'{table.name}' is altered after this statement, which no longer fits it"
         error = port.context.refuse(table.place, reason, "put the changes in its CREATE TABLE")
         return replace(relation, refusal=error)
     columns = [_column_then(port, *pair, action) for pair in pairs if pair[0] not in later]
@@ -75,8 +75,9 @@ def _is_needed(field: Field) -> bool:
 
 
 def _column_then(port: Port, field: Field, column: Column, action: Action) -> Column:
+    column = replace(column, write_refusal=None)
     if field.default_at > action.made_at:
-        reason = f"the default of {field.name} is changed after this statement"
+        reason = f"the default of '{field.name}' is changed after this statement"
         error: RefusalError = port.context.refuse(field.span.place, reason, "give it a value")
         return replace(column, default_refusal=error)
     is_given = field.identity and action.takes_identity

@@ -9,13 +9,15 @@ from sqlparity._core.errors import RefusalError
 from sqlparity._core.scripts import Statement
 from sqlparity._core.types import Kind, SqlType
 from sqlparity._syntax import statements as tree
+from sqlparity._translator.breaches import Premise
 from sqlparity._translator.common.catalog import Column
+from sqlparity._translator.common.forms import read
 from sqlparity._translator.common.names import SYSTEM_COLUMNS, port_names, spelt
 from sqlparity._translator.common.schema.definitions import Field, Rule
-from sqlparity._translator.common.schema.ports import Names, Port, refusing
+from sqlparity._translator.common.schema.ports import Port, refusing
 from sqlparity._translator.common.schema.sequences import numbering, spelt_options
 from sqlparity._translator.common.scopes import Scope
-from sqlparity._translator.common.text import Sql, enclosed, sql, string
+from sqlparity._translator.common.text import Binding, Sql, enclosed, sql, string
 from sqlparity._translator.common.values import COLLATION, NULL, Value
 
 # PostgreSQL stores and indexes only what no setting and no clock can change.
@@ -24,10 +26,15 @@ _STABLE = re.compile(
     r"|gen_random_uuid|convert_to|convert_from|array_to_string|\w+_timestamp)\("
     r"|\b(current_\w+|localtime\w*|select)\b"
 )
+_COMPUTABLE = Premise(
+    "computable rows",
+    "A computed column can be computed in every row: PostgreSQL does so as it stores one.",
+    "guard its formula, as with NULLIF",
+)
 _MOMENTS = (Kind.DATE, Kind.TIME, Kind.TIMESTAMP, Kind.INTERVAL)
 
 
-def declare_columns(port: Port, collation: str) -> None:
+def declare_columns(port: Port) -> None:
     """Give a table's relation the columns that have a type, and places for its formulas."""
     table, context = port.definition, port.context
     ports = port_names((each.name for each in table.columns), SYSTEM_COLUMNS)
@@ -39,10 +46,6 @@ def declare_columns(port: Port, collation: str) -> None:
                 own = field.collation.text if field.collation else ""
                 with refusing(field.span.place):
                     value = context.dialect.values.declared(field.type.read(), own, context)
-                    if collation and not own and value.held.is_text:
-                        value = context.dialect.values.declared(
-                            field.type.read(), collation, context
-                        )
                 column = replace(column, value=_stored(value, port, field, name, rules))
         except RefusalError as error:
             column = replace(column, refusal=error)
@@ -59,7 +62,7 @@ def _stored(value: Value, port: Port, field: Field, name: str, rules: list[Rule]
     )
 
 
-def complete_columns(port: Port, names: Names) -> dict[Field, str]:
+def complete_columns(port: Port) -> dict[Field, str]:
     """Work out how each column gets its value, and return the lines of those that are kept."""
     lines, columns = {}, port.relation.columns
     for position, field in enumerate(port.definition.columns):
@@ -68,28 +71,30 @@ def complete_columns(port: Port, names: Names) -> dict[Field, str]:
             with refusing(field.span.place):
                 if column.refusal:
                     raise column.refusal
-                column, filling = _filled(port, field, column, names)
+                column, filling = _filled(port, field, column)
         except RefusalError as error:
-            column = replace(column, refusal=error)
-            is_needed = field.required and not (field.default or field.formula or field.identity)
-            port.leave_out(f"the column {field.name}", error, refuses_writes=is_needed)
+            is_missed = field.required or field.default
+            column = replace(column, refusal=error, default_refusal=error if is_missed else None)
+            port.leave_out(f"the column '{field.name}'", error)
         else:
             value = column.value
             port.context.uses_collation |= value.ignores_case
+            limit = None if field.formula else port.context.dialect.values.limits(read(column))
             parts = (
                 *(spelt(column.port), str(value.held), f"COLLATE {COLLATION}" * value.ignores_case),
                 *("NOT NULL" * (field.required and not field.identity), filling),
+                f"CHECK ({limit})" * bool(limit),
             )
             lines[field] = " ".join(filter(None, parts))
         columns[position] = column
     return lines
 
 
-def _filled(port: Port, field: Field, column: Column, names: Names) -> tuple[Column, str]:
+def _filled(port: Port, field: Field, column: Column) -> tuple[Column, str]:
     if field.formula:
         return _computed(port, field, field.formula, column)
     if field.identity:
-        return _numbered(port, field.identity, column, names)
+        return _numbered(port, field.identity, column)
     if not field.default:
         return column, ""
     scope, column = Scope(port.context), replace(column, replaces_null=field.default.replaces_null)
@@ -98,11 +103,10 @@ def _filled(port: Port, field: Field, column: Column, names: Names) -> tuple[Col
             node = field.default.value.read()
             value = port.context.dialect.values.assigned(scope.value(node), column, node, scope)
     except RefusalError as error:
-        port.leave_out(f"the default of {field.name}", error)
+        port.leave_out(f"the default of '{field.name}'", error)
         return replace(column, default_refusal=error), ""
     # Its grammar takes only some operators, and would take a COLLATE for the column's.
-    written = sql("{} ^ 1", value).text.removesuffix(" ^ 1")
-    written = enclosed(value.text) if "COLLATE" in written and written == value.text else written
+    written = enclosed(value.text) if value.binding < Binding.SIGN else value.text
     return (column, "") if value.is_null else (replace(column, default=value), f"DEFAULT {written}")
 
 
@@ -121,6 +125,8 @@ def _computed(
             facts = _stored(value, port, field, column.port, port.definition.rules)
             facts = replace(facts, nullable=facts.nullable and value.nullable)
         port.relation.assumptions += tuple(context.assumptions.values())
+        if not formula.stored and node.find(exp.Div, exp.Mod, exp.Cast, exp.Convert):
+            context.assume(_COMPUTABLE, node, value)
     finally:
         context.assumptions |= gathered
     if facts.held.kind is Kind.UNKNOWN:
@@ -149,9 +155,7 @@ def _casts(text: str) -> bool:
     return bool(re.search(r"(?i)(\bAS |::)(text|varchar|char|date|time)|\|\|", text))
 
 
-def _numbered(
-    port: Port, identity: tree.Identity, column: Column, names: Names
-) -> tuple[Column, str]:
+def _numbered(port: Port, identity: tree.Identity, column: Column) -> tuple[Column, str]:
     """Every identity takes values BY DEFAULT, so that rows can be copied in."""
     said, held = numbering(identity.options), column.value.held
     is_fixed = identity.always
@@ -161,7 +165,7 @@ def _numbered(
         replaces_null=identity.replaces_null,
     )
     schema, options = port.relation.port_schema, spelt_options(said, _counted(held))
-    sequence = spelt(schema, names.take(schema, f"{port.relation.port}_{column.port}_seq"))
+    sequence = spelt(schema, port.take_name(f"{port.relation.port}_{column.port}_seq"))
     column = replace(column, default=sql("nextval({})", string(sequence)))
     if held.is_integer:
         owned = sql("pg_get_serial_sequence({}, {})", string(port.name), string(column.port))

@@ -77,7 +77,7 @@ class Rule:
 class Definition:
     """An object. That of a trigger or a synonym is its `subject`.
 
-    A `write_refusal` says why it can only be read. Times count statements: it is `reshaped_at` the
+    It can only be read if anything is `left_out`. Times count statements: it is `reshaped_at` the
     last that changed its columns, and `rewritten_at` the last that did more than add one.
     `descriptions` are by column, and its own has no key.
     """
@@ -101,8 +101,8 @@ class Definition:
     reshaped_at: int = 0
     rewritten_at: int = 0
     refusal: RefusalError | None = None
-    write_refusal: RefusalError | None = None
-    left_out: list[Note] = field(default_factory=list)
+    left_out: list[RefusalError] = field(default_factory=list)
+    notes: list[Note] = field(default_factory=list)
 
     @property
     def place(self) -> Location:

@@ -32,16 +32,15 @@ def fit(port: Port, written: PortRelation) -> None:
     ports = [each.port for each in relation.columns if not each.refusal]
     is_complete = len(ports) == len(relation.columns)
     relation.is_whole = is_complete and ports == [each.name for each in written.columns]
-    relation.refusal, relation.assumptions = None, ()
-    if relation.kind == "table":
-        relation.write_refusal = None
+    relation.refusal = relation.write_refusal = None
+    relation.assumptions = relation.write_assumptions = ()
     port.context.assumptions, port.context.uses_collation = {}, False
     for made in (port.statements, port.indexes, port.last, port.after_rows, port.left_out):
         made.clear()
 
 
 def _fitted(port: Port, column: Column, written: PortColumn | None) -> Column:
-    what, context = f"{port.relation.name}.{column.name}", port.context
+    what, context = f"'{port.relation.name}.{column.name}'", port.context
     try:
         if not written:
             raise RefusalError(f"the hand-written schema has nothing for {what}; add that column")
@@ -55,7 +54,14 @@ def _fitted(port: Port, column: Column, written: PortColumn | None) -> Column:
     except RefusalError as error:
         return replace(column, refusal=RefusalError(error.message, context.location))
     value = replace(value, held=written.type, ignores_case=written.ignores_case)
-    return replace(column, port=written.name, value=value, refusal=None, default_refusal=None)
+    return Column(
+        column.name,
+        written.name,
+        value,
+        column.default,
+        replaces_null=column.replaces_null,
+        generated=column.generated,
+    )
 
 
 def _are_alike(usual: SqlType, written: SqlType) -> bool:

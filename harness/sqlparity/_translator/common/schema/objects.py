@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from sqlglot import exp
 
-from sqlparity._core.errors import Location, Note, RefusalError
+from sqlparity._core.errors import Location, NotModelledError, RefusalError
 from sqlparity._syntax import statements as tree
 from sqlparity._syntax.statements import Name
 from sqlparity._translator.common.schema.definitions import (
@@ -127,6 +127,8 @@ class Objects(ABC):
         table.reshaped_at = table.rewritten_at = self.count
 
     def create_table(self, statement: tree.CreateTable) -> Definition:
+        if statement.query:
+            return self.create_refused("table", statement.name, "table made by a query")
         table = self.create("table", statement.name)
         try:
             self.add_elements(table, statement.elements)
@@ -231,10 +233,17 @@ class Objects(ABC):
             rule.follows_rows = table.has_rows
         rule.is_enabled = enables
 
+    def columns_in(self, table: Definition, rule: Rule) -> list[Field]:
+        """Return the columns that a rule reads, or none if it cannot be read itself."""
+        try:
+            parts = _expressions(rule)
+            return [it for it in table.columns if it in rule.columns or [*self._uses(it, parts)]]
+        except NotModelledError:
+            return []
+
     def drop_column(self, table: Definition, column: Field) -> None:
         for rule in [*table.rules]:
-            is_used = column in rule.columns or [*self._uses(column, _expressions(rule))]
-            if is_used and rule in table.rules:
+            if column in self.columns_in(table, rule) and rule in table.rules:
                 self.drop_rule(table, rule)
         table.columns.remove(column)
         self.rewrite(table)
@@ -266,8 +275,7 @@ class Objects(ABC):
     @staticmethod
     def refuse_writes(table: Definition, why: str, place: Location) -> None:
         """Go without something that only a write could miss."""
-        table.left_out.append(Note(why, place))
-        table.write_refusal = table.write_refusal or RefusalError(f"{why}; {BY_HAND}", place)
+        table.left_out.append(RefusalError(f"{why}; {BY_HAND}", place))
 
     def refuse_clause(self, table: Definition, clause: tree.Node, column: Field | None) -> None:
         words = clause.words if isinstance(clause, tree.Unparsed) else "this clause"

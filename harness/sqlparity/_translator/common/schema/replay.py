@@ -41,7 +41,7 @@ class Replay(Losses):
 
     usual_settings: ClassVar[tuple[tuple[str, str, str], ...]]
     stored_settings: ClassVar[tuple[str, ...]] = ()
-    keys_take_one_null: ClassVar = False
+    keys_take_all_null: ClassVar = False
 
     def __init__(self, version: int) -> None:
         super().__init__()
@@ -98,6 +98,7 @@ class Replay(Losses):
                 self.follow(statement, source)
             except RejectedError as error:
                 if self._depth:
+                    self.doubt = doubt
                     raise
                 if "DROP" not in self.origin.text.upper().split()[:1]:
                     self.notes.append(Note(f"{error.message}, so this is left out", error.location))
@@ -200,8 +201,9 @@ class Replay(Losses):
     def create_index(self, index: tree.CreateIndex) -> None:
         table = self.existing(index.table, *RELATIONS)
         if table.kind == "view":
-            why = "an index of a view is left out, so the view's rows need not be unique"
-            table.left_out.append(Note(why, index.place))
+            table.notes.append(
+                Note(f"the index of the view {table.title} is left out", index.place)
+            )
         elif not table.refusal:
             self.add_rule(table, index, None)
 

@@ -33,10 +33,10 @@ def spelt_options(said: dict[str, int], kind: Kind = Kind.BIGINT) -> str:
     usual = {"MINVALUE": 1, "MAXVALUE": most} if step > 0 else {"MINVALUE": ~most, "MAXVALUE": -1}
     low = max(said.get("MINVALUE", min(usual["MINVALUE"], said.get("START WITH", most))), ~most)
     high = min(said.get("MAXVALUE", max(usual["MAXVALUE"], said.get("START WITH", ~most))), most)
-    start = said.get("START WITH", first := low if step > 0 else high)
+    start = said.get("START WITH", low if step > 0 else high)
     if not low <= start <= high or low == high or not 0 < abs(step) <= most:
         raise RefusalError(f"a sequence outside the range of {kind} is not translated; {BY_HAND}")
     wanted = {"START WITH": start, "INCREMENT BY": step, "MINVALUE": low, "MAXVALUE": high}
-    usual |= {"START WITH": first if first in (1, -1) else 0, "INCREMENT BY": 1}
+    usual |= {"START WITH": 1 if low == 1 and step > 0 else most + 1, "INCREMENT BY": 1}
     parts = [f"{name} {value}" for name, value in wanted.items() if value != usual[name]]
     return " ".join(parts + ["CYCLE"] * ("CYCLE" in said))

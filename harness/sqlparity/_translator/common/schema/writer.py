@@ -13,14 +13,14 @@ from sqlparity._translator.common.catalog import Column, Relation
 from sqlparity._translator.common.context import Context
 from sqlparity._translator.common.expressions import settled
 from sqlparity._translator.common.names import port_name, spelt
-from sqlparity._translator.common.schema.columns import declare_columns
+from sqlparity._translator.common.schema.columns import complete_columns, declare_columns
+from sqlparity._translator.common.schema.constraints import Constraints
 from sqlparity._translator.common.schema.definitions import RELATIONS, Definition
 from sqlparity._translator.common.schema.fitting import counterpart, fit
-from sqlparity._translator.common.schema.ports import Names, Port, own_context, refusing
+from sqlparity._translator.common.schema.ports import Names, Port, caused, refusing
 from sqlparity._translator.common.schema.remarks import Remarks
 from sqlparity._translator.common.schema.replay import Replay
 from sqlparity._translator.common.schema.sequences import numbering, spelt_options
-from sqlparity._translator.common.schema.tables import Tables
 from sqlparity._translator.common.scopes import Scope
 from sqlparity._translator.common.sources import named
 from sqlparity._translator.common.text import indented, string
@@ -39,34 +39,20 @@ class Writer:
         written: Sequence[PortRelation] | None,
     ) -> None:
         self.ports: dict[Definition, Port] = {}
-        self._replay, self._context, self._written = replay, context, written
-        self._names, self._remarks = Names(), remarks
-        self._tables = Tables(self.ports, self._names, replay.keys_take_one_null)
+        self.replay, self.names = replay, Names()
+        self.constraints = Constraints(self.ports, replay)
+        self._context, self._remarks, self._written = context, remarks, written
         for each in written or ():
-            self._names.reserve(each.schema, each.name)
+            self.names.take(each.schema, each.name)
 
     def branch(self, replay: Replay, context: Context) -> "Writer":
         """Return one that goes on from here for a query, and leaves this one as it is."""
         writer = Writer(replay, context, self._remarks, None)
-        writer.ports |= {
-            it: replace(port, relation=replace(port.relation)) for it, port in self.ports.items()
-        }
-        writer._tables.keys |= self._tables.keys
-        for port in self.ports.values():
-            writer._names.reserve(port.relation.port_schema, port.relation.port)
+        for found, port in self.ports.items():
+            writer.ports[found] = replace(port, relation=replace(port.relation))
+        writer.constraints.keys |= self.constraints.keys
+        writer.names |= self.names
         return writer
-
-    def add_index(
-        self, table: Definition, replay: Replay, index: tree.CreateIndex, context: Context
-    ) -> list[Statement]:
-        """Translate an index by itself, on a table that is already written."""
-        table, port = replace(table, rules=[*table.rules]), self.ports[table]
-        relation = replace(port.relation, keys=[*port.relation.keys])
-        port = Port(table, relation, context)
-        self._tables.attempt(port, replay.add_rule(table, index, None))
-        for error in port.refused_rules.values():
-            raise error
-        return port.indexes
 
     def write(self, definitions: Iterable[Definition]) -> list[Port]:
         """Every table's columns are declared before any is written, for the foreign keys."""
@@ -77,12 +63,13 @@ class Writer:
                 self._sequence(port)
         self._enter_synonyms(it.definition for it in ports if it.definition.kind == "synonym")
         for port in tables:
-            declare_columns(port, self._replay.collation)
+            declare_columns(port)
         self._widen_keys(tables)
         for port in tables:
             self._table(port)
         for port in tables:
-            self._tables.write_references(port)
+            self.constraints.add_references(port)
+            port.relation.write_assumptions = tuple(port.context.assumptions.values())
         for port in tables if self._written is not None else ():
             self._fit(port)
         waiting = {port.definition.key: port for port in ports if port.definition.kind != "table"}
@@ -91,16 +78,20 @@ class Writer:
             self._view_after_others(port, waiting, order)
         for port in ports:
             port.statements += self._descriptions(port) if port.statements else []
+            if port.definition.kind == "synonym" and port.last:
+                port.relation.refusal = self._context.catalog.relations[port.definition.key].refusal
         return order
 
     def _named(self, found: Definition) -> Port:
         schema = port_name(found.schema, {"public"}) if found.schema else ""
-        is_named = found.kind in (*RELATIONS, "sequence")
-        name = self._names.take(schema, found.name.lstrip("#@")) if is_named else ""
+        is_named = found.kind in (*RELATIONS, "sequence", "synonym")
+        name = self.names.take(schema, found.name.lstrip("#@")) if is_named else ""
         relation = Relation(found.name, name, [], found.schema, schema, found.kind)
-        relation.refusal, relation.write_refusal = found.refusal, found.write_refusal
-        context = own_context(self._context, found.place, found.origin.settings)
-        port = self.ports[found] = Port(found, relation, context, left_out=[*found.left_out])
+        relation.refusal, relation.write_refusal = found.refusal, next(iter(found.left_out), None)
+        catalog = replace(self._context.catalog, session=dict(found.origin.settings))
+        context = Context(self._context.dialect, self._context.settings, catalog, found.place)
+        port = self.ports[found] = Port(found, relation, context, self.names)
+        port.left_out, port.notes = [*found.left_out], [*found.notes]
         if found.kind in RELATIONS:
             context.catalog.relations[found.key] = relation
         elif found.kind in ("function", "procedure", "package"):
@@ -108,15 +99,16 @@ class Writer:
         return port
 
     def _enter_synonyms(self, synonyms: Iterable[Definition]) -> None:
+        """Each becomes a view, though translated queries name what it stands for."""
         catalog = self._context.catalog
         for synonym in synonyms:
-            base, port = self._replay.behind(synonym), self.ports[synonym]
+            base, port = self.replay.behind(synonym), self.ports[synonym]
             if base and base.key in catalog.sequences:
                 catalog.sequences[synonym.key] = catalog.sequences[base.key]
             elif base:
                 catalog.relations[synonym.key] = self.ports[base].relation
-                why = f"a synonym is left out, and translated queries say {self.ports[base].name}"
-                port.left_out = [Note(why, synonym.place)]
+                view = f"CREATE VIEW {port.name} AS SELECT * FROM {self.ports[base].name}"
+                port.last += [Statement(view, synonym.place)] * (self._written is None)
             else:
                 reason = "a synonym for anything but the script's own tables is not translated"
                 port.relation.refusal = port.context.refuse(synonym.place, reason)
@@ -132,9 +124,10 @@ class Writer:
             if made.type:
                 held = context.dialect.values.declared(made.type.read(), "", context).held
                 kind = held.kind if held.is_integer else kind
-            options = spelt_options(self._replay.bounded(said, made, kind), kind)
+            with refusing(found.place):
+                options = spelt_options(self.replay.bounded(said, made, kind), kind)
         except RefusalError as error:
-            port.relation.refusal = RefusalError(error.message, error.location or found.place)
+            port.relation.refusal = error
             return
         guard = "IF NOT EXISTS" * (self._written is not None)
         parts = ("CREATE SEQUENCE", guard, port.name, f"AS {kind}" * (kind != Kind.BIGINT), options)
@@ -161,22 +154,19 @@ class Writer:
     def _table(self, port: Port) -> None:
         found, relation = port.definition, port.relation
         made = found.origin.statement
+        if relation.refusal:
+            return
         try:
-            if relation.refusal:
-                return
-            if isinstance(made, tree.CreateTable) and made.query:
-                raise port.context.refuse(made, "CREATE TABLE ... AS is not translated")
             self._check_stored_settings(found, {})
-            lines, constraints = self._tables.write(port)
-            if not lines:
-                raise port.context.refuse(made, "a table with no translated column is left out")
+            if not (lines := complete_columns(port)):
+                raise caused("no column is translated", port.left_out[0])
         except RefusalError as error:
             relation.refusal = error
             return
-        relation.is_whole = len(lines) == len(found.columns)
-        for rule in found.rules:
-            if rule.parent in self.ports and rule.parent and rule.parent is not found:
-                self.ports[rule.parent].relation.is_referenced = True
+        relation.is_whole, constraints = (
+            len(lines) == len(found.columns),
+            self.constraints.within(port),
+        )
         elements = [*(Statement(text, it.span.place) for it, text in lines.items()), *constraints]
         body = indented(",\n".join(self._remarks.above(it.text, it.location) for it in elements))
         is_temporary = isinstance(made, tree.CreateTable) and made.temporary
@@ -184,10 +174,10 @@ class Writer:
         port.statements.append(Statement(text, found.place))
 
     def _check_stored_settings(self, found: Definition, session: dict[str, str]) -> None:
-        stored = self._replay.stored_settings
+        stored = self.replay.stored_settings
         settings = {name: value for name, value in session.items() if name not in stored}
         settings |= {name: value for name, value in found.origin.settings.items() if name in stored}
-        self._replay.check_settings(settings, found.origin.text, found.place)
+        self.replay.check_settings(settings, found.origin.text, found.place)
 
     def _fit(self, port: Port) -> None:
         if written := counterpart(port.definition, self._written or ()):
@@ -199,7 +189,7 @@ class Writer:
             fit(port, written)
         elif port.definition.kind == "table":
             fit(port, PortRelation("", "", ()))
-            reason = f"the hand-written schema has no table for {port.definition.title}"
+            reason = f"the hand-written schema has no table for '{port.definition.title}'"
             port.relation.refusal = port.context.refuse(port.definition.place, reason, "add one")
 
     def _view_after_others(
@@ -230,17 +220,17 @@ class Writer:
         for table in query.find_all(exp.Table):
             schema, name = (context.dialect.name(table.args.get(it)) for it in ("db", "this"))
             keys = (context.key(schema or view.schema, name), context.key(schema, name))
-            found += [self._replay.behind(self._replay.objects.get(("", key))) for key in keys]
+            found += [self.replay.behind(self.replay.objects.get(("", key))) for key in keys]
         return [each for each in found if each and each in self.ports]
 
     def _view(self, port: Port, made: tree.CreateView, read: list[Definition]) -> None:
         found, context, node = port.definition, port.context, made.query.read()
-        self._check_stored_settings(found, self._replay.settings)
+        self._check_stored_settings(found, self.replay.settings)
         has_star = any(each.is_star for it in node.find_all(exp.Select) for each in it.expressions)
         if has_star and any(each.reshaped_at > found.made_at > each.made_at for each in read):
             reason = "a view with * is older than a change to its table's columns"
             raise context.refuse(made, reason, "list its columns")
-        context.schema, context.catalog.session = found.schema, dict(self._replay.settings)
+        context.schema, context.catalog.session = found.schema, dict(self.replay.settings)
         scope, names = Scope(context), [*map(context.dialect.name, made.columns)]
         source = node.copy()
         self._remarks.attach(node, found.place)
@@ -250,8 +240,9 @@ class Writer:
         port.relation.definition = None if names else source
         for clause in made.clauses:
             if clause.starts("WITH READ ONLY", "WITH CHECK OPTION"):
-                error = context.refuse(clause, "writes through such a view are not translated")
-                port.leave_out(clause.words, error, refuses_writes=True)
+                why = f"{clause.words} is left out, and writes through {found.title} are refused"
+                port.notes.append(Note(why, clause.place))
+                port.relation.definition = None
         port.statements.append(Statement(f"CREATE VIEW {port.name} AS\n{query.text}", found.place))
 
     def _descriptions(self, port: Port) -> list[Statement]:

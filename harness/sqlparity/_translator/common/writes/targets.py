@@ -79,6 +79,7 @@ def writable(table: Relation, node: exp.Expr, scope: Scope, *verbs: str) -> Rela
     if table.write_refusal:
         reason = f"a write to '{table.name}' is not translated: {table.write_refusal}"
         raise RefusalError(reason, context.place(node)) from table.write_refusal
+    context.inherit(table.write_assumptions if {*verbs} - {"DELETE"} else ())
     return table
 
 
@@ -110,14 +111,22 @@ def stored(value: Value, column: Column, node: exp.Expr, scope: Scope) -> Value:
     if column.refusal:
         reason = f"the column '{column.name}' is not translated: {column.refusal}"
         raise RefusalError(reason, context.place(node)) from column.refusal
+    _require_writable(column, node, scope)
     if column.generated in ("identity", "formula"):
         raise context.invalid(node, f"'{column.name}' is generated, so it cannot be given a value")
     return context.dialect.values.assigned(value, column, node, scope)
 
 
 def require_default(column: Column, node: exp.Expr, scope: Scope) -> None:
-    if refusal := column.refusal or column.default_refusal:
+    _require_writable(column, node, scope)
+    if refusal := column.default_refusal:
         reason = f"the default of '{column.name}' is not translated: {refusal}"
+        raise RefusalError(reason, scope.context.place(node)) from refusal
+
+
+def _require_writable(column: Column, node: exp.Expr, scope: Scope) -> None:
+    if refusal := column.write_refusal:
+        reason = f"a write to the column '{column.name}' is not translated: {refusal}"
         raise RefusalError(reason, scope.context.place(node)) from refusal
 
 

@@ -45,6 +45,7 @@ class _QuickParser(Parser):
 
 class OracleReplay(Tables):
     target = Target.ORACLE
+    keys_take_all_null = True
     usual_settings = (
         ("NLS_LANGUAGE", "AMERICAN|ENGLISH", _WORDS),
         ("NLS_DATE_LANGUAGE", "AMERICAN|ENGLISH", _WORDS),

@@ -42,7 +42,7 @@ class Tables(Replay):
         if not isinstance(clause, Unparsed):
             self.refuse_clause(table, clause, column)
         elif isinstance(clause, nodes.Partitioning) and clause.takes_all:
-            table.left_out.append(Note("partitions are left out", clause.place))
+            table.notes.append(Note("partitions are left out", clause.place))
         elif isinstance(clause, nodes.Partitioning) or clause.starts("PARTITION BY"):
             self.refuse_writes(table, "the bounds of partitions are left out", clause.place)
         elif clause.starts("READ ONLY"):

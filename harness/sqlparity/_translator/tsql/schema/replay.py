@@ -67,7 +67,6 @@ class _QuickParser(Parser):
 
 class TsqlReplay(Tables):
     target = Target.TSQL
-    keys_take_one_null = True
     usual_settings = (
         ("ANSI_NULLS", "ON", _NULL_TESTS),
         ("ANSI_DEFAULTS", "ON", "."),
@@ -145,7 +144,7 @@ class TsqlReplay(Tables):
         query = statement.body.read()
         if into := query.find(exp.Into):
             name = self.name_in(".".join(f"[{part.name}]" for part in into.this.parts))
-            self.create_refused("table", name, "table made by SELECT INTO")
+            self.create_refused("table", name, "table made by a query")
         elif any(isinstance(it, exp.EQ) for it in query.expressions):
             self.pass_over()
         else:

@@ -16,6 +16,7 @@ _UNSEEN_CLAUSES = (
     "SYSTEM_VERSIONING = OFF",
 )
 _TEMPORAL_CLAUSES = ("PERIOD FOR", "GENERATED ALWAYS AS", "SYSTEM_VERSIONING = ON")
+_ROW_VERSIONS = ("rowversion", "timestamp")
 _PADDED_TYPES = ("char", "varchar", "binary", "varbinary")
 
 
@@ -69,6 +70,8 @@ class Tables(Replay):
         if isinstance(part, own.NamedDefault) and column:
             column.default_key = self.folded(part.name) if part.name else ""
         super().add_part(table, part, column)
+        if column and column.type and column.type.read().text("kind") in _ROW_VERSIONS:
+            column.required = False
 
     def add_rule(
         self, table: Definition, node: tree.Constraint | tree.CreateIndex, column: Field | None
@@ -84,7 +87,7 @@ class Tables(Replay):
             each.required = True
         if "COLUMNSTORE" in switches:
             table.rules.remove(rule)
-            table.left_out.append(Note("a columnstore index is left out", node.place))
+            table.notes.append(Note("a columnstore index is left out", node.place))
         return rule
 
     def alter_table(self, statement: own.AlterTable) -> None:
