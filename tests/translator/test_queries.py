@@ -29,6 +29,8 @@ SORTED = [
     "SELECT tool AS price, price AS tool FROM tools ORDER BY tool",
     "SELECT -tool AS price FROM tools t ORDER BY t.price",
     "SELECT CAST(-tool AS decimal(5,1)), qty FROM tools ORDER BY tool",
+    "SELECT tool, CAST(tool AS varchar(5)) FROM tools ORDER BY tool DESC",
+    "SELECT -tool AS tool FROM tools t ORDER BY CAST(t.tool AS int)",
     "SELECT tool FROM tools ORDER BY kind, tool",
     "SELECT s.shed, t.tool FROM sheds s LEFT JOIN tools t ON t.shed = s.shed ORDER BY t.tool",
     "SELECT s.shed, t.tool FROM sheds s RIGHT JOIN tools t ON t.shed = s.shed ORDER BY s.shed, 2",
@@ -53,6 +55,9 @@ SORTED = [
     " FROM tools ORDER BY 1",
 ]
 UNSORTED = [
+    "SELECT s.shed, tool FROM sheds s FULL JOIN tools t ON area > 10 * qty OR t.shed = s.shed + 2",
+    "SELECT s.shed, tool FROM sheds s FULL JOIN tools t ON t.qty = 2",
+    "SELECT area FROM (sheds s JOIN tools t ON t.shed = s.shed) JOIN tools p ON p.tool = t.part_of",
     "SELECT * FROM sheds, tools WHERE sheds.shed = tools.shed",
     "SELECT t.*, label FROM tools t JOIN sheds s ON s.shed = t.shed AND area > 20",
     "SELECT * FROM (SELECT shed, count(*) n FROM tools GROUP BY shed HAVING count(*) > 1) g",
@@ -115,6 +120,8 @@ def test_rows_agree(pair, query):
         "SELECT [a b], a_b FROM (SELECT 1 AS [a b], 2 AS a_b) q",
         "SELECT (SELECT a_b FROM (SELECT 1 AS [a b]) i) FROM (SELECT 2 AS a_b) o",
         "WITH tools AS (SELECT 1 AS tool) SELECT count(*) FROM dbo.tools, tools t WHERE t.tool = 1",
+        "SELECT -tool AS tool FROM tools ORDER BY CAST(tool AS int)",
+        "SELECT 1 WHERE EXISTS (SELECT *)",
         "SELECT dbo.sheds.label FROM sheds ORDER BY dbo.sheds.area",
         "SELECT count(*) FROM tools GROUP BY CASE WHEN tool = 10 THEN 'a' ELSE 'A' END",
         "SELECT count(*) FROM sheds a, tools t JOIN tools p ON p.tool = t.part_of",
@@ -139,6 +146,9 @@ def test_forms_that_only_tsql_has(tsql, query):
         "SELECT shed, count(*) FROM sheds JOIN tools USING (shed) JOIN sheds b USING (shed)"
         " GROUP BY shed ORDER BY 1",
         "SELECT tool n FROM tools ORDER BY -n",
+        "SELECT shed, sum(qty) qty FROM tools GROUP BY shed ORDER BY sum(qty), 1",
+        "SELECT tool FROM tools WHERE CAST(kind AS char(5)) IN ('axe', kind)"
+        " AND CAST(kind AS char(5)) NOT BETWEEN 'b' AND kind",
         "SELECT tool FROM tools ORDER BY NULL, 'x', price NULLS FIRST",
         "SELECT count(*) FROM tools GROUP BY 1, 'a'",
         "SELECT tool FROM tools WHERE (shed, qty) IN ((1, 2), (2, 5)) ORDER BY 1",
@@ -162,13 +172,21 @@ def test_forms_that_only_oracle_has(oracle, query):
     assert oracle.same(query, ordered=True)
 
 
+def test_oracle_sorts_distinct_rows_by_an_expression_of_them(oracle):
+    query = "SELECT DISTINCT t.qty, shed s FROM tools t ORDER BY -nvl(qty, 3), -s"
+    assert oracle.rows(query) == [(5, 2), (None, 1), (2, 1), (2, None), (1, 2)]
+
+
 @pytest.mark.parametrize("keys", ["ROLLUP (qty)", "()", "GROUPING SETS (qty, ())"])
 def test_no_rows_have_no_grand_total(pair, keys):
     assert pair.rows(f"SELECT count(*) FROM tools WHERE tool < 0 GROUP BY {keys}") == []
 
 
-def test_a_subquery_with_several_rows_is_an_error(pair):
-    pair.both_raise("SELECT (SELECT tool FROM tools) FROM sheds")
+@pytest.mark.parametrize(
+    "value", ["(SELECT tool FROM tools)", "lag(area, -shed) OVER (ORDER BY shed)"]
+)
+def test_an_error_of_the_data_stays_one(pair, value):
+    pair.both_raise(f"SELECT {value} FROM sheds")
 
 
 @pytest.mark.parametrize(
@@ -182,7 +200,6 @@ def test_a_subquery_with_several_rows_is_an_error(pair):
         ("SELECT (SELECT * FROM sheds) FROM sheds", "has 3 columns, and needs 1"),
         ("SELECT * FROM sheds UNION SELECT * FROM tools", "different numbers of columns"),
         ("SELECT DISTINCT shed FROM tools ORDER BY qty", "1:42: under DISTINCT"),
-        ("SELECT 1 FROM sheds FULL JOIN tools ON area > qty", "1:40: PostgreSQL's FULL JOIN"),
         ("WITH a (n) AS (SELECT n FROM a) SELECT * FROM a", "reads itself"),
         ("SELECT FROM sheds", "query.sql:1:8: "),
         ("SELECT 1 FROM sheds WHERE " + "NOT " * 600 + "1 = 1", "the limit of 500 levels"),

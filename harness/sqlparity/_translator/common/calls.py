@@ -9,7 +9,7 @@ from sqlparity._core.types import Kind, SqlType
 from sqlparity._translator.common import expressions
 from sqlparity._translator.common.scopes import Scope
 from sqlparity._translator.common.text import Sql, call, case, sql
-from sqlparity._translator.common.values import NULL, Value, computed, derived, merged
+from sqlparity._translator.common.values import NULL, Value, computed, derived, merged, raising
 from sqlparity._translator.common.windows import over
 
 _INT, _BIGINT, _DOUBLE = SqlType(Kind.INT), SqlType(Kind.BIGINT), SqlType(Kind.DOUBLE)
@@ -147,14 +147,22 @@ def _of_another_row(name: str, node: exp.Expr, scope: Scope) -> Value:
             reason = f"the default of {name.upper()} is of another type than its value"
             raise scope.context.refuse(node, reason, "cast the default")
         result = merged([first, rest[1]])
-    arguments = [first, *map(_integer, rest[:1]), *rest[1:]]
+    arguments = [first, *map(_offset, rest[:1]), *rest[1:]]
     return replace(result.written(call(name, arguments)), nullable=True)
+
+
+def _offset(count: Value) -> Value:
+    """PostgreSQL would look the other way."""
+    count = _integer(count)
+    if isinstance(count.constant, int) and count.constant >= 0:
+        return count
+    return raising(count, sql("{} < 0", count), "an offset is negative")
 
 
 def _integer(count: Value) -> Value:
     if count.held.kind in (Kind.SMALLINT, Kind.INT) or isinstance(count.constant, int):
         return count
-    template = "CAST({} AS integer)" if count.held.is_integer else "CAST(trunc({}) AS integer)"
+    template = "trunc({})::integer" if count.held.kind is Kind.DECIMAL else "{}::integer"
     return computed(template, count, type=count.type, held=_INT)
 
 

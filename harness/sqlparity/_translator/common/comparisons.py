@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from sqlglot import exp
 
+from sqlparity._core.errors import RefusalError
 from sqlparity._translator.common.expressions import bare, described, operands, subquery
 from sqlparity._translator.common.scopes import Scope
 from sqlparity._translator.common.text import Binding, Sql, chain, listed
@@ -89,7 +90,13 @@ def _comparison(node: exp.Expr, sign: str, scope: Scope) -> Value:
 def _between(node: exp.Expr, words: str, scope: Scope) -> Value:
     scope.context.only(node, "this", "low", "high")
     values = [scope.value(node.args[part]) for part in ("this", "low", "high")]
-    subject, low, high = scope.context.dialect.values.comparable(values, node, scope)
+    try:
+        subject, low, high = scope.context.dialect.values.comparable(values, node, scope)
+    except RefusalError:
+        # The two comparisons may each need the subject in another form.
+        tests = zip((">=", "<="), values[1:], strict=True)
+        both = joined("AND", [compared(values[0], *each, node, scope) for each in tests])
+        return predicate("NOT {}", both) if words.startswith("NOT") else both
     if low.binding is not Binding.ATOM and any(it in low.text for it in (COLLATION, " AT TIME ")):
         # PostgreSQL's grammar has neither between BETWEEN and AND.
         low = replace(low, binding=Binding.NONE)
@@ -100,7 +107,13 @@ def _membership(node: exp.Expr, words: str, scope: Scope) -> Value:
     scope.context.only(node, "this", "expressions", "query", "field")
     if query := node.args.get("query"):
         return _with_query(bare(node.this), words, query, scope)
-    return _with_rows(bare(node.this), words, node.expressions or [node.args["field"]], scope)
+    left, items = bare(node.this), node.expressions or [node.args["field"]]
+    try:
+        return _with_rows(left, words, items, scope)
+    except RefusalError:
+        # As for BETWEEN.
+        either = joined("OR", [_with_rows(left, "=", [each], scope) for each in items])
+        return predicate("NOT {}", either) if words.startswith("NOT") else either
 
 
 def _with_rows(left: exp.Expr, sign: str, rights: Sequence[exp.Expr], scope: Scope) -> Value:

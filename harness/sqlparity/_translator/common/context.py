@@ -16,7 +16,7 @@ from sqlparity._core.targets import PortSettings
 from sqlparity._syntax import statements as tree
 from sqlparity._translator.breaches import Premise
 from sqlparity._translator.common.catalog import Catalog, Relation
-from sqlparity._translator.common.values import COLLATION, Value
+from sqlparity._translator.common.values import COLLATION, TEXT, Value
 
 if TYPE_CHECKING:
     from sqlparity._translator.common.dialect import Dialect
@@ -101,7 +101,7 @@ class Context:
         found = Assumption(
             premise.name,
             premise.text,
-            self.place(node),
+            self.location if premise.name in self.assumptions else self.place(node),
             columns=frozenset().union(*(each.columns for each in values)),
             parameters=frozenset().union(*(each.parameters for each in values)),
             broken_by_source=any(premise.is_broken_by(each.constant) for each in values),
@@ -126,7 +126,8 @@ class Context:
         if value.ignores_case:
             return value
         self.uses_collation = True
-        return replace(value.wrapped("{} COLLATE " + COLLATION), ignores_case=True)
+        held = value.held if value.held.is_text else TEXT
+        return replace(value.wrapped("{} COLLATE " + COLLATION), held=held, ignores_case=True)
 
     def key(self, schema: str, name: str) -> tuple[str, str]:
         """Return what the catalog finds an object by, given its names as the source stores them."""

@@ -2,13 +2,18 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
+from sqlparity._syntax.tokens import words
 from sqlparity._translator.common.catalog import Column
 from sqlparity._translator.common.names import port_names, spelt
 from sqlparity._translator.common.text import Binding, Sql, chain, clause, enclosed, fits, hanging
 from sqlparity._translator.common.values import Value
+
+# Those of types and operators that are written otherwise.
+_INNER_NAMES = words("int2 int4 int8 float4 float8 bool bpchar btrim ltrim rtrim timezone")
 
 
 @dataclass(frozen=True)
@@ -25,16 +30,18 @@ class SortKey:
     qualified: str = ""
 
     def spelt(self, columns: Sequence[Column]) -> str:
+        return self._key(columns) + self.direction
+
+    def _key(self, columns: Sequence[Column]) -> str:
+        text = self.value.text
         if self.position is None:
-            is_safe = all(it.port not in ("", self.value.label) for it in columns)
-            return (
-                self.value.text if is_safe else self.qualified or self.value.text
-            ) + self.direction
-        port = columns[self.position].port
-        if self.qualified and self.qualified != spelt(self.value.label):
-            return self.qualified + self.direction
-        is_clear = port and [it.port for it in columns].count(port) == 1
-        return (spelt(port) if is_clear else str(self.position + 1)) + self.direction
+            is_captured = self.qualified and any(_may_be_called(it, text) for it in columns)
+            return self.qualified if is_captured else text
+        if self.qualified:
+            return self.qualified
+        name = spelt(columns[self.position].port)
+        is_clear = name and sum(_may_be_called(it, name) for it in columns) == 1
+        return name if is_clear else str(self.position + 1)
 
 
 @dataclass(frozen=True)
@@ -176,3 +183,13 @@ def read(column: Column, qualifier: str = "") -> Value:
 
 def _spellings(columns: Sequence[Column]) -> list[tuple[str, str]]:
     return [(column.port, column.value.text) for column in columns]
+
+
+def _may_be_called(column: Column, name: str) -> bool:
+    """PostgreSQL calls an unnamed output after a column, function or type in it."""
+    if column.port:
+        return spelt(column.port) == name
+    word = name.strip('"')
+    return word in _INNER_NAMES or bool(
+        re.search(rf"(?i)(?<!\w){re.escape(word)}(?!\w)", column.value.text)
+    )

@@ -24,11 +24,10 @@ from sqlparity._translator.common.sets import (
 from sqlparity._translator.common.sorting import ordered
 from sqlparity._translator.common.sources import alias_of, named
 from sqlparity._translator.common.text import Sql, enclosed
-from sqlparity._translator.common.values import Value, derived, merged
+from sqlparity._translator.common.values import TEXT, Value, derived, merged
 from sqlparity._translator.common.windows import sort_keys
 
 _MOST_ROUNDS = 8
-_TEXT = SqlType(Kind.TEXT)
 
 
 def query(node: exp.Expr, outer: Scope) -> Query:
@@ -151,7 +150,7 @@ def _searched(table: exp.Expr, relation: Relation, scope: Scope) -> list[str]:
             path = port_name("cycle_path", {added, *(each.port for each in columns)})
             words = f"SET {spelt(added)} TO {marks[0]} DEFAULT {marks[1]} USING {path}"
             lines.append(f"CYCLE {', '.join(own.value(each).text for each in keys)} {words}")
-            value = replace(merged(marks).written(Sql(spelt(added))), label=added, held=_TEXT)
+            value = replace(merged(marks).written(Sql(spelt(added))), label=added, held=TEXT)
         else:
             keys = sort_keys(clause.this, own)
             if not set(keys) <= set(every):

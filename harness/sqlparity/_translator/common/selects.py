@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from sqlglot import exp
 
-from sqlparity._core.types import Kind, SqlType
+from sqlparity._core.types import Kind
 from sqlparity._translator.common.catalog import Column
 from sqlparity._translator.common.comments import remark
 from sqlparity._translator.common.expressions import (
@@ -21,7 +21,7 @@ from sqlparity._translator.common.scopes import Scope, Source
 from sqlparity._translator.common.sets import QUERY_CLAUSES, cast
 from sqlparity._translator.common.sorting import ordered
 from sqlparity._translator.common.sources import from_clause
-from sqlparity._translator.common.values import Value, predicate
+from sqlparity._translator.common.values import NULL, TEXT, Value, predicate
 from sqlparity._translator.common.windows import group_key
 
 _CLAUSES = ("distinct", "expressions", "from_", "joins", "where", "group", "having")
@@ -63,6 +63,8 @@ def select_from(from_: str, node: exp.Select, scope: Scope) -> Query:
 
 def outputs(nodes: list[exp.Expr], scope: Scope) -> tuple[tuple[Column, ...], tuple[str, ...]]:
     """Translate a select list. Return its columns, and its items with their stars."""
+    if _is_only_tested(nodes):
+        return (Column("", "", NULL),), ("*" if scope.sources else "1",)
     columns: list[Column] = []
     items: list[str] = []
     for node in nodes:
@@ -71,6 +73,14 @@ def outputs(nodes: list[exp.Expr], scope: Scope) -> tuple[tuple[Column, ...], tu
         columns += found
         items += [remark(node) + star] if star else map(output, found)
     return tuple(columns), tuple(items)
+
+
+def _is_only_tested(nodes: list[exp.Expr]) -> bool:
+    """The star of an EXISTS reads no column, not even one that is refused."""
+    select = nodes[0].parent if len(nodes) == 1 and isinstance(nodes[0], exp.Star) else None
+    if select is None or not isinstance(select.parent, exp.Exists):
+        return False
+    return not any(map(select.args.get, ("distinct", "group", "order")))
 
 
 def _is_one_row(node: exp.Expr, scope: Scope) -> bool:
@@ -124,7 +134,7 @@ def _group(node: exp.Expr | None, scope: Scope) -> tuple[str, ...]:
             return f"{_GROUPINGS.get(type(each), '')}({', '.join(keys)})"
         value = group_key(each, scope)
         if is_constant(value, each):
-            held = SqlType(Kind.TEXT) if value.held.kind is Kind.UNKNOWN else value.held.bare
+            held = TEXT if value.held.kind is Kind.UNKNOWN else value.held.bare
             value = cast(value, held)
             if not is_optional:
                 return value.text

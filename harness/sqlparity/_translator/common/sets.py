@@ -51,7 +51,7 @@ def combined(operator: str, branches: Sequence[Query], node: exp.Expr, scope: Sc
 
 def cast(value: Value, held: SqlType) -> Value:
     spelling = "bpchar" if held == SqlType(Kind.CHAR) else str(held)
-    return replace(value.wrapped("CAST({} AS {})", spelling), held=held)
+    return replace(value.wrapped("{}::{}", spelling), held=held)
 
 
 def _aligned(

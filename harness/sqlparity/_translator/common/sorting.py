@@ -1,15 +1,21 @@
 """The ORDER BY of a query, whose keys may name its outputs."""
 
-from dataclasses import replace
+from collections.abc import Hashable
+from dataclasses import dataclass, replace
+from functools import cached_property
 
 from sqlglot import exp
 
+from sqlparity._syntax.tokens import words
 from sqlparity._translator.common.comments import remark
 from sqlparity._translator.common.expressions import bare, fingerprint, is_constant, is_star
 from sqlparity._translator.common.forms import Query, SortKey
+from sqlparity._translator.common.names import spelt
 from sqlparity._translator.common.scopes import Scope, embedded
 from sqlparity._translator.common.values import Value
 from sqlparity._translator.common.windows import direction
+
+_AGGREGATES = words("AVG COUNT MAX MIN SUM")
 
 
 def ordered(query: Query, node: exp.Expr, scope: Scope) -> Query:
@@ -17,115 +23,128 @@ def ordered(query: Query, node: exp.Expr, scope: Scope) -> Query:
     if not (order := node.args.get("order")):
         return query
     scope.context.only(order, "expressions")
-    if query.order or query.ending:
-        query = query.nested()
-    keys = [key for each in order.expressions if (key := _key(each, query, node, scope))]
+    query = query.nested() if query.order or query.ending else query
+    sorter = _Sorter(query, node, scope)
+    keys = [key for each in order.expressions if (key := sorter.key(each))]
     if (query.distinct or query.branches) and any(key.position is None for key in keys):
         # PostgreSQL sorts these only by their very outputs.
-        positions = [_position(each, query, node, scope)[0] for each in order.expressions]
-        outer = query.nested()
-        pairs = zip(order.expressions, positions, strict=True)
-        keys = [_of_output(each, outer, at, scope) for each, at in pairs if at is not None]
-        query = outer
+        query = query.nested()
+        keys = [key for each in order.expressions if (key := sorter.outer_key(each, query))]
     return replace(query, order=tuple(keys), remarks={**query.remarks, "order": remark(order)})
 
 
-def _key(key: exp.Expr, query: Query, node: exp.Expr, scope: Scope) -> SortKey | None:
-    position, value = _position(key, query, node, scope)
-    if position is not None:
-        return _of_output(key, query, position, scope)
-    if is_constant(value, key.this):
-        return None
-    value = scope.context.dialect.values.sort_key(value, key, scope)
-    column = bare(key.this)
-    found = scope.find(column) if value.label and isinstance(column, exp.Column) else None
-    qualified = scope.read(*found, qualified=True) if found else value
-    return SortKey(value, direction(key, value), qualified=qualified.text)
+@dataclass
+class _Sorter:
+    query: Query
+    node: exp.Expr
+    scope: Scope
 
+    def key(self, key: exp.Expr) -> SortKey | None:
+        if (position := self._position(key)) is not None:
+            return self._sorted(key, self.query.values[position], position)
+        if not isinstance(self.node, exp.Select):
+            return self.outer_key(key, self.query)
+        has_aliases = self.scope.context.dialect.sorts_by_aliases
+        value = self.scope.value(key.this.transform(self._aliased) if has_aliases else key.this)
+        if is_constant(value, key.this):
+            return None
+        return self._sorted(key, value, self._outputs.get(self._qualified(value)))
 
-def _of_output(key: exp.Expr, query: Query, position: int, scope: Scope) -> SortKey:
-    output = query.values[position]
-    value = scope.context.dialect.values.sort_key(output, key, scope)
-    if value.text != output.text:
-        return SortKey(value, direction(key, value))
-    written = bare(key.this)
-    says_name = isinstance(written, exp.Column) and not written.table
-    is_repeated = not (written.is_int or says_name or query.branches) and bool(value.columns)
-    return SortKey(value, direction(key, value), position, value.text * is_repeated)
+    def outer_key(self, key: exp.Expr, outer: Query) -> SortKey | None:
+        """Compute a key from the outputs alone, as `outer` reads them."""
+        if (position := self._position(key)) is not None:
+            return replace(self._sorted(key, outer.values[position], position), qualified="")
 
+        def output(node: exp.Expr) -> exp.Expr:
+            found = self._named(node) if isinstance(node, exp.Column) and not node.table else []
+            position = found[0] if found else self._selected(node)
+            return node if position is None else embedded(outer.values[position])
 
-def _position(
-    key: exp.Expr, query: Query, node: exp.Expr, scope: Scope
-) -> tuple[int | None, Value]:
-    """Return a key's value, and the output that it is, if it is one."""
-    context, written = scope.context, bare(key.this)
-    if key.this.is_int and isinstance(written, exp.Literal):
-        if not 1 <= int(written.name) <= len(query.columns):
-            raise context.invalid(key, f"the query has no column number {written.name}")
-        positions = [int(written.name) - 1]
-    elif not isinstance(node, exp.Select):
-        positions = _named(written, query, scope) or _written(written, node)
-    else:
+        computed = key.this.transform(output)
+        if not isinstance(self.node, exp.Select) or computed.find(exp.Column, exp.Star):
+            reason = "under DISTINCT or a set operator, this sort key is not one of the outputs"
+            raise self.scope.context.refuse(key, reason, "select it too")
+        value = self.scope.value(computed)
+        if is_constant(value, key.this):
+            return None
+        return replace(self._sorted(key, value, None), qualified="")
+
+    def _sorted(self, key: exp.Expr, value: Value, position: int | None) -> SortKey:
+        made = self.scope.context.dialect.values.sort_key(value, key, self.scope)
+        if position is None or made.text != value.text:
+            return SortKey(made, direction(key, made), qualified=self._qualified(made))
+        written = bare(key.this)
         is_name = isinstance(written, exp.Column) and not written.table
-        positions = _named(written, query, scope) if is_name else []
-    if len({query.values[each].text for each in positions}) > 1:
-        raise context.invalid(key, f"the sort key '{written.name}' is ambiguous")
-    if positions:
-        return positions[0], query.values[positions[0]]
-    if isinstance(node, exp.Select):
-        value = scope.value(_with_outputs(written, query, scope))
-        texts = [each.text for each in query.values]
-        if value.text in texts:
-            return texts.index(value.text), value
-        if not query.distinct or is_constant(value, key.this):
-            return None, value
-    return _computed(key, query, node, scope)
+        is_named = is_name or written.is_int or not value.columns
+        is_repeated = not is_named and isinstance(self.node, exp.Select)
+        return SortKey(made, direction(key, made), position, self._qualified(made) * is_repeated)
 
+    def _position(self, key: exp.Expr) -> int | None:
+        """Find the output that a key names, numbers or repeats."""
+        context, written = self.scope.context, bare(key.this)
+        if isinstance(key.this, exp.Literal) and key.this.is_int:
+            if not 1 <= int(written.name) <= len(self.query.columns):
+                raise context.invalid(key, f"the query has no column number {written.name}")
+            return int(written.name) - 1
+        is_select = isinstance(self.node, exp.Select)
+        is_name = isinstance(written, exp.Column) and not (is_select and written.table)
+        found = self._named(written) if is_name else []
+        if len({self._qualified(self.query.values[each]) for each in found}) > 1:
+            raise context.invalid(key, f"the sort key '{written.name}' is ambiguous")
+        if found:
+            return found[0]
+        return self._selected(written) if self.query.distinct or not is_select else None
 
-def _computed(
-    key: exp.Expr, query: Query, node: exp.Expr, scope: Scope
-) -> tuple[int | None, Value]:
-    """Under DISTINCT, an output may be spelt otherwise than the key, or have a wrapper."""
-    if isinstance(node, exp.Select) and not any(is_star(each) for each in node.expressions):
-        wanted = fingerprint(key.this, scope)
-        for position, item in enumerate(node.expressions):
-            if fingerprint(item.unalias(), scope) == wanted:
-                return position, query.values[position]
-    elif isinstance(node, exp.Select) and (found := _named(bare(key.this), query, scope)):
-        return found[0], query.values[found[0]]
-    reason = "under DISTINCT or a set operator, this sort key is not one of the outputs"
-    raise scope.context.refuse(key, reason, "select it too")
+    def _named(self, column: exp.Expr) -> list[int]:
+        dialect = self.scope.context.dialect
+        wanted = dialect.key(dialect.name(column.this))
+        return [n for n, each in enumerate(self.query.columns) if dialect.key(each.name) == wanted]
 
+    def _selected(self, node: exp.Expr) -> int | None:
+        if not isinstance(self.node, exp.Select):
+            return next((n for n, each in enumerate(self._items) if each == node), None)
+        position = self._fingerprints.get(fingerprint(node, self.scope))
+        if position is None and isinstance(node, exp.Column) and self.scope.find(node):
+            return self._outputs.get(self._qualified(self.scope.value(node)))
+        return position
 
-def _named(written: exp.Expr, query: Query, scope: Scope) -> list[int]:
-    if not isinstance(written, exp.Column):
-        return []
-    dialect = scope.context.dialect
-    wanted = dialect.key(dialect.name(written.this))
-    return [n for n, each in enumerate(query.columns) if dialect.key(each.name) == wanted]
-
-
-def _written(written: exp.Expr, node: exp.Expr) -> list[int]:
-    """Find a key in the first select list of a set operation."""
-    while not isinstance(node, exp.Select):
-        node = node.this
-    items = [] if any(is_star(each) for each in node.expressions) else node.expressions
-    return [n for n, each in enumerate(items) if bare(each.unalias()) == written][:1]
-
-
-def _with_outputs(written: exp.Expr, query: Query, scope: Scope) -> exp.Expr:
-    """Put outputs in the place of their names, where sort keys may compute with them."""
-
-    def output(node: exp.Expr) -> exp.Expr:
-        is_name = isinstance(node, exp.Column) and not (node.table or node.find_ancestor(exp.Query))
-        if not (positions := _named(node, query, scope) if is_name else []):
+    def _aliased(self, node: exp.Expr) -> exp.Expr:
+        """Put an output in the place of its name, which an aggregate cannot mean."""
+        if not isinstance(node, exp.Column) or node.table or not (found := self._named(node)):
             return node
-        value = query.values[positions[0]]
-        if not (isinstance(node, exp.Column) and (found := scope.find(node))):
+        call, value = node.find_ancestor(exp.Anonymous), self.query.values[found[0]]
+        if node.find_ancestor(exp.Query) or (call and call.name.upper() in _AGGREGATES):
+            return node
+        if not self.scope.find(node):
             return embedded(value)
-        if value.label != found[1].port:
+        if self._qualified(value) != self._qualified(self.scope.value(node)):
             reason = f"'{node.name}' in this sort key is both an alias and a column"
-            raise scope.context.refuse(node, reason, "qualify the column, or change the alias")
+            raise self.scope.context.refuse(node, reason, "qualify the column, or change the alias")
         return node
 
-    return written.transform(output) if scope.context.dialect.sorts_by_aliases else written
+    def _qualified(self, value: Value) -> str:
+        """Spell a value, with its table if it is a bare column."""
+        return self._tables.get(value.text, value.text)
+
+    @cached_property
+    def _tables(self) -> dict[str, str]:
+        sources = [each for level in self.scope.levels() for each in level.sources if each.port]
+        pairs = ((it.port, column.port) for it in reversed(sources) for column in it.columns)
+        return {spelt(column): spelt(table, column) for table, column in pairs}
+
+    @cached_property
+    def _outputs(self) -> dict[str, int]:
+        return {self._qualified(each): n for n, each in enumerate(self.query.values)}
+
+    @cached_property
+    def _items(self) -> list[exp.Expr]:
+        """The first select list, unless a star hides its positions."""
+        first = self.node
+        while not isinstance(first, exp.Select):
+            first = first.this
+        items = [bare(each.unalias()) for each in first.expressions]
+        return [] if any(map(is_star, items)) else items
+
+    @cached_property
+    def _fingerprints(self) -> dict[Hashable, int]:
+        return {fingerprint(each, self.scope): n for n, each in enumerate(self._items)}

@@ -13,14 +13,14 @@ from sqlparity._translator.common.expressions import conditions, operands, settl
 from sqlparity._translator.common.forms import Query, filter_clause
 from sqlparity._translator.common.names import port_names, spelt
 from sqlparity._translator.common.scopes import Scope, Source
-from sqlparity._translator.common.text import Sql, clause, enclosed, fits, indented
+from sqlparity._translator.common.text import Sql, clause, enclosed, fits, indented, sql
 from sqlparity._translator.common.values import merged
 
 
 def from_clause(first: exp.Expr, joins: Sequence[exp.Expr], scope: Scope) -> str:
     """Add the items of a FROM to a scope, and return what follows that word."""
     start = len(scope.sources)
-    text = _item(first, scope)
+    text = _item(first, scope, is_first=True)
     for join in joins:
         scope.context.only(join, "this", "side", "kind", "on", "using", "method")
         middle, right = len(scope.sources), _item(join.this, scope)
@@ -111,15 +111,16 @@ def _values_source(values: exp.Expr, node: exp.Expr, scope: Scope) -> Source:
     return Source(alias, port, tuple(map(Column, names, ports, map(merged, cells))), text)
 
 
-def _item(node: exp.Expr, scope: Scope) -> str:
+def _item(node: exp.Expr, scope: Scope, *, is_first: bool = False) -> str:
+    """Joins are read from the left, so those that come first need no parentheses."""
     if joins := node.args.get("joins"):
         node.set("joins", None)
         text = from_clause(node, joins, scope)
         node.set("joins", joins)
-        return enclosed(text)
+        return text if is_first else enclosed(text)
     if isinstance(node, exp.Subquery) and not node.alias and _is_joined(node.this):
         scope.context.only(node, "this")
-        return _item(node.this, scope)
+        return _item(node.this, scope, is_first=is_first)
     scope.sources.append(scope.context.dialect.clauses.source(node, scope))
     return scope.sources[-1].text
 
@@ -154,10 +155,11 @@ def _joined(
         raise scope.context.refuse(join, "an outer join by partitions is not translated")
     shared: list[Source] = []
     if on := join.args.get("on"):
-        if side == "FULL" and not any(isinstance(it, exp.EQ) for it in operands(on, exp.And)):
-            instead = "write a LEFT JOIN, and add the other side's lone rows with UNION ALL"
-            raise scope.context.refuse(on, "PostgreSQL's FULL JOIN needs an equality", instead)
-        test = filter_clause("ON", conditions(on, replace(scope, sources=[*left, *right])))
+        inner = replace(scope, sources=[*left, *right])
+        tests: list[Sql] = [*conditions(on, inner)]
+        if side == "FULL" and not any(_links(it, left, inner) for it in operands(on, exp.And)):
+            tests.append(_idle_equality(left[-1], right[-1], inner))
+        test = filter_clause("ON", tests)
     else:
         test, columns = _using(join, left, right, scope)
         names = frozenset(column.name for column in columns)
@@ -170,6 +172,26 @@ def _joined(
     opening = f"{side} JOIN {item}".lstrip()
     is_short = fits(opening.rpartition("\n")[2] + test)
     return opening + (f" {test}" if is_short else f"\n{indented(test)}"), [*shared, *left, *right]
+
+
+def _links(test: exp.Expr, left: Sequence[Source], scope: Scope) -> bool:
+    """Tell an equality between the two sides of a join."""
+    if not isinstance(test, exp.EQ) or test.find(exp.Query):
+        return False
+    found = ([*map(scope.find, it.find_all(exp.Column))] for it in (test.this, test.expression))
+    sides = [{any(it[0] is source for source in left) for it in each if it} for each in found]
+    return sides in ([{True}, {False}], [{False}, {True}])
+
+
+def _idle_equality(left: Source, right: Source, scope: Scope) -> Sql:
+    columns = (next(it for it in each.columns if not it.refusal) for each in (left, right))
+    values = (
+        scope.read(*each, qualified=True) for each in zip((left, right), columns, strict=True)
+    )
+    test = sql("0 * ({} IS NULL)::integer = 0 * ({} IS NULL)::integer", *values)
+    return replace(
+        test, remark="-- Always true: a FULL JOIN needs an equality between its sides.\n"
+    )
 
 
 def _using(

@@ -31,6 +31,7 @@ class SourceType:
 UNTYPED = SourceType("untyped")
 CONDITION = SourceType("condition")
 UNKNOWN = SqlType(Kind.UNKNOWN)
+TEXT = SqlType(Kind.TEXT)
 BOOLEAN = SqlType(Kind.BOOLEAN)
 _WIDEST_FIRST = (
     *(Kind.DOUBLE, Kind.REAL, Kind.DECIMAL, Kind.BIGINT, Kind.INT),
