@@ -84,6 +84,9 @@ def pair(oracle_pair):
         " START WITH h.boss IS NULL CONNECT BY PRIOR h.id = h.boss",
         "SELECT a, b, LEVEL, CONNECT_BY_ISLEAF FROM hops"
         " START WITH a = 1 CONNECT BY NOCYCLE PRIOR b = a",
+        "SELECT a, b FROM hops START WITH a = 1 CONNECT BY NOCYCLE PRIOR b = a AND PRIOR a <> b",
+        "SELECT name FROM crews CONNECT BY NOCYCLE PRIOR name > name OR PRIOR port = 'Hull'",
+        "ALTER SESSION SET NLS_DATE_FORMAT = 'YYYY/MM';\nSELECT TO_CHAR(SYSDATE) FROM dual",
         "SELECT t.id, (SELECT SUM(pay) FROM hands START WITH id = t.id"
         " CONNECT BY PRIOR id = boss) FROM hands t",
         "SELECT * FROM (SELECT boss, crew, pay FROM hands)"

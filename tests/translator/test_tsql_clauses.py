@@ -75,6 +75,7 @@ def pair(tsql_pair):
         " ORDER BY Id; UPDATE t SET Name = 'x' FROM @t t WHERE Id = 2; SELECT * FROM @t",
         "IF OBJECT_ID('tempdb..#t') IS NOT NULL DROP TABLE #t;"
         " SELECT Crew, SUM(Pay) AS Paid INTO #t FROM Hands GROUP BY Crew;"
+        " CREATE UNIQUE INDEX ByCrew ON #t (Crew);"
         " UPDATE #t SET Paid = 0 WHERE Crew = 1; SELECT #t.Crew, Paid FROM #t; DROP TABLE #t",
         "CREATE TABLE #Hands (Name varchar(10) PRIMARY KEY); INSERT #Hands VALUES ('TAM');"
         " SELECT h.Id FROM Hands h JOIN #Hands t ON t.Name = h.Name; DROP TABLE #Hands",
@@ -104,6 +105,7 @@ def test_a_batch_gives_the_same_rows(pair, query):
         "UPDATE Stock SET Qty -= 1 OUTPUT deleted.Qty, inserted.Qty, deleted.Twice WHERE Id < 3",
         "UPDATE s SET Note = 'x' OUTPUT deleted.Id, c.Id FROM Stock s, Crews c WHERE c.Id = s.Id",
         "UPDATE TOP (2) Heap SET Qty = 5 WHERE Id = 1",
+        "INSERT LowStock VALUES (9, 1)",
         "UPDATE LowStock SET Qty = Item",
         "WITH t AS (SELECT Qty AS q, ROW_NUMBER() OVER (ORDER BY Id DESC) AS n FROM Stock)"
         " UPDATE t SET q = n",
@@ -161,6 +163,7 @@ def test_an_assumption_is_named_only_where_it_matters(pair, script, assumed):
         ("BEGIN TRY DELETE Heap END TRY BEGIN CATCH END CATCH", "a handler of errors"),
         ("EXEC dbo.Tidy 1", "procedure 'Tidy'"),
         ("DELETE Heap; SET NOCOUNT ON; SELECT @@ROWCOUNT", "@@ROWCOUNT is not translated"),
+        ("DECLARE @n int; UPDATE Heap SET @n = Qty = 3", "an UPDATE that sets a variable"),
         ("SET ROWCOUNT 1; DELETE Heap", "SET ROWCOUNT 1"),
         ("SET ANSI_NULLS OFF; DELETE Heap", "ANSI_NULLS OFF"),
         ("DECLARE @s varchar(99) = ''; SELECT @s += Name FROM Crews", "row by row"),

@@ -11,7 +11,7 @@ from sqlparity._translator.common.forms import Query
 from sqlparity._translator.common.scopes import Scope, Source
 from sqlparity._translator.common.selects import select_from
 from sqlparity._translator.common.text import chain, sql
-from sqlparity._translator.common.writes.targets import column_named
+from sqlparity._translator.common.writes.targets import column_named, name_node
 
 
 @dataclass(frozen=True)
@@ -26,10 +26,6 @@ class Choice:
 def parts(node: exp.Expr) -> list[exp.Expr]:
     """List what parentheses may hold."""
     return node.expressions if isinstance(node, exp.Tuple) else [node.unnest()]
-
-
-def name_node(name: str) -> exp.Identifier:
-    return exp.Identifier(this=name, quoted=True)
 
 
 def pivoted(source: Source, pivot: exp.Expr, choices: Sequence[Choice], scope: Scope) -> Query:

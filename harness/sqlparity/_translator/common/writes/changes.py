@@ -30,6 +30,9 @@ class Change:
 
     def __init__(self, node: exp.Expr, trial: Scope) -> None:
         trial.context.only(node, *_CLAUSES)
+        for each in node.expressions:
+            if not isinstance(each.this, exp.Column | exp.Tuple):
+                raise trial.context.refuse(each, "an UPDATE that sets a variable is not translated")
         self._node, self._verb = node, node.key.upper()
         self._names = [name for each in node.expressions for name in _set_names(each)]
         joined = node.args.get("using") or (node.args.get("from_") or exp.From()).this
@@ -195,8 +198,6 @@ def settings(
         if isinstance(name, exp.Tuple):
             items.append(_set_together([next(columns) for _ in name.expressions], given, scope))
             continue
-        if not isinstance(name, exp.Column):
-            raise scope.context.refuse(item, "a SET of what is no column is not translated")
         if (
             isinstance(given, exp.Binary)
             and given.this == name

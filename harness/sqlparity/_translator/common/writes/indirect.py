@@ -46,7 +46,7 @@ def exposed(holder: exp.Expr, names: Sequence[exp.Expr], scope: Scope) -> Behind
         value = embedded(read(column, owners[0].port))
         select.append("expressions", exp.alias_(value, label, quoted=True, copy=False))
         if holder.alias_column_names:
-            holder.args["alias"].append("columns", exp.to_identifier(label, quoted=True))
+            holder.args["alias"].append("columns", targets.name_node(label))
     return Behind(table, [column for _, column in found], labels)
 
 

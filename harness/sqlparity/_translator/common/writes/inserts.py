@@ -12,13 +12,18 @@ from sqlparity._translator.common.scopes import Scope
 from sqlparity._translator.common.text import Sql, clause, listed
 from sqlparity._translator.common.values import Value
 from sqlparity._translator.common.writes import targets
-from sqlparity._translator.common.writes.targets import Write
+from sqlparity._translator.common.writes.indirect import exposed
+from sqlparity._translator.common.writes.targets import Write, name_node
 
 
 def insert(node: exp.Expr, scope: Scope) -> Write:
+    if limit := node.args.get("limit"):
+        raise scope.context.refuse(limit, "INSERT TOP is not translated", "put TOP in its SELECT")
     scope.context.only(node, "this", "expression", "default", "returning", "with_")
     given = node.expression
     table, names = destination(node.this, scope)
+    if node.args.get("returning") and sources.relation(node.this.find(exp.Table), scope).definition:
+        raise scope.context.refuse(node, "OUTPUT is not translated in an INSERT into a view")
     if not given:
         columns_for(table, [], 0, node, scope)
         clauses = [f"INSERT INTO {spelt(table.port_schema, table.port)} DEFAULT VALUES"]
@@ -37,6 +42,10 @@ def destination(node: exp.Expr, scope: Scope) -> tuple[Relation, list[exp.Expr]]
     if not isinstance(table, exp.Table):
         raise scope.context.refuse(node, "an INSERT into a subquery is not translated")
     found = sources.relation(targets.unhinted(table, scope), scope)
+    if found.definition and not found.triggers.get("INSERT"):
+        names = names or [name_node(each.name) for each in found.columns]
+        behind = exposed(exp.Subquery(this=found.definition.copy()), names, scope)
+        found, names = behind.table, [name_node(each.name) for each in behind.columns]
     return targets.writable(found, table, scope, "INSERT"), names
 
 

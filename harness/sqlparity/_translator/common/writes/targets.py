@@ -94,6 +94,11 @@ def column_named(columns: Sequence[Column], node: exp.Expr, scope: Scope) -> Col
     raise context.invalid(node, f"there is no column '{node.name}'{hint}")
 
 
+def name_node(name: str) -> exp.Identifier:
+    """Make the node for a name as the source stores it."""
+    return exp.Identifier(this=name, quoted=True)
+
+
 def is_default(node: exp.Expr) -> bool:
     return isinstance(node, exp.Var) and node.name == "DEFAULT" and not node.meta_get("value")
 

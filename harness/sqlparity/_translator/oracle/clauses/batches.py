@@ -5,11 +5,14 @@ from sqlglot import exp
 from sqlparity._core.scripts import Statement
 from sqlparity._syntax import procedural as code
 from sqlparity._syntax import statements as tree
+from sqlparity._syntax.oracle.schema.nodes import AlterSession
 from sqlparity._translator.common.clauses.batches import DEFINITIONS, Batch, Calls
 from sqlparity._translator.common.names import port_name, spelt
 from sqlparity._translator.common.scopes import Scope
 from sqlparity._translator.oracle.clauses import row_numbers
 from sqlparity._translator.oracle.clauses.inserts import insert_into_several
+
+_FORMATS = ("NLS_DATE_FORMAT", "NLS_TIMESTAMP_FORMAT")
 
 
 class OracleBatch(Batch):
@@ -56,6 +59,8 @@ class OracleBatch(Batch):
                 self._begin()
                 opening = "ROLLBACK TO " * isinstance(statement, code.Rollback)
                 self.emit(f"{opening}SAVEPOINT {spelt(port_name(self.context.dialect.name(name)))}")
+            case AlterSession() if all(each.name in _FORMATS for each in statement.settings):
+                self.context.catalog.session |= {it.name: it.value for it in statement.settings}
             case code.Unread():
                 raise self.refusal(statement, statement.reason.message)
             case code.Call():

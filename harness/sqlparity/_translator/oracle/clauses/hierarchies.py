@@ -18,11 +18,11 @@ from sqlparity._translator.common.writes.statements import common_table, unused_
 from sqlparity._translator.oracle.clauses import rows as shared
 from sqlparity._translator.oracle.clauses.links import Links, inherited, priors_in, sibling_order
 from sqlparity._translator.oracle.clauses.row_numbers import bound_of, count_within
-from sqlparity._translator.oracle.clauses.rows import Carried, Rows, counted, keywords
+from sqlparity._translator.oracle.clauses.rows import Carried, Rows, counted, keywords, ranked
 
 _OWN_COLUMNS = ("level", "ancestors", "sibling", "place")
 _TEXT = SqlType(Kind.TEXT)
-_ONE = counted(Sql("1"))
+_ONE = ranked(Sql("1"))
 _LEVEL = Column("", "level", _ONE)
 
 
@@ -120,10 +120,10 @@ class Hierarchy:
         return tuple(tests)
 
     def _identified(self) -> Value:
-        """Oracle tells a loop by all that PRIOR reads. A number is written as in a path."""
+        """Oracle tells a loop by all that PRIOR reads. Numbers can be kept as a path of text."""
         first, *rest = map(self._beside(self._parent).value, self._links.priors)
-        if _is_number(first) and not rest:
-            return first
+        if all(map(_is_number, [first, *rest])):
+            return first.written(call("concat_ws", [Sql("','"), first, *rest])) if rest else first
         return cast(first.written(call("ROW", [first, *rest])) if rest else first, _TEXT)
 
     def _add_ancestors(self, identity: Value) -> None:
@@ -185,7 +185,7 @@ def _is_number(value: Value) -> bool:
 
 def _rank(siblings: exp.Expr | None, scope: Scope) -> Column:
     order = f"ORDER BY {', '.join(sort_keys(siblings, scope))}" if siblings else ""
-    return Column("", "sibling", counted(Sql(f"row_number() OVER ({order})"), Kind.BIGINT))
+    return Column("", "sibling", ranked(Sql(f"row_number() OVER ({order})"), Kind.BIGINT))
 
 
 def _in_path(number: Value) -> Value:

@@ -17,7 +17,7 @@ from sqlparity._translator.common.scopes import Scope, Source, embedded
 from sqlparity._translator.common.text import Sql, call, sql
 from sqlparity._translator.common.values import Value
 from sqlparity._translator.oracle.clauses import rows as shared
-from sqlparity._translator.oracle.clauses.rows import Carried, Rows, counted, keywords
+from sqlparity._translator.oracle.clauses.rows import Carried, Rows, counted, keywords, ranked
 
 _MIRRORED = {exp.LT: exp.GT, exp.LTE: exp.GTE, exp.GT: exp.LT, exp.GTE: exp.LTE, exp.EQ: exp.EQ}
 # How many rows pass `ROWNUM op n`. The first row that fails keeps its number, so all others fail.
@@ -49,7 +49,7 @@ def numbered(node: exp.Expr, rows: Rows) -> Rows:
     """Take ROWNUM out of a SELECT, and return the rows that the rest of it works on."""
     count = _take_limit(node, rows.scope)
     ending = (f"LIMIT {count}",) if count else ()
-    number = counted(Sql(f"row_number() OVER ({spelt_keys(rows.order)})"), Kind.BIGINT)
+    number = ranked(Sql(f"row_number() OVER ({spelt_keys(rows.order)})"), Kind.BIGINT)
     if not _needs_subquery(node, is_limited=bool(count)):
         shared.substitute_keyword(node, "ROWNUM", number)
         return replace(rows, ending=ending)

@@ -13,7 +13,7 @@ from sqlparity._translator.common.names import port_names
 from sqlparity._translator.common.scopes import Scope, Source, embedded
 from sqlparity._translator.common.text import Sql
 from sqlparity._translator.common.values import NULL, Value, derived
-from sqlparity._translator.oracle.values.types import COUNT
+from sqlparity._translator.oracle.values.types import COUNT, RANK
 
 _AGGREGATES = {
     *("AVG", "COUNT", "LISTAGG", "MAX", "MEDIAN", "MIN", "STDDEV", "STDDEV_POP", "STDDEV_SAMP"),
@@ -69,8 +69,13 @@ class Carried:
         return Source("", alias, columns, merged=frozenset([""]))
 
 
-def counted(expression: Sql, kind: Kind = Kind.INT) -> Value:
-    return derived(expression, (), COUNT, SqlType(kind))
+def counted(expression: Sql) -> Value:
+    return derived(expression, (), COUNT, SqlType(Kind.INT))
+
+
+def ranked(expression: Sql, kind: Kind = Kind.INT) -> Value:
+    """The same for a number that is at least 1."""
+    return derived(expression, (), RANK, SqlType(kind))
 
 
 def own_nodes(node: exp.Expr) -> Iterator[exp.Expr]:

@@ -17,8 +17,9 @@ from sqlparity._translator.common.names import port_name, spelt
 from sqlparity._translator.common.scopes import Scope, embedded
 from sqlparity._translator.common.text import commented
 from sqlparity._translator.common.values import SourceType, Value
-from sqlparity._translator.common.writes.inserts import destination
+from sqlparity._translator.common.writes.inserts import column_list, destination
 from sqlparity._translator.common.writes.statements import WRITES, common_table, unused_name, write
+from sqlparity._translator.common.writes.targets import column_named, name_node
 from sqlparity._translator.tsql.clauses import numbers, options
 from sqlparity._translator.tsql.clauses.variables import Variables
 
@@ -32,6 +33,7 @@ class TsqlBatch(Batch):
         self._variables = Variables(self)
         self._depth = 0
         self._savepoints: set[str] = set()
+        self._copies: list[Relation] = []
         self._last_inserted: Relation | None = None
         self._printed = ""
 
@@ -107,7 +109,10 @@ class TsqlBatch(Batch):
 
     def add(self, statement: tree.Statement) -> None:
         before = self.context.variables.get(_ROW_COUNT)
-        super().add(statement)
+        if isinstance(statement, tree.CreateIndex) and self._is_copy(statement.table):
+            self._index_copy(statement)
+        else:
+            super().add(statement)
         if self.context.variables.get(_ROW_COUNT) is before:
             self.context.variables.pop(_ROW_COUNT, None)
 
@@ -159,8 +164,23 @@ class TsqlBatch(Batch):
         columns = [self._copied(each, into) for each in query.columns]
         table = Relation(name, unused_name(name.lstrip("#"), self.scope), columns, key[0], schema)
         context.catalog.relations[key] = table
+        self._copies.append(table)
         opening = f"CREATE {'TEMPORARY ' * is_temporary}TABLE {spelt(schema, table.port)} AS"
         self.emit(f"{opening}\n{query.text}")
+
+    def _is_copy(self, name: tree.Name) -> bool:
+        return any(self.context.relation(table_node(name)) is each for each in self._copies)
+
+    def _index_copy(self, index: tree.CreateIndex) -> None:
+        """Index a table that SELECT INTO has made, which has no definition of its own."""
+        self.context.location, table = index.place, self.context.relation(table_node(index.table))
+        names = [name_node(it.value.text) for it in index.keys if isinstance(it.value, tree.Name)]
+        if index.where:
+            raise self.refusal(index, "a filtered index of a table from SELECT INTO")
+        columns = column_list([column_named(table.columns, each, self.scope) for each in names])
+        name = spelt(table.port_schema, table.port)
+        ending = " NULLS NOT DISTINCT" * index.unique
+        self.emit(f"CREATE {'UNIQUE ' * index.unique}INDEX ON {name} {columns}{ending}")
 
     def _copied(self, column: Column, into: exp.Table) -> Column:
         """SQL Server would give the copy of an identity column numbers of its own."""

@@ -9,7 +9,7 @@ from sqlparity._translator.common import sources
 from sqlparity._translator.common.catalog import Column
 from sqlparity._translator.common.clauses.limits import spelt_keys, with_sort_keys
 from sqlparity._translator.common.expressions import bare
-from sqlparity._translator.common.forms import Query
+from sqlparity._translator.common.forms import Query, SortKey
 from sqlparity._translator.common.names import port_names, spelt
 from sqlparity._translator.common.scopes import Scope, Source, embedded
 from sqlparity._translator.common.text import Sql, call, case, sql, string
@@ -59,7 +59,7 @@ def as_xml(select: exp.Expr, scope: Scope) -> Query | None:
     query = _concatenated(clause, scope)
     text = _searchable(query.values[0])
     for character, entity in _ENTITIES.items():
-        text = text.wrapped("replace({}, {}, {})", string(character), string(entity))
+        text = text.written(call("replace", [text, string(character), string(entity)]))
     return query.with_values([text])
 
 
@@ -89,6 +89,9 @@ def _concatenated(clause: exp.Expr, scope: Scope) -> Query:
         reason = f"FOR {clause.args['kind']} is translated only as FOR XML PATH('')"
         raise scope.context.refuse(clause, reason)
     query = scope.query(clause.this)
+    if query.distinct and not query.order:
+        # No order is promised, but people rely on the sort that SQL Server does for DISTINCT.
+        query = replace(query, order=(SortKey(query.values[0], "", 0),))
     if any(each.name not in ("", "*", "text()") for each in query.columns):
         raise scope.context.refuse(clause, "a named column of FOR XML is not translated", _INSTEAD)
     width, keys = len(query.columns), list(query.order)
