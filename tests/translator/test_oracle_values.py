@@ -18,7 +18,8 @@ CREATE TABLE loads (
 );
 CREATE TABLE slots (
   n NUMBER(2), tens NUMBER(2, -1), label VARCHAR2(4), wide VARCHAR2(4 CHAR),
-  held DATE, zoned TIMESTAMP WITH TIME ZONE
+  held DATE, zoned TIMESTAMP WITH TIME ZONE, title VARCHAR2(30) AS (label || '#' || n),
+  stamped TIMESTAMP DEFAULT SYSTIMESTAMP, mark RAW(2)
 );
 CREATE SEQUENCE tickets;
 INSERT INTO loads VALUES (1, 7, 2, 999999999999999999, 1.5, 0.25, 'ab', 'Y', 'ab', 'a,b,,c',
@@ -68,7 +69,8 @@ VALUES = {
         RTRIM(tag, 'abc'); TRIM(LEADING 'a' FROM tag); LPAD(qty, 5, '0'); RPAD(code, 7, '*');
         LPAD(' ', 2 * (id - 1)); LPAD(tag, 5, ''); REPLACE(tag, 'ab'); REPLACE(note, tag, 'x');
         REPLACE(note, 'b', tag); TRANSLATE(tag, 'xab', 'x'); TRANSLATE(tag, 'ab', ''); UPPER(code);
-        INITCAP(note); ASCII(tag); CHR(64 + id); REVERSE(tag); RAWTOHEX(HEXTORAW('0aF'))""",
+        INITCAP(note); ASCII(tag); CHR(64 + id); REVERSE(tag); RAWTOHEX(HEXTORAW('0aF'));
+        RAWTOHEX(code)""",
     "date arithmetic": """
         sent + 1; sent - 0.5; sent - 30 / 1440; sent + price; sent + step / 24; sent + step / 7;
         1 + sent; seen + 1; sent - due; TRUNC((sent - due) * 24); 24 * 60 * (sent - due);
@@ -102,7 +104,9 @@ VALUES = {
         TO_CHAR(price, '999,999.99'); TO_CHAR(price, '$999,999.00'); TO_CHAR(id, 'FM000');
         TO_CHAR(price, 'FM$999G990D00'); TO_CHAR(ratio, 'FM9999.999'); TO_CHAR(step, 'S9999');
         TO_CHAR(step, '9999MI'); TO_CHAR(step, '9999PR'); TO_NUMBER(digits);
-        TO_NUMBER('$1,234.50', '$9,999.99'); CASE WHEN id = 0 THEN TO_NUMBER('x') END""",
+        TO_NUMBER('$1,234.50', '$9,999.99'); CASE WHEN id = 0 THEN TO_NUMBER('x') END;
+        TO_NUMBER(tag DEFAULT -1 ON CONVERSION ERROR); SUBSTRB(tag, 2, 2);
+        CAST(digits AS NUMBER DEFAULT NULL ON CONVERSION ERROR)""",
     "casts": """
         CAST(price AS INTEGER); CAST(ratio AS NUMBER(6, 1)); CAST(price AS NUMBER(6)) / 4;
         CAST(tag AS VARCHAR2(2)); CAST(tag AS CHAR(8)); CAST(price AS VARCHAR2(20));
@@ -205,10 +209,10 @@ def test_stored_values_are_converted(pair):
         """
         INSERT INTO slots (n, tens, label, wide, held)
         SELECT price, 44 + id, ratio, 'éééé', seen FROM loads WHERE id = 1;
-        SELECT n, tens, label, wide, held FROM slots;
+        SELECT n, tens, label, wide, held, title FROM slots;
         """
     )
-    assert found == [(2, 50, ".25", "éééé", datetime(2024, 2, 1, 10))]
+    assert found == [(2, 50, ".25", "éééé", datetime(2024, 2, 1, 10), ".25#2")]
 
 
 @pytest.mark.parametrize(
@@ -220,6 +224,7 @@ def test_stored_values_are_converted(pair):
         "INSERT INTO slots (tens) VALUES (995)",
         "INSERT INTO slots (label) VALUES ('ééé')",
         "INSERT INTO slots (wide) VALUES ('abcd ')",
+        "INSERT INTO slots (mark) VALUES ('010203')",
         "SELECT CAST(price AS NUMBER(4, 2)) FROM loads",
         "SELECT CAST(qty AS VARCHAR2(2)) FROM loads",
         "SELECT qty / step FROM loads",
@@ -298,7 +303,7 @@ def test_an_error_of_oracle_alone_breaks_an_assumption(pair, statement, name):
         ("TO_CHAR(qty, '9.9EEEE')", "the number format"),
         ("TO_CHAR(sent, 'Day', 'NLS_DATE_LANGUAGE = FRENCH')", "a format under"),
         ("NVL(sent, '2024-01-01')", "Oracle rejects under the format DD-MON-RR"),
-        ("TO_NUMBER(tag DEFAULT 0 ON CONVERSION ERROR)", "ON CONVERSION ERROR"),
+        ("TO_DATE(tag DEFAULT NULL ON CONVERSION ERROR)", "ON CONVERSION ERROR"),
         ("'w' || weight", "BINARY_DOUBLE as text"),
         ("REGEXP_SUBSTR(tag, 'a|ab')", "not translated"),
         (r"REGEXP_SUBSTR(tag, '\bab')", r"\b in a pattern"),
@@ -315,7 +320,15 @@ def test_refusals_name_the_place_and_the_cause(pair, source, reason):
 
 
 @pytest.mark.parametrize(
-    "source", ["SUBSTR(tag)", "sent * 2", "CASE WHEN id = 1 THEN tag ELSE 0 END", "gone.NEXTVAL"]
+    "source",
+    [
+        "SUBSTR(tag)",
+        "sent * 2",
+        "EXTRACT(HOUR FROM sent)",
+        "CAST(tag AS VARCHAR2)",
+        "CASE WHEN id = 1 THEN tag ELSE 0 END",
+        "gone.NEXTVAL",
+    ],
 )
 def test_what_oracle_rejects_is_invalid(pair, source):
     with pytest.raises(InvalidSqlError):

@@ -121,6 +121,8 @@ def _of_pairs(site: Aggregate) -> Value:
 
 
 def _ratio(site: Aggregate) -> Value:
+    if not site.window:
+        raise site.invalid("RATIO_TO_REPORT needs OVER")
     value = _operand(site)
     share = conversions.as_numeric(site, value)
     total = site.called("sum", share if value.held.is_float else value)

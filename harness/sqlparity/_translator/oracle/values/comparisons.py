@@ -123,7 +123,7 @@ def like(site: Site) -> Value:
     if not has_escape:
         is_plain = pattern.is_null or "\\" not in str(pattern.constant or "\\")
         return predicate(template + " ESCAPE ''" * (not is_plain), subject, pattern)
-    escape = site.written(site.value("expression"), "escape")
+    escape = site.written(site.value("expression"), "character of ESCAPE")
     sign = re.escape(escape)
     if len(escape) != 1 or escape in re.sub(f"{sign}[%_{sign}]", "", str(pattern.constant or "")):
         raise site.invalid("an escape is one character, and comes only before %, _ or itself")

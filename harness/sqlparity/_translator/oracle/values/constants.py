@@ -31,7 +31,8 @@ _MOMENT = re.compile(
 )
 _UNITS = ("year", "month", "day", "hour", "minute", "second")
 _LITERAL_DIGITS = 9
-_LARGEST_EXPONENT = 130
+_LARGEST_EXPONENT = 125
+_MOST_DIGITS = 40
 
 
 def translated(site: Site) -> Value | None:
@@ -90,8 +91,9 @@ def unrounded(value: Value) -> Value:
 
 def read_number(site: Site, written: str) -> Value:
     value = Decimal(written)
-    if value and abs(value.adjusted()) > _LARGEST_EXPONENT:
-        raise site.refuse(f"the number {written}, which is beyond Oracle's range,", "mend it")
+    digits = "".join(map(str, value.as_tuple().digits)).strip("0")
+    if abs(value.adjusted()) > _LARGEST_EXPONENT or len(digits) > _MOST_DIGITS:
+        raise site.refuse(f"the number {written}, which Oracle cannot hold,", "shorten it")
     return number(value)
 
 
@@ -131,7 +133,7 @@ def interval(site: Site, written: str, units: list[str]) -> Value:
     """Read the text of an interval, whose one sign is that of every field."""
     found = re.fullmatch(r"\s*([-+]?)(\d+(?:[-: ]\d+)*(?:\.\d{1,6})?)\s*", written)
     counts = [Decimal(each) for each in re.split("[-: ]", found[2])] if found else []
-    if not found or len(counts) != len(units):
+    if not found or len(counts) != len(units) or ("." in written and units[-1] != "second"):
         raise site.refuse(f"the interval {written!r}", "write each of its fields")
     sign = "-" * (found[1] == "-")
     pairs = zip(counts, units, strict=True)

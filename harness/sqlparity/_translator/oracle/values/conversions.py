@@ -12,7 +12,7 @@ from sqlparity._translator.oracle.values.sites import Site
 from sqlparity._translator.oracle.values.types import Family, family, known
 
 _USUAL_FORMATS = {"date": "DD-MON-RR", "timestamp": "DD-MON-RR HH.MI.SSXFF AM"}
-_NUMBER = re.compile(r" *[-+]?([0-9]+\.?[0-9]*|\.[0-9]+)([eE][-+]?[0-9]{1,3})? *")
+NUMBER = re.compile(r" *[-+]?([0-9]+\.?[0-9]*|\.[0-9]+)([eE][-+]?[0-9]{1,3})? *")
 _NUMBER_WIDTH = 40
 _LONGEST_MASK = 16
 # The century that PostgreSQL gives two digits runs from 1970. These move it to Oracle's.
@@ -33,7 +33,7 @@ def as_number(site: Site, value: Value) -> Value:
             return value
         case Family.UNTYPED:
             return _typed(value, "number", types.NUMERIC)
-        case Family.TEXT if isinstance(value.constant, str) and _NUMBER.fullmatch(value.constant):
+        case Family.TEXT if isinstance(value.constant, str) and NUMBER.fullmatch(value.constant):
             return constants.read_number(site, value.constant)
         case Family.TEXT:
             site.assume(premises.NUMBER_TEXT, value)
@@ -98,7 +98,7 @@ def as_text(site: Site, value: Value) -> Value:
             return printed(site, value, usual_format(site, value.type.name))
         case Family.RAW:
             return types.text("upper(encode({}, 'hex'))", value)
-    raise site.refuse(f"{value.type.name.upper()} as text", "convert it with a format")
+    raise site.refuse(f"{value.type.name.upper()} as text", "print a NUMBER, a DATE or a TIMESTAMP")
 
 
 def prints_alike(value: Value) -> bool:
@@ -229,9 +229,11 @@ def as_raw(site: Site, value: Value) -> Value:
     if family(value) in (Family.RAW, Family.UNTYPED):
         return value
     digits = as_text(site, value)
-    if not (isinstance(digits.constant, str) and len(digits.constant) % 2 == 0):
-        digits = digits.wrapped("lpad({0}, (length({0}) + 1) / 2 * 2, '0')")
-    return computed("decode({}, 'hex')", digits, type=SourceType("raw"), held=SqlType(Kind.BYTEA))
+    size, rest = divmod(len(digits.constant), 2) if isinstance(digits.constant, str) else (None, 1)
+    if rest:
+        size, digits = None, digits.wrapped("lpad({0}, (length({0}) + 1) / 2 * 2, '0')")
+    type_ = SourceType("raw", size)
+    return computed("decode({}, 'hex')", digits, type=type_, held=SqlType(Kind.BYTEA))
 
 
 def converted(site: Site, value: Value, like: Value) -> Value:

@@ -67,7 +67,10 @@ def moved(site: Site, start: Value, sign: str, count: Value, days: Fraction) -> 
     """Add `count` times so many days, to the nearest second. The result is always a DATE."""
     start, seconds = as_date(site, start), days * DAY
     if count.constant is not None:
-        count, seconds = constants.number(1), Fraction(round(Fraction(count.constant) * seconds))
+        seconds, count = (
+            Fraction(round(seconds * Fraction(str(count.constant)))),
+            constants.number(1),
+        )
     unit = next((name for name, length in _SECONDS.items() if seconds % length == 0), "")
     if not unit or not types.is_whole(count):
         factor = f"{{}} * {seconds.numerator}" + f".0 / {seconds.denominator}" * (not unit)
@@ -172,6 +175,8 @@ def months_between(_: Site, end: Value, start: Value) -> Value:
 def extracted(site: Site) -> Value:
     """Oracle reads a value with a time zone in UTC, and keeps an interval's hours below 24."""
     field, value = site.node.this.name.lower(), site.value("expression")
+    if value.type.name == "date" and field in _SECONDS and field != "day":
+        raise site.invalid(f"EXTRACT takes no {field.upper()} from a DATE")
     if family(value) is Family.DAYS:
         value = value.wrapped("justify_hours({})")
     elif family(value) is not Family.MONTHS:

@@ -2,7 +2,10 @@
 
 import re
 
-from sqlparity._translator.common.text import string
+from sqlglot import exp
+
+from sqlparity._translator.common.calls import chosen
+from sqlparity._translator.common.text import sql, string
 from sqlparity._translator.common.values import Value
 from sqlparity._translator.oracle.values import constants, conversions, premises, types
 from sqlparity._translator.oracle.values.conversions import as_number, as_text, varying
@@ -76,6 +79,17 @@ def to_number(
     if signs:
         value = value.wrapped("translate({}, {}, '')", constants.text(signs))
     return as_number(site, value)
+
+
+def number_or_default(site: Site, guarded: exp.Expr) -> Value:
+    """DEFAULT ... ON CONVERSION ERROR, for which NULL is no error."""
+    if site.name != "TO_NUMBER" or site.node.expressions[1:]:
+        raise site.refuse("ON CONVERSION ERROR, for a date or with a format,", "test it with CASE")
+    value = as_text(site, site.scope.value(guarded.this))
+    default = as_number(site, site.scope.value(guarded.expressions[0]))
+    is_number = sql("{} ~ {}", value, string(f"^{conversions.NUMBER.pattern}$"))
+    tests = [is_number, sql("{} IS NOT NULL", value)]
+    return chosen(tests, [as_number(site, value), default], site.node, site.scope)
 
 
 def to_moment(

@@ -1,6 +1,7 @@
 """The functions of one row, and the types to which their arguments are converted."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from itertools import chain, repeat
 
 from sqlglot import exp
@@ -13,6 +14,7 @@ from sqlparity._translator.oracle.values import (
     dates,
     formats,
     numbers,
+    premises,
     regexps,
     storing,
     strings,
@@ -20,9 +22,16 @@ from sqlparity._translator.oracle.values import (
 from sqlparity._translator.oracle.values.sites import Site
 from sqlparity._translator.oracle.values.types import Family, family
 
+
+def _single_bytes(site: Site, value: Value) -> Value:
+    site.assume(premises.ASCII_TEXT, value)
+    return conversions.as_text(site, value)
+
+
 _ARGUMENTS: dict[str, Callable[[Site, Value], Value]] = {
     "any": lambda _, value: value,
     "text": conversions.as_text,
+    "bytes": _single_bytes,
     "number": conversions.as_number,
     "whole": conversions.as_whole,
     "integer": conversions.as_integer,
@@ -38,6 +47,16 @@ def _rounded(site: Site, value: Value, unit: Value | None = None) -> Value:
         return dates.truncated(site, value, unit)
     places = unit and conversions.as_integer(site, unit)
     return numbers.rounded(site, conversions.as_number(site, value), places)
+
+
+def _hexadecimal(site: Site, value: Value) -> Value:
+    """Here, and only here, text stands for its own bytes."""
+    if family(value) is Family.TEXT:
+        value = conversions.as_text(site, value).wrapped("convert_to({}, 'UTF8')")
+        value = replace(value, type=SourceType("raw"))
+    elif family(value) is not Family.RAW:
+        raise site.refuse(f"RAWTOHEX of {family(value)}")
+    return conversions.as_text(site, value)
 
 
 def _guid(_: Site) -> Value:
@@ -72,6 +91,8 @@ _FUNCTIONS: dict[str, tuple[Callable[..., Value], str]] = {
         ("TO_BINARY_DOUBLE TO_BINARY_FLOAT", numbers.as_float, "number"),
         ("CONCAT", strings.concatenated, "any any any*"),
         ("SUBSTR", strings.substr, "text integer integer?"),
+        ("SUBSTRB", strings.substr, "bytes integer integer?"),
+        ("INSTRB", strings.instr, "bytes bytes integer? ordinal?"),
         ("DBMS_LOB.SUBSTR", strings.part_of_lob, "text integer integer?"),
         ("INSTR", strings.instr, "text text integer? ordinal?"),
         ("LENGTH LENGTHB DBMS_LOB.GETLENGTH", strings.length, "text"),
@@ -80,9 +101,9 @@ _FUNCTIONS: dict[str, tuple[Callable[..., Value], str]] = {
         ("REPLACE", strings.replaced, "text text text?"),
         ("TRANSLATE", strings.translated, "text text text"),
         ("UPPER LOWER INITCAP", strings.cased, "any"),
-        ("ASCII", strings.code, "text"),
+        ("ASCII", strings.code, "bytes"),
         ("CHR", strings.character, "integer"),
-        ("REVERSE", strings.reversed_, "text"),
+        ("REVERSE", strings.reversed_, "bytes"),
         ("TO_CLOB TO_NCLOB", strings.as_clob, "text"),
         ("REGEXP_LIKE", regexps.like, "text text text?"),
         ("REGEXP_SUBSTR", regexps.substr, "text text ordinal? ordinal? text? integer?"),
@@ -101,7 +122,7 @@ _FUNCTIONS: dict[str, tuple[Callable[..., Value], str]] = {
         ("FROM_TZ", _from_zone, "moment any"),
         ("SYS_EXTRACT_UTC", dates.in_utc, "moment"),
         ("HEXTORAW", _ARGUMENTS["any"], "raw"),
-        ("RAWTOHEX", conversions.as_text, "raw"),
+        ("RAWTOHEX", _hexadecimal, "any"),
         ("SYS_GUID", _guid, ""),
     )
     for name in names.split()
@@ -117,7 +138,7 @@ def called(site: Site) -> Value | None:
     least = sum(each.isalpha() for each in kinds)
     if len(nodes) < least or (len(nodes) > len(kinds) and not signature.endswith("*")):
         raise site.invalid(f"{site.name} does not take {len(nodes)} arguments")
-    if any(isinstance(each, exp.Coalesce) for each in nodes):
-        raise site.refuse("DEFAULT ON CONVERSION ERROR", "test the text with CASE and REGEXP_LIKE")
+    if nodes and isinstance(nodes[0], exp.Coalesce):
+        return formats.number_or_default(site, nodes[0])
     pairs = zip(chain(kinds, repeat("any")), nodes, strict=False)
     return rule(site, *(_ARGUMENTS[it.strip("?*")](site, site.scope.value(n)) for it, n in pairs))

@@ -9,6 +9,7 @@ from sqlglot import exp
 from sqlparity._compiler.regexps.nodes import UnportedError
 from sqlparity._core.scripts import Parameter
 from sqlparity._core.types import Kind
+from sqlparity._syntax.oracle.words import NEWER
 from sqlparity._translator.common.catalog import Column
 from sqlparity._translator.common.context import Context
 from sqlparity._translator.common.dialect import ValueRules
@@ -113,9 +114,12 @@ def _at(node: exp.Expr, scope: Scope) -> Iterator[Site]:
 
 
 def _own_value(site: Site) -> Value | None:
+    has_booleans = site.scope.context.settings.oracle_version >= NEWER
     match site.node:
         case exp.Dot(expression=exp.Var(name="NEXTVAL" | "CURRVAL")):
             return _sequence_number(site)
+        case exp.Predicate() | exp.Connector() | exp.Not() if has_booleans:
+            return replace(site.scope.condition(site.node), type=SourceType("boolean"))
         case exp.Neg():
             return operators.negation(site)
         case exp.Add() | exp.Sub() | exp.Mul() | exp.Div():

@@ -11,6 +11,8 @@ from sqlparity._translator.oracle.values.conversions import as_date, as_local, a
 from sqlparity._translator.oracle.values.sites import Site
 from sqlparity._translator.oracle.values.types import Family, family, known
 
+_TOO_LONG = "value too large for column"
+
 
 def assigned(site: Site, value: Value, column: Value) -> Value:
     """Do what PostgreSQL would not do by itself when it stores a value."""
@@ -24,6 +26,8 @@ def assigned(site: Site, value: Value, column: Value) -> Value:
             return _rounded(site, value, column)
         case Family.TEXT:
             return _stored_text(site, value, column)
+        case Family.RAW if (most := column.type.length) and (value.type.length or most + 1) > most:
+            return raising(value, sql("length({}) > {}", value, most), _TOO_LONG)
         case Family.MOMENT:
             return _moment(site, value, column)
         case Family.DAYS | Family.MONTHS:
@@ -88,7 +92,7 @@ def _stored_text(site: Site, value: Value, column: Value) -> Value:
     if room is None or (length is not None and length <= room):
         return value
     if value.constant is not None:
-        return raising(value, Sql("TRUE"), "value too large for column")
+        return raising(value, Sql("TRUE"), _TOO_LONG)
     site.assume(premises.STORED_TEXT, value)
     return value
 

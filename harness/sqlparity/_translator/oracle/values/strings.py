@@ -45,14 +45,26 @@ def concatenated(site: Site, *values: Value) -> Value:
     if name == "char" and all(each.constant is not None for each in parts):
         constant = constants.text("".join(str(each.constant) for each in parts))
         return replace(constant, text=(made := chain("||", parts)).text, binding=made.binding)
-    may_lack = [each.nullable for each in parts]
-    # PostgreSQL makes text of a whole number by itself, if it follows text.
-    bare = [it if prints_alike(it) else part for it, part in zip(given, parts, strict=True)]
-    bare[0] = bare[0] if any(may_lack) or not prints_alike(given[1]) else parts[0]
-    written = call("concat", bare) if any(may_lack) else chain("||", bare)
     type_ = SourceType(name, size, counts_bytes=True)
-    result = derived(written, parts, type_, types.TEXT, nullable=False)
-    return never_empty(result) if all(may_lack) else result
+    result = derived(_joined(site, given, parts), parts, type_, types.TEXT, nullable=False)
+    return never_empty(result) if all(each.nullable for each in parts) else result
+
+
+def _joined(site: Site, given: list[Value], parts: list[Value]) -> Sql:
+    if not site.node.find_ancestor(exp.Query, exp.DML):
+        # PostgreSQL neither stores nor indexes a `concat`.
+        return chain("||", [_or_empty(each) for each in parts])
+    # PostgreSQL makes text of a whole number by itself, if it is beside text.
+    bare = [it if prints_alike(it) else part for it, part in zip(given, parts, strict=True)]
+    if any(each.nullable for each in parts):
+        return call("concat", bare)
+    return chain("||", [parts[0] if prints_alike(given[1]) else bare[0], *bare[1:]])
+
+
+def _or_empty(value: Value) -> Sql:
+    if value.is_null:
+        return string("")
+    return sql("COALESCE({}, '')", value) if value.nullable else value
 
 
 def substr(_: Site, value: Value, start: Value, count: Value | None = None) -> Value:
@@ -166,13 +178,9 @@ def padded(site: Site, value: Value, width: Value, filler: Value | None = None) 
 
 def replaced(_: Site, value: Value, old: Value, new: Value = NULL) -> Value:
     """Where the other arguments are NULL, nothing is sought or nothing is put in."""
-    filled = [
-        string("") if it.is_null else it.wrapped("COALESCE({}, '')") if it.nullable else it
-        for it in (old, new)
-    ]
     grows = not new.is_null and (types.size(new) or LONGEST) > 1
     type_ = text("{}", value, within=None if grows else value).type
-    written = call("replace", [value, *filled])
+    written = call("replace", [value, _or_empty(old), _or_empty(new)])
     result = derived(written, [value, old, new], type_, types.TEXT, value.nullable)
     return never_empty(result) if new.nullable else result
 
@@ -196,9 +204,7 @@ def cased(site: Site, value: Value) -> Value:
     return replace(result, held=types.TEXT)
 
 
-def code(site: Site, value: Value) -> Value:
-    """Beyond ASCII, Oracle gives the bytes and PostgreSQL the code point."""
-    site.assume(premises.ASCII_TEXT, value)
+def code(_: Site, value: Value) -> Value:
     return place("ascii({})", value)
 
 
@@ -211,9 +217,7 @@ def character(site: Site, value: Value) -> Value:
     return text("chr({})", value, within=1)
 
 
-def reversed_(site: Site, value: Value) -> Value:
-    """Oracle turns the bytes round."""
-    site.assume(premises.ASCII_TEXT, value)
+def reversed_(_: Site, value: Value) -> Value:
     return text("reverse({})", value, within=value)
 
 

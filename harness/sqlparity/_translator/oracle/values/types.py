@@ -4,6 +4,8 @@ import re
 from dataclasses import dataclass, replace
 from decimal import Decimal
 from enum import StrEnum
+from fractions import Fraction
+from math import ceil
 
 from sqlglot import exp
 
@@ -98,6 +100,9 @@ def declared(written: exp.Expr, collation: str, context: Context) -> Value:
     sizes = [int(each) for each in re.findall(r"-?\d+", inside.replace("- ", "-"))]
     if collation.upper() not in ("", "BINARY", "USING_NLS_COMP"):
         raise context.refuse(written, f"the collation {collation} is not translated")
+    is_unsized = name.endswith("varchar2") and not sizes
+    if is_unsized or (sizes[:1] == [0] and name in ("number", "whole", "varchar2", "char")):
+        raise context.invalid(written, f"{name.upper()} needs a size above 0")
     if name in ("number", "whole", "float"):
         type_, held = _number(name, sizes if spelling != "number ( * )" else [])
         if spelling == "real" or (name == "float" and sizes and sizes[0] < _FLOAT_BITS):
@@ -162,7 +167,7 @@ def is_at_least(value: Value, least: int) -> bool:
 def bound(value: Value) -> int | None:
     """Return a size that a number never exceeds."""
     if isinstance(value.constant, int | Decimal):
-        return int(abs(value.constant)) + bool(value.constant % 1)
+        return ceil(abs(Fraction(value.constant)))
     precision, scale = value.type.precision, value.type.scale or 0
     bounds = [2 ** (INTEGER_BITS[value.held.kind] - 1)] if value.held.is_integer else []
     bounds += [] if precision is None else [10 ** max(precision - scale, 0) - (scale <= 0)]
