@@ -173,6 +173,8 @@ def test_a_hierarchy_with_no_order_has_each_parent_above_its_own_children(pair):
         " ELSE INTO notes (id) VALUES (-id) SELECT id, name, pay FROM hands",
         "INSERT FIRST WHEN id > 4 THEN INTO notes WHEN id > 2 THEN INTO notes VALUES (0, name)"
         " SELECT id, name FROM hands",
+        "CREATE TABLE kept AS SELECT id, name FROM crews;\nUPDATE kept SET id = -id;\n"
+        "INSERT INTO notes SELECT * FROM kept;\nDROP TABLE kept",
         "BEGIN\n UPDATE stock SET qty = 0;\n SAVEPOINT s;\n DELETE FROM stock;\n"
         " ROLLBACK TO s;\n COMMIT;\nEND;\n/\nTRUNCATE TABLE notes",
     ],

@@ -145,6 +145,10 @@ def test_a_top_of_no_number_of_rows_is_an_error(pair, number):
     [
         ("UPDATE Stock SET Id = Id + 1", ["key order"]),
         ("UPDATE Stock SET Id = 7, Qty = Qty + 1 WHERE Id = 1", []),
+        ("DELETE Stock; DELETE Heap", ["no error midway"]),
+        ("SET XACT_ABORT ON; DELETE Stock; DELETE Heap", []),
+        ("SELECT Id INTO #t FROM Stock; SELECT * FROM #t", []),
+        ("SELECT Id INTO #t FROM Stock\nGO\nUPDATE t SET Id = NULL FROM #t t", ["fitting rows"]),
         ("SELECT Id FROM Stock WITH (UPDLOCK)", ["one session"]),
         ("SET TRANSACTION ISOLATION LEVEL SERIALIZABLE; DELETE Stock", ["one session"]),
     ],

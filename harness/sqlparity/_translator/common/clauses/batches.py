@@ -10,6 +10,7 @@ from sqlparity._core.scripts import Statement
 from sqlparity._syntax import statements as tree
 from sqlparity._syntax.clients.steps import Call
 from sqlparity._translator.common.catalog import Relation
+from sqlparity._translator.common.clauses.copies import Copies
 from sqlparity._translator.common.names import spelt
 from sqlparity._translator.common.scopes import Scope
 from sqlparity._translator.common.writes.statements import WRITES, unused_name, write
@@ -30,6 +31,7 @@ class Batch(ABC):
     def __init__(self, scope: Scope) -> None:
         self.scope, self.context = scope, scope.context
         self.made: list[Statement] = []
+        self.copies = Copies(scope)
 
     @abstractmethod
     def add_own(self, statement: tree.Statement) -> None:
@@ -66,6 +68,12 @@ class Batch(ABC):
             case tree.Drop(kind="TABLE" | "VIEW", cascades=False):
                 for name in statement.names:
                     self.drop(name, if_present=statement.if_present)
+            case tree.CreateTable(query=tree.Expression() as query, elements=(), temporary=False):
+                into = table_node(statement.name)
+                self.emit(self.copies.create(into, query.read(), is_temporary=False))
+            case tree.CreateIndex() if table_node(statement.table) in self.copies:
+                table = self.context.relation(table_node(statement.table))
+                self.emit(self.copies.index(statement, table))
             case _ if isinstance(statement, DEFINITIONS) and self.context.dialect.define:
                 self.made += self.context.dialect.define(statement, self.call, self.context)
             case _:
@@ -73,6 +81,8 @@ class Batch(ABC):
 
     def add_query_or_write(self, node: exp.Expr) -> None:
         is_write = isinstance(node, WRITES)
+        if is_write and not isinstance(node, exp.Delete):
+            self.copies.note_write(node)
         self.emit(write(node, self.scope) if is_write else self.scope.query(node).text)
 
     def truncate(self, statement: tree.Truncate, ending: str = "") -> None:

@@ -28,7 +28,7 @@ class Behind:
 def exposed(holder: exp.Expr, names: Sequence[exp.Expr], scope: Scope) -> Behind:
     """Make the SELECT in a subquery or a common table give the key of its changed table too."""
     context, select, inner = scope.context, holder.this, scope.inner()
-    reason = "a write through a query that groups, combines or limits rows is not translated"
+    reason = "a write through a query that groups or combines rows is not translated"
     if not isinstance(select, exp.Select) or not select.args.get("from_"):
         raise context.refuse(holder, reason, "write to the table itself")
     if any(map(select.args.get, ("distinct", "group", "having", "connect", "with_"))):

@@ -9,7 +9,7 @@ from sqlparity._translator.common.catalog import Relation
 from sqlparity._translator.common.expressions import bare, conditions, operands
 from sqlparity._translator.common.forms import filter_clause, read
 from sqlparity._translator.common.scopes import Scope, Source
-from sqlparity._translator.common.text import Sql, chain, clause, indented, sql
+from sqlparity._translator.common.text import Sql, chain, clause, enclosed, indented, sql
 from sqlparity._translator.common.values import Value
 from sqlparity._translator.common.writes import inserts, targets
 from sqlparity._translator.common.writes.changes import settings
@@ -31,7 +31,7 @@ def merge(node: exp.Expr, outer: Scope) -> Write:
     witness = None
     if any(each.args.get("source") for each in arms):
         witness = _witness(node, own, scope)
-        using += f"\n  FULL JOIN {own.text} {filter_clause('ON', on)}"
+        using = enclosed(f"{using}\nFULL JOIN {own.text} {filter_clause('ON', on)}")
         target = targets.twin(table, scope)
         on = targets.same_row(target, table, [read(it, own.port) for it in targets.row_key(table)])
     clauses = [f"MERGE INTO {target.text}", f"USING {using}", filter_clause("ON", on)]

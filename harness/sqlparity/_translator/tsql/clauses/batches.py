@@ -4,25 +4,30 @@ from dataclasses import replace
 
 from sqlglot import exp
 
-from sqlparity._core.errors import RefusalError
 from sqlparity._core.types import Kind, SqlType
 from sqlparity._syntax import statements as tree
 from sqlparity._syntax.tsql import statements as own
 from sqlparity._syntax.tsql.schema_statements import DefineDatabase, IdentityInsert
+from sqlparity._translator.breaches import Premise
 from sqlparity._translator.common.catalog import Column, Relation
 from sqlparity._translator.common.clauses.batches import Batch, table_node
-from sqlparity._translator.common.expressions import settled
-from sqlparity._translator.common.forms import Query, read
+from sqlparity._translator.common.context import Place
+from sqlparity._translator.common.forms import Query
 from sqlparity._translator.common.names import port_name, spelt
 from sqlparity._translator.common.scopes import Scope, embedded
 from sqlparity._translator.common.text import commented
 from sqlparity._translator.common.values import SourceType, Value
-from sqlparity._translator.common.writes.inserts import column_list, destination
+from sqlparity._translator.common.writes.inserts import destination
 from sqlparity._translator.common.writes.statements import WRITES, common_table, unused_name, write
-from sqlparity._translator.common.writes.targets import column_named, name_node
 from sqlparity._translator.tsql.clauses import numbers, options
 from sqlparity._translator.tsql.clauses.variables import Variables
 
+_NO_ERROR = Premise(
+    "no error midway",
+    "No statement raises before a later write: SQL Server may go on with the batch.",
+    "start the batch with SET XACT_ABORT ON",
+    source_error="Msg ",
+)
 _ROW_COUNT = "@rowcount"
 _COUNTED = Value("count(*)", type=SourceType("int"), held=SqlType(Kind.BIGINT), nullable=False)
 
@@ -33,9 +38,9 @@ class TsqlBatch(Batch):
         self._variables = Variables(self)
         self._depth = 0
         self._savepoints: set[str] = set()
-        self._copies: list[Relation] = []
         self._last_inserted: Relation | None = None
         self._printed = ""
+        self._aborts = self._may_have_raised = False
 
     def emit(self, text: str) -> None:
         super().emit(self._printed + text)
@@ -43,6 +48,7 @@ class TsqlBatch(Batch):
 
     def finish_call(self) -> None:
         self._variables.end()
+        self._may_have_raised = False
         self._variables, self._last_inserted = Variables(self), None
         if self._printed and self.made:
             self.made[-1] = replace(self.made[-1], text=self._printed + self.made[-1].text)
@@ -64,6 +70,8 @@ class TsqlBatch(Batch):
                 self._variables.tables.append(self.context.relation(table_node(statement.name)))
             case own.SetOptions():
                 options.check_set(statement, self.context)
+                if "XACT_ABORT" in statement.names:
+                    self._aborts = statement.value == "ON"
             case IdentityInsert():
                 self._allow_identities(statement)
             case DefineDatabase(verb="USE", name=tree.Name(text=name)) if (
@@ -94,10 +102,13 @@ class TsqlBatch(Batch):
         while isinstance(first, exp.SetOperation):
             first = first.this
         options.take_hints(node, self.context)
+        if isinstance(node, WRITES):
+            self._note_going_on(node)
+        self._may_have_raised = not self._aborts
         if isinstance(node, exp.Select) and all(map(_is_assignment, node.expressions)):
             self._variables.select(node)
         elif into := first.args.pop("into", None):
-            self._select_into(into.this, node)
+            self.emit(self.copies.create(into.this, node, is_temporary=into.name.startswith("#")))
         elif isinstance(node, WRITES) and self._reads_count() and not node.args.get("returning"):
             self._count_rows(node)
         else:
@@ -107,12 +118,13 @@ class TsqlBatch(Batch):
             is_sure = node.key == "insert" and not isinstance(node.expression, exp.Query)
             self._last_inserted = destination(node.this, self.scope)[0] if is_sure else None
 
+    def _note_going_on(self, node: Place) -> None:
+        if self._may_have_raised:
+            self.context.assume(_NO_ERROR, node)
+
     def add(self, statement: tree.Statement) -> None:
         before = self.context.variables.get(_ROW_COUNT)
-        if isinstance(statement, tree.CreateIndex) and self._is_copy(statement.table):
-            self._index_copy(statement)
-        else:
-            super().add(statement)
+        super().add(statement)
         if self.context.variables.get(_ROW_COUNT) is before:
             self.context.variables.pop(_ROW_COUNT, None)
 
@@ -154,49 +166,6 @@ class TsqlBatch(Batch):
         prepared: exp.Expr = holder.this.pop()
         return prepared
 
-    def _select_into(self, into: exp.Table, node: exp.Expr) -> None:
-        context, name = self.context, into.name
-        query = settled(self.scope.query(node), node, self.scope).renamed()
-        key, is_temporary = context.key(into.db, name), name.startswith("#")
-        if key in context.catalog.relations:
-            raise context.invalid(into, f"there is a table '{name}' already")
-        schema = "" if is_temporary else key[0] and port_name(into.db)
-        columns = [self._copied(each, into) for each in query.columns]
-        table = Relation(name, unused_name(name.lstrip("#"), self.scope), columns, key[0], schema)
-        context.catalog.relations[key] = table
-        self._copies.append(table)
-        opening = f"CREATE {'TEMPORARY ' * is_temporary}TABLE {spelt(schema, table.port)} AS"
-        self.emit(f"{opening}\n{query.text}")
-
-    def _is_copy(self, name: tree.Name) -> bool:
-        return any(self.context.relation(table_node(name)) is each for each in self._copies)
-
-    def _index_copy(self, index: tree.CreateIndex) -> None:
-        """Index a table that SELECT INTO has made, which has no definition of its own."""
-        self.context.location, table = index.place, self.context.relation(table_node(index.table))
-        names = [name_node(it.value.text) for it in index.keys if isinstance(it.value, tree.Name)]
-        if index.where:
-            raise self.refusal(index, "a filtered index of a table from SELECT INTO")
-        columns = column_list([column_named(table.columns, each, self.scope) for each in names])
-        name = spelt(table.port_schema, table.port)
-        ending = " NULLS NOT DISTINCT" * index.unique
-        self.emit(f"CREATE {'UNIQUE ' * index.unique}INDEX ON {name} {columns}{ending}")
-
-    def _copied(self, column: Column, into: exp.Table) -> Column:
-        """SQL Server would give the copy of an identity column numbers of its own."""
-        identities = {
-            (table.name, each.name)
-            for table in self.context.catalog.relations.values()
-            for each in table.columns
-            if each.generated == "identity"
-        }
-        refusal: RefusalError | None = None
-        if column.value.label and identities & column.value.columns:
-            reason = "SELECT INTO may copy the identity of a column"
-            refusal = self.context.refuse(into, reason, "make the table with CREATE TABLE")
-        value = replace(read(column), nullable=True, is_indexed=False, remark="")
-        return Column(column.name, column.port, value, default_refusal=refusal)
-
     def _allow_identities(self, statement: IdentityInsert) -> None:
         table = self.context.relation(table_node(statement.table))
         self.redefine(table, numbers.taking_identities(table, is_on=statement.is_on))
@@ -212,6 +181,8 @@ class TsqlBatch(Batch):
         if verb == "ROLLBACK" and self._variables.tables:
             reason = "a ROLLBACK would also undo the tables that hold this batch's variables"
             raise self.context.refuse(statement, reason)
+        if verb == "COMMIT":
+            self._note_going_on(statement)
         if verb == "SAVE":
             self._savepoints.add(name)
             self.emit(f"SAVEPOINT {spelt(port_name(name))}")
