@@ -53,6 +53,8 @@ class Declared:
         for call in calls:
             if re.search(r"\b(?:CHECK|PROC|PROCEDURE|FUNCTION)\b", call.text, re.IGNORECASE):
                 self._learn(call.text, list(tokens(call.text, target)))
+        self.formals.pop("", None)
+        self.parameters = {key_of(name) for each in self.formals.values() for (name,) in each}
 
     def _learn(self, text: str, code: Code) -> None:
         table = ""
@@ -90,11 +92,11 @@ def terms_of(code: Code, declared: Declared, columns: Mapping[str, Sequence[str]
 
     `columns` are those that an `INSERT` with no list would fill, by table.
     """
-    found = list(_terms(code))
+    found = list(_terms(code, declared))
     for index, token in enumerate(code):
         if token.word == "INSERT":
             found += _inserted(code, index, columns)
-        elif key_of(token) and (formals := declared.formals.get(key_of(token))):
+        elif formals := declared.formals.get(key_of(token)):
             found += _paired(formals, _list_at(code, index + 1))
     return found
 
@@ -134,20 +136,29 @@ def _named(pattern: re.Pattern[str], code: Code, start: int) -> tuple[str, int]:
     return key_of(code[end - 1]) if found else "", end
 
 
-def _terms(code: Code) -> Iterator[Code]:
-    """Cut code at the words that open a clause, and at the commas of that clause's own list."""
+def _terms(code: Code, declared: Declared) -> Iterator[Code]:
+    """Cut code at the words that open a clause, and at commas, except in a built-in's brackets."""
     start, depth, is_between = 0, 0, False
     for index, token in enumerate([*code, _END]):
         depth += (token.text == "(") - (token.text == ")")
+        before = code[max(0, index - 2) : index]
         if token.word == "AND" and is_between:
             is_between = False
-        elif token.word == "SELECT" and phrase(code[max(0, index - 2) : index]) in ("IN (", "= ("):
+        elif token.word == "SELECT" and phrase(before) in ("IN (", "= ("):
             continue
         elif token.word in _CLAUSES or (token.text == "," and depth <= 0):
             yield code[start:index]
             start, depth = index + 1, 0
+        elif token.text == "(" and _opens_a_list(code[index - 1 : index + 3], declared):
+            depth = 0
         is_between |= token.word == "BETWEEN"
-        depth *= phrase(code[max(0, index - 1) : index + 1]) != "VALUES ("
+
+
+def _opens_a_list(around: Code, declared: Declared) -> bool:
+    """Tell the bracket, second among some tokens, of values, of arguments or of parameters."""
+    before, _, first, second, *_ = [*around, *[_END] * 4]
+    declares = key_of(first) in declared.parameters and second.kind is TokenKind.WORD
+    return before.word == "VALUES" or key_of(before) in declared.formals or declares
 
 
 def _list_at(code: Code, start: int) -> list[Code]:

@@ -17,7 +17,7 @@ _MOST_WHOLE_DIGITS = 18
 
 @dataclass(frozen=True)
 class SourceDialect:
-    """The queries are of one `{schema}` and `{table}`. In a key, each column has its position."""
+    """The queries are of one `{schema}` and `{table}`, among all the `{tables}`."""
 
     # Each column's name, whether it takes NULL, and the type's name and the sizes for `type`.
     columns: str
@@ -101,13 +101,14 @@ FROM user_tab_cols WHERE table_name = {table}""",
         keys="""
 SELECT c.position, c.column_name
 FROM user_constraints k JOIN user_cons_columns c ON c.constraint_name = k.constraint_name
-WHERE k.table_name = {table} AND k.constraint_type IN ('P', 'U')
+WHERE k.table_name = {table} AND c.table_name = {table} AND k.constraint_type IN ('P', 'U')
 ORDER BY k.constraint_type, k.constraint_name, c.position""",
         references="""
 SELECT c.position, c.column_name, NULL, p.table_name, p.column_name
 FROM user_constraints k JOIN user_cons_columns c ON c.constraint_name = k.constraint_name
 JOIN user_cons_columns p ON p.constraint_name = k.r_constraint_name AND p.position = c.position
-WHERE k.table_name = {table} ORDER BY k.constraint_name, c.position""",
+WHERE k.table_name = {table} AND c.table_name = {table} AND p.table_name IN ({tables})
+ORDER BY k.constraint_name, c.position""",
         forgetting="BEGIN DBMS_SESSION.RESET_PACKAGE; END;",
         kinds=ORACLE_KINDS,
         sigil=":",

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Sequence
 from functools import partial
-from itertools import chain
 
 from hypothesis import strategies as st
 
@@ -12,7 +11,7 @@ from sqlparity._core.targets import Target
 from sqlparity._core.types import Value
 from sqlparity._fuzz.inputs import Input, Phase, phases_of
 from sqlparity._fuzz.pools import Mood
-from sqlparity._fuzz.ports.code import key_of, limits_in, terms_of, vocabulary_in
+from sqlparity._fuzz.ports.code import limits_in, terms_of, vocabulary_in
 from sqlparity._fuzz.ports.meetings import Meetings
 from sqlparity._fuzz.ports.parameters import ParameterValues
 from sqlparity._fuzz.ports.rows import SourceChecks, SourceMaker
@@ -53,7 +52,7 @@ class PortInputs:
         self._meetings = Meetings(
             terms_of(code, source.declared, filled),
             {column.name.lower() for table in tables for column in table.columns},
-            {key_of(name) for (name,) in chain(*source.declared.formals.values())},
+            source.declared.parameters,
         )
         for key in (key for table in tables for key in table.foreign_keys):
             for own, theirs in zip(key.columns, key.parent_columns, strict=True):

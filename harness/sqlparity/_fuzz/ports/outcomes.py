@@ -22,7 +22,7 @@ from sqlparity._runner.ports.trials import PortTrial
 from sqlparity._suite.model import TableRows
 
 # Warnings that speak of one input, and not of the query.
-_OF_AN_INPUT = (NOTHING_COMPARED, "the outcomes agree, but", "several right answers")
+_OF_AN_INPUT = ("the outcomes agree, but", "several right answers")
 
 
 def observed(trial: DrawnTrial, blank: Result) -> Observation:
@@ -86,8 +86,12 @@ def _observed(trial: DrawnTrial, blank: Result) -> tuple[Observation, list[Flaw]
         effects=[] if error else _effects(outcome),
         has_null=any(value is None for value in trial.params.values()),
         broken=result.broken_assumptions,
-        caveats=[w for w in result.warnings if not any(part in w for part in _OF_AN_INPUT)],
+        caveats=list(filter(_is_of_the_query, result.warnings)),
     ), flaws
+
+
+def _is_of_the_query(warning: str) -> bool:
+    return warning != NOTHING_COMPARED and not any(part in warning for part in _OF_AN_INPUT)
 
 
 def _of_failure(trial: DrawnTrial, outcome: NativeOutcome, result: Result) -> Kind:

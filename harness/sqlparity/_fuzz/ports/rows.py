@@ -14,7 +14,7 @@ from sqlparity._fuzz.ports.code import vocabulary_in
 from sqlparity._fuzz.ports.meetings import Meetings
 from sqlparity._fuzz.ports.source import Source
 from sqlparity._fuzz.ports.tables import Described
-from sqlparity._fuzz.ports.values import aimed_values, near_misses, port_pool
+from sqlparity._fuzz.ports.values import aimed_values, like_match, near_misses, port_pool
 from sqlparity._fuzz.rows import MOST_ROWS, Drawn, Record, TableMaker, Twist
 from sqlparity._syntax.lexer import tokens
 
@@ -86,9 +86,7 @@ class SourceMaker(TableMaker):
             if column in own or column.name in self.unique_columns - linked
             if self.meetings.is_tested(column.name.lower())
         }
-        twists: list[Twist] = [
-            partial(_miss, c) for c in read if c.name in linked and c.type.is_text
-        ]
+        twists: list[Twist] = []
         for column in own:
             is_key = (column.name,) in self.keys
             joined = self.meetings.joined(column.name.lower())
@@ -101,8 +99,15 @@ class SourceMaker(TableMaker):
             ]
             twists += [partial(_borrow, column, [(self, column.name)], _SOMETIMES)] * (not is_key)
             twists += [partial(_borrow, column, partners, _OFTEN)] * bool(partners)
+        twists += [partial(_miss, column) for column in read if column.type.is_text]
         nullable = [column.name for column in read if column.nullable]
         self.twists = [*twists, *[partial(_empty, nullable)] * (len(nullable) > 1)]
+
+    def choices(self, drawn: Drawn) -> Sequence[Record]:
+        """Favour the rows that meet the query's conditions, so that long joins have some."""
+        wanted, rows = self._wanted.items(), drawn.get(self.table.name, ())
+        best = [row for row in rows if all(row[name] in values for name, values in wanted)]
+        return [*super().choices(drawn), *best * 2 * bool(wanted)]
 
     def _aimed(self, column: Column, usual: Sequence[Value]) -> list[Value]:
         met = self.meetings.constants(column.name.lower())
@@ -125,7 +130,9 @@ class SourceMaker(TableMaker):
         pool = replace(pool, limits=() if name in checks.table.identities else limits)
         pool = self._sifted(column, pool)
         if len(set(pool.usual)) < (MOST_ROWS if name in self.unique_columns else 2):
-            samples = samples_for(column.type, rules[0] if rules else self.vocabulary)
+            own = rules[0] if rules else self.vocabulary
+            matches = tuple(like_match(text, n) for text in own.strings for n in range(MOST_ROWS))
+            samples = samples_for(column.type, replace(own, strings=matches))
             pool = self._sifted(column, replace(pool, edges=[*pool.edges, *samples]))
         return pool
 
@@ -169,7 +176,7 @@ def _borrow(
 
 
 def _miss(column: Column, row: Record, pick: int, _: Drawn, mood: Mood) -> None:
-    """A foreign key may take its parent's text in another spelling."""
+    """Respell a text, which may be a constant of the query or the key of a parent."""
     if pick >= _OFTEN and mood is not Mood.PLAIN:
         for value in twisted(row[column.name], column.type, pick, mood):
             row[column.name] = value

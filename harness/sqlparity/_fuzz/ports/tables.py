@@ -37,10 +37,11 @@ class EditedTables(Tables):
         self.dialect, self._has_triggers = DIALECTS[session.info.target], has_triggers
 
     def describe(self, table: StoredTable) -> Described:
+        spelt = {"schema": as_string(table.schema), "table": as_string(table.bare)}
+        spelt["tables"] = ", ".join(as_string(bare) for _, bare in self._stored.values())
+
         def ask(query: str) -> list[Any]:
-            return self._rows(
-                query.format(schema=as_string(table.schema), table=as_string(table.bare))
-            )
+            return self._rows(query.format_map(spelt))
 
         known = partial(known_as, facts=self._facts)
         sized = {name: rest for name, *rest in ask(self.dialect.columns)}

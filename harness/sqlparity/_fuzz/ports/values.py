@@ -64,6 +64,21 @@ def near_misses(text: str) -> list[str]:
     return [text.encode().swapcase().decode(), text.encode().upper().decode(), f"{text} "]
 
 
+def like_match(pattern: str, number: int) -> str:
+    """Return a text that a `LIKE` pattern matches, another for each number where it can."""
+
+    def filled(part: re.Match[str]) -> str:
+        if part[0] == "%":
+            return "y" * (number % 2)
+        if part[0] == "_" or part[0].startswith("[^"):
+            return "xq7-"[number % 4]
+        spans = re.findall(r"(.)(?:-(.))?", part[0][1:-1])
+        choices = [n for low, high in spans for n in range(ord(low), ord(high or low) + 1)]
+        return chr(choices[number % len(choices)]) if choices else ""
+
+    return re.sub(r"\[.+?]|[%_]", filled, pattern)
+
+
 def aimed_values(sql_type: SqlType, met: Vocabulary) -> list[Value]:
     """List the constants that a column meets, several times, and then their neighbours."""
     if sql_type.kind is Kind.BOOLEAN:
@@ -114,9 +129,9 @@ def _constants(sql_type: SqlType, code: Vocabulary) -> list[Value]:
         near = (n + each for n, each in product(_numbers(code), (0, 1, -1, step, -step)))
         return fitting_to(near, sql_type)
     if sql_type.is_text:
-        # A class of a pattern is met by its first character.
-        classes = [re.sub(r"\[\^?(.).*?]", r"\1", text) for text in code.strings]
-        found = pool_for(sql_type, replace(code, strings=(*code.strings, *classes))).constants
+        matches = (like_match(text, number) for text in code.strings for number in (0, 9))
+        texts = tuple(dict.fromkeys([*code.strings, *matches]))
+        found = pool_for(sql_type, replace(code, strings=texts)).constants
         return [*found, *fitting_to((str(text).upper() for text in found[::4]), sql_type)]
     units = {unit for unit, names in _UNITS.items() if names & code.words}
     clock = {"current_date", *units} if code.words & _CLOCKS else set()
