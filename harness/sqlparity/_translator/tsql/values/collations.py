@@ -10,7 +10,7 @@ from dataclasses import dataclass, replace
 from sqlparity._core.types import Kind
 from sqlparity._translator.common.context import Context
 from sqlparity._translator.common.text import Binding, string
-from sqlparity._translator.common.values import SourceType, Value
+from sqlparity._translator.common.values import COLLATION, SourceType, Value
 from sqlparity._translator.tsql.values import premises
 from sqlparity._translator.tsql.values.sites import Site
 from sqlparity._translator.tsql.values.types import is_padded, varying
@@ -77,6 +77,8 @@ def explicit(value: Value, name: str, at: Site) -> Value:
 
 
 def under(collation: str, value: Value) -> Value:
+    if value.binding is Binding.SUFFIX:
+        value = replace(value, text=value.text.removesuffix(f" COLLATE {COLLATION}"))
     return replace(value.wrapped("{} COLLATE " + collation), ignores_case=False)
 
 

@@ -103,7 +103,8 @@ def of_constant(
     """Convert a constant, if that can be done here. It is `ValueError` where the source raises."""
     wanted, content = family(target), value.constant
     if wanted in (Family.BIT, *NUMBERS) and target != types.DECIMAL:
-        if loose and wanted in EXACT and family(value.type) in EXACT and _fits(value, target):
+        is_kept = target == types.FLOAT or (wanted in EXACT and _fits(value, target))
+        if loose and family(value.type) in EXACT and is_kept:
             return replace(value, type=target)
         result = constants.as_number(value, target)
         is_narrower = target.name == "bigint" and result.held.kind is Kind.INT
@@ -172,10 +173,10 @@ def _to_number(value: Value, target: SourceType, at: Site, *, loose: bool) -> Va
         and value.type.scale != 0
     ):
         value = value.wrapped("trunc({})")
-    elif given is Family.FLOAT and wanted is not Family.FLOAT:
-        value = number_formats.exactly(value, at)
     if wanted is Family.MONEY and not is_widened:
         at.assume(premises.VALUE_RANGE, value)
+    if given is Family.FLOAT and wanted in (Family.DECIMAL, Family.MONEY):
+        return number_formats.exactly(value, target)
     result = cast(value, target)
     return in_range(result, at) if target.name == "tinyint" and not is_widened else result
 

@@ -52,6 +52,8 @@ def read_date_text(text: str, *, day_first: bool = False) -> Reading | None:
     """Return None for a form that is not known, and raise `ValueError` for no such date."""
     written = text.strip(" ").lower()
     found = next(filter(None, (form.fullmatch(written) for form in _FORMS)), None)
+    if found is None and not re.search(r"\d", written):
+        raise ValueError("this text is no date")
     if found is None:
         return None
     fields = {name: field for name, field in found.groupdict().items() if field}

@@ -25,14 +25,14 @@ _STANDARD = {"N": "#,##0{}", "F": "0{}", "C": "$#,##0{}", "P": "#,##0{}%"}
 _CUSTOM = re.compile(r"(\$?)([#,]*[0,]*)(?<!,)(?:\.(0*)(#*))?( ?%)?")
 
 
-def exactly(value: Value, at: Site) -> Value:
-    """Return a float as a numeric with all the digits by which SQL Server rounds it.
+def exactly(value: Value, target: SourceType = types.DECIMAL) -> Value:
+    """Convert a float to a numeric by all its digits, as SQL Server does.
 
     A cast keeps 6 digits of a real and 15 of a double, and so takes 2.675 for a tie.
     """
-    if value.held.kind is Kind.REAL:
-        return at.make(types.DECIMAL, "{}::double precision::numeric", value)
-    return at.make(types.DECIMAL, "to_char({}, '9.99999999999999999999EEEE')::numeric", value)
+    is_real = value.held.kind is Kind.REAL
+    wider = "{}::double precision" if is_real else "to_char({}, '9.99999999999999999999EEEE')"
+    return types.cast(value.wrapped(wider), target)
 
 
 def cast_text(value: Value, style: int | None, at: Site) -> Value:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from decimal import Decimal
 
 from sqlglot import exp
 
@@ -30,8 +31,6 @@ _OF_BITS = {
     "#": "{0} <> {1}",
 }
 LEAST_DECIMALS = 6
-# PostgreSQL rounds a quotient, but not before this many digits.
-SURE_DIGITS = 16
 
 
 def operation(at: Site) -> Value:
@@ -117,10 +116,27 @@ def quotient(left: Value, right: Value, type_: SourceType, at: Site) -> Value:
         reason = "the decimals of this quotient depend on those of a parameter"
         raise at.refuse(reason, "declare its precision and scale in a `-- param` line")
     scale = types.digits(type_)[1]
-    needed = digits_of(left)[0] + digits_of(right)[1] + scale + 1
-    if needed <= SURE_DIGITS and Kind.DECIMAL in (left.held.kind, right.held.kind):
+    if _is_precise(left, right, scale) and Kind.DECIMAL in (left.held.kind, right.held.kind):
         return at.make(type_, "trunc({} / {}, {})", left, right, scale)
     return at.make(type_, f"div({{}} * 1e{scale}, {{}}) * 1e-{scale}", left, right)
+
+
+def sure_decimals(whole: int) -> int:
+    """Return the decimals at which PostgreSQL rounds a quotient with so many whole digits."""
+    return 16 - (whole - 1) // 4 * 4
+
+
+def _is_precise(left: Value, right: Value, scale: int) -> bool:
+    """Tell whether that rounding cannot carry into the decimals that are kept.
+
+    It would take a run of nines, and none is longer than the divisor.
+    """
+    whole = digits_of(left)[0]
+    if not isinstance(right.constant, int | Decimal) or not right.constant:
+        return whole + digits_of(right)[1] + scale <= sure_decimals(1)
+    divisor = Decimal(right.constant)
+    nines = len(str(abs(divisor.as_integer_ratio()[0]) - 1))
+    return scale + nines <= sure_decimals(whole - divisor.adjusted())
 
 
 def _exact(value: Value, type_: SourceType, at: Site) -> Value:

@@ -15,7 +15,7 @@ from sqlparity._translator.tsql.values.types import BIGINT, FLOAT, MOST_DIGITS, 
 
 _SPREADS = {"STDEV": "stddev_samp", "STDEVP": "stddev_pop", "VAR": "var_samp", "VARP": "var_pop"}
 NAMES = ("SUM", "AVG", "STRING_AGG", *_SPREADS)
-# So many more digits tell a mean from its neighbours, for up to a million rows.
+# A mean is cut off. So many more decimals keep it from rounding up, for a million rows.
 _SPARE_DIGITS = 6
 
 
@@ -38,41 +38,31 @@ def aggregate(around: exp.Expr, at: Site) -> Value:
     is_float = at.name in _SPREADS or family(given.type) is Family.FLOAT
     value = converted(given, FLOAT, at) if is_float else given
 
-    def call(name: str, type_: SourceType) -> Value:
-        text = sql("{}({}{}){}", name, "DISTINCT " * is_distinct, value, window)
+    def call(name: str, type_: SourceType, argument: Value = value) -> Value:
+        text = sql("{}({}{}){}", name, "DISTINCT " * is_distinct, argument, window)
         return derived(text, [value], type_, types.held_as(type_).bare, nullable=True)
 
     if is_float:
         return call(_SPREADS.get(at.name, at.name.lower()), FLOAT)
-    total = call("sum", _total_type(promoted(value, at).type))
-    if family(value.type) is Family.INTEGER:
-        # PostgreSQL adds up in a wider type, where the source overflows.
-        total = types.cast(total, total.type)
-    elif family(value.type) is Family.MONEY:
+    type_ = promoted(value, at).type
+    if family(type_) is Family.INTEGER:
+        # PostgreSQL adds up in a wider type, where the source overflows, for a mean too.
+        total = types.cast(call("sum", type_), type_)
+        count = call("count", BIGINT)
+        return (
+            total if at.name == "SUM" else at.make(type_, "{} / {}", total, count, held=count.held)
+        )
+    whole, scale = types.digits(value.type)
+    if family(type_) is Family.MONEY:
         at.assume(premises.VALUE_RANGE, value)
-    return (
-        total
-        if at.name == "SUM"
-        else _mean(value, total, call("count", BIGINT), call("avg", total.type), at)
-    )
-
-
-def _total_type(type_: SourceType) -> SourceType:
-    return types.decimal(MOST_DIGITS, type_.scale or 0) if type_.precision else type_
-
-
-def _mean(value: Value, total: Value, count: Value, mean: Value, at: Site) -> Value:
-    """A mean is cut off, not rounded."""
-    if family(value.type) is Family.INTEGER:
-        at.repeatable(value)
-        return at.make(total.type, "{} / {}", total, count, held=count.held)
-    type_ = total.type
-    if type_.precision:
-        type_ = replace(type_, scale=max(type_.scale or 0, operators.LEAST_DECIMALS))
-    scale = types.digits(type_)[1]
-    if types.digits(value.type)[0] + scale + _SPARE_DIGITS <= operators.SURE_DIGITS + 4:
-        return at.make(type_, "trunc({}, {})", mean, scale)
-    return operators.quotient(total, count, type_, at)
+    elif type_ != types.DECIMAL:
+        scale = scale if at.name == "SUM" else max(scale, operators.LEAST_DECIMALS)
+        type_ = types.decimal(MOST_DIGITS, scale)
+    if at.name == "SUM":
+        return call("sum", type_)
+    if (needed := scale + _SPARE_DIGITS) > operators.sure_decimals(whole):
+        value = types.cast(value, types.decimal(whole + needed, needed))
+    return call("avg", type_, value).wrapped("trunc({}, {})", scale)
 
 
 def _joined(around: exp.Expr, at: Site) -> Value:

@@ -53,7 +53,8 @@ def _round(at: Site) -> Value:
         raise at.refuse("the third argument of ROUND is not a constant", "choose with CASE")
     template, kind = "trunc({}, {})" if cuts else "round({}, {})", family(value.type)
     if kind is Family.FLOAT:
-        return cast(at.make(FLOAT, template, exactly(value, at), places), FLOAT)
+        given = at.arguments[0] if family(at.arguments[0].type) is kind else value
+        return cast(at.make(FLOAT, template, exactly(given), places), FLOAT)
     if kind is Family.INTEGER:
         return cast(at.make(value.type, template, value, places), value.type)
     result = at.make(value.type, template, value, places)

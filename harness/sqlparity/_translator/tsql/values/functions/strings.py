@@ -313,7 +313,7 @@ def _str(at: Site) -> Value:
         and types.digits(value.type)[1] <= decimals
         and sum(types.digits(value.type)) <= 15
     ):
-        value = number_formats.exactly(converted(value, types.FLOAT, at), at)
+        value = number_formats.exactly(converted(value, types.FLOAT, at))
     return number_formats.right_aligned(value, length, decimals, at)
 
 
