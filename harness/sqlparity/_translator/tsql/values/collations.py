@@ -13,7 +13,7 @@ from sqlparity._translator.common.text import Binding, string
 from sqlparity._translator.common.values import COLLATION, SourceType, Value
 from sqlparity._translator.tsql.values import premises
 from sqlparity._translator.tsql.values.sites import Site
-from sqlparity._translator.tsql.values.types import is_padded, varying
+from sqlparity._translator.tsql.values.types import is_padded, is_unicode, varying
 
 EXPLICIT = "collate "
 # In place of a collation: text with no letter and no trailing space, on which they all agree.
@@ -111,6 +111,8 @@ def following(values: Sequence[Value], at: Site, *, orders: bool) -> list[Value]
     if all(is_plain) or (others and not orders and (is_plain[0] or all(is_plain[1:]))):
         return list(values)
     collation = deciding(values, at)
+    if others and not orders and not collation.is_binary and _may_expand(values):
+        at.assume(premises.LIGATURES, *values)
     if orders and not collation.is_binary:
         at.assume(premises.SORT_ORDER, *values)
     if not collation.ignores_case:
@@ -133,7 +135,7 @@ def padded(value: Value) -> Value:
     if not is_padded(value.type):
         return value
     result = value.wrapped("rpad({}, {})", value.type.length or 1)
-    return replace(result, type=varying(value.type), held=replace(value.held, kind=Kind.TEXT))
+    return replace(result, type=altered(value.type), held=replace(value.held, kind=Kind.TEXT))
 
 
 def is_trimmed(value: Value) -> bool:
@@ -155,6 +157,13 @@ def trimmed(value: Value) -> Value:
         text = value.constant.rstrip(" ")
         return replace(value.written(string(text)), constant=text)
     return value.wrapped("rtrim({})")
+
+
+def _may_expand(values: Sequence[Value]) -> bool:
+    """Tell whether one text may have a ligature where another has its letters."""
+    known = [str(each.constant) for each in values if each.constant is not None]
+    is_spelt = len(known) < len(values) - 1 or re.search("(?i)ss|[ao]e|[ßæœ]", " ".join(known))
+    return bool(is_spelt) and any(is_unicode(each.type) for each in values)
 
 
 def _names_one(value: Value) -> bool:

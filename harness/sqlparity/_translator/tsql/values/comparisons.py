@@ -20,6 +20,7 @@ _UUID_KEY = (
     r"  '(..)(..)(..)(..)-(..)(..)-(..)(..)-(....).*', '\9\7\8\5\6\4\3\2\1'"
     "\n)"
 )
+NEW_UUID = "gen_random_uuid()"
 _EXACT_IN_A_REAL = 2**24
 
 
@@ -34,7 +35,7 @@ def comparable(values: Sequence[Value], at: Site) -> list[Value]:
         values = alike([subject, *others], at)
     kind = family(values[0].type)
     if kind is Family.UUID and orders:
-        return [sort_key(converted(each, each.type, at), at) for each in values]
+        return [sort_key(each, at) for each in values]
     if kind is not Family.TEXT:
         return list(values)
     if keys := [it for it in values if it.is_indexed and not collations.is_trimmed(it)]:
@@ -45,7 +46,7 @@ def comparable(values: Sequence[Value], at: Site) -> list[Value]:
 
 def sort_key(value: Value, at: Site) -> Value:
     _check_comparable(value, at)
-    if family(value.type) is Family.UUID:
+    if family(value.type) is Family.UUID and value.text != NEW_UUID:
         return at.make(replace(types.VARCHAR, collation=collations.PLAIN), _UUID_KEY, value)
     if family(value.type) is Family.TEXT and value.constant is None:
         return collations.following([value], at, orders=True)[0]
@@ -58,12 +59,10 @@ def group_key(value: Value, at: Site) -> Value:
         return value
     if not collations.is_trimmed(value):
         at.assume(TRAILING_SPACES, value)
+    if value.constant is not None and not isinstance(at.node, exp.SetOperation):
+        return value
     orders = isinstance(at.node, exp.Anonymous) and at.name in ("MIN", "MAX")
-    return (
-        value
-        if value.constant is not None and not isinstance(at.node, exp.SetOperation)
-        else collations.following([value], at, orders=orders)[0]
-    )
+    return collations.following([value], at, orders=orders)[0]
 
 
 def _check_comparable(value: Value, at: Site) -> None:
@@ -79,10 +78,6 @@ def _pair(left: Value, right: Value, at: Site) -> list[Value]:
         whole = other.constant if isinstance(other.constant, int) else None
         if value.type == types.BIT and whole in (0, 1):
             return [value, converted(other, types.BIT, at)][::order]
-        if (
-            family(value.type) is Family.FLOAT
-            and whole is not None
-            and abs(whole) <= _EXACT_IN_A_REAL
-        ):
+        if value.held.is_float and whole is not None and abs(whole) <= _EXACT_IN_A_REAL:
             return [left, right]
     return alike([left, right], at)

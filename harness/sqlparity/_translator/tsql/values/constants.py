@@ -33,7 +33,7 @@ _DAY = 86400
 def literal(node: exp.Expr, at: Site) -> Value:
     if isinstance(node, exp.HexString):
         digits = node.name.zfill(len(node.name) + len(node.name) % 2)
-        type_ = SourceType("varbinary", len(digits) // 2)
+        type_ = SourceType("binary", len(digits) // 2)
         return at.make(type_, "{}::bytea", string(f"\\x{digits}"))
     if isinstance(node, exp.National) or node.is_string:
         # A backslash at the end of a line joins it to the next.
@@ -50,7 +50,7 @@ def literal(node: exp.Expr, at: Site) -> Value:
     if precision > types.MOST_DIGITS:
         raise at.invalid(f"a number has at most {types.MOST_DIGITS} digits")
     if not point and int(whole) <= types.RANGES["int"][1]:
-        return number(int(whole))
+        return number(int(whole), replace(types.INT, precision=precision))
     return number(Decimal(node.name), types.decimal(precision, len(fraction)))
 
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from sqlparity._core.types import Kind
 from sqlparity._translator.common.text import Sql, sql, string
-from sqlparity._translator.common.values import NULL, UNKNOWN, UNTYPED, SourceType, Value
+from sqlparity._translator.common.values import BOOLEAN, NULL, UNKNOWN, UNTYPED, SourceType, Value
 from sqlparity._translator.tsql.values import (
     collations,
     constants,
@@ -17,7 +17,15 @@ from sqlparity._translator.tsql.values import (
 from sqlparity._translator.tsql.values.collations import padded
 from sqlparity._translator.tsql.values.date_formats import reading_form, styled
 from sqlparity._translator.tsql.values.sites import Site
-from sqlparity._translator.tsql.values.types import EXACT, NUMBERS, Family, cast, family, held_as
+from sqlparity._translator.tsql.values.types import (
+    EXACT,
+    FLOAT,
+    NUMBERS,
+    Family,
+    cast,
+    family,
+    held_as,
+)
 
 _BIT_OF_TEXT = (
     "CASE lower(trim({0}))\n  WHEN 'true' THEN TRUE\n  WHEN 'false' THEN FALSE\n"
@@ -41,10 +49,10 @@ def converted(
             if found := of_constant(value, target, at, style, loose=loose):
                 return found
         except ValueError as error:
-            return failing(target, str(error), at)
+            return at.checked(converted(NULL, target, at), Sql("TRUE"), str(error))
     match family(target), family(value.type):
         case Family.TEXT, _:
-            return _to_text(value, target, at, style, loose=loose)
+            return _to_text(value, target, at, style)
         case Family.MOMENT, _:
             return moments.converted(value, target, at, style, loose=loose)
         case wanted, _ if wanted in (Family.BIT, *NUMBERS):
@@ -54,11 +62,7 @@ def converted(
             return at.make(target, "left({}, 36)::uuid", value)
         case wanted, given if wanted is given and _holds(target, value.type):
             return replace(value, type=target)
-    raise no_conversion(value, target, at)
-
-
-def no_conversion(value: Value, target: SourceType, at: Site) -> Exception:
-    return at.refuse(f"this conversion of {value.type.name} to {target.name} is not translated")
+    raise _no_conversion(value, target, at)
 
 
 def alike(values: Sequence[Value], at: Site) -> list[Value]:
@@ -72,6 +76,23 @@ def alike(values: Sequence[Value], at: Site) -> list[Value]:
     leads = any(it.type.name == target.name and it.held.kind is kind for it in values)
     loose = leads or (family(target) is Family.TEXT and not types.is_padded(target))
     return [replace(converted(each, target, at, loose=loose), type=target) for each in values]
+
+
+def stored(value: Value, column: Value, at: Site) -> Value:
+    """Convert as an assignment does. Both sides raise for too long a text, but for its spaces."""
+    target, given, wanted = column.type, family(value.type), family(column.type)
+    if given is wanted is Family.TEXT:
+        _assume_code_page(value, target, at)
+        return value if types.is_padded(target) else padded(value)
+    is_rounded = given in EXACT and wanted in (Family.DECIMAL, Family.MONEY)
+    is_checked = given is wanted and wanted in (Family.INTEGER, Family.BINARY)
+    if column.held == held_as(target) and (is_rounded or is_checked) and target.name != "binary":
+        return value
+    is_usual = column.held.kind is held_as(target).kind
+    result = converted(value, target, at, loose=is_usual)
+    if not is_usual and wanted is Family.BIT:
+        return result.wrapped("{}::integer")
+    return result.wrapped("{} <> 0") if not is_usual and column.held == BOOLEAN else result
 
 
 def as_text(value: Value, at: Site) -> Value:
@@ -92,30 +113,22 @@ def in_range(value: Value, at: Site) -> Value:
     return at.checked(value, sql("{} NOT BETWEEN 0 AND 255", value), "out of range for tinyint")
 
 
-def failing(target: SourceType, message: str, at: Site) -> Value:
-    """Return a value that raises only if it is needed."""
-    return at.checked(converted(NULL, target, at), Sql("TRUE"), message)
-
-
 def of_constant(
     value: Value, target: SourceType, at: Site, style: int | None = None, *, loose: bool = False
 ) -> Value | None:
     """Convert a constant, if that can be done here. It is `ValueError` where the source raises."""
     wanted, content = family(target), value.constant
     if wanted in (Family.BIT, *NUMBERS) and target != types.DECIMAL:
-        is_kept = target == types.FLOAT or (wanted in EXACT and _fits(value, target))
+        is_kept = target == FLOAT or (wanted in EXACT and _fits(value, target))
         if loose and family(value.type) in EXACT and is_kept:
             return replace(value, type=target)
         result = constants.as_number(value, target)
         is_narrower = target.name == "bigint" and result.held.kind is Kind.INT
         return cast(result, target) if is_narrower and not loose else result
     if wanted is Family.TEXT and isinstance(content, str):
-        if not types.is_unicode(target):
-            at.assume(premises.CODE_PAGE, value)
+        _assume_code_page(value, target, at)
         cut = constants.text(content[: target.length])
-        result = replace(cut, type=replace(target, collation=cut.type.collation))
-        if value.type.collation not in ("", collations.PLAIN):
-            result = replace(result, type=replace(target, collation=value.type.collation))
+        result = replace(cut, type=collations.labelled(target, [value, cut], at))
         return cast(result, result.type) if types.is_padded(target) else result
     if wanted is Family.UUID and isinstance(content, str):
         spelt = constants.as_uuid(content)
@@ -128,6 +141,15 @@ def of_constant(
     if loose:
         return at.make(target, "{}", string(spelt), held=UNKNOWN)
     return at.make(target, "{} {}", str(held_as(target).kind).upper(), string(spelt))
+
+
+def _no_conversion(value: Value, target: SourceType, at: Site) -> Exception:
+    return at.refuse(f"this conversion of {value.type.name} to {target.name} is not translated")
+
+
+def _assume_code_page(value: Value, target: SourceType, at: Site) -> None:
+    if types.is_unicode(value.type) and not types.is_unicode(target):
+        at.assume(premises.CODE_PAGE, value)
 
 
 def _holds(target: SourceType, given: SourceType) -> bool:
@@ -152,26 +174,19 @@ def _to_number(value: Value, target: SourceType, at: Site, *, loose: bool) -> Va
     if given is Family.TEXT:
         return _number_of_text(value, target, at)
     if given is Family.BIT:
-        value, given = (
-            at.make(SourceType("tinyint"), "{}::integer", value, held=held_as(types.INT)),
-            Family.INTEGER,
-        )
+        value = replace(cast(value, types.INT), type=SourceType("tinyint"))
+        given = Family.INTEGER
     elif moments.counts_days(value.type):
         value, given = moments.days(value, at), Family.MONEY
     elif given not in NUMBERS:
-        raise no_conversion(value, target, at)
+        raise _no_conversion(value, target, at)
     if wanted is Family.BIT:
         return at.make(target, "{} <> 0", value)
     is_widened = given in EXACT and wanted in EXACT and _fits(value, target)
-    if is_widened and (loose or value.held.kind is held.kind):
+    if (is_widened and value.held.kind is held.kind) or (loose and (is_widened or target == FLOAT)):
         return replace(value, type=target)
-    if held.kind is Kind.DOUBLE and loose:
-        return replace(value, type=target)
-    if (
-        wanted is Family.INTEGER
-        and given in (Family.DECIMAL, Family.FLOAT)
-        and value.type.scale != 0
-    ):
+    has_fraction = given in (Family.DECIMAL, Family.FLOAT) and value.type.scale != 0
+    if wanted is Family.INTEGER and has_fraction:
         value = value.wrapped("trunc({})")
     if wanted is Family.MONEY and not is_widened:
         at.assume(premises.VALUE_RANGE, value)
@@ -203,9 +218,7 @@ def _number_of_text(value: Value, target: SourceType, at: Site) -> Value:
 def _written(value: Value, style: int | None, length: int | None, at: Site) -> Value:
     match family(value.type):
         case Family.BIT:
-            return at.make(
-                SourceType("varchar", 1, collation=collations.PLAIN), "{}::integer::text", value
-            )
+            return at.make(constants.text("1").type, "{}::integer::text", value)
         case Family.MOMENT:
             return styled(moments.local(value, at), style, length, at)
         case Family.UUID if (length or 36) >= 36:
@@ -214,23 +227,18 @@ def _written(value: Value, style: int | None, length: int | None, at: Site) -> V
             width = value.type.length and 2 * value.type.length + 2 * (style == 1)
             template = "'0x' || " * (style == 1) + "upper(encode({}, 'hex'))"
             return at.make(SourceType("varchar", width), template, value)
-        case Family.OTHER if value.type.name == "xml":
-            raise at.refuse("SQL Server writes xml in its own way")
         case kind if kind in NUMBERS:
             return number_formats.cast_text(value, style, at)
-    raise no_conversion(value, types.VARCHAR, at)
+    raise _no_conversion(value, types.VARCHAR, at)
 
 
-def _to_text(
-    value: Value, target: SourceType, at: Site, style: int | None, *, loose: bool
-) -> Value:
+def _to_text(value: Value, target: SourceType, at: Site, style: int | None) -> Value:
     text = value
     if family(value.type) is not Family.TEXT:
         text = _written(value, style, target.length, at)
         if family(value.type) in NUMBERS and not _holds(types.varying(target), text.type):
             text = _too_short(text, value, target, at)
-    elif types.is_unicode(value.type) and not types.is_unicode(target):
-        at.assume(premises.CODE_PAGE, value)
+    _assume_code_page(value, target, at)
     label = text.type.collation
     if not types.is_padded(target):
         text = padded(text)

@@ -25,6 +25,7 @@ _TO_TICKS = (
     "(TIMESTAMP 'epoch' + floor(extract(epoch FROM {}) * 300 + 0.5) / 300 * interval '1 second')"
     "::timestamp(3)"
 )
+_ROOM_FOR_A_FRACTION = len("00:00:00.000")
 _HALF_MINUTE = {True: "30 seconds", False: "30.001667 seconds"}
 
 
@@ -77,6 +78,8 @@ def converted(
 def _of_text(value: Value, target: SourceType, at: Site, style: int | None) -> Value:
     at.assume(premises.DATE_TEXT, value)
     read = target if target.name in ("date", "time", "datetimeoffset") else DATETIME2
+    if read == DATETIME2 and (value.type.length or _ROOM_FOR_A_FRACTION) < _ROOM_FOR_A_FRACTION:
+        read = replace(read, precision=0)
     blank = "'00:00'" if target.name == "time" else "'1900-01-01'"
     template = f"{{0}}::{held_as(read)}"
     if form := reading_form(style, at):

@@ -78,7 +78,7 @@ def formatted(value: Value, pattern: str, at: Site) -> Value:
     if not found or not found[2]:
         raise at.refuse(f"the format '{pattern}' is not translated", "use N, F, C, P, D or #,0.")
     sign, before, fixed, optional, percent = (each or "" for each in found.groups())
-    room = min(types.digits(value.type)[0] + 2 * bool(percent), _MOST_FORMATTED)
+    room = min(max(types.digits(value.type)[0], 1) + 2 * bool(percent), _MOST_FORMATTED)
     if room == _MOST_FORMATTED:
         at.assume(premises.VALUE_RANGE, value)
     amount: Sql = value

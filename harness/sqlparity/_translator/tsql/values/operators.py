@@ -35,12 +35,12 @@ LEAST_DECIMALS = 6
 
 def operation(at: Site) -> Value:
     """Translate a chain of operators from the left, however long."""
-    spine, node = [], at.node
-    while type(node) in SIGNS:
-        spine.append(node)
-        node = bare(node.this)
-    texts = [at.scope.value(node)] if not at.scope.grouped else [at.scope.value(spine[0].this)]
-    for each in reversed(spine[:1] if at.scope.grouped else spine):
+    spine = [at.node]
+    # A part of the chain may be a key of GROUP BY.
+    while type(left := bare(spine[-1].this)) in SIGNS and not at.scope.grouped:
+        spine.append(left)
+    texts = [at.scope.value(left)]
+    for each in reversed(spine):
         sign, right = SIGNS[type(each)], at.scope.value(each.expression)
         highest = types.highest([texts[0].type, texts[-1].type, right.type])
         if sign == "+" and family(highest) is Family.TEXT:
@@ -55,7 +55,10 @@ def concatenated(values: Sequence[Value], at: Site) -> Value:
         return values[0]
     parts = [as_text(each, at) for each in values]
     type_ = joined_type(parts, at)
-    return derived(chain("||", parts), parts, type_, types.held_as(types.VARCHAR))
+    result = derived(chain("||", parts), parts, type_, types.held_as(types.VARCHAR))
+    if all(types.is_padded(each.type) for each in values):
+        return cast(result, replace(type_, name=type_.name.replace("var", "")))
+    return result
 
 
 def joined_type(parts: Sequence[Value], at: Site) -> SourceType:
@@ -94,13 +97,10 @@ def negated(value: Value, at: Site) -> Value:
         value = converted(value, types.INT, at)
     if family(value.type) not in types.NUMBERS:
         raise at.invalid(f"a minus sign does not take {value.type.name}")
-    type_ = (
-        SourceType("smallint") if value.type.name == "tinyint" else replace(value.type, length=None)
-    )
-    if isinstance(value.constant, int) and value.type == types.INT:
-        return constants.number(-value.constant)
-    if value.constant and not isinstance(value.constant, str | int):
-        return constants.number(value.constant.copy_negate(), type_)
+    type_ = replace(value.type, name=value.type.name.replace("tiny", "small"), length=None)
+    if isinstance(value.constant, int | Decimal):
+        amount = value.constant
+        return constants.number(-amount if isinstance(amount, int) else amount.copy_negate(), type_)
     return replace(value.wrapped("-{}"), type=type_)
 
 

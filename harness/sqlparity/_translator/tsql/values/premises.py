@@ -34,6 +34,11 @@ ASCII_TEXT = Premise(
     "list the characters, or use a binary collation",
     _text_with(r"[^\x00-\x7f]"),
 )
+LIGATURES = Premise(
+    "ligatures",
+    "No Unicode text that is compared has ß, æ or œ: SQL Server takes each for its two letters.",
+    test=_text_with("(?i)[ßæœ]"),
+)
 CASE_TABLES = Premise(
     "simple case",
     "Each letter that changes case has one counterpart: PostgreSQL makes SS of ß.",
@@ -78,9 +83,16 @@ DATE_TEXT = Premise(
     "YYYY-MM-DD, YYYYMMDD or MM/DD/YYYY; any time is HH:MI:SS.mmm or shorter.",
     "mend the stored text",
     _text_with(
-        r"^(?! *((\d{4}-\d\d?-\d\d?|\d{8}|\d\d?[-/.]\d\d?[-/.]\d{4})[ T]?)?"
+        r"^(?=.*\d)(?! *((\d{4}-\d\d?-\d\d?|\d{8}|\d\d?[-/.]\d\d?[-/.]\d{4})[ T]?)?"
         r"(([01]?\d|2[0-3]):\d\d(:[0-5]\d(\.\d{1,3})?)?)? *$)"
     ),
+)
+JSON_TEXT = Premise(
+    "JSON text",
+    "Text that is read as JSON is a whole object or array, with no key twice and no value of over "
+    "4,000 characters.",
+    test=_text_with(r"(?s)\A(?!\s*[\[{].*[]}]\s*\Z)"),
+    source_error="Msg 13609:",
 )
 VALUE_RANGE = Premise(
     "value range",

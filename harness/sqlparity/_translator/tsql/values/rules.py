@@ -15,17 +15,23 @@ from sqlparity._translator.common.scopes import Scope
 from sqlparity._translator.common.text import Sql, sql
 from sqlparity._translator.common.values import UNKNOWN, UNTYPED, SourceType, Value
 from sqlparity._translator.tsql.values import (
-    casts,
     collations,
     comparisons,
     constants,
+    conversions,
     operators,
     patterns,
-    premises,
     types,
 )
-from sqlparity._translator.tsql.values.conversions import alike, converted
-from sqlparity._translator.tsql.values.functions import aggregates, choices, dates, numbers, strings
+from sqlparity._translator.tsql.values.functions import (
+    aggregates,
+    casts,
+    choices,
+    dates,
+    numbers,
+    searches,
+    strings,
+)
 from sqlparity._translator.tsql.values.sites import Function, Site
 from sqlparity._translator.tsql.values.types import Family, family, held_as
 
@@ -35,8 +41,9 @@ _FUNCTIONS: dict[str, Function] = {
     **choices.FUNCTIONS,
     **dates.FUNCTIONS,
     **numbers.FUNCTIONS,
+    **searches.FUNCTIONS,
     **strings.FUNCTIONS,
-    "NEWID": (0, 0, lambda at: at.make(_UUID, "gen_random_uuid()")),
+    "NEWID": (0, 0, lambda at: at.make(_UUID, comparisons.NEW_UUID)),
 }
 _SINCE_2022 = ("GREATEST", "LEAST", "DATETRUNC")
 # As the engine declares a parameter.
@@ -66,6 +73,10 @@ class Values(ValueRules):
         if isinstance(called, exp.Anonymous) and called.name.upper() in aggregates.NAMES:
             return aggregates.aggregate(node, Site(called, scope))
         match node:
+            case exp.Window(this=exp.WithinGroup(this=ranked)) if (
+                ranked.name.upper() in aggregates.PERCENTILES
+            ):
+                return aggregates.percentile(node, Site(ranked, scope))
             case exp.Literal() | exp.National() | exp.HexString():
                 return constants.literal(node, at)
             case exp.Cast() | exp.Convert():
@@ -81,7 +92,7 @@ class Values(ValueRules):
             case exp.Collate():
                 return collations.explicit(scope.value(node.this), node.expression.name, at)
             case exp.Trim():
-                return strings.trim(at)
+                return searches.trim(at)
             case exp.CurrentTimestamp():
                 return dates.now(at)
             case exp.Anonymous() if at.name in _FUNCTIONS:
@@ -119,7 +130,7 @@ class Values(ValueRules):
         return sql("{} BETWEEN 0 AND 255", column) if column.type.name == "tinyint" else None
 
     def unified(self, values: Sequence[Value], node: exp.Expr, scope: Scope) -> list[Value]:
-        return alike(values, Site(node, scope))
+        return conversions.alike(values, Site(node, scope))
 
     def comparable(self, values: Sequence[Value], node: exp.Expr, scope: Scope) -> list[Value]:
         return comparisons.comparable(values, Site(node, scope))
@@ -132,32 +143,7 @@ class Values(ValueRules):
         return types.cast(value, types.INT if value.type == UNTYPED else value.type)
 
     def assigned(self, value: Value, column: Column, node: exp.Expr, scope: Scope) -> Value:
-        at, wanted, held = Site(node, scope), column.value.type, column.value.held
-        if family(value.type) is family(wanted) is Family.TEXT:
-            # Too long a text is an error on both sides, unless only spaces are lost.
-            if types.is_unicode(value.type) and not types.is_unicode(wanted):
-                at.assume(premises.CODE_PAGE, value)
-            return value if types.is_padded(wanted) else collations.padded(value)
-        if family(value.type) is Family.BINARY is family(wanted) and wanted.name != "binary":
-            return value
-        is_rounded_alike = family(value.type) in types.EXACT and family(wanted) in (
-            Family.DECIMAL,
-            Family.MONEY,
-        )
-        is_checked_alike = family(value.type) is family(wanted) is Family.INTEGER
-        if held == held_as(wanted) and (is_rounded_alike or is_checked_alike):
-            return value
-        is_usual = held.kind is held_as(wanted).kind
-        result = converted(value, wanted, at, loose=is_usual)
-        if is_usual or result.held.is_text:
-            return result
-        return result.wrapped(
-            "{}::integer"
-            if wanted == types.BIT
-            else "{} <> 0"
-            if held.kind is Kind.BOOLEAN
-            else "{}"
-        )
+        return conversions.stored(value, column.value, Site(node, scope))
 
     def sort_key(self, value: Value, node: exp.Expr, scope: Scope) -> Value:
         return comparisons.sort_key(value, Site(node, scope))
@@ -178,14 +164,10 @@ def _call(at: Site) -> Value:
 def _as_usual(value: Value) -> Value:
     """Convert a column that a hand-written table holds in another kind of type."""
     held, usual = value.held, held_as(value.type)
-    if (
-        UNKNOWN in (held, usual)
-        or held.kind is usual.kind
-        or (held.is_integer and usual.is_integer)
-    ):
+    is_alike = held.kind is usual.kind or (held.is_integer and usual.is_integer)
+    if is_alike or UNKNOWN in (held, usual):
         return value
     if usual.kind is Kind.BOOLEAN:
         return replace(value.wrapped("{} <> 0"), held=usual)
-    return types.cast(
-        value.wrapped("{}::integer") if held.kind is Kind.BOOLEAN else value, value.type
-    )
+    number = value.wrapped("{}::integer") if held.kind is Kind.BOOLEAN else value
+    return types.cast(number, value.type)

@@ -180,8 +180,8 @@ def limit_of(type_: SourceType) -> Decimal:
 
 def digits_of(value: Value) -> tuple[int, int]:
     """The same for a value: beside a decimal, a whole constant has only its own digits."""
-    if value.type.name == "int" and isinstance(value.constant, int):
-        return len(str(abs(value.constant))), 0
+    if value.type.name == "int" and value.type.precision and value.constant is not None:
+        return value.type.precision, 0
     return digits(value.type)
 
 

@@ -1,9 +1,11 @@
 """The aggregates whose type or rounding is T-SQL's own. Each may have a window."""
 
 from dataclasses import replace
+from decimal import Decimal
 
 from sqlglot import exp
 
+from sqlparity._translator.common.scopes import embedded
 from sqlparity._translator.common.text import Sql, sql
 from sqlparity._translator.common.values import SourceType, Value, derived
 from sqlparity._translator.common.windows import over, sort_keys
@@ -17,6 +19,7 @@ _SPREADS = {"STDEV": "stddev_samp", "STDEVP": "stddev_pop", "VAR": "var_samp", "
 NAMES = ("SUM", "AVG", "STRING_AGG", *_SPREADS)
 # A mean is cut off. So many more decimals keep it from rounding up, for a million rows.
 _SPARE_DIGITS = 6
+PERCENTILES = ("PERCENTILE_CONT", "PERCENTILE_DISC")
 
 
 def aggregate(around: exp.Expr, at: Site) -> Value:
@@ -63,6 +66,31 @@ def aggregate(around: exp.Expr, at: Site) -> Value:
     if (needed := scale + _SPARE_DIGITS) > operators.sure_decimals(whole):
         value = types.cast(value, types.decimal(whole + needed, needed))
     return call("avg", type_, value).wrapped("trunc({}, {})", scale)
+
+
+def percentile(window: exp.Expr, at: Site) -> Value:
+    """PostgreSQL has none over a window, so it is picked from an array of the sorted values."""
+    ordering, fraction = window.this, at.arguments[0]
+    if not isinstance(ordering, exp.WithinGroup) or len(ordering.expression.expressions) != 1:
+        raise at.invalid(f"{at.name} needs WITHIN GROUP with one key, and OVER")
+    if not isinstance(fraction.constant, int | Decimal) or not 0 <= fraction.constant <= 1:
+        raise at.refuse("this fraction is not a constant from 0 to 1", "write it out")
+    key = ordering.expression.expressions[0]
+    value, whole = at.scope.value(key.this), window.copy()
+    nulls_last = exp.Ordered(this=embedded(value), desc=key.args.get("desc"), nulls_first=False)
+    whole.set("order", exp.Order(expressions=[nulls_last]))
+    edges = {"start_side": "PRECEDING", "end_side": "FOLLOWING"}
+    whole.set("spec", exp.WindowSpec(kind="ROWS", start="UNBOUNDED", end="UNBOUNDED", **edges))
+    count = sql("count({}) {}", value, over(window, at.scope))
+    if at.name == "PERCENTILE_DISC":
+        template = "(array_agg({}) {})[greatest(ceiling({} * {}), 1)]"
+        return at.make(
+            value.type, template, value, over(whole, at.scope), fraction, count, nullable=True
+        )
+    values = sql("(array_agg({}) {})", converted(value, FLOAT, at), over(whole, at.scope))
+    place = sql("1 + {} * ({} - 1)", fraction, count)
+    template = "{0}[floor({1})] * (1 - mod({1}, 1))\n+ {0}[ceiling({1})] * mod({1}, 1)"
+    return at.make(FLOAT, template, value.written(values), place, nullable=True)
 
 
 def _joined(around: exp.Expr, at: Site) -> Value:

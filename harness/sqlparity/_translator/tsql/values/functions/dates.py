@@ -1,5 +1,7 @@
 """The functions of dates and times, with Sunday as the first day of the week."""
 
+import re
+from collections.abc import Container
 from dataclasses import replace
 
 from sqlglot import exp
@@ -43,7 +45,8 @@ _FIELDS = {
     "microsecond": ("extract(microseconds FROM {0})::integer % 1000000", 6),
 }
 _YEARS = "extract(year FROM {1}) - extract(year FROM {0})"
-_ELAPSED = "extract(epoch FROM date_trunc('{unit}', {{1}}) - date_trunc('{unit}', {{0}})){scale}"
+_ELAPSED = {"hour": " / 3600", "minute": " / 60", "second": ""}
+_ELAPSED |= {"millisecond": " * 1000", "microsecond": " * 1000000"}
 # DATEDIFF counts the boundaries that lie between two moments.
 _BOUNDARIES = {
     "year": _YEARS,
@@ -52,19 +55,20 @@ _BOUNDARIES = {
         for unit, count in (("quarter", 4), ("month", 12))
     },
     **{
-        unit: _ELAPSED.format(unit=unit + "s" * unit.startswith(("mil", "mic")), scale=scale)
-        for unit, scale in zip(
-            _OF_THE_CLOCK, (" / 3600", " / 60", "", " * 1000", " * 1000000"), strict=True
-        )
+        unit: f"extract(epoch FROM date_trunc('{unit}', {{1}}) - date_trunc('{unit}', {{0}})){by}"
+        for unit, by in _ELAPSED.items()
     },
 }
+_TRUNCATED = ("year", "quarter", "month", "day", "hour", "minute")
+_WITH_OFFSET = SourceType("datetimeoffset", precision=7)
+_NAME = SourceType("nvarchar", 30)
 _WEEKS = "({1} - {0} - extract(dow FROM {1})::integer + extract(dow FROM {0})::integer) / 7"
 _CLOCKS = {
     "GETDATE": (DATETIME, "LOCALTIMESTAMP(3)"),
     "GETUTCDATE": (DATETIME, "CURRENT_TIMESTAMP(3) AT TIME ZONE 'UTC'"),
     "SYSDATETIME": (DATETIME2, "LOCALTIMESTAMP"),
     "SYSUTCDATETIME": (DATETIME2, "CURRENT_TIMESTAMP AT TIME ZONE 'UTC'"),
-    "SYSDATETIMEOFFSET": (SourceType("datetimeoffset", precision=7), "CURRENT_TIMESTAMP"),
+    "SYSDATETIMEOFFSET": (_WITH_OFFSET, "CURRENT_TIMESTAMP"),
 }
 
 
@@ -72,10 +76,10 @@ def now(at: Site) -> Value:
     return at.make(*_CLOCKS.get(at.name, _CLOCKS["GETDATE"]))
 
 
-def _part(node: exp.Expr, known: dict[str, object] | tuple[str, ...], at: Site) -> str:
-    part = _PARTS.get(node.expressions[0].name.lower(), "")
-    if part not in known:
-        raise at.refuse(f"{node.expressions[0].name.lower()} in {at.name} is not translated")
+def _part(known: Container[str], at: Site) -> str:
+    written = at.node.expressions[0].name.lower()
+    if (part := _PARTS.get(written, "")) not in known:
+        raise at.refuse(f"{written} in {at.name} is not translated")
     return part
 
 
@@ -92,7 +96,7 @@ def _check_has(value: Value, part: str, at: Site) -> None:
 
 
 def _add(at: Site) -> Value:
-    part = _part(at.node, tuple(_STEPS), at)
+    part = _part(_STEPS, at)
     if start := _start_of(part, at):
         return start
     count, value = as_integer(at.arguments[0], at), _moment(at.arguments[1], DATETIME, at)
@@ -103,7 +107,9 @@ def _add(at: Site) -> Value:
     if unit in ("year", "month"):
         moments.local(value, at)
     if value.type == DATE and unit == "day":
-        result = at.make(DATE, f"{{}} {sign} {{}}" + " * 7" * (times > 1), value, count)
+        days = count if times == 1 else count.wrapped("{} * 7")
+        days = constants.number(count.constant * times) if isinstance(count.constant, int) else days
+        result = at.make(DATE, f"{{}} {sign} {{}}", value, days)
     else:
         result = at.make(value.type, f"{{}} {sign} {{}}", value, interval(count, unit, at, times))
     moments.assume_range(result, at)
@@ -125,68 +131,57 @@ def _start_of(part: str, at: Site) -> Value | None:
         return None
     unit, start, end = inner.expressions
     is_from_zero = all(each.is_int and each.name == "0" for each in (origin, start))
-    if (
-        not is_from_zero
-        or _PARTS.get(unit.name.lower()) != part
-        or part not in ("year", "quarter", "month", "day", "hour", "minute")
-    ):
+    if not is_from_zero or _PARTS.get(unit.name.lower()) != part or part not in _TRUNCATED:
         return None
     return at.make(DATETIME, f"date_trunc('{part}', {{}})", _instant(at.scope.value(end), at))
 
 
 def _instant(value: Value, at: Site) -> Value:
     """Return a timestamp, which is in UTC if the value has an offset."""
-    has_offset = (
-        isinstance(value.constant, str)
-        and value.constant[-6:-5] in ("+", "-")
-        and value.constant[-3:-2] == ":"
-    )
-    value = _moment(
-        value, SourceType("datetimeoffset", precision=7) if has_offset else DATETIME2, at
-    )
+    has_offset = re.search(r"[-+]\d\d:\d\d *$", str(value.constant))
+    value = _moment(value, _WITH_OFFSET if has_offset else DATETIME2, at)
     if value.type.name == "datetimeoffset":
         return at.make(DATETIME2, "{} AT TIME ZONE 'UTC'", value)
     return converted(value, DATETIME2, at) if value.type.name in ("date", "time") else value
 
 
 def _difference(at: Site) -> Value:
-    part = _part(at.node, tuple(_STEPS), at)
+    part = _part(_STEPS, at)
     type_ = types.BIGINT if at.name.endswith("BIG") else INT
+    if part not in _BOUNDARIES:
+        days = [_day(each, at) for each in at.arguments]
+        return converted(at.make(INT, _WEEKS if part == "week" else "{1} - {0}", *days), type_, at)
     is_of_days = part not in _OF_THE_CLOCK
     ends = [it if it.type == DATE and is_of_days else _instant(it, at) for it in at.arguments]
-    if part not in _BOUNDARIES:
-        days = [
-            converted(given if given.type == INT and given.constant is None else end, DATE, at)
-            if end.type != DATE
-            else end
-            for given, end in zip(ends, ends, strict=True)
-        ]
-        return converted(at.make(INT, _WEEKS if part == "week" else "{1} - {0}", *days), type_, at)
     if part in ("millisecond", "microsecond"):
-        at.assume(premises.DATETIME_THIRDS, *ends) if DATETIME in (it.type for it in ends) else None
+        for each in (it for it in ends if it.type == DATETIME):
+            at.assume(premises.DATETIME_THIRDS, each)
     return types.cast(at.make(type_, _BOUNDARIES[part], *ends), type_)
 
 
+def _day(value: Value, at: Site) -> Value:
+    if value.constant == 0:
+        value = constants.text("")
+    is_bare = value.type == DATE or (isinstance(value.constant, str) and ":" not in value.constant)
+    return converted(value if is_bare else _instant(value, at), DATE, at)
+
+
 def _field(at: Site) -> Value:
-    part = _part(at.node, tuple(_FIELDS), at) if at.name.startswith("DATE") else at.name.lower()
+    part = _part(_FIELDS, at) if at.name.startswith("DATE") else at.name.lower()
     value = moments.local(_moment(at.arguments[0], DATETIME2, at), at)
     _check_has(value, part, at)
     if at.name == "DATENAME" and part in ("month", "weekday"):
         form = "'FMMonth'" if part == "month" else "'FMDay'"
-        return at.make(replace(types.NVARCHAR, length=30), "to_char({}, {})", value, form)
+        return at.make(_NAME, "to_char({}, {})", value, form)
     if part == "microsecond" and value.type == DATETIME:
         at.assume(premises.DATETIME_THIRDS, value)
     template, width = _FIELDS[part]
     field = at.make(replace(INT, length=width), template, value)
-    return (
-        converted(field, replace(types.NVARCHAR, length=30), at) if at.name == "DATENAME" else field
-    )
+    return converted(field, _NAME, at) if at.name == "DATENAME" else field
 
 
 def _truncate(at: Site) -> Value:
-    part = _part(
-        at.node, ("year", "quarter", "month", "day", "week", "iso_week", *_OF_THE_CLOCK[:3]), at
-    )
+    part = _part((*_TRUNCATED, "week", "iso_week", "second"), at)
     value = moments.local(_moment(at.arguments[0], DATETIME2, at), at)
     _check_has(value, part, at)
     template = f"date_trunc('{part.removeprefix('iso_')}', {{}})"
@@ -199,16 +194,13 @@ def _truncate(at: Site) -> Value:
 def _end_of_month(at: Site) -> Value:
     value = _instant(moments.local(_moment(at.arguments[0], DATE, at), at), at)
     months = as_integer(at.arguments[1], at) if at.arguments[1:] else constants.number(0)
-    following = (
-        constants.number(months.constant + 1)
-        if isinstance(months.constant, int)
-        else months.wrapped("{} + 1")
-    )
+    following = months.wrapped("{} + 1")
+    if isinstance(months.constant, int):
+        following = constants.number(months.constant + 1)
     if at.arguments[1:]:
         moments.assume_range(value, at)
-    return at.make(
-        DATE, "(date_trunc('month', {}) + {})::date - 1", value, interval(following, "month", at)
-    )
+    step = interval(following, "month", at)
+    return at.make(DATE, "(date_trunc('month', {}) + {})::date - 1", value, step)
 
 
 def _of_parts(at: Site) -> Value:
@@ -224,13 +216,9 @@ def _of_parts(at: Site) -> Value:
         seconds = at.make(INT, f"{{}} + {{}} * 1e-{decimals}", seconds, fraction)
     if at.name == "TIMEFROMPARTS":
         return at.make(SourceType("time", precision=decimals), "make_time({})", [*fields, seconds])
-    type_ = replace(DATETIME2, precision=decimals if fraction.constant != 0 else 0)
-    result = at.make(type_, "make_timestamp({})", [*fields, seconds])
-    return converted(
-        result,
-        DATETIME if at.name == "DATETIMEFROMPARTS" else replace(type_, precision=decimals),
-        at,
-    )
+    type_ = DATETIME if at.name == "DATETIMEFROMPARTS" else replace(DATETIME2, precision=decimals)
+    made = replace(DATETIME2, precision=decimals * (fraction.constant != 0))
+    return converted(at.make(made, "make_timestamp({})", [*fields, seconds]), type_, at)
 
 
 FUNCTIONS: dict[str, Function] = {

@@ -2,6 +2,8 @@
 
 from dataclasses import replace
 
+from sqlglot import exp
+
 from sqlparity._translator.common.values import UNTYPED, SourceType, Value
 from sqlparity._translator.tsql.values import types
 from sqlparity._translator.tsql.values.conversions import as_integer, converted
@@ -58,7 +60,8 @@ def _round(at: Site) -> Value:
     if kind is Family.INTEGER:
         return cast(at.make(value.type, template, value, places), value.type)
     result = at.make(value.type, template, value, places)
-    if kind is Family.DECIMAL and not cuts and _may_carry(at.arguments[0]):
+    is_same = isinstance(places.constant, int) and places.constant >= (value.type.scale or 0)
+    if kind is Family.DECIMAL and not cuts and not is_same and _may_carry(value):
         return cast(result, value.type)
     return result
 
@@ -82,6 +85,14 @@ def _through_floats(at: Site) -> Value:
     return converted(at.make(FLOAT, at.name.lower() + "({})", values), type_, at)
 
 
+def _random(at: Site) -> Value:
+    """It is drawn once for a statement, as a subquery is."""
+    if at.arguments:
+        raise at.refuse("PostgreSQL draws other numbers from a seed", "leave the seed out")
+    is_in_query = at.node.find_ancestor(exp.Select, exp.DML)
+    return at.make(FLOAT, "(SELECT random())" if is_in_query else "random()")
+
+
 FUNCTIONS: dict[str, Function] = {
     **dict.fromkeys(_OF_FLOATS, (1, 1, _of_floats)),
     **dict.fromkeys(("ABS", "SIGN", "CEILING", "FLOOR"), (1, 1, _of_its_type)),
@@ -90,5 +101,6 @@ FUNCTIONS: dict[str, Function] = {
     "ATN2": (2, 2, _of_floats),
     "POWER": (2, 2, _through_floats),
     "ROUND": (2, 3, _round),
+    "RAND": (0, 1, _random),
     "PI": (0, 0, lambda at: at.make(FLOAT, "pi()")),
 }
