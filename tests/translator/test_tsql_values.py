@@ -5,7 +5,9 @@ from decimal import Decimal
 
 import pytest
 
+from sqlparity._core.errors import InvalidSqlError
 from sqlparity._core.types import Kind, SqlType
+from sqlparity._translator.breaches import is_broken
 
 SCHEMA = r"""
 CREATE TABLE t (
@@ -37,9 +39,10 @@ VALUES = {
         flag & flag; ~flag; '5' + n; n + digits; 2147483648 / n; NULL + n; 1 - -1; n - (small - 1)
     """,
     "decimals": """
-        d / 3; n / 3.0; d / wide; wide / d; wide * wide / 1e0; wide * 1.0000000001; d % 2; 1.0 * n / 7
-        d + '1.005'; CAST(n AS decimal) / 3; CAST(wide AS decimal(38, 10)) + 0.00000000005; 5. / 3
-        flag * 1.5; CAST(2 AS decimal(5, 0)) / n; COALESCE(d, 0) / 3; CAST(wide / 7 AS varchar(50))
+        d / 3; d / CAST(3 AS int); d / ISNULL(3, 4); n / 3.0; d / wide; wide / d; wide * wide / 1e0
+        wide * 1.0000000001; d % 2; 1.0 * n / 7; d + '1.005'; CAST(n AS decimal) / 3
+        CAST(wide AS decimal(38, 10)) + 0.00000000005; 5. / 3; flag * 1.5
+        CAST(2 AS decimal(5, 0)) / n; COALESCE(d, 0) / 3; CAST(wide / 7 AS varchar(50))
     """,
     "money": """
         m / 3; m / CAST(0.7 AS money); CAST(d AS money) * $0.3333; m * 0.3333; m + n; m / 7.0
@@ -56,7 +59,8 @@ VALUES = {
         CAST(digits AS float); CAST(digits AS money); CAST(small AS varchar(2)); CAST(n AS char(4))
         CAST(d AS varchar); CAST(d * 2 AS nvarchar(12)); CAST(flag AS varchar); CAST('' AS int)
         CAST(10.6496 AS int); CAST($2.5 AS int); CAST('TRUE' AS bit); CAST(1.005 AS decimal(5, 2))
-        CAST(1 AS bigint) * 2000000000 * 2; CAST(flag AS bigint) * 2000000000 * 2; CAST(NULL AS date)
+        CAST(1 AS bigint) * 2000000000 * 2; CAST(flag AS bigint) * 2000000000 * 2
+        CAST(NULL AS date)
     """,
     "casts that may fail": """
         TRY_CAST(odd AS int); TRY_CAST(digits AS tinyint); TRY_CAST(odd AS decimal(5, 0))
@@ -64,20 +68,24 @@ VALUES = {
         TRY_CAST(f AS decimal(4, 1)); TRY_CAST(d AS varchar(4)); TRY_CAST('x' AS int); ISDATE(odd)
         TRY_CAST(odd AS date); TRY_CONVERT(datetime, stamp); TRY_CAST(v AS uniqueidentifier)
         TRY_CONVERT(date, '31/01/2024', 103); TRY_CAST('20240230' AS date); ISDATE(stamp)
-        ISNUMERIC(odd); ISNUMERIC(digits); ISNUMERIC(v); ISNUMERIC(n); ISNUMERIC('$'); ISDATE('x')
+        TRY_CONVERT(date, CONVERT(varchar, day, 104), 104)
+        TRY_CAST(CONVERT(varchar, day, 103) AS datetime); ISNUMERIC(odd); ISNUMERIC(digits)
+        ISNUMERIC(v); ISNUMERIC(n); ISNUMERIC('$'); ISDATE('x')
     """,
     "casts of text": """
         CAST(v AS varchar(2)); CAST(c AS varchar(9)); CAST(v AS char(6)) + '|'; CAST(g AS char(36))
         CAST(REPLICATE('x', 40) AS varchar); CAST('abc' AS nchar(5)); CONVERT(varchar, 0x0A1, 1)
-        c + '|' + nc + v; CONCAT(c, n, d, m, flag, dt, NULL); CONCAT_WS('-', v, NULL, c); v + NULL
+        c + '|' + nc + v; IIF(id = 1, c, c + c) + '|'; CONCAT(c, n, d, m, flag, dt, NULL)
+        CONCAT_WS('-', v, NULL, c); v + NULL
     """,
     "choices": """
-        ISNULL(n, 1.9); ISNULL(c, 'abcdefgh'); ISNULL(nc, 'a') + '|'; ISNULL(flag, 5); ISNULL(dt, '')
-        ISNULL(d, 1.005); ISNULL(LEFT(v, 1), 'none'); ISNULL(NULL, n); ISNULL(day, dt2); ISNULL(dt, 0)
-        COALESCE(n, 1.9); COALESCE(c, v, 'x') + '|'; COALESCE(flag, 5); COALESCE(nc, c) + '|'
-        COALESCE(day, dt); COALESCE(digits, 0); NULLIF(v, 'AB'); NULLIF(n, 7.0) / 2; NULLIF(c, '')
-        IIF(n > 0, '1', 2); CHOOSE(n, 'a', 'b'); CASE v WHEN 'AB' THEN 1 ELSE 0.5 END
-        CASE WHEN n > 0 THEN 1 ELSE 0.5 END / 3; CASE flag WHEN 1 THEN 'y' WHEN 0 THEN 'n' END
+        ISNULL(n, 1.9); ISNULL(c, 'abcdefgh'); ISNULL(nc, 'a') + '|'; ISNULL(flag, 5)
+        ISNULL(dt, ''); ISNULL(d, 1.005); ISNULL(LEFT(v, 1), 'none'); ISNULL(NULL, n)
+        ISNULL(day, dt2); ISNULL(dt, 0); COALESCE(n, 1.9); COALESCE(c, v, 'x') + '|'
+        COALESCE(flag, 5); COALESCE(nc, c) + '|'; COALESCE(day, dt); COALESCE(digits, 0)
+        NULLIF(v, 'AB'); NULLIF(n, 7.0) / 2; NULLIF(c, ''); IIF(n > 0, '1', 2); CHOOSE(n, 'a', 'b')
+        CASE v WHEN 'AB' THEN 1 ELSE 0.5 END; CASE WHEN n > 0 THEN 1 ELSE 0.5 END / 3
+        CASE flag WHEN 1 THEN 'y' WHEN 0 THEN 'n' END
     """,
     "parts of text": """
         LEN(v); LEN(c); LEN(d); DATALENGTH(v); DATALENGTH(nc); DATALENGTH(n); LEFT(c, 4); LEFT(n, 1)
@@ -93,12 +101,14 @@ VALUES = {
         CHARINDEX(' ', nv, CHARINDEX('l', nv) + 1); PATINDEX('%[0-9]%', odd); PATINDEX('%B', v)
         PATINDEX('a%', v); PATINDEX('%[^a-z]%', v); REPLACE(v, 'A', '\1'); REPLACE(c, ' ', '.')
         REPLACE(nv, RTRIM(c), v); REPLACE(REPLACE(v, '[A]', '-'), '-', '+'); REPLACE(cs, 'a', 'x')
-        REPLACE(d, '.', ','); TRANSLATE(v, 'ab', 'xy'); UPPER(REPLACE(nv, ' ', '')) + LOWER(c)
+        REPLACE(d, '.', ','); JSON_VALUE('{"a": [1.50]}', '$.a[0]'); JSON_VALUE('{"a": []}', '$.a')
+        TRANSLATE(v, 'ab', 'xy'); UPPER(REPLACE(nv, ' ', '')) + LOWER(c)
     """,
     "numbers as text": """
         STR(d); STR(d, 5, 2); STR(f, 6, 2); STR(n, 1); STR(m, 8, 1); FORMAT(d, 'N'); FORMAT(m, 'C')
         FORMAT(n, 'D3'); FORMAT(d, 'P1'); FORMAT(f, 'F2'); FORMAT(big, '#,###'); FORMAT(d, '0.#')
-        FORMAT(d, '#.##'); FORMAT(small, '0000'); FORMAT(d, 'N0', 'en-US'); FORMAT(m, '$#,##0.00')
+        FORMAT(d, '#.##'); FORMAT(0.5, '#.##'); FORMAT(small, '0000'); FORMAT(d, 'N0', 'en-US')
+        FORMAT(m, '$#,##0.00')
     """,
     "dates as text": """
         CAST(dt AS varchar); CAST(dt2 AS varchar); CAST(day AS varchar); CAST(tm AS varchar)
@@ -112,8 +122,8 @@ VALUES = {
     "casts of dates": """
         CAST(dt2 AS datetime); CAST(dt2 AS datetime2(0)); CAST(dt AS date); CAST(day AS datetime)
         CAST(dt AS smalldatetime); CAST(dt2 AS smalldatetime); CAST(tm AS time(0)); CAST(dt AS int)
-        CAST(tm AS datetime); CAST(n AS datetime); CAST(stamp AS datetime)
-        CAST(stamp AS date); CAST(FLOOR(CAST(dt AS float)) AS datetime); CAST('' AS date)
+        CAST(tm AS datetime); CAST(n AS datetime); CAST(stamp AS datetime); CAST(stamp AS date)
+        CAST(FLOOR(CAST(dt AS float)) AS datetime); CAST('' AS date)
         CONVERT(date, CONVERT(varchar, day, 103), 103); CONVERT(datetime, '5/1/2024', 103)
         CAST('1/5/24' AS date); CAST('January 5, 2024 3pm' AS datetime); CAST(1.5 AS datetime)
         CAST('20240105 23:59:59.999' AS datetime); CAST('20240105 10:00:29.999' AS smalldatetime)
@@ -145,13 +155,16 @@ VALUES = {
         SUM(n) OVER (ORDER BY id) / 2; AVG(n) OVER (ORDER BY id DESC); AVG(d) OVER (ORDER BY id)
         AVG(m) OVER (); LAG(n, 1, 2.9) OVER (ORDER BY id); LEAD(c, 1, 'abcdefgh') OVER (ORDER BY id)
         ROW_NUMBER() OVER (ORDER BY g); RANK() OVER (ORDER BY cs); COUNT_BIG(*) OVER ()
+        PERCENTILE_CONT(0.3) WITHIN GROUP (ORDER BY n DESC) OVER ()
+        PERCENTILE_DISC(0.5) WITHIN GROUP (ORDER BY m) OVER (PARTITION BY flag)
         DENSE_RANK() OVER (ORDER BY CASE WHEN id < 3 THEN 'a' WHEN id = 3 THEN 'B' ELSE 'A' END)
     """,
 }
 CONDITIONS = {
     "comparisons": """
-        v = 'AB'; v = c; nv = nc; 'a' = 'A '; v IN ('AB', 'x'); 'AB' IN (cs, 'x'); v > 'AB'; cs = 'ab'
-        v BETWEEN 'a' AND 'AB'; v COLLATE Latin1_General_BIN = 'AB'; cs < 'b'; v = ''; digits = 12
+        v = 'AB'; CAST('1' AS char(3)) + '' = '1'; v = c; nv = nc; 'a' = 'A '; v IN ('AB', 'x')
+        'AB' IN (cs, 'x'); v > 'AB'; cs = 'ab'; v BETWEEN 'a' AND 'AB'
+        v COLLATE Latin1_General_BIN = 'AB'; cs < 'b'; v = ''; digits = 12
         cs = 'AB' COLLATE Latin1_General_CI_AS; REPLACE(v, ' ', '') = UPPER(c) + ''; flag = 1
         flag = 'true'; flag <> 2; flag IN (0, 1); r = 0.15; r > 0; r = f; d = '19.985'; n = '7'
         dt = '20231231 23:59:59.998'; dt <= '2024-01-06 23:59:59.999'; day = '20240131 10:00'
@@ -162,24 +175,26 @@ CONDITIONS = {
     "patterns": r"""
         v LIKE 'ab'; nv LIKE 'ab'; v LIKE 'A%'; v NOT LIKE '%C'; c LIKE 'ab_'; nc LIKE 'ab'
         v LIKE '%\'; v LIKE '5[%][_][[]%'; v LIKE '5!%%' ESCAPE '!'; v LIKE '[a-c]_ [^d]'
-        v LIKE '%['; digits NOT LIKE '%[^0-9 ]%'; nv LIKE N'é%'; cs LIKE 'a%'; n LIKE '-%'; v LIKE ''
-        v LIKE RTRIM(c) + '%'; v LIKE RTRIM(c); v NOT LIKE '%' + RTRIM(c); v LIKE 'ab '; nv LIKE '%'
-        odd LIKE '%[-.]%'; REPLACE(v, ' ', '') LIKE UPPER(RTRIM(c)) + '%'
+        v LIKE '%['; digits NOT LIKE '%[^0-9 ]%'; nv LIKE N'é%'; cs LIKE 'a%'; n LIKE '-%'
+        v LIKE ''; v LIKE RTRIM(c) + '%'; v LIKE RTRIM(c); v NOT LIKE '%' + RTRIM(c); v LIKE 'ab '
+        nv LIKE '%'; odd LIKE '%[-.]%'; REPLACE(v, ' ', '') LIKE UPPER(RTRIM(c)) + '%'
     """,
 }
 AGGREGATES = """
     SUM(n) / 4; AVG(n); AVG(tiny); AVG(d); AVG(wide); AVG(m); AVG(r); SUM(r); SUM(big); AVG(n * 1.0)
     AVG(DISTINCT small); SUM(d) / COUNT(*); 100.0 * COUNT(n) / COUNT(*); STDEV(n); VARP(d); MAX(cs)
-    SUM(d) / SUM(wide); COUNT(DISTINCT REPLACE(v, 'c', '')); MAX(v); LEFT(MAX(nv), COUNT(*))
-    STRING_AGG(c, ',') WITHIN GROUP (ORDER BY n DESC); STRING_AGG(m, '+') WITHIN GROUP (ORDER BY id)
+    SUM(d) / SUM(wide); COUNT(DISTINCT REPLACE(v, 'c', '')); MAX(v); TRY_CAST(MAX(stamp) AS date)
+    LEFT(MAX(nv), COUNT(*)); STRING_AGG(c, ',') WITHIN GROUP (ORDER BY n DESC)
+    STRING_AGG(m, '+') WITHIN GROUP (ORDER BY n DESC)
 """
 ERRORS = """
-    tiny + tiny; tiny - CAST(9 AS tinyint); small * small; CAST(n AS tinyint); n / 0; CAST(big AS int)
-    CAST(odd AS int); CAST(digits AS decimal); CAST('1.0' AS int); CAST(d AS varchar(3)); v + 1
-    CAST(small AS nvarchar(2)); CAST(d AS decimal(2, 1)); LEFT(v, CHARINDEX('z', v) - 1)
-    RIGHT(v, n); CAST('20240230' AS date); CAST('17000101' AS datetime); CAST(odd AS date)
-    AVG(id + 2000000000); SUM(id + 2000000000); COUNT(*) * 2000000000; DATEDIFF(ms, dt, dt2)
-    ROUND(9.99, 1); SQRT(n); POWER(n, 20); DATEFROMPARTS(2023, 2, 27 + id)
+    tiny + tiny; tiny - CAST(9 AS tinyint); small * small; CAST(n AS tinyint); n / 0
+    CAST(big AS int); CAST(odd AS int); CAST(digits AS decimal); CAST('1.0' AS int)
+    CAST(d AS varchar(3)); v + 1; CAST(small AS nvarchar(2)); CAST(d AS decimal(2, 1))
+    LEFT(v, CHARINDEX('z', v) - 1); RIGHT(v, n); CAST('20240230' AS date)
+    CAST('17000101' AS datetime); CAST(odd AS date); AVG(id + 2000000000); SUM(id + 2000000000)
+    COUNT(*) * 2000000000; DATEDIFF(ms, dt, dt2); ROUND(9.99, 1); SQRT(n); POWER(n, 20)
+    DATEFROMPARTS(2023, 2, 27 + id)
 """
 
 
@@ -212,3 +227,96 @@ def test_aggregates_agree(pair):
 @pytest.mark.parametrize("expression", items(ERRORS))
 def test_an_error_is_kept(pair, expression):
     pair.both_raise(f"SELECT {expression} FROM t")
+
+
+def test_a_parameter_has_the_type_with_which_it_reaches_the_source(pair):
+    rows = pair.same(
+        "SELECT id, d * @param_rate, LEFT(@param_name, @param_size), dt + @param_size FROM t "
+        "WHERE (v = @param_name OR v LIKE @param_name + '%') AND dt < @param_until "
+        "AND flag <> @param_on",
+        rate=(SqlType(Kind.DECIMAL), Decimal("1.075")),
+        name=(SqlType(Kind.TEXT), "AB"),
+        size=(SqlType(Kind.BIGINT), 1),
+        until=(SqlType(Kind.TIMESTAMP), datetime(2024, 6, 1)),
+        on=(SqlType(Kind.BOOLEAN), True),
+    )
+    assert [row[:3] for row in rows] == [(2, Decimal("-5.10625"), "A")]
+
+
+def test_an_assignment_converts(pair):
+    pair.changed()
+    pair.same(
+        "UPDATE t SET n = d, big = m, flag = d, d = f, tiny = '7', v = c, c = n, nv = dt, "
+        "dt = dt2, day = stamp, sdt = dt, m = digits, odd = flag; "
+        "SELECT id, n, big, flag, d, tiny, v, c, nv, dt, day, sdt, m, odd FROM t"
+    )
+
+
+@pytest.mark.parametrize(
+    ("source", "translation"),
+    [
+        ("n / 2 + d * 1.5 - m", "n / 2 + d * 1.5 - m"),
+        ("ISNULL(d, 0)", "COALESCE(d, 0)"),
+        ("CAST(d AS int)", "trunc(d)::integer"),
+        ("n / 3.0", "trunc(n / 3.0, 6)"),
+        ("v + ' ' + CAST(id AS varchar)", "v || ' ' || id::text"),
+        ("DATEDIFF(day, day, dt)", "dt::date - day"),
+        ("DATEADD(month, DATEDIFF(month, 0, dt), 0)", "date_trunc('month', dt)"),
+        ("CONVERT(varchar(7), dt, 120)", "to_char(dt, 'YYYY-MM')"),
+    ],
+)
+def test_everyday_values_stay_plain(pair, source, translation):
+    made = pair.translate(f"SELECT {source} FROM t")
+    assert made.statements[0].text == f"SELECT {translation}\nFROM t"
+
+
+@pytest.mark.parametrize(
+    ("condition", "name", "harmless", "breach"),
+    [
+        ("v < 'x'", "sort order", "Élan 2", "co-op"),
+        ("v LIKE '[a-z]%'", "ASCII characters", "e", "é"),
+        ("nv = 'Strasse'", "ligatures", "é", "Straße"),
+        ("UPPER(v) = 'X'", "simple case", "é", "ß"),
+        ("LEN(nv) = 1", "surrogate pairs", "€", "😀"),
+        ("CAST(nv AS varchar) = 'x'", "code page", "€", "Ж"),
+        ("REPLICATE(v, 900) = 'x'", "8000 bytes", "x", "x" * 4001),
+        ("v LIKE odd", "computed pattern", "a_%", "[ab]"),
+        ("v = 1", "number text", " -12 ", "-"),
+        ("day = v", "date text", "2024-01-05 10:00", "5 Jan 24"),
+        ("JSON_VALUE(v, '$.a') = 'x'", "JSON text", "{}", "1"),
+        ("dt = dt2", "datetime thirds", datetime(2024, 1, 1), datetime(2024, 1, 1, 0, 0, 0, 3000)),
+    ],
+)
+def test_an_assumption_knows_its_breach(pair, condition, name, harmless, breach):
+    (assumption,) = pair.translate(f"SELECT id FROM t WHERE {condition}").assumptions
+    assert assumption.name == name
+    assert not is_broken(assumption, [harmless, None])
+    assert is_broken(assumption, [breach])
+
+
+@pytest.mark.parametrize(
+    ("expression", "reason"),
+    [
+        ("SOUNDEX(v)", "SOUNDEX is not translated"),
+        ("CONVERT(varchar, dt, 130)", "the style 130"),
+        ("FORMAT(d, 'N', 'de-DE')", "only the culture en-US"),
+        ("CAST('5 2024 Jan' AS date)", "the form of the date"),
+        ("YEAR(CAST(dt AS datetimeoffset))", "does not keep the offset"),
+        ("'Ж'", "write N before it"),
+        ("v + cs", "different collations"),
+        ("IIF(v = 'a' COLLATE Turkish_CI_AS, 1, 0)", "the collation turkish_ci_as"),
+        ("IIF(cs LIKE '[a-z]', 1, 0)", "the range a-z"),
+        ("IIF(v LIKE c + '[0-9]', 1, 0)", "only if it is one constant"),
+        ("CAST(CAST(RAND() * 300 AS int) AS tinyint)", "more than once"),
+    ],
+)
+def test_what_has_no_translation_is_refused_in_its_place(pair, expression, reason):
+    message = pair.refusal(f"SELECT id,\n{expression} FROM t")
+    assert message.startswith("query.sql:2:")
+    assert reason in message
+
+
+@pytest.mark.parametrize("expression", items("v - v; SUM(flag); DATEADD(hour, 1, day); LEN(v, 1)"))
+def test_a_mistake_is_invalid(pair, expression):
+    with pytest.raises(InvalidSqlError):
+        pair.translate(f"SELECT {expression} FROM t")

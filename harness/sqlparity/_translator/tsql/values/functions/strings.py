@@ -103,7 +103,7 @@ def _repeat(at: Site) -> Value:
         length = (text.type.length or 0) * max(count.constant, 1)
         if length <= (type_.length or 0):
             return at.make(replace(type_, length=length or None), "repeat({}, {})", text, count)
-    at.assume(premises.TEXT_LENGTH)
+    at.assume(premises.TEXT_LENGTH, text, count)
     return at.make(
         type_, "CASE WHEN {1} >= 0 THEN repeat({0}, {1}) END", text, count, nullable=True
     )
