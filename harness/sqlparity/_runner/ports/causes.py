@@ -23,6 +23,7 @@ from sqlparity._runner.ports.trials import PortTrial
 from sqlparity._suite.names import loosely
 from sqlparity._translator.breaches import is_broken
 
+_NEARLY = "the numbers agree to six digits, which `tolerance = 1e-6` in case.toml would accept"
 _MAY_TIE = "rows that tie may be the cause, as not all sort keys are in the result"
 
 
@@ -78,8 +79,10 @@ class Causes:
         )
 
     def _hints(self, comparison: PortComparison) -> list[str]:
-        may_tie = any(part.may_be_of_ties for part, _ in comparison.differing)
-        return traps_behind(comparison, self.trial.comparison) or [_MAY_TIE] * may_tie
+        parts = [part for part, _ in comparison.differing]
+        hints = [_MAY_TIE] * any(part.may_be_of_ties for part in parts)
+        hints += [_NEARLY] * any(part.is_of_last_digits for part in parts)
+        return traps_behind(comparison, self.trial.comparison) or hints
 
     def _could_matter(self, flaw: Flaw) -> bool:
         original, table, own = self.original, flaw.match.source, flaw.match.port

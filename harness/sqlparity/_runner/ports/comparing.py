@@ -6,9 +6,8 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
 
 from sqlparity._compare.across import aligned
-from sqlparity._compare.cells import with_null_for_empty
 from sqlparity._compare.drawn import reconciled
-from sqlparity._compare.rows import compare_rows, have_same_rows
+from sqlparity._compare.rows import have_same_rows
 from sqlparity._compare.sides import Sides
 from sqlparity._core.errors import CannotRunError
 from sqlparity._core.results import Difference
@@ -16,10 +15,11 @@ from sqlparity._core.scripts import statements_of
 from sqlparity._core.sessions import ResultSet
 from sqlparity._core.shapes import ResultShape
 from sqlparity._core.targets import SOURCE
-from sqlparity._core.types import Kind, Value
+from sqlparity._core.types import Value
 from sqlparity._core.words import counted
 from sqlparity._runner.judging.caveats import sorts
 from sqlparity._runner.judging.differences import Mismatch
+from sqlparity._runner.judging.held_values import without_empty_text
 from sqlparity._runner.judging.tables import projected
 from sqlparity._runner.native.comparing import ORDER_UNKNOWN, Stated, has_table_files
 from sqlparity._runner.native.ordering import Order
@@ -197,20 +197,16 @@ class PortComparison:
             ]
         for part, difference in zip(parts, found, strict=True):
             if difference and not self._is_another_answer(part):
-                message = f"{part.place}{difference.summary} from {part.origin or 'the source'}"
+                origin = part.origin or self.original.description
+                message = f"{part.place}{difference.summary} from {origin}"
                 self.mismatches.append(Mismatch(replace(difference, table=part.table), message))
                 self.differing.append((part, difference))
 
     def _difference(self, part: Part, sides: Sides) -> Difference | None:
-        trial, expected, actual = self.original.trial, sides.expected, sides.actual
+        trial = self.original.trial
         if trial.settings.has_null_for_empty(self.port.compiled.target):
-            types = [column.type for column in sides.shape.columns]
-            expected, actual = (with_null_for_empty(rows, types) for rows in (expected, actual))
-        shape, tolerance = sides.shape, trial.case.tolerance
-        if tolerance is not None:
-            columns = (replace(c, inexact=c.type.kind is Kind.DECIMAL) for c in shape.columns)
-            shape = replace(shape, columns=tuple(columns))
-        return compare_rows(expected, actual, shape, tolerance, may_be_cut=bool(part.origin))
+            sides = without_empty_text(sides)
+        return part.difference(sides, trial.case.tolerance)
 
     def _without_drawn(self, parts: Sequence[Part]) -> list[Sides] | None:
         original, target = self.original, self.port.compiled.target

@@ -1,5 +1,6 @@
 """Which of a port's tables and columns stand for which of the source's."""
 
+import re
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -16,10 +17,11 @@ _Theirs = TypeVar("_Theirs")
 # PostgreSQL cuts a name to so many bytes.
 _LONGEST_NAME = 63
 _SPELLINGS: tuple[Callable[[str], str], ...] = (
-    str,
     lambda name: fold(name).replace(" ", "_"),
     loosely,
     lambda name: loosely(name.encode()[:_LONGEST_NAME].decode(errors="ignore")),
+    # Our translation numbers the later of two names that clash.
+    lambda name: loosely(re.sub(r"_\d+$", "", name)),
 )
 
 
@@ -66,8 +68,8 @@ def schema_of(table: Table) -> str:
 
 
 def spellings(schema: str, name: str) -> list[str]:
-    """List what an object may be called, the surest first. A port may drop the usual schema."""
-    return [f"{schema}.{name}", name] if schema and schema != "dbo" else [name, f"dbo.{name}"]
+    """List what an object may be called, the surest first."""
+    return [f"{schema}.{name}", name] if schema else [name]
 
 
 def paired(

@@ -41,6 +41,10 @@ class Original:
     def error(self) -> EngineError | None:
         return self.outcome.transcript.error
 
+    @property
+    def description(self) -> str:
+        return f"the source on {self.trial.topic.source} ({self.trial.evidence})"
+
     @cached_property
     def reached(self) -> Reached:
         return self.outcome.reach.of(self.trial.script.calls)

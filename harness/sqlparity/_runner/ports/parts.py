@@ -4,10 +4,11 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
-from sqlparity._compare.rows import have_same_rows
+from sqlparity._compare.rows import compare_rows, have_same_rows
 from sqlparity._compare.sides import Sides
+from sqlparity._core.results import Difference
 from sqlparity._core.shapes import Ordering, ResultShape
-from sqlparity._core.types import Row, Value
+from sqlparity._core.types import Kind, Row, Value
 from sqlparity._runner.judging.tables import projected
 from sqlparity._runner.native.ordering import BY_HIDDEN_KEYS, Order
 
@@ -66,6 +67,20 @@ class Part:
         """Whether only the order differs, by keys that could not be looked at."""
         is_hidden = self.order.ordering == BY_HIDDEN_KEYS and not self.order.select
         return is_hidden and have_same_rows(self.sides.expected, self.sides.actual)
+
+    @property
+    def is_of_last_digits(self) -> bool:
+        """Whether the numbers agree as far as four bytes hold them."""
+        return not self.difference(self.sides, tolerance=1e-6)
+
+    def difference(self, sides: Sides, tolerance: float | None) -> Difference | None:
+        """Compare its sides, or others that stand for them. A tolerance is for all decimals."""
+        shape = sides.shape
+        if tolerance is not None:
+            columns = (replace(c, inexact=c.type.kind is Kind.DECIMAL) for c in shape.columns)
+            shape = replace(shape, columns=tuple(columns))
+        is_written = bool(self.origin)
+        return compare_rows(sides.expected, sides.actual, shape, tolerance, may_be_cut=is_written)
 
     def beside(self, expected: Sequence[Row], actual: Sequence[Row]) -> Sides:
         """Set any rows side by side as this part's own are."""

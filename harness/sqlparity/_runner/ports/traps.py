@@ -11,6 +11,7 @@ from itertools import product
 from typing import Any
 
 from sqlparity._compare.rows import have_same_rows
+from sqlparity._compare.sides import Sides
 from sqlparity._core.errors import SqlParityError
 from sqlparity._core.results import Difference
 from sqlparity._core.types import Row, Value
@@ -19,6 +20,8 @@ from sqlparity._runner.ports.comparing import PortComparison
 from sqlparity._runner.ports.original import Original
 from sqlparity._runner.ports.parts import Part
 from sqlparity._runner.ports.ties import Ties, limit_and_keys
+from sqlparity._runner.workers.datasets import whole_number
+from sqlparity._syntax.tokens import words
 
 LETTER_CASE, TRAILING_SPACES = "letter case", "trailing spaces"
 EMPTY_STRINGS, INTEGER_DIVISION, NULL_ORDER = "empty strings", "integer division", "NULL order"
@@ -27,6 +30,7 @@ EMPTY_STRINGS, INTEGER_DIVISION, NULL_ORDER = "empty strings", "integer division
 Signs = Iterator[tuple[str, str]]
 
 _NUMBERS = (int, float, Decimal)
+_DIVIDING = words("/ /= AVG")
 
 
 def traps_behind(
@@ -40,7 +44,10 @@ def traps_behind(
         if have_same_rows(part.sides.expected, part.sides.actual):
             found = dict(_in_order(original, part)) | found
         else:
-            found = dict([*_at_the_cut(part, difference), *_in_rows(original, difference)]) | found
+            found = (
+                dict([*_at_the_cut(part, difference), *_in_rows(original, part.sides, difference)])
+                | found
+            )
     for name, spellings in _mendings(original) if not found else ():
         with suppress(SqlParityError):
             if _distance(run_again(_respelt(original, spellings))) < _distance(comparison):
@@ -51,33 +58,40 @@ def traps_behind(
     return [f"likely trap: {name} ({sign})" for name, sign in found.items()]
 
 
-def _in_rows(original: Original, difference: Difference) -> Signs:
+def _in_rows(original: Original, sides: Sides, difference: Difference) -> Signs:
     """Rows that are not shown as a pair count as one if traps explain all that tells them apart."""
-    paired = len(difference.paired)
+    paired, divides = len(difference.paired), not _DIVIDING.isdisjoint(original.reached.words)
+    whole = [divides and _is_whole(sides, index) for index in range(len(sides.shape.columns))]
     rows = [*zip(difference.missing, difference.extra[:paired], strict=False)]
     rows += product(difference.missing[paired:], difference.extra[paired:])
     for number, (expected, got) in reversed(list(enumerate(rows))):
-        cells = (pair for pair in zip(expected, got, strict=True) if pair[0] != pair[1])
-        names = {pair: _trap_of(original, *pair) for pair in cells}
+        cells = (each for each in zip(expected, got, whole, strict=True) if each[0] != each[1])
+        names = {each[:2]: _trap_of(*each) for each in cells}
         if number < paired or all(names.values()):
             for (one, other), name in names.items():
                 sign = f"the source has {_shown(one)} and the port {_shown(other)}"
                 yield from [(name, sign)] if name else ()
 
 
-def _trap_of(original: Original, expected: Any, got: Any) -> str | None:
+def _is_whole(sides: Sides, index: int) -> bool:
+    """Say whether a side has only integers in a column. A lone 3.00 may be so by chance."""
+    for rows in (sides.expected, sides.actual):
+        numbers = {value for row in rows if isinstance(value := row[index], _NUMBERS)}
+        is_telling = len(numbers) > 1 or all(type(each) is int for each in numbers)
+        if is_telling and all(each == whole_number(each) for each in numbers):
+            return True
+    return False
+
+
+def _trap_of(expected: Any, got: Any, is_whole: bool) -> str | None:
     if {expected, got} == {"", None}:
         return EMPTY_STRINGS
     if isinstance(expected, str) and isinstance(got, str):
         if expected.rstrip(" ") == got.rstrip(" "):
             return TRAILING_SPACES
         return LETTER_CASE if expected.lower() == got.lower() else None
-    if isinstance(expected, _NUMBERS) and isinstance(got, _NUMBERS):
-        divides = not original.reached.words.isdisjoint({"/", "/=", "AVG"})
-        whole, other = sorted((expected, got), key=lambda number: abs(float(number)))
-        if divides and math.isfinite(other) and whole == math.trunc(other) != other:
-            return INTEGER_DIVISION
-    return None
+    is_cut = expected == whole_number(got) or got == whole_number(expected)
+    return INTEGER_DIVISION if is_whole and is_cut and None not in (expected, got) else None
 
 
 def _in_order(original: Original, part: Part) -> Signs:

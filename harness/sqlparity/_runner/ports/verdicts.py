@@ -89,7 +89,7 @@ def _verdict(trial: PortTrial, original: Original, blank: Result) -> Result:
     native, name = trial.native, trial.native.query.name
     session = native.workspace.sessions[blank.target].connect(native.settings)
     stated, causes = of_source.compared(native, original.outcome), Causes(trial, original)
-    origins = [*stated.origins, f"the source on {native.topic.source} ({native.evidence})"]
+    origins = [*stated.origins, original.description]
     ran = replace(
         blank,
         evidence=session.info.evidence,
