@@ -46,7 +46,8 @@ VALUES = {
         ROUND(qty); ROUND(qty, -1); ROUND(price); ROUND(ratio, id); TRUNC(ratio, 2); CEIL(price);
         FLOOR(qty / 7); ROUND(qty / 3) / 4; MOD(qty, step); MOD(price, 0); MOD(ratio, 1);
         POWER(step, 2); POWER(2, -id); SQRT(ABS(qty)); LN(id); LOG(2, id); ROUND(SIN(id), 8);
-        BITAND(qty, 6); WIDTH_BUCKET(price, 0, 100, 4); TO_BINARY_DOUBLE(qty)""",
+        BITAND(qty, 6); WIDTH_BUCKET(price, 0, 100, 4); TO_BINARY_DOUBLE(qty);
+        TRUNC(DBMS_RANDOM.VALUE(id, id + 1))""",
     "joining": """
         tag || note; tag || '-' || note; code || '|'; id || id; qty || price; 'n' || ratio;
         'x' || NULL; NULL || NULL; 'd' || sent; 't' || seen; CONCAT(tag, flag); -0.50 || 'x';

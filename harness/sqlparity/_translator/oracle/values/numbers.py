@@ -8,7 +8,7 @@ from sqlparity._core.types import INTEGER_BITS, Kind, SqlType
 from sqlparity._translator.common.text import case, sql
 from sqlparity._translator.common.values import SourceType, Value, computed, merged
 from sqlparity._translator.oracle.values import constants, premises, types
-from sqlparity._translator.oracle.values.conversions import as_numeric
+from sqlparity._translator.oracle.values.conversions import as_number, as_numeric
 from sqlparity._translator.oracle.values.sites import Site
 from sqlparity._translator.oracle.values.types import INEXACT, bound, known, number, number_type
 
@@ -156,6 +156,13 @@ def of_doubles(site: Site, *values: Value) -> Value:
     return computed(
         f"{site.name.lower()}({{}})::numeric", list(values), type=INEXACT, held=types.NUMERIC
     )
+
+
+def drawn(site: Site) -> Value:
+    """DBMS_RANDOM.VALUE, which may have two bounds."""
+    bounds = [as_number(site, site.scope.value(each)) for each in site.node.expressions]
+    template = "{0} + random()::numeric * ({1} - {0})" if bounds else "random()::numeric"
+    return number(template, *bounds, type=number_type(None, None))
 
 
 def bit_and(_: Site, left: Value, right: Value) -> Value:

@@ -23,6 +23,7 @@ from sqlparity._translator.oracle.values import (
     conversions,
     dates,
     functions,
+    numbers,
     operators,
     storing,
     strings,
@@ -32,7 +33,7 @@ from sqlparity._translator.oracle.values.sites import Site
 from sqlparity._translator.oracle.values.types import Family, family
 
 _DRAWS = ("NEXTVAL", "CURRVAL")
-_VOLATILE = {"NEXTVAL": "nextval(", "SYS_GUID": "gen_random_uuid("}
+_VOLATILE = ("nextval(", "gen_random_uuid(", "random(")
 _PARAMETER_TYPES = {
     **dict.fromkeys((Kind.SMALLINT, Kind.INT, Kind.BIGINT), SourceType("number", scale=0)),
     **dict.fromkeys((Kind.TIMESTAMP, Kind.TIMESTAMPTZ), SourceType("timestamp")),
@@ -126,6 +127,8 @@ def _own_value(site: Site) -> Value | None:
             return operators.operation(site)[0]
         case exp.DPipe():
             return strings.concatenated(site, *strings.joined_parts(site))
+        case exp.Rand():
+            return numbers.drawn(site)
         case exp.Trim():
             return strings.trim(site)
         case exp.Cast():
@@ -192,10 +195,11 @@ def _is_computed_first(draw: exp.Expr, row: exp.Expr, scope: Scope) -> bool:
 
 def _require_one_draw(site: Site, result: Value) -> None:
     """A wrapper that repeats its operand would get another value each time."""
-    for word, spelt in _VOLATILE.items():
-        if (written := result.text.count(spelt)) > 1:
-            named = (
-                it for it in site.node.find_all(exp.Var, exp.Anonymous) if it.name.upper() == word
-            )
-            if 0 < sum(1 for _ in named) < written:
-                raise site.refuse(f"this use of {word}, which would be computed twice,")
+    written = sum(map(result.text.count, _VOLATILE))
+    if written > 1 and 0 < sum(map(_is_volatile, site.node.walk())) < written:
+        raise site.refuse("this use of a new or random value, which would be computed twice,")
+
+
+def _is_volatile(node: exp.Expr) -> bool:
+    is_named = isinstance(node, exp.Var | exp.Anonymous)
+    return node.name.upper() in ("NEXTVAL", "SYS_GUID") if is_named else isinstance(node, exp.Rand)
