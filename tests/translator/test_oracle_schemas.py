@@ -104,6 +104,8 @@ def test_a_loop_that_drops_every_table_costs_only_those_before_it():
           EXECUTE IMMEDIATE 'DROP TABLE ' || t.table_name;
         END LOOP; END;\n/\n"""
     assert refused(TWO + loop + "CREATE TABLE a (y DATE);") == {"B"}
+    assert refused(TWO + loop.replace("TABLE '", "' || t.kind")) == {"A", "B"}
+    assert not refused(TWO + loop.replace("tables", "tables WHERE table_name = 'C'"))
 
 
 def test_changes_are_folded_into_the_table():
@@ -137,4 +139,7 @@ def test_only_rows_that_met_a_trigger_are_left_out():
         INSERT INTO a VALUES (NULL);"""
     whole = Translator(Target.ORACLE, script(Target.ORACLE, text), DEFAULT_SETTINGS).whole()
     assert whole.text.count("INSERT INTO a") == 1
-    assert ["STAMP" in each.message for each in whole.refusals] == [False, True]
+    assert [(it.location.line, "STAMP" in it.message) for it in whole.refusals] == [
+        (4, True),
+        (6, True),
+    ]

@@ -161,17 +161,20 @@ def test_a_guard_is_decided_by_what_exists(condition, holds):
     [
         "IF DAY(GETDATE()) = 1 ALTER TABLE b ADD y int",
         "IF EXISTS (SELECT 1 FROM sys.columns WHERE name = 'x' AND is_nullable = 0) DROP TABLE b",
-        "DECLARE @c sysname = 'y' EXEC ('ALTER TABLE b ADD ' + @c + ' int')",
-        "DECLARE @t sysname = 'b' EXEC ('DROP TABLE ' + @t)",
+        "DECLARE @c sysname = DB_NAME() EXEC ('ALTER TABLE b ADD ' + @c + ' int')",
+        "DECLARE @t sysname = LOWER('b') EXEC ('DROP TABLE ' + @t)",
+        "DECLARE @s varchar(99) SELECT @s = x FROM b EXEC (@s)",
+        "IF RAND() > 1 DROP TABLE nothing, b",
+        "IF RAND() > 1 EXEC sp_rename 'b', 'c'",
         "ALTER TABLE b SWITCH TO elsewhere",
         "WHILE 1 = 0 ALTER TABLE b DROP COLUMN x",
         "BEGIN TRAN ALTER TABLE b ADD y int ROLLBACK",
         "EXEC sp_bindefault 'zero', 'b.x'",
-        "CREATE PROC p AS ALTER TABLE b ADD y int\nGO\nEXEC p",
+        "CREATE PROC p AS ALTER TABLE b ADD y int\nGO\nCREATE PROC q AS EXEC p\nGO\nEXEC q",
     ],
 )
 def test_what_cannot_be_followed_costs_just_what_it_may_touch(statement):
-    assert refused(TWO + statement) - {"p"} == {"b"}
+    assert refused(TWO + statement) - {"p", "q"} == {"b"}
 
 
 def test_a_batch_goes_on_after_a_table_that_cannot_be_read():
@@ -182,7 +185,8 @@ def test_changes_are_folded_into_the_table():
     text = structure(
         TWO
         + """
-        EXEC ('ALTER TABLE a ADD y int CONSTRAINT dy DEFAULT 3, z int')
+        DECLARE @s nvarchar(99) = 'ALTER TABLE a ADD y int CONSTRAINT dy DEFAULT 3'
+        EXEC (@s + ', z int')
         ALTER TABLE a DROP CONSTRAINT dy
         ALTER TABLE a DROP COLUMN z
         ALTER TABLE a ALTER COLUMN y bigint NOT NULL
@@ -260,4 +264,4 @@ def test_a_query_may_define_what_only_it_sees(tsql_pair):
         INSERT #Dog (n) SELECT DogID FROM Dog
         SELECT n, m FROM #Dog"""
     assert sorted(pair.same(query)) == [(40, 4), (42, 4)]
-    assert "no table or view #Dog" in pair.refusal("SELECT * FROM #Dog")
+    assert "no table or view '#Dog'" in pair.refusal("SELECT * FROM #Dog")

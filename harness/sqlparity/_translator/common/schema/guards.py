@@ -31,10 +31,12 @@ _SORTING = re.compile(r"x?type|sysstat|(table|object|routine|constraint)_type|is
 
 
 class Guards:
-    """`counts` are variables that are known to hold 0, or else a number of objects that is 1."""
+    """A number among the `variables` is a count of objects: 0, or else 1."""
 
-    def __init__(self, known: Objects, actions: Sequence[Action], counts: Mapping[str, int]):
-        self._known, self._actions, self._counts = known, actions, counts
+    def __init__(
+        self, known: Objects, actions: Sequence[Action], variables: Mapping[str, str | int]
+    ):
+        self._known, self._actions, self._variables = known, actions, variables
 
     def holds(self, node: exp.Expr) -> bool | None:
         match node := node.unnest():
@@ -60,7 +62,13 @@ class Guards:
             case exp.Select(expressions=[item]) if _function(item.unalias()) == "COUNT":
                 found = self._has_rows(node)
                 return None if found is None else int(found)
-        return self._counts.get(node.name.upper())
+        # A script is meant to work, so nothing before has failed.
+        held = (
+            0
+            if node.name.upper().lstrip("@") == "ERROR"
+            else self._variables.get(node.name.upper())
+        )
+        return held if isinstance(held, int) else None
 
     def _looks_up(self, call: exp.Expr) -> bool | None:
         function, names = _function(call), _names_in(call)

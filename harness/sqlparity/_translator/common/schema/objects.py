@@ -18,7 +18,7 @@ from sqlparity._translator.common.schema.definitions import (
     Rule,
 )
 
-BY_HAND = "write its port by hand, in schema.postgres.sql or NAME.postgres.sql, and prove it"
+BY_HAND = "write it by hand, in schema.postgres.sql or NAME.postgres.sql, and prove that"
 
 
 class RejectedError(RefusalError):
@@ -93,9 +93,10 @@ class Objects(ABC):
             trigger.subject = made
         return made
 
-    def create_refused(self, kind: str, name: Name, what: str = "") -> Definition:
+    def create_refused(self, kind: str, name: Name, why: str = "") -> Definition:
         made = self.create(kind, name, replaces=True)
-        made.refusal = RefusalError(f"a {what or kind} is not translated; {BY_HAND}", made.place)
+        reason = f"the {kind} '{made.title}' is not translated{f', as {why}' * bool(why)}"
+        made.refusal = RefusalError(f"{reason}; {BY_HAND}", made.place)
         return made
 
     def create_trigger(self, name: Name, table: Name | None, events: Iterable[str]) -> Definition:
@@ -128,7 +129,7 @@ class Objects(ABC):
 
     def create_table(self, statement: tree.CreateTable) -> Definition:
         if statement.query:
-            return self.create_refused("table", statement.name, "table made by a query")
+            return self.create_refused("table", statement.name, "it is made by a query")
         table = self.create("table", statement.name)
         try:
             self.add_elements(table, statement.elements)
@@ -275,7 +276,8 @@ class Objects(ABC):
     @staticmethod
     def refuse_writes(table: Definition, why: str, place: Location) -> None:
         """Go without something that only a write could miss."""
-        table.left_out.append(RefusalError(f"{why}; {BY_HAND}", place))
+        if not any(each.message.startswith(why) for each in table.left_out):
+            table.left_out.append(RefusalError(f"{why}; {BY_HAND}", place))
 
     def refuse_clause(self, table: Definition, clause: tree.Node, column: Field | None) -> None:
         words = clause.words if isinstance(clause, tree.Unparsed) else "this clause"

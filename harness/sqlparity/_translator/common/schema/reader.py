@@ -1,5 +1,6 @@
 """A schema's script as PostgreSQL: its structure, its objects, and the whole with its rows."""
 
+import os
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
@@ -107,7 +108,7 @@ class Reader:
         statements, remarks, seen = opening, "", set()
         for part in parts:
             if isinstance(part, Note):
-                remarks += commented(str(part)) + "\n\n"
+                remarks += commented(_portable(part)) + "\n\n"
             else:
                 is_first = part.location not in seen
                 text = self._remarks.above(part.text, part.location) if is_first else part.text
@@ -119,18 +120,24 @@ class Reader:
         return replace(file, text=f"{file.text}\n{remarks}".strip() + "\n", refusals=refusals)
 
 
+def _portable(note: Note) -> str:
+    """Name a file without its folder, which depends on where the command was run."""
+    folder = os.path.dirname(note.location.path) if note.location else ""
+    return str(note).replace(folder + os.sep, "") if folder else str(note)
+
+
 def _refusals(port: Port) -> list[RefusalError]:
     return [port.relation.refusal] if port.relation.refusal else port.left_out
 
 
 def _definitions(ports: Sequence[Port]) -> Iterator[Part]:
     for port in ports:
-        found = port.definition
-        opening = (
-            f"{'Refused: the' if port.relation.refusal else 'In the'} {found.kind} {found.title}"
-        )
+        found, refusal = port.definition, port.relation.refusal
         for each in (*_refusals(port), *port.notes):
-            yield Note(f"{opening}: {each.message}", each.location)
+            subject = (
+                "" if f"'{found.title}'" in each.message else f"the {found.kind} {found.title}: "
+            )
+            yield Note("Refused: " * bool(refusal) + subject + each.message, each.location)
         yield from () if port.relation.refusal else (*port.statements, *port.indexes)
     yield from (each for port in ports if not port.relation.refusal for each in port.last)
 

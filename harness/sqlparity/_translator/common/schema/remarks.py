@@ -1,5 +1,7 @@
 """Gives a script's comments to the statements, columns and constraints that they are about."""
 
+from dataclasses import replace
+
 from sqlglot import exp
 
 from sqlparity._core.errors import Location
@@ -13,7 +15,13 @@ class Remarks:
     """Those of a statement that is left out go with it."""
 
     def __init__(self, script: ClientScript, replay: Replay) -> None:
-        self._comments = comments_in([*script.calls, *script.unsent], replay.target)
+        views = {each.origin.source.origin for each in replay.of_kind("view")}
+        self._comments = [
+            # What ends the call of a view is about that view.
+            replace(each, is_between=False) if piece.location in views and not each.before else each
+            for piece in (*script.calls, *script.unsent)
+            for each in comments_in([piece], replay.target)
+        ]
         tables = replay.of_kind("table")
         places = [
             *replay.places,

@@ -13,9 +13,7 @@ from sqlparity._core.source_text import SourceText
 from sqlparity._core.types import Kind
 from sqlparity._syntax import statements as tree
 from sqlparity._syntax.clients.steps import ClientScript
-from sqlparity._syntax.lexer import tokens
 from sqlparity._syntax.statements import Name, Span
-from sqlparity._syntax.tokens import TokenKind
 from sqlparity._translator.common.schema.definitions import (
     RELATIONS,
     Action,
@@ -23,11 +21,13 @@ from sqlparity._translator.common.schema.definitions import (
     Origin,
 )
 from sqlparity._translator.common.schema.guards import Guards
-from sqlparity._translator.common.schema.losses import DEFINING, NAME, Losses
+from sqlparity._translator.common.schema.losses import NAME, WRITING, Losses, mentions
 from sqlparity._translator.common.schema.objects import BY_HAND, RejectedError
 
 _WRITTEN_TABLE = re.compile(rf"\w+\s+(?:(?:INTO|FROM|TABLE)\b\s*)?{NAME}", re.IGNORECASE)
-_DEEPEST_DYNAMIC_SQL = 8
+_CHANGING = re.compile(r"(?i)(CREATE(?!\s+SCHEMA)|ALTER(?!\s+SESSION)|DROP|RENAME)\s")
+_DEEPEST_DYNAMIC_SQL = 4
+_LONGEST_DYNAMIC_SQL = 1_000_000
 
 
 class Replay(Losses):
@@ -51,7 +51,7 @@ class Replay(Losses):
         self.notes: list[Note] = []
         self.passed: dict[str, list[Location]] = {}
         self.settings: dict[str, str] = {}
-        self.counts: dict[str, int] = {}
+        self.variables: dict[str, str | int] = {}
         self.databases: set[str] = set()
         self.collation = ""
         self.doubt = ""
@@ -92,22 +92,30 @@ class Replay(Losses):
                     self.run_text(call.source)
 
     def run_text(self, source: SourceText) -> None:
-        doubt = self.doubt
-        for statement in self.statements(source):
-            try:
-                self.follow(statement, source)
-            except RejectedError as error:
-                if self._depth:
-                    self.doubt = doubt
-                    raise
-                if "DROP" not in self.origin.text.upper().split()[:1]:
-                    self.notes.append(Note(f"{error.message}, so this is left out", error.location))
-        self.doubt, self.has_returned = doubt, False
+        """Follow a batch or a block, whose variables and jumps are its own."""
+        around, self.variables = (self.doubt, self.variables), {}
+        try:
+            for statement in self.statements(source):
+                self._follow_or_note(statement, source)
+        finally:
+            (self.doubt, self.variables), self.has_returned = around, False
+
+    def _follow_or_note(self, statement: tree.Statement, source: SourceText) -> None:
+        try:
+            self.follow(statement, source)
+        except RejectedError as error:
+            if self._depth:
+                raise
+            if not isinstance(self.origin.statement, tree.Drop):
+                self.notes.append(Note(f"{error.message}, so this is left out", error.location))
 
     def run_dynamic(self, text: str | None) -> None:
         """Run SQL from a string. `text` is None if that is not a constant."""
         if text is None or self._depth >= _DEEPEST_DYNAMIC_SQL:
-            self.lose_dynamic(self.origin.source.text, "dynamic SQL")
+            if WRITING.search(self.lose_strings(self.origin.source.text, "dynamic SQL")):
+                self.act("dynamic SQL")
+            else:
+                self.pass_over()
             return
         self._depth += 1
         try:
@@ -125,8 +133,9 @@ class Replay(Losses):
         if self.has_returned:
             return
         self.begin(statement, source)
-        if self.doubt and DEFINING.match(self.origin.text):
-            self.lose(self.origin.text, f"a statement under {self.doubt}", statement.place)
+        if self.doubt and _CHANGING.match(self.origin.text):
+            if not self.lose(self.origin.text, f"a statement under {self.doubt}", statement.place):
+                self.pass_over()
             return
         try:
             self.apply(statement)
@@ -176,7 +185,7 @@ class Replay(Losses):
 
     @property
     def guards(self) -> Guards:
-        return Guards(self, self.actions, self.counts)
+        return Guards(self, self.actions, self.variables)
 
     def _choose(self, choice: tree.If) -> None:
         holds = self.guards.holds(choice.condition.read())
@@ -229,13 +238,14 @@ class Replay(Losses):
         return action
 
     def call(self, name: Name) -> None:
-        """A routine may write to any table, and change what its own text does."""
-        for found in (
-            self.find(name),
-            self.find(name.owner, "package body") if name.owner else None,
-        ):
-            if found:
-                self.lose(found.origin.text, "a call of a procedure", name.place)
+        """A routine may write to any table, and change what it or those that it calls do."""
+        texts, routines = [self.origin.text], self.of_kind("procedure", "function", "package body")
+        for text in texts:
+            for called in [each for each in routines if mentions(text, each)]:
+                routines.remove(called)
+                texts.append(called.origin.text[len("CREATE") :])
+                self.lose(texts[-1], "a call of a procedure", name.place)
+        self.variables.clear()
         self.act("a call of a procedure")
 
     def leave(self, *, is_certain: bool) -> None:
@@ -267,32 +277,31 @@ class Replay(Losses):
             self.origin.statement.place
         )
 
-    def lose_statement(self) -> None:
-        what = f"the statement {' '.join(self.origin.text.upper().split()[:2])}"
-        if not self.lose(self.origin.text, what, self.origin.statement.place):
+    def lose_statement(self, what: str = "", place: Location | None = None) -> None:
+        what = what or f"the statement {' '.join(self.origin.text.upper().split()[:2])}"
+        if not self.lose(self.origin.text, what, place or self.origin.statement.place):
             self.act(what)
 
     def lose_unread(self, source: SourceText, span: Span, error: SqlParityError) -> None:
         self.begin(tree.Unparsed(span, ""), source)
-        what = f"SQL that cannot be read ({error.message})"
-        if not self.lose(self.origin.text, what, error.location or span.place):
-            self.act(what)
+        self.lose_statement(f"SQL that cannot be read ({error.message})", error.location)
 
-    def lose_dynamic(self, text: str, what: str) -> None:
-        """Give up what the strings of a text may change."""
-        strings = [each for each in tokens(text, self.target) if each.kind is TokenKind.STRING]
-        hidden = " ".join(text[each.start : each.end + 4] for each in strings)
-        self.lose(hidden, what, self.origin.statement.place)
-        if re.search(r"(?i)\b(INSERT|UPDATE|DELETE|MERGE|TRUNCATE)\s", hidden):
-            self.act(what)
-        else:
-            self.pass_over()
+    def assign(
+        self, variable: str, value: tree.Expression | None = None, count: int | None = None
+    ) -> None:
+        """Remember what a variable holds, if that is a constant text or a count."""
+        text, key = value and self.constant_text(value.read()), variable.lstrip("@").upper()
+        self.variables.pop(key, None)
+        if not self.doubt and (known := count if text is None else text) is not None:
+            self.variables[key] = known
 
-
-def constant_text(node: exp.Expr) -> str | None:
-    """Return what a string, or several that are joined, spell."""
-    if isinstance(node, exp.Add | exp.DPipe):
-        parts = [constant_text(each) for each in node.flatten()]
-        return None if None in parts else "".join(map(str, parts))
-    node = node.unnest()
-    return node.name if node.is_string or isinstance(node, exp.National) else None
+    def constant_text(self, node: exp.Expr) -> str | None:
+        """Return what a string or a variable, or several that are joined, spell."""
+        if isinstance(node := node.unnest(), exp.Add | exp.DPipe):
+            parts = [self.constant_text(each) for each in node.flatten()]
+            text = None if None in parts else "".join(map(str, parts))
+            return text if text and len(text) <= _LONGEST_DYNAMIC_SQL else None
+        if isinstance(node, exp.Parameter | exp.Column | exp.Identifier):
+            held = self.variables.get(node.name.upper())
+            return held if isinstance(held, str) else None
+        return node.name if node.is_string or isinstance(node, exp.National) else None

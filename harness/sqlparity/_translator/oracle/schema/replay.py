@@ -17,7 +17,6 @@ from sqlparity._syntax.oracle.parser import Parser
 from sqlparity._syntax.oracle.schema import nodes
 from sqlparity._syntax.oracle.schema.headings import UNSEEN
 from sqlparity._syntax.statements import Name, Span
-from sqlparity._translator.common.schema.replay import constant_text
 from sqlparity._translator.oracle.schema.tables import Tables
 
 _QUIET = (code.Nothing, code.Raise, code.Pragma, code.Savepoint, code.Exit)
@@ -72,16 +71,23 @@ class OracleReplay(Tables):
             return
         if heading and heading.is_conditional and heading.name and heading.verb == "CREATE":
             read = [] if self.find(heading.name) else read
-        is_unseen = heading and heading.kind in (UNSEEN, "USER") and heading.verb != "DROP"
+        is_unseen = heading and heading.kind in (UNSEEN, "USER")
+        if heading and (heading.verb, heading.kind) == ("DROP", "USER") and heading.name:
+            self._drop_user(heading.name)
         yield from (nodes.Mention(it.span) for it in read) if is_unseen else read
+
+    def _drop_user(self, user: Name) -> None:
+        schema, _ = self.key_of(replace(user, owner=user))
+        self.objects = {key: it for key, it in self.objects.items() if it.key[0] != schema}
 
     def apply(self, statement: tree.Statement) -> None:
         match statement:
             case tree.CreateTable(temporary=True):
-                self.create_refused("table", statement.name, "global temporary table")
+                self.create_refused("table", statement.name, "it is temporary")
             case tree.QueryOrWrite(verb="SELECT") if into := statement.body.read().args.get("into"):
                 count = self.guards.number(statement.body.read())
-                self._assign(into.expressions, count)
+                for variable in into.expressions:
+                    self.assign(variable.name, count=count)
             case tree.Block():
                 self._declare(statement)
                 super().apply(statement)
@@ -91,15 +97,9 @@ class OracleReplay(Tables):
     def _declare(self, block: tree.Block) -> None:
         for each in block.declarations:
             if isinstance(each, code.Declaration):
-                self.counts.pop(each.name.text.upper(), None)
+                self.assign(each.name.text, each.value)
             elif isinstance(each, units.Subprogram):
-                self.lose_dynamic(self.origin.text, "a local subprogram")
-
-    def _assign(self, variables: list[exp.Expr], count: int | None) -> None:
-        for variable in variables:
-            self.counts.pop(variable.name.upper(), None)
-            if count is not None and not self.doubt:
-                self.counts[variable.name.upper()] = count
+                self.lose(self.origin.text, "a local subprogram", each.place)
 
     def apply_own(self, statement: tree.Statement) -> None:
         match statement:
@@ -132,9 +132,9 @@ class OracleReplay(Tables):
             case code.Commit() | code.Rollback():
                 self.end_transaction(undoes=isinstance(statement, code.Rollback) and not self.doubt)
             case code.Execute():
-                self.run_dynamic(constant_text(statement.text.read()))
+                self.run_dynamic(self.constant_text(statement.text.read()))
             case code.Assignment():
-                self._assign([statement.target.read()], None)
+                self.assign(statement.target.read().name, statement.value)
             case code.Call() | units.CallRoutine():
                 called = re.sub(r"(?i)^CALL\s+", "", self.origin.text)
                 if _PASSED_CALLS.match(called):
@@ -152,12 +152,13 @@ class OracleReplay(Tables):
 
     def _mention(self, mention: nodes.Mention) -> None:
         words, name = [*tokens(self.origin.text, self.target)], mention.name
-        if words[0].word != "COMMENT" or not name or not words[-1].text.startswith("'"):
+        if words[0].word != "COMMENT" or not name:
             self.pass_over()
             return
         table, key = (name, "") if mention.kind == "TABLE" else (name.owner, self.folded(name))
         if found := table and self.relation(table):
-            found.descriptions[key] = words[-1].text[1:-1].replace("''", "'")
+            text = SourceText(words[-1].text, mention.place)
+            found.descriptions[key] = Parser(text, self.version).string().name
 
     def _alter_session(self, statement: nodes.AlterSession) -> None:
         for setting in statement.settings:

@@ -18,7 +18,6 @@ from sqlparity._syntax.tsql import schema_statements as own
 from sqlparity._syntax.tsql import statements as code
 from sqlparity._syntax.tsql.parser import Parser
 from sqlparity._translator.common.schema.definitions import WRITES
-from sqlparity._translator.common.schema.replay import constant_text
 from sqlparity._translator.tsql.schema.tables import Tables
 
 _QUIET = (code.Print, code.RaiseError, code.Throw, code.Wait, code.Label, code.DeclareTable)
@@ -85,7 +84,6 @@ class TsqlReplay(Tables):
     def __init__(self, version: int) -> None:
         super().__init__(version)
         self.own_schemas.add("dbo")
-        self.counts["@ERROR"] = self.counts["@@ERROR"] = 0
         self._undoable: list[str] = []
 
     def run(self, script: ClientScript) -> None:
@@ -134,7 +132,7 @@ class TsqlReplay(Tables):
             self._undoable.append(self.origin.text)
         match statement:
             case tree.CreateTable() if statement.name.text.startswith("#"):
-                self.create_refused("table", statement.name, "temporary table")
+                self.create_refused("table", statement.name, "it is temporary")
             case tree.QueryOrWrite(verb="SELECT" | "WITH"):
                 self._query(statement)
             case _:
@@ -144,9 +142,10 @@ class TsqlReplay(Tables):
         query = statement.body.read()
         if into := query.find(exp.Into):
             name = self.name_in(".".join(f"[{part.name}]" for part in into.this.parts))
-            self.create_refused("table", name, "table made by a query")
+            self.create_refused("table", name, "it is made by a query")
         elif any(isinstance(it, exp.EQ) for it in query.expressions):
-            self.pass_over()
+            for each in query.find_all(exp.Parameter):
+                self.assign(each.name)
         else:
             self.act()
 
@@ -169,13 +168,16 @@ class TsqlReplay(Tables):
         }
         if change := changes.get(type(statement)):
             change(statement)  # type: ignore[operator]
-        elif isinstance(statement, (*_PASSED, tree.Declare, tree.Assign)):
+        elif isinstance(statement, _PASSED):
             self.pass_over()
         elif not isinstance(statement, _QUIET):
             self._apply_rarer(statement)
 
     def _apply_rarer(self, statement: tree.Statement) -> None:
         match statement:
+            case tree.Declare() | tree.Assign():
+                for each in getattr(statement, "variables", [statement]):
+                    self.assign(each.name.text, each.value)
             case own.CreateSchema():
                 self.schemas[self.folded(statement.name)] = statement.name.text
             case own.CreateSynonym():
@@ -185,13 +187,13 @@ class TsqlReplay(Tables):
                 required = any(not it.allows_null for it in says)
                 self.create_alias(statement.name, statement.type, required=required)
             case own.CreateTableType():
-                self.create_refused("type", statement.name, "table type")
+                self.create_refused("type", statement.name, "it is of tables")
             case code.CreateProcedure():
                 self.create_refused("procedure", statement.name)
             case routines.CreateFunction():
                 self.create_refused("function", statement.name)
             case code.ExecuteText():
-                parts = [constant_text(part.read()) for part in statement.parts]
+                parts = [self.constant_text(part.read()) for part in statement.parts]
                 self.run_dynamic(None if None in parts else "".join(map(str, parts)))
             case code.Return() | code.Jump():
                 self.leave(is_certain=isinstance(statement, code.Return))
@@ -258,7 +260,7 @@ class TsqlReplay(Tables):
             self.run_dynamic(None)
             return
         name = self.folded(call.procedure)
-        given = _arguments(call, _PARAMETERS.get(name, ()))
+        given = self._arguments(call, _PARAMETERS.get(name, ()))
         if _PASSED_PROCEDURES.fullmatch(name):
             self.pass_over()
         elif name == "sp_executesql":
@@ -277,6 +279,15 @@ class TsqlReplay(Tables):
             self.lose_named(self.origin.text, f"the procedure {name}")
         else:
             self.call(call.procedure)
+
+    def _arguments(self, call: code.Execute, parameters: tuple[str, ...]) -> dict[str, str]:
+        """Return the arguments that are constant text, by their parameters' names."""
+        given = {}
+        for position, each in enumerate(call.arguments):
+            names = [each.name.text.lstrip("@").lower()] if each.name else parameters[position:]
+            if names and each.value and (text := self.constant_text(each.value.read())) is not None:
+                given[names[0]] = text
+        return given
 
     def _describe(self, given: dict[str, str]) -> None:
         parts = (given.get(f"level{n}name") for n in range(2))
@@ -299,16 +310,6 @@ class TsqlReplay(Tables):
             rule.name, rule.key = new.text, self.folded(new)
         else:
             self.lose_named(self.origin.text, "this sp_rename")
-
-
-def _arguments(call: code.Execute, parameters: tuple[str, ...]) -> dict[str, str]:
-    """Return the arguments that are constant text, by their parameters' names."""
-    given = {}
-    for position, each in enumerate(call.arguments):
-        names = [each.name.text.lstrip("@").lower()] if each.name else parameters[position:]
-        if names and each.value and (text := constant_text(each.value.read())) is not None:
-            given[names[0]] = text
-    return given
 
 
 def _next_definition(parser: Parser, start: int) -> int:
