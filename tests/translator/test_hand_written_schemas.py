@@ -60,8 +60,8 @@ def test_queries_keep_their_meaning_on_other_types(tsql_pair, fitted):
 
 
 def test_the_structure_has_only_the_views_that_are_lacking(fitted):
-    made = [each.text.split()[:3] for each in fitted.schema.structure.statements]
-    assert made == [["CREATE", "VIEW", "stocked"]]
+    (made,) = fitted.schema.structure.statements
+    assert "CREATE VIEW stocked AS" in made.text
 
 
 @pytest.mark.parametrize(

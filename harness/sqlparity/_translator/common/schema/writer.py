@@ -180,6 +180,8 @@ class Writer:
         self.replay.check_settings(settings, found.origin.text, found.place)
 
     def _fit(self, port: Port) -> None:
+        if port.definition.kind == "table" and port.definition.refusal:
+            return
         if written := counterpart(port.definition, self._written or ()):
             if not port.relation.columns:
                 names = _output_names(port.definition, port.context) or [
