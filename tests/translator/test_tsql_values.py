@@ -82,10 +82,10 @@ VALUES = {
         ISNULL(n, 1.9); ISNULL(c, 'abcdefgh'); ISNULL(nc, 'a') + '|'; ISNULL(flag, 5)
         ISNULL(dt, ''); ISNULL(d, 1.005); ISNULL(LEFT(v, 1), 'none'); ISNULL(NULL, n)
         ISNULL(day, dt2); ISNULL(dt, 0); COALESCE(n, 1.9); COALESCE(c, v, 'x') + '|'
-        COALESCE(flag, 5); COALESCE(nc, c) + '|'; COALESCE(day, dt); COALESCE(digits, 0)
-        NULLIF(v, 'AB'); NULLIF(n, 7.0) / 2; NULLIF(c, ''); IIF(n > 0, '1', 2); CHOOSE(n, 'a', 'b')
-        CASE v WHEN 'AB' THEN 1 ELSE 0.5 END; CASE WHEN n > 0 THEN 1 ELSE 0.5 END / 3
-        CASE flag WHEN 1 THEN 'y' WHEN 0 THEN 'n' END
+        COALESCE(flag, 5); COALESCE(nc, c) + '|'; COALESCE(digits, nc) + '|'; COALESCE(day, dt)
+        COALESCE(digits, 0); NULLIF(v, 'AB'); NULLIF(n, 7.0) / 2; NULLIF(c, ''); IIF(n > 0, '1', 2)
+        CHOOSE(n, 'a', 'b'); CASE v WHEN 'AB' THEN 1 ELSE 0.5 END
+        CASE WHEN n > 0 THEN 1 ELSE 0.5 END / 3; CASE flag WHEN 1 THEN 'y' WHEN 0 THEN 'n' END
     """,
     "parts of text": """
         LEN(v); LEN(c); LEN(d); DATALENGTH(v); DATALENGTH(nc); DATALENGTH(n); LEFT(c, 4); LEFT(n, 1)

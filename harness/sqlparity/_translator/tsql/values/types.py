@@ -203,9 +203,9 @@ def common_type(values: Sequence[Value]) -> SourceType:
             return DECIMAL
         case Family.TEXT | Family.BINARY:
             lengths = [each.length or 0 for each in alike]
-            is_mixed = is_padded(first) and not all(map(is_padded, alike))
-            name = (varying(first) if is_mixed else first).name
-            return SourceType(name, max(lengths) if all(lengths) else None)
+            if all(lengths):
+                return SourceType(first.name, max(lengths))
+            return SourceType((varying(first) if is_padded(first) else first).name)
         case Family.MOMENT if first.precision is not None:
             return replace(first, precision=max(map(decimals_of_second, alike)))
     return SourceType(first.name)
