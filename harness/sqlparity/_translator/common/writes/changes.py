@@ -55,7 +55,7 @@ class Change:
         key = [it for it in own.columns if it.name in columns] or targets.row_key(table)
         values = [read(each, own.port) for each in key]
         target = targets.twin(table, scope)
-        where = [*conditions(self._node.args.get("where"), scope)]
+        where: list[Sql] = [*conditions(self._node.args.get("where"), scope)]
         if self._node.args.get("limit"):
             where.append(self._limited(from_, where, values, scope))
         where = [*targets.same_row(target, table, values), *where]
@@ -95,7 +95,7 @@ class Change:
 
     def _returns_old_values(self, scope: Scope) -> bool:
         """RETURNING has only the new row, which serves for the columns that do not change."""
-        columns = sources.relation(self._item, scope).columns
+        columns = targets.named(self._item, scope).columns
         changed = {"*", *(each.name.lower() for each in self._names)}
         changed |= {each.name.lower() for each in columns if each.generated == "formula"}
         return any(
@@ -139,14 +139,13 @@ class Change:
         target, key = self._node.this, scope.context.dialect.key
         if self._first is target:
             return None
-        targets.unhinted(target, scope)
         items = self._items()
         aliased = [each for each in items if not target.db and key(each.alias) == key(target.name)]
         if aliased:
             return aliased[0]
-        table = sources.relation(target, scope)
+        table = targets.named(target, scope)
         tables = (each for each in items if _is_named(each))
-        same = [each for each in tables if sources.relation(each, scope) is table]
+        same = [each for each in tables if targets.named(each, scope) is table]
         if len(same) > 1 and len(same := [each for each in same if not each.alias]) != 1:
             raise scope.context.invalid(target, f"the table {target.name} is ambiguous")
         return next(iter(same), None)
@@ -157,9 +156,7 @@ class Change:
             if restriction := item.meta_get(RESTRICTION):
                 raise scope.context.refuse(item, f"{restriction} is not translated")
             return exposed(item, self._names, scope)
-        if not _is_named(item):
-            raise scope.context.invalid(item, "this is no table that can be changed")
-        table, key = sources.relation(item, scope), scope.context.dialect.key
+        table, key = targets.named(item, scope), scope.context.dialect.key
         if table.definition and not table.triggers.get(self._verb):
             alias = item.args.get("alias") or exp.TableAlias(this=item.this)
             view = exp.Subquery(this=table.definition.copy(), alias=alias)
@@ -232,7 +229,7 @@ def _set_names(item: exp.Expr) -> list[exp.Expr]:
 
 
 def _is_named(item: exp.Expr) -> bool:
-    return isinstance(item, exp.Table) and isinstance(item.this, exp.Identifier | exp.Parameter)
+    return isinstance(item, exp.Table) and isinstance(item.this, exp.Identifier)
 
 
 def _joined_items(item: exp.Expr) -> Iterator[exp.Expr]:

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 
 from sqlglot import exp
 
-from sqlparity._translator.common import sources
 from sqlparity._translator.common.catalog import Column, Relation
 from sqlparity._translator.common.forms import Query
 from sqlparity._translator.common.names import spelt
@@ -22,7 +21,7 @@ def insert(node: exp.Expr, scope: Scope) -> Write:
     scope.context.only(node, "this", "expression", "default", "returning", "with_")
     given = node.expression
     table, names = destination(node.this, scope)
-    if node.args.get("returning") and sources.relation(node.this.find(exp.Table), scope).definition:
+    if node.args.get("returning") and targets.named(node.this.find(exp.Table), scope).definition:
         raise scope.context.refuse(node, "OUTPUT is not translated in an INSERT into a view")
     if not given:
         columns_for(table, [], 0, node, scope)
@@ -39,9 +38,7 @@ def insert(node: exp.Expr, scope: Scope) -> Write:
 def destination(node: exp.Expr, scope: Scope) -> tuple[Relation, list[exp.Expr]]:
     """Return the table after INTO, and the names of the columns that are listed with it."""
     table, names = (node.this, node.expressions) if isinstance(node, exp.Schema) else (node, [])
-    if not isinstance(table, exp.Table):
-        raise scope.context.refuse(node, "an INSERT into a subquery is not translated")
-    found = sources.relation(targets.unhinted(table, scope), scope)
+    found = targets.named(table, scope)
     if found.definition and not found.triggers.get("INSERT"):
         names = names or [name_node(each.name) for each in found.columns]
         behind = exposed(exp.Subquery(this=found.definition.copy()), names, scope)

@@ -22,7 +22,7 @@ def merge(node: exp.Expr, outer: Scope) -> Write:
     verbs = {_verb(each.args["then"]) for each in arms}
     verbs |= {"DELETE" for each in arms if each.args["then"].args.get("where")}
     own = target = targets.target_source(node.this, scope, *sorted(verbs))
-    table = sources.relation(node.this, scope)
+    table = targets.named(node.this, scope)
     # The source's items cannot see the target.
     using = sources.from_clause(node.args["using"], [], scope)
     given = list(scope.sources)

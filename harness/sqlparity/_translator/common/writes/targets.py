@@ -61,10 +61,15 @@ def unhinted(node: exp.Expr, scope: Scope) -> exp.Expr:
 
 def target_source(node: exp.Expr, scope: Scope, *verbs: str) -> Source:
     """Make the source for a table that is written by these verbs."""
-    if not isinstance(node, exp.Table):
-        raise scope.context.refuse(node, "this write to a subquery is not translated")
-    table = writable(sources.relation(unhinted(node, scope), scope), node, scope, *verbs)
-    return sources.table_source(table, node, scope)
+    return sources.table_source(writable(named(node, scope), node, scope, *verbs), node, scope)
+
+
+def named(node: exp.Expr, scope: Scope) -> Relation:
+    """Find the table, view or common table that a write names."""
+    if not isinstance(node, exp.Table) or not isinstance(node.this, exp.Identifier):
+        raise scope.context.refuse(node, "this write to what has no name is not translated")
+    unhinted(node, scope)
+    return sources.relation(node, scope)
 
 
 def writable(table: Relation, node: exp.Expr, scope: Scope, *verbs: str) -> Relation:

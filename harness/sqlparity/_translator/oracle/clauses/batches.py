@@ -65,8 +65,8 @@ class OracleBatch(Batch):
                 raise self.refusal(statement, statement.reason.message)
             case code.Call():
                 text = self.call.text[statement.span.start : statement.span.end]
-                name = text.partition("(")[0].strip()
-                raise self.refusal(statement, f"a call of the procedure '{name}'")
+                called = text.partition("(")[0].strip()
+                raise self.refusal(statement, f"a call of the procedure '{called}'")
             case tree.Block(handlers=()):
                 raise self.refusal(statement, "a block with declarations")
             case _:

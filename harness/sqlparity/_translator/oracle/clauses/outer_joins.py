@@ -6,7 +6,7 @@ from sqlglot import exp
 
 from sqlparity._translator.common import sources
 from sqlparity._translator.common.forms import filter_clause
-from sqlparity._translator.common.scopes import Scope
+from sqlparity._translator.common.scopes import Scope, Source
 from sqlparity._translator.common.text import Sql, fits, indented
 from sqlparity._translator.oracle.clauses.rows import (
     own_nodes,
@@ -66,7 +66,7 @@ def _in_order(needs: dict[int, set[int]], node: exp.Expr, scope: Scope) -> list[
         waiting.remove(ready)
     if order != sorted(order):
         # PostgreSQL's own star would now give the columns in another order.
-        scope.sources.append(sources.Source("", "", ()))
+        scope.sources.append(Source("", "", ()))
     return order
 
 

@@ -1,7 +1,8 @@
 """ROWNUM, which is given to a row as it passes WHERE: before any grouping or sorting."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
+from decimal import Decimal
 from math import ceil, floor
 
 from sqlglot import exp
@@ -19,9 +20,16 @@ from sqlparity._translator.common.values import Value
 from sqlparity._translator.oracle.clauses import rows as shared
 from sqlparity._translator.oracle.clauses.rows import Carried, Rows, counted, keywords, ranked
 
-_MIRRORED = {exp.LT: exp.GT, exp.LTE: exp.GTE, exp.GT: exp.LT, exp.GTE: exp.LTE, exp.EQ: exp.EQ}
+_Kind = type[exp.Expr]
+_MIRRORED: dict[_Kind, _Kind] = {
+    exp.LT: exp.GT,
+    exp.LTE: exp.GTE,
+    exp.GT: exp.LT,
+    exp.GTE: exp.LTE,
+    exp.EQ: exp.EQ,
+}
 # How many rows pass `ROWNUM op n`. The first row that fails keeps its number, so all others fail.
-_COUNTS = {
+_COUNTS: dict[_Kind, tuple[Callable[[int | Decimal], int | None], str]] = {
     exp.LTE: (floor, ""),
     exp.LT: (lambda n: ceil(n) - 1, ""),
     exp.EQ: (lambda n: int(n == 1), "CASE WHEN {} = 1 THEN 1 ELSE 0 END"),
@@ -73,7 +81,7 @@ def limit_write(node: exp.Expr, scope: Scope) -> None:
         node.set("limit", count and exp.Fetch(count=embedded(counted(count))))
 
 
-def bound_of(test: exp.Expr, words: Sequence[str]) -> tuple[type[exp.Expr], exp.Expr] | None:
+def bound_of(test: exp.Expr, words: Sequence[str]) -> tuple[_Kind, exp.Expr] | None:
     """Read a comparison as `ROWNUM op n`, whichever way round it is written."""
     if type(test) not in _MIRRORED:
         return None
@@ -88,7 +96,7 @@ def bound_of(test: exp.Expr, words: Sequence[str]) -> tuple[type[exp.Expr], exp.
     return None
 
 
-def count_within(kind: type[exp.Expr], node: exp.Expr, scope: Scope, least: int = 0) -> Sql | None:
+def count_within(kind: _Kind, node: exp.Expr, scope: Scope, least: int = 0) -> Sql | None:
     """Count the rows that pass a bound, or give nothing if all do."""
     bound, (count, template) = as_number(node, scope), _COUNTS[kind]
     if not isinstance(bound.constant, str | None):
@@ -109,7 +117,7 @@ def as_number(node: exp.Expr, scope: Scope) -> Value:
 
 
 def _take_limit(node: exp.Expr, scope: Scope) -> Sql | None:
-    counts, rest = [], []
+    counts, rest = list[Sql](), []
     for test in (it for each in shared.take_conditions(node) for it in _as_comparisons(each)):
         if not keywords(test, "ROWNUM"):
             rest.append(test)

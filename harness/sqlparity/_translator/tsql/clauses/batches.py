@@ -161,8 +161,8 @@ class TsqlBatch(Batch):
             if is_insert and destination(node.this, self.scope)[0] is self._last_inserted:
                 # This very statement moves the sequence.
                 last = self._variables.kept(Query((Column("", "identity", last),)))[0]
-            for each in uses:
-                each.replace(embedded(last))
+            for use in uses:
+                use.replace(embedded(last))
         prepared: exp.Expr = holder.this.pop()
         return prepared
 
