@@ -21,7 +21,7 @@ from sqlparity._runner.ports.original import Original
 from sqlparity._runner.ports.traps import traps_behind
 from sqlparity._runner.ports.trials import PortTrial
 from sqlparity._suite.names import loosely
-from sqlparity._translator.breaches import is_broken
+from sqlparity._translator.breaches import explains, is_broken
 
 _NEARLY = "the numbers agree to six digits, which `tolerance = 1e-6` in case.toml would accept"
 _MAY_TIE = "rows that tie may be the cause, as not all sort keys are in the result"
@@ -59,6 +59,7 @@ class Causes:
     ) -> Result:
         """Add to a failure what may be behind it. The port may have raised an `error`."""
         broken, flaws, hints = list(self._of_translation()), list[Flaw](), list[str]()
+        broken += self._shown_by_failure(error)
         # The verdict must not be lost to trouble in explaining it.
         with suppress(SqlParityError):
             flaws, step = self.flaws, self.trial.of_compiler(self.original.outcome.before)
@@ -101,6 +102,13 @@ class Causes:
         for each in self.trial.port(original.outcome.before).assumptions:
             values = chain(self._stored(each), map(original.trial.params.get, each.parameters))
             if is_broken(each, values) or (original.error and each.is_broken_by(original.error)):
+                yield each
+
+    def _shown_by_failure(self, error: EngineError | None) -> Iterator[Assumption]:
+        results = self.original.results
+        for each in self.trial.port(self.original.outcome.before).assumptions:
+            values = (value for result in results for row in result.rows for value in row)
+            if explains(each, values, error.coded_message if error else ""):
                 yield each
 
     def _stored(self, assumption: Assumption) -> Iterator[Value]:

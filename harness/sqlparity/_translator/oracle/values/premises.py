@@ -61,6 +61,7 @@ NUMBER_FORMATS = Premise(
     "number formats",
     "Each number fits its format, and none below zero is printed as zero.",
     "widen the format",
+    source_text=r"##|-\$?0*\.?0+(?![\d.,])",
     source_error="ORA-01722:",
 )
 DATE_TEXT = Premise(
@@ -68,6 +69,7 @@ DATE_TEXT = Premise(
     "Text that is read as a date has just the fields of its format, each at full width.",
     "mend the stored text",
     source_error="ORA-018(30|40|41|43|47|58|61):",
+    port_error="2200[78]:",
 )
 MONTH_ENDS = Premise(
     "month ends",
@@ -91,10 +93,13 @@ QUOTIENT_DIGITS = Premise(
     "quotient digits",
     "No quotient, root or power that is rounded, compared or printed needs over 16 digits.",
     "multiply before dividing, and round what is printed",
+    source_text=r"(\d\.?){17}",
 )
 FLOAT_DIGITS = Premise(
     "float digits", "No number stored in a FLOAT has more digits than that keeps."
 )
 FINITE_FLOATS = Premise(
-    "finite floats", "No computed binary float is infinite or NaN: PostgreSQL raises."
+    "finite floats",
+    "No computed binary float is infinite or NaN: PostgreSQL raises.",
+    port_error="22012:|22003: value out of range",
 )
