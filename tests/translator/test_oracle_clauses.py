@@ -171,6 +171,7 @@ def test_a_hierarchy_with_no_order_has_each_parent_above_its_own_children(pair):
         "INSERT ALL WHEN pay > 30 THEN INTO notes VALUES (id, name)"
         " WHEN pay > 60 THEN INTO stock (id) VALUES (id + 10)"
         " ELSE INTO notes (id) VALUES (-id) SELECT id, name, pay FROM hands",
+        "INSERT ALL INTO notes VALUES (1, 2) INTO notes VALUES (2, 'x') SELECT 1 FROM dual",
         "INSERT FIRST WHEN id > 4 THEN INTO notes WHEN id > 2 THEN INTO notes VALUES (0, name)"
         " SELECT id, name FROM hands",
         "CREATE TABLE kept AS SELECT id, name FROM crews;\nUPDATE kept SET id = -id;\n"

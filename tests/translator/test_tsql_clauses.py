@@ -89,6 +89,7 @@ def test_a_batch_gives_the_same_rows(pair, query):
     "write",
     [
         "INSERT Stock VALUES (8, 2.9, DEFAULT), (9, '3', 'x')",
+        "INSERT Stock (Id, Note) VALUES (7, 1), (8, DEFAULT), (9, 2.5)",
         "INSERT Stock (Id, Qty) SELECT 8, NULL UNION SELECT 9, NULL",
         "INSERT Tickets DEFAULT VALUES; INSERT Tickets VALUES (SCOPE_IDENTITY())",
         "SET IDENTITY_INSERT Tickets ON; INSERT Tickets (No, Seat) VALUES (50, 1);"
@@ -133,6 +134,10 @@ def test_a_batch_gives_the_same_rows(pair, query):
 )
 def test_a_write_leaves_the_same_rows(pair, write):
     pair.same(f"{FRESH}{write};\n{AFTER}")
+
+
+def test_the_rows_of_values_take_one_type_before_they_are_stored(pair):
+    pair.both_raise("INSERT Stock (Id, Note) VALUES (7, 1), (8, 'x')")
 
 
 @pytest.mark.parametrize("number", [None, -1])

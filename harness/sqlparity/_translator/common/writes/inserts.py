@@ -14,6 +14,9 @@ from sqlparity._translator.common.writes import targets
 from sqlparity._translator.common.writes.indirect import exposed
 from sqlparity._translator.common.writes.targets import Write, name_node
 
+# Marks a VALUES whose rows were written as separate inserts.
+ROWS_APART = "rows apart"
+
 
 def insert(node: exp.Expr, scope: Scope) -> Write:
     if limit := node.args.get("limit"):
@@ -28,8 +31,7 @@ def insert(node: exp.Expr, scope: Scope) -> Write:
         clauses = [f"INSERT INTO {spelt(table.port_schema, table.port)} DEFAULT VALUES"]
     elif isinstance(given, exp.Values):
         columns = columns_for(table, names, len(given.expressions[0].expressions), node, scope)
-        rows = [row(each, columns, scope) for each in given.expressions]
-        clauses = [_opening(table, columns), clause("VALUES", rows)]
+        clauses = [_opening(table, columns), clause("VALUES", rows(given, columns, scope))]
     else:
         clauses = insert_query(node.this, scope.query(given), scope)
     return Write(clauses, scope.inner(targets.image("inserted", table.columns, "")))
@@ -80,17 +82,30 @@ def columns_for(
     return columns
 
 
-def row(node: exp.Expr, columns: Sequence[Column], scope: Scope) -> Sql:
-    if len(node.expressions) != len(columns):
-        message = f"{len(node.expressions)} values are given for {len(columns)} columns"
-        raise scope.context.invalid(node, message)
-    cells = [
+def rows(node: exp.Expr, columns: Sequence[Column], scope: Scope) -> list[Sql]:
+    """Translate a VALUES, or one row. The cells of a column take a common type, as in a UNION."""
+    given = node.expressions if isinstance(node, exp.Values) else [node]
+    for row in given:
+        if len(row.expressions) != len(columns):
+            message = f"{len(row.expressions)} values are given for {len(columns)} columns"
+            raise scope.context.invalid(row, message)
+    cells = zip(*(row.expressions for row in given), strict=True)
+    is_apart = bool(node.meta_get(ROWS_APART))
+    made = (_cells(*each, scope, is_apart=is_apart) for each in zip(cells, columns, strict=True))
+    return [listed(row) for row in zip(*made, strict=True)]
+
+
+def _cells(nodes: Sequence[exp.Expr], column: Column, scope: Scope, *, is_apart: bool) -> list[Sql]:
+    values = [scope.value(each) for each in nodes if not targets.is_default(each)]
+    if not is_apart and len({each.type.name for each in values if not each.is_null}) > 1:
+        values = scope.context.dialect.values.unified(values, nodes[0], scope)
+    waiting = iter(values)
+    return [
         targets.cell(each, column, scope)
         if targets.is_default(each)
-        else _inserted(scope.value(each), column, each, scope)
-        for each, column in zip(node.expressions, columns, strict=True)
+        else _inserted(next(waiting), column, each, scope)
+        for each in nodes
     ]
-    return listed(cells)
 
 
 def column_list(columns: Sequence[Column]) -> Sql:

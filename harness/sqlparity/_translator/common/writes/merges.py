@@ -102,7 +102,7 @@ def _insert(action: exp.Expr, table: Relation, scope: Scope) -> str:
         return "INSERT DEFAULT VALUES"
     names = action.this.expressions
     columns = inserts.columns_for(table, names, len(row.expressions), action, scope)
-    return f"INSERT {inserts.column_list(columns)}\nVALUES {inserts.row(row, columns, scope)}"
+    return f"INSERT {inserts.column_list(columns)}\nVALUES {inserts.rows(row, columns, scope)[0]}"
 
 
 def _as_updated(update: exp.Expr, own: Source, scope: Scope) -> Scope:

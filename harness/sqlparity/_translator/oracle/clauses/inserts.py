@@ -11,7 +11,7 @@ from sqlparity._translator.common.names import spelt
 from sqlparity._translator.common.scopes import Scope, Source
 from sqlparity._translator.common.text import Sql, chain, sql
 from sqlparity._translator.common.writes import statements
-from sqlparity._translator.common.writes.inserts import insert_query
+from sqlparity._translator.common.writes.inserts import ROWS_APART, insert_query
 
 
 def insert_into_several(node: exp.Expr, scope: Scope) -> str:
@@ -51,6 +51,7 @@ def _as_one_insert(node: exp.Expr) -> exp.Expr | None:
     if any(each.this != inserts[0].this for each in inserts):
         return None
     values = exp.Values(expressions=[row.expressions[0] for row in rows])
+    values.meta[ROWS_APART] = True
     return exp.Insert(this=inserts[0].this, expression=values)
 
 
