@@ -22,6 +22,7 @@ CREATE TABLE "YARD"."BOATS" (
   "BERTH" VARCHAR2(3 BYTE),
   metres NUMBER(4) DEFAULT ON NULL 2,
   feet AS (metres * 3),
+  place AS (berth || pier),
   slip NUMBER DEFAULT slips.NEXTVAL CONSTRAINT slip_nn NOT NULL ENABLE,
   maker NUMBER,
   CONSTRAINT place_u UNIQUE (pier, berth) USING INDEX PCTFREE 10 ENABLE
@@ -71,6 +72,7 @@ def test_a_write_that_the_source_rejects_is_rejected(oracle_pair, write):
 def test_the_whole_has_the_rows_with_their_defaults_and_numbers(oracle_pair):
     pair = oracle_pair.using(YARD)
     assert sorted(pair.same("SELECT id, feet, slip FROM yard.boats")) == [(1, 15, 21), (8, 6, 31)]
+    assert pair.same("SELECT place FROM boats ORDER BY id") == [("1",), (None,)]
     assert pair.same("SELECT boat FROM long_boats") == [(1,)]
     assert "COMMENT ON COLUMN boats.pier IS 'From the north'" in pair.translator.whole().text
 

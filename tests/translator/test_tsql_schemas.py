@@ -26,6 +26,7 @@ CREATE TABLE [dbo].[Dog](
     Age tinyint NULL CHECK (Age < 30 OR Age > 200),
     Fee money NOT NULL,
     Twice AS Fee * 2,
+    Label AS CONCAT(CAST(Tag AS char(4)), Shelf, Pen),
     OwnerID int NULL,
     CONSTRAINT [PK_Dog] PRIMARY KEY CLUSTERED ([DogID] ASC) WITH (PAD_INDEX = OFF) ON [PRIMARY],
     CONSTRAINT UQ_Place UNIQUE (Pen, Shelf)
@@ -100,6 +101,7 @@ def test_the_whole_has_the_rows_with_their_defaults_and_numbers(tsql_pair):
         (40, 7.5, 15),
         (42, 7.5, 15),
     ]
+    assert sorted(pair.same("SELECT Label FROM Dog")) == [("fay ",), ("rex 1",)]
     assert pair.same("SELECT max(Ticket) FROM Owner") == [(60,)]
     assert pair.same("SELECT Visit, Cost FROM Costs") == [(1, -1)]
 

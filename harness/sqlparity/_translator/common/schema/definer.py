@@ -29,8 +29,6 @@ class Definer:
         replay.begin(statement, call.source)
         known = {*replay.objects.values()}
         match statement:
-            case tree.Drop():
-                return []
             case tree.CreateIndex():
                 return self._made(self._indexed(statement))
             case tree.CreateTable():

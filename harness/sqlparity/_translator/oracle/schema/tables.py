@@ -14,7 +14,7 @@ from sqlparity._translator.common.schema.replay import Replay
 
 _UNSEEN_CLAUSES = (
     *("ORGANIZATION INDEX", "ENABLE ROW MOVEMENT", "DISABLE ROW MOVEMENT", "READ WRITE"),
-    *("ON COMMIT", "SORT"),
+    *("ON COMMIT", "SORT", "NESTED TABLE", "VARRAY", "XMLTYPE"),
 )
 
 

@@ -136,6 +136,13 @@ def _concat(at: Site) -> Value:
         given if family(given.type) in (Family.TEXT, Family.INTEGER) else text
         for given, text in zip(at.arguments, texts, strict=True)
     ]
+    if at.name == "CONCAT" and not at.node.find_ancestor(exp.Query, exp.DML):
+        # PostgreSQL neither stores nor indexes a `concat`.
+        filled = [
+            it.wrapped("COALESCE({}, '')") if it.nullable else it
+            for it in map(collations.padded, texts)
+        ]
+        return derived(chain("||", filled), parts, type_, types.held_as(VARCHAR), False)
     if at.name == "CONCAT_WS":
         parts[0] = texts[0].wrapped("COALESCE({}, '')") if texts[0].nullable else texts[0]
     return derived(call(at.name.lower(), parts), parts, type_, types.held_as(VARCHAR), False)
