@@ -200,9 +200,12 @@ def test_an_error_of_the_data_stays_one(pair, value):
         ("SELECT (SELECT * FROM sheds) FROM sheds", "has 3 columns, and needs 1"),
         ("SELECT * FROM sheds UNION SELECT * FROM tools", "different numbers of columns"),
         ("SELECT DISTINCT shed FROM tools ORDER BY qty", "1:42: under DISTINCT"),
+        ("SELECT 1 FROM tools GROUP BY CUBE (qty, 0)", "1:41: PostgreSQL mishandles a constant"),
         ("WITH a (n) AS (SELECT n FROM a) SELECT * FROM a", "reads itself"),
         ("SELECT FROM sheds", "query.sql:1:8: "),
         ("SELECT 1 FROM sheds WHERE " + "NOT " * 600 + "1 = 1", "the limit of 500 levels"),
+        ("SELECT " + "- " * 12_000 + "area FROM sheds", "the limit of 500 levels"),
+        ("SELECT " + "t.*, " * 300 + "1 FROM tools t", "limit of 1,664"),
     ],
     ids=lambda each: each[:40],
 )

@@ -53,7 +53,7 @@ class Translator:
         for step in script.steps:
             if not isinstance(step, Call):
                 raise context.refuse(step.location, "the client's PRINT or EXIT is not translated")
-        trees = [(it, list(parsed(it, context))) for it in script.calls if not it.is_implied]
+        trees = [(it, list(parsed(it, context))) for it in script.calls]
         comments = comments_in([*script.calls, *script.unsent], context.dialect.target)
         for statement in (each for _, statements in trees for each in statements):
             if isinstance(statement, QueryOrWrite):

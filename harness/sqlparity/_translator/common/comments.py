@@ -36,16 +36,17 @@ class Comment:
 
 
 def comments_in(pieces: Iterable[Statement], target: Target) -> list[Comment]:
-    """Find the comments of calls, and of the text that a script has between them."""
-    return [each for piece in pieces for each in _comments(piece, target)]
+    """Find the comments of calls, and of the text between them, in order of their lines."""
+    found = (each for piece in pieces for each in _comments(piece, target))
+    return sorted(found, key=lambda each: _spot(each.location))
 
 
 def attach(tree: exp.Expr, comments: Iterable[Comment]) -> None:
     """Give each comment within a query or write to an output, a join, a condition or the like."""
     first, last = _extent(tree)
-    inner = [
-        it for it in comments if first < _spot(it.location) and _spot(it.location)[0] <= last[0]
-    ]
+    known, edges = list(comments), (first, (last[0] + 1, 0))
+    low, high = (bisect_left(known, it, key=lambda each: _spot(each.location)) for it in edges)
+    inner = known[low:high]
     spans = [(*_extent(it), it) for it in tree.dfs() if _is_part(it)] if inner else []
     parts = sorted((span for span in spans if span[0][0]), key=lambda span: span[0])
     for comment in inner if parts else ():

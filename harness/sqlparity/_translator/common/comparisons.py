@@ -77,13 +77,14 @@ def _comparison(node: exp.Expr, sign: str, scope: Scope) -> Value:
     left, right = bare(node.this), bare(node.expression)
     if isinstance(right, exp.Any | exp.All):
         if isinstance(right.this, exp.Tuple):
-            tests = [_with_rows(left, sign, [each], scope) for each in right.this.expressions]
+            subject, *rows = (_cells(each, scope) for each in (left, *right.this.expressions))
+            tests = [_with_rows(subject, sign, [each], left, scope) for each in rows]
             return joined("OR" if isinstance(right, exp.Any) else "AND", tests)
         return _with_query(left, f"{sign} {right.key.upper()}", right.this, scope)
     if isinstance(left, exp.Tuple):
         if isinstance(right, exp.Subquery):
             return _with_query(left, sign, right, scope)
-        return _with_rows(left, sign, [right], scope)
+        return _with_rows(_cells(left, scope), sign, [_cells(right, scope)], left, scope)
     return compared(scope.value(left), sign, scope.value(right), node, scope)
 
 
@@ -108,20 +109,22 @@ def _membership(node: exp.Expr, words: str, scope: Scope) -> Value:
     if query := node.args.get("query"):
         return _with_query(bare(node.this), words, query, scope)
     left, items = bare(node.this), node.expressions or [node.args["field"]]
+    subject, *rows = (_cells(each, scope) for each in (left, *items))
     try:
-        return _with_rows(left, words, items, scope)
+        return _with_rows(subject, words, rows, left, scope)
     except RefusalError:
         # As for BETWEEN.
-        either = joined("OR", [_with_rows(left, "=", [each], scope) for each in items])
+        either = joined("OR", [_with_rows(subject, "=", [each], left, scope) for each in rows])
         return predicate("NOT {}", either) if words.startswith("NOT") else either
 
 
-def _with_rows(left: exp.Expr, sign: str, rights: Sequence[exp.Expr], scope: Scope) -> Value:
-    rows = [_cells(each, scope) for each in (left, *rights)]
-    if len({len(row) for row in rows}) > 1:
-        raise scope.context.invalid(left, "these lists have different numbers of values")
+def _with_rows(
+    left: list[Value], sign: str, rows: list[list[Value]], node: exp.Expr, scope: Scope
+) -> Value:
+    if any(len(row) != len(left) for row in rows):
+        raise scope.context.invalid(node, "these lists have different numbers of values")
     rules = scope.context.dialect.values
-    columns = [rules.comparable(each, left, scope) for each in zip(*rows, strict=True)]
+    columns = [rules.comparable(each, node, scope) for each in zip(left, *rows, strict=True)]
     subject, *others = (_row(each) for each in zip(*columns, strict=True))
     right = listed(others) if sign.endswith("IN") else others[0]
     return predicate(f"{{}} {sign} {{}}", subject, right)
@@ -134,7 +137,7 @@ def _with_query(left: exp.Expr, sign: str, right: exp.Expr, scope: Scope) -> Val
     def convert(position: int, output: Value) -> Value:
         output = rules.settled(output, right, scope)
         cells[position], output = rules.comparable([given[position], output], left, scope)
-        return output
+        return rules.settled(output, right, scope)
 
     query = subquery(right, scope, len(given)).converted(convert)
     return predicate(f"{{}} {sign} {{}}", _row(cells), query.subquery, nullable=True)

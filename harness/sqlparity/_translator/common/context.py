@@ -22,7 +22,7 @@ if TYPE_CHECKING:
     from sqlparity._translator.common.dialect import Dialect
 
 Place = exp.Expr | tree.Node | Location
-MOST_DEPTH = 500
+_MOST_DEPTH = 500
 _STEPS_FOR_A_NODE = 200
 BY_HAND = "write this port by hand, as NAME.postgres.sql, and prove it"
 
@@ -55,11 +55,8 @@ class Context:
     def within(self, node: exp.Expr) -> Iterator[None]:
         """Hold the translation of a node to the limits on depth and on work."""
         if not self._depth:
-            self._steps_left = _STEPS_FOR_A_NODE * sum(1 for _ in node.walk())
+            self._steps_left = _STEPS_FOR_A_NODE * self._size(node)
         self._steps_left -= 1
-        if self._depth >= MOST_DEPTH:
-            reason = f"this is nested deeper than the limit of {MOST_DEPTH} levels"
-            raise self.refuse(node, reason, "compute its parts in a subquery")
         if self._steps_left < 0:
             reason = f"the translation would be over {_STEPS_FOR_A_NODE} times the source's size"
             raise self.refuse(node, reason)
@@ -68,6 +65,23 @@ class Context:
             yield
         finally:
             self._depth -= 1
+
+    def _size(self, root: exp.Expr) -> int:
+        """Count a tree's nodes, unless it is too deep. A chain of AND, OR or UNION is one level."""
+        nodes = [(root, 0)]
+        for node, depth in nodes:
+            if depth > _MOST_DEPTH:
+                raise self.too_deep(node)
+            is_chain = isinstance(node, exp.Connector | exp.SetOperation)
+            for each in node.iter_expressions():
+                is_alike = is_chain and each.key == node.key
+                is_link = is_alike and each.args.get("distinct") == node.args.get("distinct")
+                nodes.append((each, depth + (not is_link)))
+        return len(nodes)
+
+    def too_deep(self, node: Place) -> RefusalError:
+        reason = f"this is nested deeper than the limit of {_MOST_DEPTH} levels"
+        return self.refuse(node, reason, "compute its parts in a subquery")
 
     def place(self, node: Place) -> Location:
         """Return where a node starts in the source, or else the nearest thing around it."""

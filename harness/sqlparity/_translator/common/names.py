@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Container, Iterable
+from functools import lru_cache
 from itertools import count
 
 from sqlparity._compiler.targets.postgres.spelling import SPELLING
@@ -26,6 +27,7 @@ def port_names(names: Iterable[str], taken: Iterable[str] = ()) -> list[str]:
     return ports
 
 
+@lru_cache(maxsize=4096)
 def spelt(*parts: str) -> str:
     """Write a stored name, with those of its owners that are not empty, quoted where need be."""
     return ".".join(SPELLING.name(part) for part in parts if part)

@@ -24,6 +24,8 @@ def parsed(call: Call, context: Context) -> Iterator[tree.Statement]:
     except NotModelledError as error:
         place = error.location or call.location
         raise context.refuse(place, f"{error.message} is not translated") from None
+    except RecursionError:
+        raise context.too_deep(call.location) from None
     except EngineError as error:
         raise InvalidSqlError(error.coded_message, error.location or call.location) from None
 

@@ -24,6 +24,7 @@ from sqlparity._translator.common.sources import from_clause
 from sqlparity._translator.common.values import NULL, TEXT, Value, predicate
 from sqlparity._translator.common.windows import group_key
 
+_MOST_COLUMNS = 1664
 _CLAUSES = ("distinct", "expressions", "from_", "joins", "where", "group", "having")
 _GROUPINGS: dict[type, str] = {
     exp.Rollup: "ROLLUP ",
@@ -71,6 +72,9 @@ def outputs(nodes: list[exp.Expr], scope: Scope) -> tuple[tuple[Column, ...], tu
         found = list(_starred(node, scope)) if is_star(node) else [_output(node, scope)]
         star = _star(node, scope) if is_star(node) else ""
         columns += found
+        if len(columns) > _MOST_COLUMNS:
+            reason = f"this query has more columns than PostgreSQL's limit of {_MOST_COLUMNS:,}"
+            raise scope.context.refuse(node, reason, "select fewer")
         items += [remark(node) + star] if star else map(output, found)
     return tuple(columns), tuple(items)
 
@@ -133,11 +137,11 @@ def _group(node: exp.Expr | None, scope: Scope) -> tuple[str, ...]:
             keys = (key(it, is_optional or type(each) in _GROUPINGS) for it in each.expressions)
             return f"{_GROUPINGS.get(type(each), '')}({', '.join(keys)})"
         value = group_key(each, scope)
+        if is_optional and (is_constant(value, each) or not each.find(exp.Column, exp.Var)):
+            reason = "PostgreSQL mishandles a constant in a grouping set"
+            raise scope.context.refuse(each, reason, "write () for the grand total")
         if is_constant(value, each):
-            held = TEXT if value.held.kind is Kind.UNKNOWN else value.held.bare
-            value = cast(value, held)
-            if not is_optional:
-                return value.text
+            return cast(value, TEXT if value.held.kind is Kind.UNKNOWN else value.held.bare).text
         found[fingerprint(each, scope)] = replace(value, nullable=value.nullable or is_optional)
         return value.text
 
