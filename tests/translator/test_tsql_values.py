@@ -74,9 +74,10 @@ VALUES = {
     """,
     "casts of text": """
         CAST(v AS varchar(2)); CAST(c AS varchar(9)); CAST(v AS char(6)) + '|'; CAST(g AS char(36))
-        CAST(REPLICATE('x', 40) AS varchar); CAST('abc' AS nchar(5)); CONVERT(varchar, 0x0A1, 1)
-        c + '|' + nc + v; IIF(id = 1, c, c + c) + '|'; CONCAT(c, n, d, m, flag, dt, NULL)
-        CONCAT_WS('-', v, NULL, c); v + NULL
+        CONVERT(char(32), HASHBYTES('MD5', c), 2); CAST(REPLICATE('x', 40) AS varchar)
+        CAST('abc' AS nchar(5)); CONVERT(varchar, 0x0A1, 1); c + '|' + nc + v
+        IIF(id = 1, c, c + c) + '|'; CONCAT(c, n, d, m, flag, dt, NULL); CONCAT_WS('-', v, NULL, c)
+        v + NULL
     """,
     "choices": """
         ISNULL(n, 1.9); ISNULL(c, 'abcdefgh'); ISNULL(nc, 'a') + '|'; ISNULL(flag, 5)
@@ -144,6 +145,12 @@ VALUES = {
         DATEDIFF(day, n, day); DAY(dt); DATEPART(week, day); DATEPART(isowk, day); DATEPART(dw, dt)
         DATEPART(dy, dt2); DATEPART(second, dt); DATEPART(ms, dt2); DATEPART(mcs, dt2) / 7
         DATENAME(month, day); DATENAME(weekday, dt); DATENAME(year, dt) + CAST(YEAR(dt) AS char(4))
+    """,
+    "time zones": """
+        CAST(sdt AT TIME ZONE 'UTC' AT TIME ZONE 'Pacific Standard Time' AS datetime)
+        CAST(SWITCHOFFSET(sdt, 90) AS time)
+        DATEPART(hour, SWITCHOFFSET(TODATETIMEOFFSET(dt2, '-05:00'), '+01:30'))
+        sdt AT TIME ZONE 'Tokyo Standard Time'
     """,
     "mathematics": """
         ROUND(d, 1); ROUND(d, 0, 1); ROUND(small, -2); ROUND(m, n); CEILING(d) / 3; FLOOR(m)

@@ -70,9 +70,10 @@ def deciding(values: Sequence[Value], at: Site) -> Collation:
     return collation
 
 
-def explicit(value: Value, name: str, at: Site) -> Value:
+def explicit(at: Site) -> Value:
     """Translate COLLATE. PostgreSQL's is named only where it decides something."""
-    label = EXPLICIT + named(name, at.scope.context).name
+    value = at.scope.value(at.node.this)
+    label = EXPLICIT + named(at.node.expression.name, at.scope.context).name
     return replace(value, type=replace(value.type, collation=label))
 
 

@@ -30,7 +30,8 @@ _TICK = Fraction(1, 300)
 _DAY = 86400
 
 
-def literal(node: exp.Expr, at: Site) -> Value:
+def literal(at: Site) -> Value:
+    node = at.node
     if isinstance(node, exp.HexString):
         digits = node.name.zfill(len(node.name) + len(node.name) % 2)
         type_ = SourceType("binary", len(digits) // 2)
@@ -67,7 +68,7 @@ def number(amount: int | Decimal, type_: SourceType = types.INT) -> Value:
     if family(type_) is Family.BIT:
         written, held = str(bool(amount)).upper(), BOOLEAN
     elif family(type_) is Family.INTEGER:
-        held = SqlType(Kind.INT if abs(amount) < 2**31 else Kind.BIGINT)
+        held = SqlType(Kind.INT if abs(int(amount)) < 2**31 else Kind.BIGINT)
     else:
         written, held = written + ".0" * ("." not in written), SqlType(Kind.DECIMAL)
     binding = Binding.SIGN if written[0] == "-" else Binding.ATOM

@@ -48,7 +48,7 @@ def assume_range(value: Value, at: Site) -> None:
 def local(value: Value, at: Site) -> Value:
     """Return a value whose own date and time of day can be read."""
     if value.type.name == "datetimeoffset":
-        instead = "SWITCHOFFSET it to '+00:00' and cast that, or keep the offset in a column"
+        instead = "say AT TIME ZONE just here, or keep the offset in a column of its own"
         raise at.refuse("PostgreSQL does not keep the offset of a datetimeoffset", instead)
     return value
 

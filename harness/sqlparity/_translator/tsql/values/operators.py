@@ -7,7 +7,7 @@ from decimal import Decimal
 from sqlglot import exp
 
 from sqlparity._core.types import Kind, SqlType
-from sqlparity._translator.common.expressions import bare
+from sqlparity._translator.common.expressions import bare, operands
 from sqlparity._translator.common.text import chain
 from sqlparity._translator.common.values import UNTYPED, SourceType, Value, derived, merged
 from sqlparity._translator.tsql.values import collations, constants, moments, premises, types
@@ -48,6 +48,10 @@ def operation(at: Site) -> Value:
         else:
             texts = [binary(concatenated(texts, at), sign, right, Site(each, at.scope))]
     return concatenated(texts, at)
+
+
+def piped(at: Site) -> Value:
+    return concatenated([*map(at.scope.value, operands(at.node, exp.DPipe))], at)
 
 
 def concatenated(values: Sequence[Value], at: Site) -> Value:
@@ -92,7 +96,8 @@ def binary(left: Value, sign: str, right: Value, at: Site) -> Value:
     raise at.invalid(f"this operator does not take {left.type.name} and {right.type.name}")
 
 
-def negated(value: Value, at: Site) -> Value:
+def negated(at: Site) -> Value:
+    value = at.scope.value(at.node.this)
     if value.type == UNTYPED:
         value = converted(value, types.INT, at)
     if family(value.type) not in types.NUMBERS:
@@ -104,7 +109,8 @@ def negated(value: Value, at: Site) -> Value:
     return replace(value.wrapped("-{}"), type=type_)
 
 
-def inverted(value: Value, at: Site) -> Value:
+def inverted(at: Site) -> Value:
+    value = at.scope.value(at.node.this)
     if value.type.name not in types.RANGES:
         raise at.invalid(f"~ does not take {value.type.name}")
     return value.wrapped({"bit": "NOT {}", "tinyint": "255 - {}"}.get(value.type.name, "(~{})"))

@@ -106,6 +106,13 @@ DATETIME_THIRDS = Premise(
     "use datetime2",
     lambda value: isinstance(value, datetime) and value.microsecond % 10_000 != 0,
 )
+ZONE_RULES = Premise(
+    "Windows zones",
+    "Windows has IANA's rules for the zone, and no local time is in an hour that comes twice.",
+)
+FIRST_WEEKDAY = Premise(
+    "first weekday", "Weeks start on Sunday, as under us_english.", "say SET DATEFIRST in the query"
+)
 MICROSECONDS = Premise(
     "microseconds", "Nothing depends on the seventh decimal of a second, which PostgreSQL lacks."
 )

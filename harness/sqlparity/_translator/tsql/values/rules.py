@@ -1,6 +1,6 @@
 """T-SQL's answers to what shared code asks about values."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from sqlglot import exp
@@ -10,7 +10,6 @@ from sqlparity._core.types import Kind
 from sqlparity._translator.common.catalog import Column
 from sqlparity._translator.common.context import Context
 from sqlparity._translator.common.dialect import ValueRules
-from sqlparity._translator.common.expressions import operands
 from sqlparity._translator.common.scopes import Scope
 from sqlparity._translator.common.text import Sql, sql
 from sqlparity._translator.common.values import UNKNOWN, UNTYPED, SourceType, Value
@@ -23,6 +22,7 @@ from sqlparity._translator.tsql.values import (
     patterns,
     types,
 )
+from sqlparity._translator.tsql.values.comparisons import NEW_UUID
 from sqlparity._translator.tsql.values.functions import (
     aggregates,
     casts,
@@ -31,6 +31,7 @@ from sqlparity._translator.tsql.values.functions import (
     numbers,
     searches,
     strings,
+    zones,
 )
 from sqlparity._translator.tsql.values.sites import Function, Site
 from sqlparity._translator.tsql.values.types import Family, family, held_as
@@ -43,7 +44,20 @@ _FUNCTIONS: dict[str, Function] = {
     **numbers.FUNCTIONS,
     **searches.FUNCTIONS,
     **strings.FUNCTIONS,
-    "NEWID": (0, 0, lambda at: at.make(_UUID, comparisons.NEW_UUID)),
+    **zones.FUNCTIONS,
+    **dict.fromkeys(("NEWID", "NEWSEQUENTIALID"), (0, 0, lambda at: at.make(_UUID, NEW_UUID))),
+}
+_OF_NODES: dict[type, Callable[[Site], Value]] = {
+    **dict.fromkeys((exp.Literal, exp.National, exp.HexString), constants.literal),
+    **dict.fromkeys((exp.Cast, exp.Convert), casts.cast),
+    **dict.fromkeys(operators.SIGNS, operators.operation),
+    exp.DPipe: operators.piped,
+    exp.Neg: operators.negated,
+    exp.BitwiseNot: operators.inverted,
+    exp.Collate: collations.explicit,
+    exp.Trim: searches.trim,
+    exp.AtTimeZone: zones.at_time_zone,
+    exp.CurrentTimestamp: dates.now,
 }
 _SINCE_2022 = ("GREATEST", "LEAST", "DATETRUNC")
 # As the engine declares a parameter.
@@ -77,24 +91,10 @@ class Values(ValueRules):
                 ranked.name.upper() in aggregates.PERCENTILES
             ):
                 return aggregates.percentile(node, Site(ranked, scope))
-            case exp.Literal() | exp.National() | exp.HexString():
-                return constants.literal(node, at)
-            case exp.Cast() | exp.Convert():
-                return casts.cast(at)
-            case _ if type(node) in operators.SIGNS:
-                return operators.operation(at)
-            case exp.DPipe():
-                return operators.concatenated([*map(scope.value, operands(node, exp.DPipe))], at)
-            case exp.Neg():
-                return operators.negated(scope.value(node.this), at)
-            case exp.BitwiseNot():
-                return operators.inverted(scope.value(node.this), at)
-            case exp.Collate():
-                return collations.explicit(scope.value(node.this), node.expression.name, at)
-            case exp.Trim():
-                return searches.trim(at)
-            case exp.CurrentTimestamp():
-                return dates.now(at)
+            case _ if type(node) in _OF_NODES:
+                return _OF_NODES[type(node)](at)
+            case exp.Parameter() if at.name == "@DATEFIRST":
+                return constants.number(dates.first_weekday(at))
             case exp.Anonymous() if at.name in _FUNCTIONS:
                 return _call(at)
             case exp.Column() | exp.Parameter():

@@ -146,7 +146,8 @@ def _is_date(at: Site) -> Value:
 
 def _str(at: Site) -> Value:
     value, *sizes = at.arguments
-    length, decimals = [*(each.constant for each in sizes), *(10, 0)[len(sizes) :]]
+    length = sizes[0].constant if sizes else 10
+    decimals = sizes[1].constant if sizes[1:] else 0
     if not isinstance(length, int) or not isinstance(decimals, int) or min(length, decimals) < 0:
         raise at.refuse("the sizes of STR are not constant counts", "write them out")
     # The number becomes a float, in which only a tie of whole numbers stays one.

@@ -1,4 +1,4 @@
-"""The functions of dates and times, with Sunday as the first day of the week."""
+"""The functions of dates and times."""
 
 import re
 from collections.abc import Container
@@ -31,14 +31,14 @@ _STEPS = {
     "weekday": ("day", 1),
     **{part: (part, 1) for part in ("year", "month", "day", *_OF_THE_CLOCK)},
 }
-# Each with its most digits.
+# Each with its most digits. DOW is the days since the week began.
 _FIELDS = {
     "year": ("extract(year FROM {0})::integer", 4),
     **{it: (f"extract({it} FROM {{0}})::integer", 2) for it in ("month", "day", "hour", "minute")},
     "quarter": ("extract(quarter FROM {0})::integer", 1),
     "dayofyear": ("extract(doy FROM {0})::integer", 3),
-    "weekday": ("extract(dow FROM {0})::integer + 1", 1),
-    "week": ("(extract(doy FROM {0}) - extract(dow FROM {0}) + 12)::integer / 7", 2),
+    "weekday": ("DOW + 1", 1),
+    "week": ("(extract(doy FROM {0})::integer - DOW + 12) / 7", 2),
     "iso_week": ("extract(week FROM {0})::integer", 2),
     "second": ("floor(extract(second FROM {0}))::integer", 2),
     "millisecond": ("floor(extract(milliseconds FROM {0}))::integer % 1000", 3),
@@ -61,6 +61,7 @@ _BOUNDARIES = {
 }
 _TRUNCATED = ("year", "quarter", "month", "day", "hour", "minute")
 _WITH_OFFSET = SourceType("datetimeoffset", precision=7)
+FIRST_WEEKDAY = "@datefirst"
 _NAME = SourceType("nvarchar", 30)
 _WEEKS = "({1} - {0} - extract(dow FROM {1})::integer + extract(dow FROM {0})::integer) / 7"
 _CLOCKS = {
@@ -74,6 +75,14 @@ _CLOCKS = {
 
 def now(at: Site) -> Value:
     return at.make(*_CLOCKS.get(at.name, _CLOCKS["GETDATE"]))
+
+
+def first_weekday(at: Site) -> int:
+    """Return @@DATEFIRST, which is 1 for Monday."""
+    if given := at.scope.context.variables.get(FIRST_WEEKDAY):
+        return int(given.text)
+    at.assume(premises.FIRST_WEEKDAY)
+    return 7
 
 
 def _part(known: Container[str], at: Site) -> str:
@@ -176,6 +185,9 @@ def _field(at: Site) -> Value:
     if part == "microsecond" and value.type == DATETIME:
         at.assume(premises.DATETIME_THIRDS, value)
     template, width = _FIELDS[part]
+    if "DOW" in template:
+        shift, day = 7 - first_weekday(at), "extract(dow FROM {0})::integer"
+        template = template.replace("DOW", f"({day} + {shift}) % 7" if shift else day)
     field = at.make(replace(INT, length=width), template, value)
     return converted(field, _NAME, at) if at.name == "DATENAME" else field
 
@@ -185,8 +197,8 @@ def _truncate(at: Site) -> Value:
     value = moments.local(_moment(at.arguments[0], DATETIME2, at), at)
     _check_has(value, part, at)
     template = f"date_trunc('{part.removeprefix('iso_')}', {{}})"
-    if part == "week":
-        template = "date_trunc('week', {} + interval '1 day') - interval '1 day'"
+    if part == "week" and (shift := (1 - first_weekday(at)) % 7):
+        template = f"date_trunc('week', {{}} + interval '{shift} day') - interval '{shift} day'"
     result = at.make(value.type, template, _instant(value, at))
     return types.cast(result, value.type) if value.type.name in ("date", "time") else result
 

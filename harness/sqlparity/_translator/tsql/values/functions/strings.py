@@ -26,6 +26,7 @@ _BYTES = {
     )
     for name in names.split()
 }
+_HASHES = {"MD5": "decode(md5({}), 'hex')", "SHA2_256": "sha256({})", "SHA2_512": "sha512({})"}
 _QUOTES = ("[]", "()", "<>", "{}", "''", '""', "``")
 _LONGEST_NAME = 128
 _JSON_STEP = r"\.([A-Za-z_][A-Za-z0-9_]*)|\[([0-9]+)\]"
@@ -184,6 +185,15 @@ def _quoted(at: Site) -> Value:
     return collations.restored(at.make(type_, template, text, *marks, nullable=True), at)
 
 
+def _hash(at: Site) -> Value:
+    template, value = _HASHES.get(str(at.arguments[0].constant).upper()), at.arguments[1]
+    if not template or types.is_unicode(value.type):
+        raise at.refuse("only MD5 and SHA2 of varchar or of bytes are translated")
+    if family(value.type) is not Family.BINARY:
+        value = text_at(at, 1).wrapped("convert_to({}, 'WIN1252')")
+    return at.make(SourceType("varbinary", 8000), template, value)
+
+
 def _json_value(at: Site) -> Value:
     """Unlike `jsonb`, `json` keeps the spelling of a number."""
     text, path = text_at(at), str(at.arguments[1].constant)
@@ -208,6 +218,7 @@ FUNCTIONS: dict[str, Function] = {
     "REVERSE": (1, 1, _reverse),
     "CONCAT": (2, ANY_NUMBER, _concat),
     "CONCAT_WS": (3, ANY_NUMBER, _concat),
+    "HASHBYTES": (2, 2, _hash),
     "JSON_VALUE": (2, 2, _json_value),
     "QUOTENAME": (1, 2, _quoted),
     **dict.fromkeys(("LEFT", "RIGHT"), (2, 2, _part)),
