@@ -327,3 +327,10 @@ def test_what_has_no_translation_is_refused_in_its_place(pair, expression, reaso
 def test_a_mistake_is_invalid(pair, expression):
     with pytest.raises(InvalidSqlError):
         pair.translate(f"SELECT {expression} FROM t")
+
+
+@pytest.mark.parametrize("first", [1, 3, 7])
+def test_the_first_weekday_lasts_into_the_next_batch(pair, first):
+    pair.changed()
+    fields = "DATEPART(dw, dt), DATEPART(week, day), DATEDIFF(week, dt, day), @@DATEFIRST"
+    pair.same(f"SET DATEFIRST {first}\nGO\nSELECT {fields} FROM t")

@@ -6,6 +6,8 @@ from sqlparity._syntax.tokens import words
 from sqlparity._syntax.tsql.statements import SetOptions
 from sqlparity._translator.common.context import Context
 from sqlparity._translator.common.writes.targets import ONE_SESSION
+from sqlparity._translator.tsql.values import constants
+from sqlparity._translator.tsql.values.functions.dates import FIRST_WEEKDAY
 
 _IDLE = words("NOCOUNT XACT_ABORT ARITHABORT DEADLOCK_PRIORITY LOCK_TIMEOUT STATISTICS")
 # The value that the translation takes each option to have.
@@ -15,7 +17,6 @@ _USUAL = {
         QUOTED_IDENTIFIER
     """),
     "OFF": words("FMTONLY IMPLICIT_TRANSACTIONS NOEXEC NUMERIC_ROUNDABORT"),
-    "7": words("DATEFIRST"),
     "MDY": words("DATEFORMAT"),
     "US_ENGLISH": words("LANGUAGE"),
     "0": words("ROWCOUNT"),
@@ -30,7 +31,9 @@ _PLAN_HINTS = words("""
 def check_set(statement: SetOptions, context: Context) -> None:
     value = statement.value if isinstance(statement.value, str) else "to a variable"
     for name in statement.names:
-        if name == "ISOLATION":
+        if name == "DATEFIRST" and value in list("1234567"):
+            context.variables[FIRST_WEEKDAY] = constants.number(int(value))
+        elif name == "ISOLATION":
             if not value.startswith("READ"):
                 context.assume(ONE_SESSION, statement)
         elif name.split()[0] not in _IDLE and name not in _USUAL.get(value, ()):

@@ -17,6 +17,7 @@ from sqlparity._translator.common.values import UNTYPED, Value, raising
 from sqlparity._translator.common.writes.targets import column_named, unhinted
 from sqlparity._translator.tsql.clauses import lists, numbers
 from sqlparity._translator.tsql.clauses.batches import TsqlBatch
+from sqlparity._translator.tsql.values.functions.dates import FIRST_WEEKDAY
 
 
 class Clauses(ClauseRules):
@@ -30,7 +31,7 @@ class Clauses(ClauseRules):
             case exp.ForClause():
                 raise scope.context.refuse(node, f"FOR {node.args['kind']} is not translated here")
             case exp.Parameter(name=name) if name.lower() not in scope.context.variables:
-                if name.startswith("@"):
+                if name.startswith("@") and name.lower() != FIRST_WEEKDAY:
                     raise scope.context.refuse(node, f"@{name.upper()} is not translated here")
         return lists.as_plain_text(node, scope)
 

@@ -15,6 +15,7 @@ from sqlparity._translator.common.scopes import embedded
 from sqlparity._translator.common.text import Sql, case
 from sqlparity._translator.common.values import Value
 from sqlparity._translator.common.writes.statements import unused_name
+from sqlparity._translator.tsql.values.functions.dates import FIRST_WEEKDAY
 
 _LONGEST_INLINED = 120
 _SIZED = ("char", "varchar", "nchar", "nvarchar", "binary", "varbinary")
@@ -33,7 +34,10 @@ class Variables:
         self.tables: list[Relation] = []
 
     def end(self) -> None:
-        self._context.variables = self._around
+        lasting = {
+            name: it for name, it in self._context.variables.items() if name == FIRST_WEEKDAY
+        }
+        self._context.variables = self._around | lasting
         for table in self.tables:
             self._batch.emit_drop(table)
 
