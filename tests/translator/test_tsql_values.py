@@ -236,6 +236,11 @@ def test_an_error_is_kept(pair, expression):
     pair.both_raise(f"SELECT {expression} FROM t")
 
 
+def test_a_constant_that_raises_does_so_only_if_it_is_reached(pair):
+    query = "SELECT COALESCE(n, 'none'), IIF(n = 9, 1 / 0, n) FROM t WHERE id = 1"
+    assert pair.rows(query) == [(7, 7)]
+
+
 def test_a_parameter_has_the_type_with_which_it_reaches_the_source(pair):
     rows = pair.same(
         "SELECT id, d * @param_rate, LEFT(@param_name, @param_size), dt + @param_size FROM t "

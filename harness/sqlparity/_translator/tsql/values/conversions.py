@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from sqlparity._core.types import Kind
-from sqlparity._translator.common.text import Sql, sql, string
+from sqlparity._translator.common.text import sql, string
 from sqlparity._translator.common.values import BOOLEAN, NULL, UNKNOWN, UNTYPED, SourceType, Value
 from sqlparity._translator.tsql.values import (
     collations,
@@ -49,7 +49,7 @@ def converted(
             if found := of_constant(value, target, at, style, loose=loose):
                 return found
         except ValueError as error:
-            return at.checked(converted(NULL, target, at), Sql("TRUE"), str(error))
+            return failing(target, str(error), at)
     match family(target), family(value.type):
         case Family.TEXT, _:
             return _to_text(value, target, at, style)
@@ -106,6 +106,11 @@ def as_integer(value: Value, at: Site) -> Value:
     """Return the argument for a count or a position, which PostgreSQL takes only as an integer."""
     result = converted(value, types.INT, at, loose=family(value.type) is Family.INTEGER)
     return cast(result, types.INT) if result.held.kind is Kind.BIGINT else result
+
+
+def failing(target: SourceType, message: str, at: Site) -> Value:
+    """Return a value that raises if it is reached. A constant would raise while it is planned."""
+    return at.checked(converted(NULL, target, at), sql("CURRENT_DATE IS NOT NULL"), message)
 
 
 def in_range(value: Value, at: Site) -> Value:

@@ -11,7 +11,13 @@ from sqlparity._translator.common.expressions import bare, operands
 from sqlparity._translator.common.text import chain
 from sqlparity._translator.common.values import UNTYPED, SourceType, Value, derived, merged
 from sqlparity._translator.tsql.values import collations, constants, moments, premises, types
-from sqlparity._translator.tsql.values.conversions import alike, as_text, converted, in_range
+from sqlparity._translator.tsql.values.conversions import (
+    alike,
+    as_text,
+    converted,
+    failing,
+    in_range,
+)
 from sqlparity._translator.tsql.values.sites import Site
 from sqlparity._translator.tsql.values.types import MOST_DIGITS, Family, cast, digits_of, family
 
@@ -157,6 +163,8 @@ def _exact(value: Value, type_: SourceType, at: Site) -> Value:
 def _of_integers(left: Value, sign: str, right: Value, at: Site) -> Value:
     left, right = alike([left, right], at)
     type_ = left.type
+    if sign in "/%" and right.constant == 0 and left.constant is not None:
+        return failing(type_, "division by zero", at)
     result = at.make(type_, f"{{}} {sign} {{}}", left, right, held=merged([left, right]).held)
     if sign not in "+-*":
         return result
