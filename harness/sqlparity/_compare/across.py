@@ -54,7 +54,8 @@ def aligned(
     columns, ours, theirs = [], [], []
     for index, name in enumerate(names):
         given = types[index] if types else SqlType(Kind.UNKNOWN)
-        left, right = ([row[index] for row in rows] for rows in (expected, actual))
+        left: Cells = [row[index] for row in expected]
+        right: Cells = [row[index] for row in actual]
         common = _common_type(left, right, given, padded)
         right = [_as_meant(value, given, common.kind) for value in right]
         if common.kind is Kind.DOUBLE and (given.kind is Kind.REAL or _are_widened(left)):

@@ -95,7 +95,7 @@ class Redirection(ABC):
 class NativeFacts:
     """How to read the dictionary, to load rows, and to take errors."""
 
-    # A query for each table's schema and name.
+    # A query for each table's schema and name, and `Y` if each session has its own rows in it.
     tables: str
     # A query for the rows that `column` reads, of one `{schema}` and `{table}`.
     columns: str

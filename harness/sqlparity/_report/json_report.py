@@ -1,7 +1,7 @@
 """The JSON report, version 1: writing it and reading it back."""
 
 import json
-from dataclasses import asdict
+from dataclasses import asdict, fields
 from decimal import Decimal
 from pathlib import Path
 from typing import Any
@@ -64,7 +64,9 @@ def _entry(result: Result, server_version: str | None) -> dict[str, object]:
         entry["simulated_source"] = result.simulated_source
         entry["notice"] = simulation_notice(result.simulated_source)
     if result.status in FAILURES:
-        entry["location"] = result.location and asdict(result.location)
+        entry["location"] = result.location and {
+            each.name: getattr(result.location, each.name) for each in fields(Location)
+        }
         entry["bad_suite"] = result.bad_suite
         entry["difference"] = result.difference and asdict(result.difference)
         entry["more_differences"] = list(map(asdict, result.more_differences))

@@ -54,8 +54,11 @@ def test_a_broken_assumption_warns_and_then_explains(prove):
         ("SELECT Heat FROM Kilns WHERE Code = 'a'", None, 'fail assumption "trailing spaces"'),
         ("SELECT Heat FROM Kilns", None, "pass"),
     ]
-    report = prove("tsql", SCHEMA, None, checks)
-    assert [r.broken_assumptions for r in report.results] == [*[("trailing spaces",)] * 2, ()]
+    checks.append(("UPDATE Slots SET N = N + 1", None, 'fail 23505.*assumption "key order"'))
+    slots = "CREATE TABLE Slots (N int PRIMARY KEY) INSERT Slots VALUES (1), (2)"
+    report = prove("tsql", SCHEMA + slots, None, checks)
+    names = [", ".join(result.broken_assumptions) for result in report.results]
+    assert names == ["trailing spaces", "trailing spaces", "", "key order"]
 
 
 def test_expected_files_come_first_and_the_source_says_the_rest(prove):

@@ -103,6 +103,9 @@ def test_oracles_values_and_ties(prove):
     schema = """
         CREATE TABLE tides (n NUMBER(4) PRIMARY KEY, high DATE, day DATE, spring NUMBER(1),
                             gauge RAW(16), height NUMBER, port VARCHAR2(9));
+        CREATE TABLE ebbs (span INTERVAL DAY(3) TO SECOND, seen TIMESTAMP WITH LOCAL TIME ZONE,
+                           a FLOAT(9), b NUMBER(3, -1), c NCLOB, d AS (CAST(b AS NUMBER(9))));
+        INSERT INTO ebbs (span, seen, a, b, c) VALUES (INTERVAL '1' DAY, SYSDATE, 1.5, 26, 'é');
         INSERT INTO tides VALUES (1, DATE '2020-02-01' + 1/24, DATE '2020-02-01', 1,
                                   SYS_GUID(), 1/3, 'Hull');
         INSERT INTO tides VALUES (2, NULL, NULL, 0, NULL, 5, '');
@@ -111,10 +114,12 @@ def test_oracles_values_and_ties(prove):
     port = """
         CREATE TABLE tides (n int PRIMARY KEY, high timestamp(0), day date, spring boolean,
                             gauge uuid, height numeric, port text);
+        CREATE TABLE ebbs (span interval, seen timestamptz, a float8, b int, c text, d int);
     """
     top = "SELECT n FROM (SELECT n, height FROM tides ORDER BY height DESC) WHERE ROWNUM <= 1"
     checks = [
         ("SELECT * FROM tides", "TABLE tides", "pass"),
+        ("SELECT * FROM ebbs", "TABLE ebbs", "pass"),
         ("SELECT high FROM tides", "SELECT high::date FROM tides", "fail"),
         ("SELECT high - day FROM tides", "SELECT high - day FROM tides", "fail"),
         (

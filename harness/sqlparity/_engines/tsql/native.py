@@ -51,7 +51,7 @@ def _around_load(load: Load) -> Iterator[tuple[str, str]]:
 
 
 NATIVE = NativeFacts(
-    tables="SELECT SCHEMA_NAME(schema_id), name FROM sys.tables ORDER BY object_id",
+    tables="SELECT SCHEMA_NAME(schema_id), name, 'N' FROM sys.tables ORDER BY object_id",
     columns=_COLUMNS,
     column=_column,
     references=_REFERENCES,

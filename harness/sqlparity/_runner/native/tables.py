@@ -32,6 +32,7 @@ class StoredTable(Table):
     schema: str = ""
     bare: str = ""
     stored: tuple[StoredColumn, ...] = ()
+    is_temporary: bool = False
 
 
 @dataclass(frozen=True)
@@ -54,7 +55,9 @@ class Tables:
         self._session, self._facts = session, NATIVES[session.info.target]
         # A limit on the rows of a query is none on those of a table.
         self._limits = Limits(limits.seconds)
-        found = [(str(schema or ""), str(name)) for schema, name in self._rows(self._facts.tables)]
+        listed = self._rows(self._facts.tables)
+        found = [(str(schema or ""), str(name)) for schema, name, _ in listed]
+        self._temporary = {name for _, name, is_temporary in listed if is_temporary == "Y"}
         alike = Counter(name for _, name in found)
         self._stored = {
             f"{schema}.{name}" if alike[name] > 1 else known_as(name, self._facts): (schema, name)
@@ -75,7 +78,12 @@ class Tables:
         typed = [ResultColumn(column.name, column.type) for column in columns]
         schema, bare = self._stored[name]
         table = StoredTable(
-            name, (*columns,), schema=schema, bare=bare, stored=(*columns.values(),)
+            name,
+            (*columns,),
+            schema=schema,
+            bare=bare,
+            stored=(*columns.values(),),
+            is_temporary=bare in self._temporary,
         )
         return table, normalise_rows(rows, typed)
 

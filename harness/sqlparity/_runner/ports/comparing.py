@@ -68,7 +68,9 @@ class PortComparison:
         return [
             name
             for name, rows in self.outcome.tables.items()
-            if rows is not before[name] and (rows is None or not have_same_rows(before[name], rows))
+            if rows is not before[name]
+            and not self.copy.tables[name].match.is_temporary
+            and (rows is None or not have_same_rows(before[name], rows))
         ]
 
     @cached_property
@@ -122,19 +124,17 @@ class PortComparison:
     def _tables(self) -> Iterator[Part]:
         before, after = self.original.outcome.before, self.original.outcome.after
         stated = (each.table for each in self.unmet if each.table)
-        tables = {table.name: table for table in after.tables}
-        for name in dict.fromkeys([*self.original.changed_tables, *self.changed_tables, *stated]):
+        tables, defined = {each.name: each for each in after.tables}, self.original.defined_tables
+        for name in dict.fromkeys(
+            [*defined, *self.original.changed_tables, *self.changed_tables, *stated]
+        ):
             place, held = f"table '{name}' afterwards: ", self.copy.tables.get(name)
             table, rows = tables.get(name), self.outcome.tables.get(name)
-            if table and name not in before.read:
+            if name in defined:
                 yield from self._created(name, place)
             elif not table or not held or rows is None:
                 if table or rows is not None:
                     self._of_form(f"{place}only the {'source' if table else 'port'} has it")
-            elif table.columns != held.match.source.columns:
-                raise CannotRunError(
-                    f"the query alters the columns of '{name}', so it cannot be compared"
-                )
             else:
                 self._of_lost_columns(held)
                 old = (projected(before.rows_of(table), held.places), self.copy.rows[name])
@@ -146,7 +146,7 @@ class PortComparison:
     def _created(self, name: str, place: str) -> Iterator[Part]:
         if self.port.compiled.target is not SOURCE:
             raise CannotRunError(
-                f"the query makes the table '{name}', which only {SOURCE} compares"
+                f"the query defines the table '{name}', which only {SOURCE} compares"
             )
         after, found = self.original.outcome.after, self.outcome.created.get(name)
         table = next(each for each in after.tables if each.name == name)

@@ -40,6 +40,10 @@ class Match:
         found = paired(ours, theirs)
         return {index: found[index] for index in sorted(found)}
 
+    @property
+    def is_temporary(self) -> bool:
+        return isinstance(self.source, StoredTable) and self.source.is_temporary
+
     def is_computed(self, index: int) -> bool:
         return isinstance(self.source, StoredTable) and self.source.stored[index].is_computed
 

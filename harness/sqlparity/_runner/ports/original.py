@@ -51,7 +51,17 @@ class Original:
 
     @cached_property
     def changed_tables(self) -> list[str]:
-        return self.outcome.changed_tables
+        """A temporary table is a means of the query, and no part of its outcome."""
+        own = (each for each in self.outcome.after.tables if isinstance(each, StoredTable))
+        temporary = {each.name for each in own if each.is_temporary}
+        return [name for name in self.outcome.changed_tables if name not in temporary]
+
+    @cached_property
+    def defined_tables(self) -> list[str]:
+        """Name those that it has made, or whose columns it has altered."""
+        before = {each.name: each.columns for each in self.outcome.before.tables}
+        after = (each for each in self.outcome.after.tables if each.columns)
+        return [each.name for each in after if each.columns != before.get(each.name)]
 
     @property
     def is_one_write(self) -> bool:

@@ -91,4 +91,4 @@ class Part:
         if self.kept:
             shape = ResultShape(tuple(shape.columns[index] for index in self.kept))
             both = [projected(rows, self.kept) for rows in both]
-        return Sides(shape, *both)
+        return Sides(shape, both[0], both[1])

@@ -11,6 +11,7 @@ from sqlparity._core.scripts import Statement, map_statements, statements_of
 from sqlparity._core.sessions import Bind, Limits, Response, ResultSet, Session
 from sqlparity._core.targets import SOURCE
 from sqlparity._core.types import Kind, Row, SqlType, Value
+from sqlparity._engines.native import as_string
 from sqlparity._engines.postgres.applying.wording import quoted
 from sqlparity._engines.postgres.conversions import with_values
 from sqlparity._runner.compiling.handwritten import may_write
@@ -22,6 +23,7 @@ from sqlparity._runner.steps import respond_to_steps
 from sqlparity._runner.translating.ports import Port, is_untyped
 from sqlparity._runner.workers.workspace import LoadedSession
 from sqlparity._suite.names import loosely
+from sqlparity._suite.scripts.placeholders import Edit, edited
 from sqlparity._syntax.lexer import first_word, tokens
 
 _ROUTINE = re.compile(r"\b(?:FUNCTION|PROCEDURE)\b", re.IGNORECASE)
@@ -34,6 +36,8 @@ _TABLES = """
 SELECT relname, oid::regclass::text FROM pg_class
 WHERE oid >= 16384 AND relkind IN ('r', 'p') AND relpersistence <> 't'
 """
+_UNTYPED = SqlType(Kind.UNKNOWN)
+_BODY = re.compile(r"(\$\w*\$)(.*)\1", re.DOTALL)
 _NO_SUCH_OBJECT = ("42P01", "42703")
 
 
@@ -42,7 +46,7 @@ class PortOutcome:
     """The `tables` afterwards go by the source's names, and have no rows once they are gone.
 
     `cursors` has the rows of each that the port opened, or `None` if it fetched them itself.
-    `created` are the tables that stand for those which the source's query has made.
+    `created` are the tables that stand for those which the source's query has defined.
     """
 
     given: Outcome
@@ -112,12 +116,23 @@ class PortRunner:
         return response
 
     def _with_literals(self, port: Compiled) -> Compiled:
-        """Text of no declared type takes the type of its place, as it does in the source."""
-        untyped = filter(is_untyped, self.port.parameters)
-        binds = [Bind(each.name, SqlType(Kind.UNKNOWN), self.params[each.name]) for each in untyped]
+        """Write out text of no declared type, which takes that of its place as in the source.
+
+        A DO block takes no parameters, so there all are written out.
+        """
+        binds = [
+            Bind(each.name, _UNTYPED if is_untyped(each) else each.type, self.params[each.name])
+            for each in self.port.parameters
+        ]
 
         def filled(statement: Statement) -> Statement:
-            return replace(statement, text=with_values(statement.text, binds))
+            text = statement.text
+            if binds and first_word(text, SOURCE) == "DO" and (body := _BODY.search(text)):
+                code = as_string(with_values(body[2], binds))
+                return edited(statement, [Edit(*body.span(), code)])
+            return replace(
+                statement, text=with_values(text, [b for b in binds if b.type is _UNTYPED])
+            )
 
         return replace(port, steps=map_statements(port.steps, filled))
 

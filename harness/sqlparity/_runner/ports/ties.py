@@ -58,11 +58,11 @@ class Ties:
         found = (compare_rows(tied, own, sides.shape) for tied, own in groups.values() if own)
         return not any(difference.extra_count for difference in found if difference)
 
-    def with_null_keys(self) -> set[Row]:
-        """Return the source's rows that have a NULL among their sort keys."""
-        given, _ = self._keyed("{value}", len(self.original.results[self.index].rows)) or ([], [])
-        rows = self.sides([row for _, row in given], []).expected
-        return {row for (keys, _), row in zip(given, rows, strict=True) if None in keys}
+    def null_keys(self) -> dict[Row, bool]:
+        """Say of each row that the source has to choose from whether it is sorted by a NULL."""
+        _, pool = self._keyed("{value}", len(self.original.results[self.index].rows)) or ([], [])
+        rows = self.sides([row for _, row in pool], []).expected
+        return {row: None in keys for (keys, _), row in zip(pool, rows, strict=True)}
 
     def _keyed(self, template: str, count: int) -> tuple[_Keyed, _Keyed] | None:
         """Return the `count` rows that the source gives, and all that it has to choose from.
@@ -76,7 +76,7 @@ class Ties:
             return None
         shown = list(ordering.columns if ordering else ())
         if select:
-            limit, keys = limit_and_keys(select)
+            limit, keys = _limit_and_keys(select)
             places = [select.column_of(key, original.trial.names_of(result), width) for key in keys]
             hidden = [key for key, place in zip(keys, places, strict=True) if place is None]
             shown = [*(p for p in places if p is not None), *range(width, width + len(hidden))]
@@ -116,7 +116,7 @@ class Ties:
         return results[self.index].rows if len(results) == len(self.original.results) else []
 
 
-def limit_and_keys(select: Select) -> tuple[list[Token], list[Code]]:
+def _limit_and_keys(select: Select) -> tuple[list[Token], list[Code]]:
     """Find the words that cut the rows short, and the keys up to the first random one."""
     outer, keys = _outside_brackets(select.rest), select.keys
     text = phrase(outer)

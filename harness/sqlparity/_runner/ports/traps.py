@@ -19,7 +19,7 @@ from sqlparity._runner.native.databases import Contents
 from sqlparity._runner.ports.comparing import PortComparison
 from sqlparity._runner.ports.original import Original
 from sqlparity._runner.ports.parts import Part
-from sqlparity._runner.ports.ties import Ties, limit_and_keys
+from sqlparity._runner.ports.ties import Ties
 from sqlparity._runner.workers.datasets import whole_number
 from sqlparity._syntax.tokens import words
 
@@ -45,7 +45,12 @@ def traps_behind(
             found = dict(_in_order(original, part)) | found
         else:
             found = (
-                dict([*_at_the_cut(part, difference), *_in_rows(original, part.sides, difference)])
+                dict(
+                    [
+                        *_at_the_cut(original, part, difference),
+                        *_in_rows(original, part.sides, difference),
+                    ]
+                )
                 | found
             )
     for name, spellings in _mendings(original) if not found else ():
@@ -97,8 +102,7 @@ def _trap_of(expected: Any, got: Any, is_whole: bool) -> str | None:
 def _in_order(original: Original, part: Part) -> Signs:
     expected, actual, order = part.sides.expected, part.sides.actual, part.order
     keys = order.ordering.columns if order.ordering else ()
-    ties = Ties(original, part.index, part.beside)
-    nulls = ties.with_null_keys() if not part.kept else set()
+    nulls = {row for row, has_null in _null_keys(original, part).items() if has_null}
     kept = ([row for row in rows if row not in nulls] for rows in (expected, actual))
     one, other = ([tuple(row[i] for i in keys or range(len(row))) for row in rows] for rows in kept)
     if nulls and one == other:
@@ -113,14 +117,19 @@ def _in_order(original: Original, part: Part) -> Signs:
             yield LETTER_CASE, f"the source sorts {first!r} before {second!r}"
 
 
-def _at_the_cut(part: Part, difference: Difference) -> Signs:
+def _at_the_cut(original: Original, part: Part, difference: Difference) -> Signs:
     """Where the rows are cut short, NULLs that sort elsewhere bring other rows."""
-    ordering, select = part.sides.shape.ordering, part.order.select
-    if ordering and ordering.columns and select and limit_and_keys(select)[0]:
-        key, rows = ordering.columns[0], (difference.missing, difference.extra)
-        one, other = ({row[key] is None for row in side} for side in rows)
-        if one and other and (True in one) != (True in other):
+    if difference.missing_count == difference.extra_count:
+        has_null = _null_keys(original, part)
+        one, other = (
+            set(map(has_null.get, rows)) for rows in (difference.missing, difference.extra)
+        )
+        if None not in other and (True in one) != (True in other):
             yield NULL_ORDER, "only one side has rows that are sorted by a NULL"
+
+
+def _null_keys(original: Original, part: Part) -> dict[Row, bool]:
+    return {} if part.table or part.kept else Ties(original, part.index, part.beside).null_keys()
 
 
 def _mendings(original: Original) -> Iterator[tuple[str, dict[Value, Value]]]:
@@ -140,7 +149,7 @@ def _mendings(original: Original) -> Iterator[tuple[str, dict[Value, Value]]]:
         (TRAILING_SPACES, trimmed, original.ignores_trailing_spaces),
     ):
         if applies and (changes := {old: new for old, new in spellings.items() if old != new}):
-            yield name, {**changes}
+            yield name, dict[Value, Value](changes.items())
 
 
 def _respelt(original: Original, spellings: Mapping[Value, Value]) -> Original:

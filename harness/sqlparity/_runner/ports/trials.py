@@ -69,9 +69,8 @@ class PortTrial:
         port, copy = self.port(before), self.copy(before)
         restarts = copy.dataset.schema.upkeep(self.target).restarts
         copy.dataset.numbers = next_numbers(original, copy.matches, restarts)
-        created = [name for name in original.outcome.after.read if name not in before.read]
         runner = PortRunner(port, copy, self._params(port), native.limits)
-        outcome = runner.run(native.workspace.sessions[self.target], created)
+        outcome = runner.run(native.workspace.sessions[self.target], original.defined_tables)
         return PortComparison(original, port, copy, outcome, unmet)
 
     def of_compiler(self, contents: Contents) -> Trial | None:

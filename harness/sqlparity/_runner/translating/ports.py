@@ -7,6 +7,7 @@ from itertools import groupby
 from typing import Any, cast
 
 from sqlparity._core.compiled import Assumption, Compiled
+from sqlparity._core.errors import RefusalError
 from sqlparity._core.scripts import Parameter, Script
 from sqlparity._core.targets import SOURCE, PortSettings, Target
 from sqlparity._core.types import Kind, SqlType
@@ -96,9 +97,15 @@ class PortedTopic:
         typed = tuple(_for_compiler(each, first.is_handwritten) for each in parameters)
         path = query.handwritten.get(SOURCE, query.path)
         script = Script(str(path), first.compiled.steps, typed, query.topic, query.name)
-        program = typed_program(script, schema, ())
-        program.result_shape()
-        compiled = program.compiled(target)
+        try:
+            program = typed_program(script, schema, ())
+            program.result_shape()
+            compiled = program.compiled(target)
+        except RefusalError as error:
+            if first.is_handwritten:
+                raise
+            reason = f"its translation into {SOURCE} is not ported to {target}: {error.message}"
+            raise RefusalError(reason, error.location) from None
         return Port(compiled, program.script.parameters, False, first.assumptions, program)
 
     def _schema_under(self, settings: PortSettings) -> SchemaProgram:
@@ -118,7 +125,7 @@ def is_untyped(parameter: Parameter) -> bool:
 
 
 def _for_compiler(parameter: Parameter, is_handwritten: bool) -> Parameter:
-    if is_handwritten and is_untyped(parameter):
+    if parameter.type.kind is Kind.UNKNOWN or (is_handwritten and is_untyped(parameter)):
         return replace(parameter, type=SqlType(Kind.UNKNOWN))
     return replace(parameter, is_inferred=False)
 

@@ -1,12 +1,14 @@
 """A native topic's files, read and handed to the translator."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import starmap
 from typing import TYPE_CHECKING
 
+from sqlparity._core.applied import Traced
 from sqlparity._core.compiled import Assumption
-from sqlparity._core.scripts import Parameter, SchemaFile, Script
+from sqlparity._core.scripts import Parameter, SchemaFile, Script, Statement
 from sqlparity._core.targets import PortSettings
 from sqlparity._suite.model import Query, Topic
 from sqlparity._suite.native.queries import read_native_query
@@ -50,5 +52,12 @@ class TranslatedTopic:
     def query(self, query: Query, parameters: Sequence[Parameter]) -> TranslatedQuery:
         """Raise `RefusalError` if there is no translation."""
         made = self.translator.query(read_native_query(self.topic, query).script, parameters)
-        script = Script(str(query.path), made.statements, (*parameters,), query.topic, query.name)
+        steps = tuple(starmap(_pinned, enumerate(made.statements)))
+        script = Script(str(query.path), steps, (*parameters,), query.topic, query.name)
         return TranslatedQuery(made.text, script, made.assumptions)
+
+
+def _pinned(number: int, statement: Statement) -> Statement:
+    """Its text is in no file, so every place in it is that of the statement that it stands for."""
+    origin = statement.location
+    return replace(statement, location=Traced(origin.path, origin.line, origin.column, number))

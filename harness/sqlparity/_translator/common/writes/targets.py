@@ -25,6 +25,7 @@ KEY_ORDER = Premise(
     "key order",
     "No UPDATE gives a row a key that another is yet to give up: PostgreSQL checks each row.",
     "make the key DEFERRABLE",
+    port_error="23505",
 )
 ROW_ADDRESS = Column(
     "", "ctid", Value("ctid", type=SourceType("rowid"), held=SqlType(Kind.TEXT), nullable=False)

@@ -1,5 +1,6 @@
 """What the dictionary says of tables, with their columns, constraints and indexes (refrn)."""
 
+import re
 from collections.abc import Iterator
 from zlib import crc32
 
@@ -103,8 +104,9 @@ def _type(column: StoredColumn) -> Row:
     row |= {"CHAR_LENGTH": 0, "CHAR_USED": None}
     if kind in TEXTS:
         return row | _text_type(column)
-    if column.type.significant or column.type.zeros or column.type.is_local or column.type.national:
-        return {}
+    if name := _rare_type_name(column):
+        scale = -column.type.zeros or column.type.scale
+        return {"DATA_TYPE": name, "DATA_SCALE": None if column.type.significant else scale}
     if kind is Kind.NUMBER and written.startswith(("FLOAT", "DOUBLE")):
         return row | {"DATA_TYPE": "FLOAT", "DATA_LENGTH": 22, "DATA_PRECISION": 126}
     if kind is Kind.NUMBER:
@@ -120,12 +122,24 @@ def _type(column: StoredColumn) -> Row:
     return {"DATA_TYPE": kind.value} if kind is Kind.BOOLEAN else {}
 
 
+def _rare_type_name(column: StoredColumn) -> str:
+    """Name a type whose length and precision are not known."""
+    own = column.type
+    if own.kind is Kind.DAYS:
+        days = re.search(r"DAY\s*\(\s*(\d+)", column.declared, re.IGNORECASE)
+        return f"INTERVAL DAY({days[1] if days else 2}) TO SECOND({own.scale})"
+    if own.is_local:
+        return f"TIMESTAMP({own.scale}) WITH LOCAL TIME ZONE"
+    return "FLOAT" if own.significant else "NUMBER" if own.zeros else "NCLOB" * own.national
+
+
 def _derived(column: StoredColumn) -> Row:
     """The sizes that Oracle works out for an expression are not known."""
     kind, row = column.type.kind, _type(column)
     if kind is Kind.NUMBER:
         is_plain = not column.type.declared and "CAST" not in column.formula
-        return {**row, "DATA_SCALE": None} if is_plain else {"DATA_TYPE": "NUMBER"}
+        cast: Row = {"DATA_SCALE": column.type.scale} if column.type.declared else {}
+        return {**row, "DATA_SCALE": None} if is_plain else {"DATA_TYPE": "NUMBER", **cast}
     if kind in TEXTS:
         return {name: row[name] for name in ("DATA_TYPE", "DATA_PRECISION", "DATA_SCALE")}
     return row if kind is Kind.DATE else {}
