@@ -72,6 +72,21 @@ def test_rows_go_in_past_triggers_cycles_and_namesakes(prove):
     prove("tsql", schema, port, checks)
 
 
+def test_our_schema_takes_unchecked_rows_and_says_why_it_rejects_others(prove):
+    schema = """
+        CREATE TABLE reefs (name varchar(9) PRIMARY KEY, depth int, outline geography)
+        CREATE TABLE dives (reef varchar(9) REFERENCES reefs)
+        INSERT reefs (name, depth) VALUES ('Elbow', -1) INSERT dives VALUES ('Elbow ')
+        ALTER TABLE reefs WITH NOCHECK ADD CHECK (depth > 0)
+    """
+    checks = [
+        ("SELECT depth FROM reefs", None, "pass"),
+        ("UPDATE reefs SET depth = 9", None, "pass 'outline' of 'reefs' could not be read"),
+        ("SELECT COUNT(*) FROM dives", None, "fail rejects.*assumption .trailing spaces"),
+    ]
+    prove("tsql", schema, None, checks)
+
+
 def test_a_ports_schema_is_never_a_query_or_part_of_the_sources(tmp_path):
     settings = """
         [topics.a]

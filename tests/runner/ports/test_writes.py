@@ -58,6 +58,16 @@ def test_tables_afterwards_and_drawn_values(prove):
             "fail",
         ),
         (ADD, """INSERT INTO dbo."Hives" (name, tag) VALUES ('oak', NULL)""", "fail"),
+        (
+            "SELECT NEWID(), HASHBYTES('MD5', 'a')",
+            "SELECT gen_random_uuid(), md5('a')::uuid",
+            "pass",
+        ),
+        (
+            "SELECT NEWID(), HASHBYTES('MD5', 'a')",
+            "SELECT gen_random_uuid(), md5('b')::uuid",
+            "fail",
+        ),
         ("SELECT 1", "SELECT 1 FROM dbo.visit(10)", "fail ^table 'Visits' afterwards"),
         ("INSERT Visits VALUES (10, 'seen')", "SELECT dbo.visit(10)", "pass"),
         (ADD, f"BEGIN; {ADD_PORT}", "fail leaves a transaction open"),

@@ -9,9 +9,13 @@ from sqlparity._engines.oracle import units
 from sqlparity._engines.oracle.redirection import OracleRedirection
 from sqlparity._syntax.native_types import ORACLE_KINDS
 
+# The simulator does not always know the scale of a virtual column, which is never loaded.
 _COLUMNS = """
-SELECT column_name, data_type, data_scale, identity_column, virtual_column FROM user_tab_cols
-WHERE table_name = {table} AND hidden_column = 'NO' ORDER BY column_id
+SELECT column_name, data_type, data_scale, identity_column, virtual_column, column_id
+FROM user_tab_cols WHERE table_name = {table} AND hidden_column = 'NO' AND virtual_column = 'NO'
+UNION ALL SELECT column_name, data_type, NULL, identity_column, virtual_column, column_id
+FROM user_tab_cols WHERE table_name = {table} AND hidden_column = 'NO' AND virtual_column = 'YES'
+ORDER BY 6
 """
 _REFERENCES = """
 SELECT c.table_name, p.table_name

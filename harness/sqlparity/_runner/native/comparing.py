@@ -87,7 +87,7 @@ class Comparison:
         for table in (each for each in after.tables if each.name in paths):
             self.origins[FROM_FILE] = None
             columns = [ResultColumn(column.name, column.type) for column in table.columns]
-            self._with_file(paths[table.name], after.rows_of(table), columns, table.name)
+            self._with_file(paths[table.name], after.all_of(table), columns, table.name)
         if others := [name for name in self.outcome.changed_tables if name not in paths]:
             self.warnings.append(f"the changes to {_listed(others)} were not compared")
 
@@ -144,7 +144,7 @@ class Comparison:
             trial.topic.reference,
             trial.query.name,
             before.tables,
-            before.rows_of,
+            before.all_of,
             trial.params,
             columns,
             trial.limits,

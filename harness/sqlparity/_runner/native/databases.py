@@ -21,7 +21,7 @@ from sqlparity._engines.registry import NATIVES
 from sqlparity._runner.memo import attempt, unwrap
 from sqlparity._runner.native.reach import Reach
 from sqlparity._runner.native.sending import Sender, Transcript
-from sqlparity._runner.native.tables import NextNumber, Tables
+from sqlparity._runner.native.tables import NextNumber, StoredTable, Tables
 from sqlparity._runner.native.units import PlacedFault, left_by_query, left_by_setup
 from sqlparity._suite.folders import case_files
 from sqlparity._suite.model import Case, Topic
@@ -45,6 +45,13 @@ class Contents:
 
     def rows_of(self, table: Table) -> Sequence[Row]:
         return unwrap(self.read[table.name])[1]
+
+    def all_of(self, table: Table) -> Sequence[Row]:
+        """Return a table's rows, unless they lack a column that could not be read."""
+        own, rows = unwrap(self.read[table.name])
+        if isinstance(own, StoredTable) and own.unread:
+            raise next(iter(own.unread.values()))
+        return rows
 
     def changed_since(self, earlier: "Contents") -> list[str]:
         """Name the tables that are seen to differ, or to be gone."""

@@ -46,5 +46,5 @@ def _parts(
     wanted = {*with_files, *first.changed_tables}
     for table in (each for each in first.after.tables if each.name in wanted):
         shape = ResultShape(tuple(ResultColumn(each.name, each.type) for each in table.columns))
-        later = second.after.rows_of(table) if table in second.after.tables else []
-        yield table.name, shape, in_key_order(first.after.rows_of(table), shape), later
+        later = second.after.all_of(table) if table in second.after.tables else []
+        yield table.name, shape, in_key_order(first.after.all_of(table), shape), later

@@ -1,14 +1,21 @@
 """A native topic's tables, as its engine's own dictionary describes them."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
 
 from sqlparity._compare.rows import normalise_rows
-from sqlparity._core.errors import EngineError, Location, Note, NotModelledError, SetAsideError
+from sqlparity._core.errors import (
+    EngineError,
+    Location,
+    Note,
+    NotModelledError,
+    SetAsideError,
+    SqlParityError,
+)
 from sqlparity._core.ordering import in_order_of_need
 from sqlparity._core.sessions import Destination, Limits, Session
 from sqlparity._core.shapes import ResultColumn
@@ -27,12 +34,16 @@ from sqlparity._suite.model import Case, Topic
 
 @dataclass(frozen=True)
 class StoredTable(Table):
-    """A table with its `schema`, its `bare` name, and what the dictionary says of each column."""
+    """A table with its `schema`, its `bare` name, and what the dictionary says of each column.
+
+    Columns whose values the simulator does not model are `unread`, each with that error.
+    """
 
     schema: str = ""
     bare: str = ""
     stored: tuple[StoredColumn, ...] = ()
     is_temporary: bool = False
+    unread: Mapping[str, SqlParityError] = field(default_factory=dict, compare=False)
 
 
 @dataclass(frozen=True)
@@ -70,22 +81,30 @@ class Tables:
 
     def read(self, name: str) -> tuple[Table, list[Row]]:
         """Return a table's columns and rows."""
-        columns = self._columns(name)
-        listed = ", ".join(
-            own.reading.format(self._facts.quoted(own.name)) for own in columns.values()
-        )
-        rows = self._rows(f"SELECT {listed} FROM {self._spelling(name)}")
-        typed = [ResultColumn(column.name, column.type) for column in columns]
+        columns, unread = self._columns(name), {}
+        try:
+            rows = self._select(name, columns.values())
+        except NotModelledError:
+            probes = {c: attempt(partial(self._select, name, [own])) for c, own in columns.items()}
+            unread = {c.name: it for c, it in probes.items() if isinstance(it, SqlParityError)}
+            if not (columns := {c: own for c, own in columns.items() if c.name not in unread}):
+                raise
+            rows = self._select(name, columns.values())
         schema, bare = self._stored[name]
         table = StoredTable(
             name,
-            (*columns,),
+            tuple(columns),
             schema=schema,
             bare=bare,
-            stored=(*columns.values(),),
+            stored=tuple(columns.values()),
             is_temporary=bare in self._temporary,
+            unread=unread,
         )
-        return table, normalise_rows(rows, typed)
+        return table, normalise_rows(rows, [ResultColumn(c.name, c.type) for c in columns])
+
+    def _select(self, name: str, columns: Iterable[StoredColumn]) -> list[Row]:
+        listed = ", ".join(own.reading.format(self._facts.quoted(own.name)) for own in columns)
+        return self._rows(f"SELECT {listed} FROM {self._spelling(name)}")
 
     def next_numbers(self, tables: Iterable[Table]) -> Iterator[NextNumber]:
         """Find where the sequences stand, and the identities of some tables, and leave them so."""

@@ -63,6 +63,9 @@ class Causes:
         # The verdict must not be lost to trouble in explaining it.
         with suppress(SqlParityError):
             flaws, step = self.flaws, self.trial.of_compiler(self.original.outcome.before)
+            if any(flaw.error for flaw in flaws):
+                of_tables = self.trial.assumptions_of_schema
+                broken += [each for each in of_tables if is_broken(each, self._stored(each))]
             if step and (error or self.original.error):
                 broken += causes_of_error(step, result.target, error)
             elif step:

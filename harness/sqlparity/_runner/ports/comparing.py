@@ -1,15 +1,14 @@
 """Holds a port's outcome to the source's, or to a reference or a file that says otherwise."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
 
 from sqlparity._compare.across import aligned
-from sqlparity._compare.drawn import reconciled
 from sqlparity._compare.rows import have_same_rows
 from sqlparity._compare.sides import Sides
-from sqlparity._core.errors import CannotRunError
+from sqlparity._core.errors import CannotRunError, Location
 from sqlparity._core.results import Difference
 from sqlparity._core.scripts import statements_of
 from sqlparity._core.sessions import ResultSet
@@ -23,9 +22,9 @@ from sqlparity._runner.judging.held_values import without_empty_text
 from sqlparity._runner.judging.tables import projected
 from sqlparity._runner.native.comparing import ORDER_UNKNOWN, Stated, has_table_files
 from sqlparity._runner.native.ordering import Order
-from sqlparity._runner.ports import drawing
 from sqlparity._runner.ports.calls import arranged
 from sqlparity._runner.ports.copying import HeldTable, PortCopy
+from sqlparity._runner.ports.drawing import without_drawn
 from sqlparity._runner.ports.matching import paired
 from sqlparity._runner.ports.original import WRITES, Original
 from sqlparity._runner.ports.parts import Part
@@ -33,9 +32,7 @@ from sqlparity._runner.ports.running import PortOutcome
 from sqlparity._runner.ports.ties import Ties
 from sqlparity._runner.translating.ports import Port
 from sqlparity._syntax.lexer import first_word
-from sqlparity._syntax.tokens import words
 
-_RANDOM_NUMBERS = words("RAND DBMS_RANDOM CRYPT_GEN_RANDOM")
 _OTHER_ANSWER = "the query has several right answers, and the port gave another than the source"
 
 
@@ -59,7 +56,7 @@ class PortComparison:
         self.warnings += warnings
         if program := self.port.program:
             shapes = program.outline.outcome.sets
-            return [_typed(each, each.location and shapes.get(each.location)) for each in results]
+            return [_typed(each, shapes) for each in results]
         return results
 
     @cached_property
@@ -166,6 +163,8 @@ class PortComparison:
             found = Counter(row[index] for row in after.rows_of(match.source))
             return found - Counter(self.original.values_of(match.source, index))
 
+        if unread := ", ".join(f"'{name}'" for name in match.unread):
+            self.warnings.append(f"{unread} of '{match.source.name}' could not be read or compared")
         for index, column in enumerate(match.source.columns):
             if index in held.places:
                 continue
@@ -190,11 +189,13 @@ class PortComparison:
 
     def _judge(self, parts: Sequence[Part]) -> None:
         found = [self._difference(part, part.sides) for part in parts]
-        if any(found) and (drawn := self._without_drawn(parts)):
-            found = [
-                old and self._difference(*new)
-                for old, *new in zip(found, parts, drawn, strict=True)
+        if any(found):
+            drawn, random = without_drawn(self.original, self.copy, parts)
+            self.warnings += [
+                f"'{name}' is random, so only its type was compared" for name in random
             ]
+            again = zip(found, parts, drawn, strict=True)
+            found = [old and self._difference(part, sides) for old, part, sides in again]
         for part, difference in zip(parts, found, strict=True):
             if difference and not self._is_another_answer(part):
                 origin = part.origin or self.original.description
@@ -207,35 +208,6 @@ class PortComparison:
         if trial.settings.has_null_for_empty(self.port.compiled.target):
             sides = without_empty_text(sides)
         return part.difference(sides, trial.case.tolerance)
-
-    def _without_drawn(self, parts: Sequence[Part]) -> list[Sides] | None:
-        original, target = self.original, self.port.compiled.target
-        restarts = self.copy.dataset.schema.upkeep(target).restarts
-        keys = dict(drawing.generated_keys(original, self.copy.matches, restarts))
-        draws = original.outcome.reach.may_draw(original.trial.script.calls)
-        if not (keys or draws):
-            return None
-        sets = [drawing.with_keys(part.sides, part.table, keys) for part in parts]
-        if draws:
-            known = drawing.known_uuids(original)
-            sets = [drawing.with_marks(sides, known) for sides in sets]
-        if not _RANDOM_NUMBERS.isdisjoint(original.reached.words):
-            sets = list(map(self._with_random_columns, parts, sets))
-        return reconciled(sets)
-
-    def _with_random_columns(self, part: Part, sides: Sides) -> Sides:
-        """A column is random if the source fills it otherwise when it runs again."""
-        again = self.original.second_rows(part.table or part.index)
-        held = self.copy.tables.get(part.table)
-        if part.origin or len(again) != len(part.expected):
-            return sides
-        again, columns = projected(again, held.places) if held else again, []
-        for index, column in enumerate(sides.shape.columns):
-            one, other = (Counter(row[index] for row in rows) for rows in (part.expected, again))
-            if is_random := one != other and index not in sides.marked:
-                self.warnings.append(f"'{column.name}' is random, so only its type was compared")
-            columns.append(replace(column, random=is_random))
-        return replace(sides, shape=replace(sides.shape, columns=tuple(columns)))
 
     def _is_another_answer(self, part: Part) -> bool:
         """Say whether the rows differ only in what the source leaves open, and warn of that."""
@@ -273,8 +245,9 @@ class PortComparison:
         self.mismatches.append(Mismatch(Difference(summary), summary, is_of_form=True))
 
 
-def _typed(result: ResultSet, shape: ResultShape | None) -> ResultSet:
+def _typed(result: ResultSet, shapes: Mapping[Location, ResultShape]) -> ResultSet:
     """Only PostgreSQL reports types, but the compiler knows those of its own ports."""
+    shape = shapes.get(result.location) if result.location else None
     if not shape or len(shape.columns) != len(result.columns):
         return result
     return replace(result, types=tuple(column.type for column in shape.columns))

@@ -121,17 +121,21 @@ class PortCopy:
         self.tables: dict[str, HeldTable] = {}
         self.rows: dict[str, list[Row]] = {}
         self._read: dict[str, tuple[object, list[Flaw]]] = {}
-        target = loaded.connect(schema.settings).info.target
-        self._fill(loaded, limits, target)
-        with telling_faults(target), loaded.holding(self.dataset, limits) as session:
+        self.target = loaded.connect(schema.settings).info.target
+        self._fill(loaded, limits)
+        with telling_faults(self.target), loaded.holding(self.dataset, limits) as session:
             for match in self.matches:
                 self._check(match, session, limits, earlier)
 
-    def _fill(self, loaded: LoadedSession, limits: Limits, target: Target) -> None:
+    @property
+    def restarts(self) -> Sequence[Restart]:
+        return self.dataset.schema.upkeep(self.target).restarts
+
+    def _fill(self, loaded: LoadedSession, limits: Limits) -> None:
         """A table that rejects its rows stays empty, which costs only the queries that use it."""
         while True:
             try:
-                with telling_faults(target), loaded.holding(self.dataset, limits):
+                with telling_faults(self.target), loaded.holding(self.dataset, limits):
                     return
             except (EngineError, NotModelledError) as error:
                 name = error.location.path if error.location else ""
@@ -149,12 +153,15 @@ class PortCopy:
         if isinstance(rows := attempt(partial(self.contents.rows_of, match.source)), Exception):
             self.flaws.append(Flaw(match, f"'{name}' cannot be copied: {rows.message}", error=rows))
             return
-        held = match.port and attempt(partial(HeldTable.of, match, schema, session.info.target))
+        for column, error in match.unread.items() if rows else ():
+            message = f"'{column}' of '{name}' cannot be copied: {error.message}"
+            self.flaws.append(Flaw(match, message, column, error=error))
+        held = attempt(partial(HeldTable.of, match, schema, self.target)) if match.port else None
         if not isinstance(held, HeldTable) or not match.port:
             self.flaws += [Flaw(match, f"the port has no table for '{name}'")] * bool(rows)
             return
         self.tables[name] = held
-        if any(flaw.match is match for flaw in self.flaws):
+        if any(flaw.match is match and not flaw.column for flaw in self.flaws):
             self.rows[name] = []
             return
         state = (held, [id(each) for each in self.dataset.batches.get(match.port.name, ())])
@@ -190,12 +197,12 @@ def _flaws_of(held: HeldTable, source: Sequence[Row], own: Sequence[Row]) -> Ite
     if not compare_rows(sides.expected, sides.actual, sides.shape):
         return
     key = sides.shape.key
-    for index, column in enumerate(sides.shape.columns):
+    for index, own_name in enumerate(sides.shape.column_names):
         if _narrow_difference(sides, [index]):
             difference = _narrow_difference(sides, [*(i for i in key if i != index), index])
-            message = f"the port's column for '{column.name}' of '{name}' changes the copied values"
+            message = f"the port's column for '{own_name}' of '{name}' changes the copied values"
             shown = difference and replace(difference, table=name)
-            yield Flaw(match, message, column.name, shown)
+            yield Flaw(match, message, own_name, shown)
 
 
 def _narrow_difference(sides: Sides, kept: Sequence[int]) -> Difference | None:

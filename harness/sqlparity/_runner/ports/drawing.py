@@ -1,24 +1,32 @@
 """Values that each engine draws for itself: the next numbers of sequences, and random ones."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from decimal import Decimal
+from itertools import chain
 from uuid import UUID
 
+from sqlparity._compare.drawn import reconciled
 from sqlparity._compare.sides import Keys, Sides
 from sqlparity._core.loading import Restart
 from sqlparity._core.randomness import MARK
 from sqlparity._core.types import Kind, Row, SqlType, Value
+from sqlparity._runner.judging.tables import projected
+from sqlparity._runner.ports.copying import PortCopy
 from sqlparity._runner.ports.matching import Match, paired, spellings
 from sqlparity._runner.ports.original import Original
+from sqlparity._runner.ports.parts import Part
 from sqlparity._runner.workers.datasets import whole_number
 from sqlparity._suite.names import loosely
+from sqlparity._syntax.tokens import words
 
 _UUID = re.compile(
     r"\b([0-9a-f]{8}(?:-?[0-9a-f]{4}){3}-?)[0-9a-f]{8}([0-9a-f]{4})\b", re.IGNORECASE
 )
 _UUID_BYTES = 16
+_RANDOM_NUMBERS = words("RAND DBMS_RANDOM CRYPT_GEN_RANDOM")
 
 
 def next_numbers(
@@ -40,7 +48,36 @@ def next_numbers(
     return numbers
 
 
-def generated_keys(
+def without_drawn(
+    original: Original, copy: PortCopy, parts: Sequence[Part]
+) -> tuple[list[Sides], list[str]]:
+    """Return each part's sides without what drawing explains, and name the random columns.
+
+    A value is random only if the source does not give it again when it runs a second time.
+    """
+
+    def second_rows(part: Part) -> Sequence[Row]:
+        rows = original.second_rows(part.table or part.index)
+        held = copy.tables.get(part.table) if part.table not in original.defined_tables else None
+        return projected(rows, held.places) if held else rows
+
+    keys = dict(_generated_keys(original, copy.matches, copy.restarts))
+    sets = [_with_keys(part.sides, part.table, keys) for part in parts]
+    if original.outcome.reach.may_draw(original.trial.script.calls):
+        stored = (each[1] for each in original.outcome.before.read.values() if type(each) is tuple)
+        new = _uuids_in(row for part in parts if not part.origin for row in part.expected)
+        if new := new and new - _uuids_in(chain.from_iterable(stored)):
+            new -= _uuids_in(chain.from_iterable(map(second_rows, parts)))
+            sets = [_with_marks(sides, new) for sides in sets]
+    if not _RANDOM_NUMBERS.isdisjoint(original.reached.words):
+        sets = [
+            sides if part.kept else _with_random_columns(sides, part.expected, second_rows(part))
+            for part, sides in zip(parts, sets, strict=True)
+        ]
+    return reconciled(sets), [c.name for each in sets for c in each.shape.columns if c.random]
+
+
+def _generated_keys(
     original: Original, matches: Sequence[Match], restarts: Sequence[Restart]
 ) -> Iterator[tuple[Keys, set[int]]]:
     """Yield each column in which both sides draw keys, with those that the source has drawn."""
@@ -79,7 +116,7 @@ def _drawn_keys(original: Original, match: Match, index: int) -> set[int]:
     return {key for each in new if (key := whole_number(each)) is not None}
 
 
-def with_keys(sides: Sides, table: str, generated: Mapping[Keys, set[int]]) -> Sides:
+def _with_keys(sides: Sides, table: str, generated: Mapping[Keys, set[int]]) -> Sides:
     """Mark the columns that hold generated keys, and those whose new values are all such keys."""
     keys, columns = {}, list(sides.shape.columns)
     new_rows = set(sides.expected) - set(sides.expected_before)
@@ -104,46 +141,49 @@ def _whole(value: Value) -> Value:
     return int(value) if isinstance(value, Decimal) and value == whole_number(value) else value
 
 
-def known_uuids(original: Original) -> set[str]:
-    """Return the digits of each UUID that the source's query was given, in rows or in its text."""
-    before = original.outcome.before
-    stored = (
-        v for each in before.read.values() if isinstance(each, tuple) for r in each[1] for v in r
-    )
-    texts = map(_spelt, (*stored, *original.trial.params.values()))
-    code = (token.text.removeprefix("0x") for token in original.reached.code)
-    return {_digits(found[0]) for text in (*texts, *code) for found in _UUID.finditer(text)}
-
-
-def with_marks(sides: Sides, known: set[str]) -> Sides:
-    """Give the source's new UUIDs the mark of the run, by which the comparison knows them."""
+def _with_marks(sides: Sides, drawn: set[str]) -> Sides:
+    """Give the UUIDs that the source drew the run's mark, by which the comparison knows them."""
 
     def mark(found: re.Match[str]) -> str:
-        return found[0] if _digits(found[0]) in known else found[1] + MARK + found[2]
+        return found[1] + MARK + found[2] if _digits(found[0]) in drawn else found[0]
 
     def marked(value: Value) -> Value:
         if isinstance(value, UUID):
             return UUID(_UUID.sub(mark, str(value)))
         return _UUID.sub(mark, value) if isinstance(value, str) else value
 
-    columns = list(sides.shape.columns)
-    for index, column in enumerate(columns):
-        if any(isinstance(_as_uuid(row[index]), UUID) for row in sides.expected):
-            columns[index] = replace(column, type=SqlType(Kind.UUID))
     expected, actual = (
         [tuple(map(_as_uuid, row)) for row in rows] for rows in (sides.expected, sides.actual)
     )
-    expected = [tuple(map(marked, row)) for row in expected]
+    columns = [
+        replace(each, type=SqlType(Kind.UUID))
+        if any(type(r[i]) is UUID for r in expected)
+        else each
+        for i, each in enumerate(sides.shape.columns)
+    ]
     shape = replace(sides.shape, columns=tuple(columns))
-    return replace(sides, shape=shape, expected=expected, actual=actual)
+    return replace(
+        sides, shape=shape, expected=[(*map(marked, r),) for r in expected], actual=actual
+    )
+
+
+def _with_random_columns(sides: Sides, first: Sequence[Row], second: Sequence[Row]) -> Sides:
+    def is_random(index: int) -> bool:
+        one, other = (Counter(row[index] for row in rows) for rows in (first, second))
+        return len(first) == len(second) and one != other and index not in sides.marked
+
+    columns = (replace(each, random=is_random(i)) for i, each in enumerate(sides.shape.columns))
+    return replace(sides, shape=replace(sides.shape, columns=tuple(columns)))
+
+
+def _uuids_in(rows: Iterable[Row]) -> set[str]:
+    values = (_as_uuid(value) for row in rows for value in row)
+    texts = (str(each) for each in values if isinstance(each, str | UUID))
+    return {_digits(found[0]) for text in texts for found in _UUID.finditer(text)}
 
 
 def _as_uuid(value: Value) -> Value:
     return UUID(bytes=value) if isinstance(value, bytes) and len(value) == _UUID_BYTES else value
-
-
-def _spelt(value: Value) -> str:
-    return str(held) if isinstance(held := _as_uuid(value), str | UUID) else ""
 
 
 def _digits(text: str) -> str:

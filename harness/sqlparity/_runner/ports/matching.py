@@ -1,11 +1,12 @@
 """Which of a port's tables and columns stand for which of the source's."""
 
 import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import TypeVar
 
+from sqlparity._core.errors import SqlParityError
 from sqlparity._core.tables import Column, Table
 from sqlparity._core.types import Kind
 from sqlparity._runner.native.tables import StoredTable
@@ -43,6 +44,10 @@ class Match:
     @property
     def is_temporary(self) -> bool:
         return isinstance(self.source, StoredTable) and self.source.is_temporary
+
+    @property
+    def unread(self) -> Mapping[str, SqlParityError]:
+        return self.source.unread if isinstance(self.source, StoredTable) else {}
 
     def is_computed(self, index: int) -> bool:
         return isinstance(self.source, StoredTable) and self.source.stored[index].is_computed

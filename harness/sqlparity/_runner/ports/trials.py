@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property, partial
 
-from sqlparity._core.compiled import Compiled
+from sqlparity._core.compiled import Assumption, Compiled
 from sqlparity._core.errors import Note
 from sqlparity._core.targets import SOURCE, Target
 from sqlparity._core.types import Value
@@ -67,8 +67,7 @@ class PortTrial:
         """Run the port from where the source started, and set the two side by side."""
         before, native = original.outcome.before, self.native
         port, copy = self.port(before), self.copy(before)
-        restarts = copy.dataset.schema.upkeep(self.target).restarts
-        copy.dataset.numbers = next_numbers(original, copy.matches, restarts)
+        copy.dataset.numbers = next_numbers(original, copy.matches, copy.restarts)
         runner = PortRunner(port, copy, self._params(port), native.limits)
         outcome = runner.run(native.workspace.sessions[self.target], original.defined_tables)
         return PortComparison(original, port, copy, outcome, unmet)
@@ -83,6 +82,10 @@ class PortTrial:
             native.workspace, subject, self.copy(contents).dataset, case, self._params(port)
         )
         return trial.for_target(self.target)
+
+    @property
+    def assumptions_of_schema(self) -> tuple[Assumption, ...]:
+        return self._kept.ported.assumptions
 
     @cached_property
     def _kept(self) -> _Kept:

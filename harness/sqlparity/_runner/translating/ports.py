@@ -70,6 +70,12 @@ class PortedTopic:
         schema = self._schema_under(self._settings)
         return self._cache.get(schema.key + b"relations", partial(_relations_of, schema))
 
+    @property
+    def assumptions(self) -> tuple[Assumption, ...]:
+        """What the schema asks of the rows, if it is a translation."""
+        is_ours = not self._topic.port_schema
+        return self.translated.translator.schema.structure.assumptions if is_ours else ()
+
     def schema(
         self, copied: Callable[[SchemaProgram], Iterable[TableRows]] = lambda schema: ()
     ) -> SchemaProgram:
@@ -110,10 +116,10 @@ class PortedTopic:
 
     def _schema_under(self, settings: PortSettings) -> SchemaProgram:
         def read() -> SchemaProgram:
-            if not self._topic.port_schema:
-                return schema_of([self.translated.structure], settings, self._cache)
-            # Even a plain one gets a database of its own, since its ports may say `public.`.
-            files = port_schema_files(self._topic)
+            files = port_schema_files(self._topic) or (self.translated.structure,)
+            # Only a database of its own has `public`, and takes rows past an unproven constraint.
+            if not self._topic.port_schema and "NOT VALID" not in files[0].text:
+                return schema_of(files, settings, self._cache)
             return AppliedSchema(files, tuple(map(read_commands, files)), settings, self._cache)
 
         return self._memo.get(settings, read)

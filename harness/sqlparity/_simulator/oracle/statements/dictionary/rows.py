@@ -138,8 +138,7 @@ def _derived(column: StoredColumn) -> Row:
     kind, row = column.type.kind, _type(column)
     if kind is Kind.NUMBER:
         is_plain = not column.type.declared and "CAST" not in column.formula
-        cast: Row = {"DATA_SCALE": column.type.scale} if column.type.declared else {}
-        return {**row, "DATA_SCALE": None} if is_plain else {"DATA_TYPE": "NUMBER", **cast}
+        return {**row, "DATA_SCALE": None} if is_plain else {"DATA_TYPE": "NUMBER"}
     if kind in TEXTS:
         return {name: row[name] for name in ("DATA_TYPE", "DATA_PRECISION", "DATA_SCALE")}
     return row if kind is Kind.DATE else {}
