@@ -189,6 +189,11 @@ def test_a_rollback_undoes_all_since_the_last_commit(pair):
     assert pair.rows(script) == [(4,)]
 
 
+def test_leaving_the_client_with_a_rollback_undoes_the_script(pair):
+    made = pair.translate("DELETE FROM stock;\nEXIT ROLLBACK")
+    assert [each.text for each in made.statements] == ["BEGIN", "DELETE FROM stock", "ROLLBACK"]
+
+
 def test_a_loop_in_a_hierarchy_is_an_error(pair):
     pair.both_raise("SELECT a FROM hops START WITH a = 1 CONNECT BY PRIOR b = a")
 
@@ -199,6 +204,7 @@ def test_a_loop_in_a_hierarchy_is_an_error(pair):
         ("DELETE FROM watched", "trigger 'ON_WATCHED'"),
         ("SELECT id FROM hands WHERE ROWNUM < id", "compared with a fixed number"),
         ("SELECT id FROM hands WHERE ROWNUM < 2 OR id = 3", "compared with a fixed number"),
+        ("SELECT * FROM crews UNPIVOT (a FOR b IN ('name'))", "UNPIVOT takes columns"),
         ("SELECT ROWID FROM hands", "ROWID is translated only"),
         ("BEGIN IF 1 = 1 THEN NULL; END IF; END;\n/", "IF is not translated"),
         ("BEGIN tidy_up(1); END;\n/", "procedure 'tidy_up'"),

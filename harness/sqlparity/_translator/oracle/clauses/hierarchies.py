@@ -138,6 +138,8 @@ class Hierarchy:
     def _inherit(self, node: exp.Expr) -> Value:
         """Add a column for PRIOR, CONNECT_BY_ROOT or SYS_CONNECT_BY_PATH."""
         kind = {"prior": "prior", "connectbyroot": "root"}.get(node.key, "path")
+        if kind == "path" and len(node.expressions) != 2:
+            raise self._child.context.invalid(node, "SYS_CONNECT_BY_PATH takes 2 arguments")
         operand = node.expressions[0] if kind == "path" else node.this
         stem = f"{kind}_{operand.name}" if isinstance(operand, exp.Column) else kind
         port = port_name(stem, {*self._added, *(each.port for each in self._children)})

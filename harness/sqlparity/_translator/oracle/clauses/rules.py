@@ -113,6 +113,8 @@ def _turned(source: Source, pivot: exp.Expr, scope: Scope) -> Query:
     choices = []
     for item in items:
         columns = parts(item.unalias())
+        if not all(isinstance(each, exp.Column) for each in columns):
+            raise scope.context.invalid(item, "the IN of an UNPIVOT takes columns")
         label = exp.Literal.string("_".join(name(each.this) for each in columns))
         choices.append(Choice(columns, labels=parts(item.args.get("alias") or label)))
     return pivots.unpivoted(source, pivot, choices, scope)[0]

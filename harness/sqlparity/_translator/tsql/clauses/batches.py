@@ -4,18 +4,18 @@ from dataclasses import replace
 
 from sqlglot import exp
 
+from sqlparity._core.scripts import Statement
 from sqlparity._core.types import Kind, SqlType
 from sqlparity._syntax import statements as tree
 from sqlparity._syntax.tsql import statements as own
 from sqlparity._syntax.tsql.schema_statements import DefineDatabase, IdentityInsert
 from sqlparity._translator.breaches import Premise
 from sqlparity._translator.common.catalog import Column, Relation
-from sqlparity._translator.common.clauses.batches import Batch, table_node
+from sqlparity._translator.common.clauses.batches import Batch, Calls, table_node
 from sqlparity._translator.common.context import Place
 from sqlparity._translator.common.forms import Query
 from sqlparity._translator.common.names import port_name, spelt
 from sqlparity._translator.common.scopes import Scope, embedded
-from sqlparity._translator.common.text import commented
 from sqlparity._translator.common.values import SourceType, Value
 from sqlparity._translator.common.writes.inserts import destination
 from sqlparity._translator.common.writes.statements import WRITES, common_table, unused_name, write
@@ -40,7 +40,11 @@ class TsqlBatch(Batch):
         self._savepoints: set[str] = set()
         self._last_inserted: Relation | None = None
         self._printed = ""
-        self._aborts = self._may_have_raised = False
+        self._aborts = self._may_have_raised = self._mentions_count = False
+
+    def run(self, calls: Calls) -> list[Statement]:
+        self._mentions_count = any(_ROW_COUNT in call.text.lower() for call, _ in calls)
+        return super().run(calls)
 
     def emit(self, text: str) -> None:
         super().emit(self._printed + text)
@@ -81,8 +85,7 @@ class TsqlBatch(Batch):
             case own.Transaction(variable=None):
                 self._transaction(statement)
             case own.Print():
-                text = self.call.text[statement.span.start : statement.span.end]
-                self._printed += commented(f"Left out: {text}") + "\n"
+                self._printed += f"-- The PRINT of line {statement.place.line} is left out.\n"
             case tree.If(body=(tree.Drop(kind="TABLE", names=(name,)),), otherwise=()) if _asks_for(
                 statement.condition.read(), name
             ):
@@ -130,6 +133,8 @@ class TsqlBatch(Batch):
 
     def _reads_count(self) -> bool:
         """Tell whether the next statement reads @@ROWCOUNT."""
+        if not self._mentions_count:
+            return False
         later = (
             it for it in own.walk(self.statements) if it.span.start > self.statement.span.start
         )
@@ -204,7 +209,11 @@ def _asks_for(test: exp.Expr, name: tree.Name) -> bool:
     """Tell `OBJECT_ID('tempdb..#t') IS NOT NULL` for the table that is dropped."""
     test = test.unnest()
     call = test.this.this if isinstance(test, exp.Not) and isinstance(test.this, exp.Is) else None
-    if not isinstance(call, exp.Anonymous) or call.name.upper() != "OBJECT_ID":
+    if (
+        not isinstance(call, exp.Anonymous)
+        or call.name.upper() != "OBJECT_ID"
+        or not call.expressions
+    ):
         return False
     *owners, asked = (part.strip("[]").lower() for part in call.expressions[0].name.split("."))
     is_in_place = (owners[:1] == ["tempdb"]) == name.text.startswith("#")

@@ -43,6 +43,8 @@ def split(node: exp.Expr, outer: Scope) -> Source:
     values += [_ORDINAL] * any(each.constant == 1 for each in numbered)
     alias, names = sources.alias_of(node, outer)
     names = names or ["value", "ordinal"][: len(values)]
+    if len(names) != len(values):
+        raise context.invalid(node, f"{len(names)} names are given for {len(values)} columns")
     ports, port = port_names(names), outer.alias(alias or "pieces")
     ordinality = " WITH ORDINALITY" * (len(values) - 1)
     item = f"unnest({pieces}){ordinality} AS {spelt(port)} ({', '.join(map(spelt, ports))})"
