@@ -163,6 +163,8 @@ def test_forms_that_only_tsql_has(tsql, query):
         "WITH w (tool, kind) AS (SELECT tool, kind FROM tools WHERE part_of IS NULL UNION ALL"
         " SELECT t.tool, t.kind FROM w JOIN tools t ON t.part_of = w.tool)"
         " SEARCH DEPTH FIRST BY kind SET place SELECT * FROM w ORDER BY place",
+        "WITH w (n, k) AS (SELECT 1, 'x' FROM dual UNION ALL SELECT shed, label FROM w, sheds"
+        " WHERE shed = 4 - n) CYCLE n, k SET again TO 1 DEFAULT 0 SELECT * FROM w ORDER BY 3, 1, 2",
         "WITH w (n) AS (SELECT 1 FROM dual UNION ALL SELECT mod(n + 1, 3) FROM w)"
         " SEARCH BREADTH FIRST BY n SET place CYCLE n SET again TO 'Y' DEFAULT 'N'"
         " SELECT * FROM w ORDER BY place",
@@ -211,6 +213,11 @@ def test_an_error_of_the_data_stays_one(pair, value):
 )
 def test_a_refusal_names_its_place_and_cause(pair, query, expected):
     assert expected in pair.refusal(query)
+
+
+def test_a_subquery_cannot_read_a_key_that_gains_a_collation(tsql):
+    query = "SELECT (SELECT k + '.') FROM (VALUES ('a'), ('A')) v (k) GROUP BY k"
+    assert "1:16: a subquery reads a key of GROUP BY" in tsql.refusal(query)
 
 
 def test_long_chains_are_within_the_limits(tsql):

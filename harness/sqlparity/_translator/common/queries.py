@@ -137,7 +137,13 @@ def _searched(table: exp.Expr, relation: Relation, scope: Scope) -> list[str]:
     first, step = body.branches
     if step.with_:
         raise context.refuse(table, "SEARCH and CYCLE need a recursion with one step")
-    body = replace(body, branches=(first.nested() if first.branches else first, step))
+    # The paths hold rows of both sides, and compare them only if their types are the same.
+    types = [each.value for each in relation.columns]
+    first, step = (
+        each.converted(lambda n, it: _started(it, types[n], scope, False))
+        for each in (first.nested() if first.branches else first, step)
+    )
+    body = replace(body, branches=(first, step))
     lines = [remark(table) + _defined(relation.port, body)]
     own = Scope(context, sources=[Source("", relation.port, tuple(relation.columns))])
     columns = [replace(each, value=read(each)) for each in relation.columns]
@@ -146,7 +152,8 @@ def _searched(table: exp.Expr, relation: Relation, scope: Scope) -> list[str]:
         name, keys = context.dialect.name(clause.expression), clause.this.expressions
         added = port_name(name, {each.port for each in columns})
         if clause.text("kind") == "CYCLE":
-            marks = [scope.value(clause.args[part]) for part in ("to", "default")]
+            given = (clause.args[part] for part in ("to", "default"))
+            marks = [scope.value(exp.Literal.string(it.name) if it.is_int else it) for it in given]
             path = port_name("cycle_path", {added, *(each.port for each in columns)})
             words = f"SET {spelt(added)} TO {marks[0]} DEFAULT {marks[1]} USING {path}"
             lines.append(f"CYCLE {', '.join(own.value(each).text for each in keys)} {words}")

@@ -84,8 +84,13 @@ class Scope:
             reason = f"the column '{column.name}' is not translated: {column.refusal}"
             raise RefusalError(reason, self.context.place(node)) from column.refusal
         value = self.read(source, column, qualified=qualified)
-        keys = (level.grouped.get((id(source), id(column))) for level in self.levels())
-        return replace(value, nullable=value.nullable or any(it and it.nullable for it in keys))
+        for level in self.levels():
+            if key := level.grouped.get((id(source), id(column))):
+                if level is not self and key.ignores_case != value.ignores_case:
+                    reason = "a subquery reads a key of GROUP BY that needs a collation"
+                    raise self.context.refuse(node, reason, "group in a derived table first")
+                return replace(value, nullable=key.nullable)
+        return value
 
     def read(self, source: Source, column: Column, *, qualified: bool = False) -> Value:
         if not source.port:
