@@ -22,7 +22,7 @@ from sqlparity._translator.common.text import Sql
 from sqlparity._translator.common.values import UNTYPED, SourceType, Value
 
 
-class ValueRules:
+class ValueRules(ABC):
     """A dialect's types, operators and functions. `node` is always the place to blame."""
 
     # Those of COUNT, of RANK and of CUME_DIST.
@@ -50,13 +50,13 @@ class ValueRules:
         """Give a parameter the type with which it reaches the source."""
         return Value(placeholder(parameter.name), type=UNTYPED, held=parameter.type)
 
+    @abstractmethod
     def unified(self, values: Sequence[Value], node: exp.Expr, scope: Scope) -> list[Value]:
         """Convert the values of a CASE, or a column of a set operation, to their common type."""
-        return list(values)
 
+    @abstractmethod
     def comparable(self, values: Sequence[Value], node: exp.Expr, scope: Scope) -> list[Value]:
         """Make values such that PostgreSQL compares the first with each other as the source."""
-        return list(values)
 
     def widened(self, value: Value, node: exp.Expr, scope: Scope) -> Value:
         """Give a column of a recursion a type that holds the values of every round."""
@@ -66,9 +66,9 @@ class ValueRules:
         """Fix the type of a subquery's output. PostgreSQL makes text of a bare NULL or string."""
         return value
 
+    @abstractmethod
     def assigned(self, value: Value, column: Column, node: exp.Expr, scope: Scope) -> Value:
         """Convert a value as storing it in a column does."""
-        return value
 
     def sort_key(self, value: Value, node: exp.Expr, scope: Scope) -> Value:
         """Return what sorts in PostgreSQL as the value does in the source."""
