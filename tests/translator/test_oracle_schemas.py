@@ -113,14 +113,16 @@ def test_a_loop_that_drops_every_table_costs_only_those_before_it():
 def test_changes_are_folded_into_the_table():
     changes = """
         ALTER TABLE a ADD (y DATE CONSTRAINT y_nn NOT NULL, z DATE UNIQUE);
+        CREATE TABLE c (untyped REFERENCES a (z));
         ALTER TABLE a DROP CONSTRAINT y_nn;
-        ALTER TABLE a DROP COLUMN z;
+        ALTER TABLE a DROP COLUMN z CASCADE CONSTRAINTS;
         ALTER TABLE a MODIFY (x TIMESTAMP(3) NOT NULL);
         ALTER TABLE a RENAME COLUMN x TO w;
         DROP TABLE b PURGE;
         RENAME a TO b;"""
     text = schema(TWO + changes).structure.text
-    assert text == "CREATE TABLE b (\n  w timestamp(3) NOT NULL,\n  y timestamp(0)\n);\n"
+    assert text.startswith("CREATE TABLE b (\n  w timestamp(3) NOT NULL,\n  y timestamp(0)\n);\n")
+    assert text.endswith("CREATE TABLE c (\n  untyped timestamp(0)\n);\n")
 
 
 def test_views_that_cannot_be_trusted_are_refused():

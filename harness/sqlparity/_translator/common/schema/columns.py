@@ -93,6 +93,8 @@ def complete_columns(port: Port) -> dict[Field, str]:
 def _filled(port: Port, field: Field, column: Column) -> tuple[Column, str]:
     if field.formula:
         return _computed(port, field, field.formula, column)
+    if not field.type:
+        raise port.context.refuse(field.span.place, "a column with no type is not translated")
     if field.identity:
         return _numbered(port, field.identity, column)
     if not field.default:

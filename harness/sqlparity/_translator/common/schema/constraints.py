@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 
 from sqlglot import exp
 
@@ -127,9 +128,17 @@ class Constraints:
             self.keys[key] = self.keys.get(key) or isinstance(rule.node, tree.Key)
         return values
 
+    @cached_property
+    def _owners(self) -> dict[str, set[Definition]]:
+        owners: dict[str, set[Definition]] = {}
+        for table in self.ports:
+            for rule in table.rules:
+                owners.setdefault(rule.key, set()).add(table)
+        return owners
+
     def _index_name(self, port: Port, rule: Rule) -> str:
         """In PostgreSQL, an index shares its name with no other in the schema, nor with a table."""
-        is_shared = any(it.rule(rule.key) for it in self.ports if it is not port.definition)
+        is_shared = len(self._owners.get(rule.key, ())) > 1
         is_taken = port.names.has(port.relation.port_schema, rule.name)
         prefix = f"{port.relation.port}_" * (is_shared or is_taken)
         return port.take_name(prefix + rule.name)

@@ -51,8 +51,8 @@ class Guards:
                 return _negated(self._looks_up(node.this))
             case exp.Binary() if type(node) in _COMPARISONS:
                 left, right = self.number(node.left), self.number(node.right)
-                is_known = left is not None and right in (0, 1)
-                return bool(_COMPARISONS[type(node)](left, right)) if is_known else None
+                if left is not None and right is not None and right in (0, 1):
+                    return bool(_COMPARISONS[type(node)](left, right))
         return None
 
     def number(self, node: exp.Expr) -> int | None:
@@ -91,15 +91,14 @@ class Guards:
         if views <= {"schemas", "schemata"}:
             return names <= {"dbo", *self._known.schemas}
         asked = {_PARTS[view] for view in views if view in _PARTS}
+        listed = asked or ({"rules"} if "objects" in views else set())
         for each in self._known.objects.values():
-            own, parts = {each.name.casefold()}, _parts_of(each)
-            if each.refusal and each.kind in ("table", "view") and own <= names:
+            own, parts = each.name.casefold(), {kind: _parts_of(each, kind) for kind in listed}
+            if each.refusal and each.kind in ("table", "view") and own in names:
                 return None
-            seen = own.union(
-                *(parts[kind] for kind in asked or {"rules"} if asked or "objects" in views)
-            )
-            owners = {each.schema.casefold()} if each.schema else self._known.own_schemas
-            if names & seen and names - owners <= seen:
+            seen = names & {own}.union(*parts.values())
+            owners = {each.schema} if each.schema else self._known.own_schemas
+            if seen and names - seen <= {owner.casefold() for owner in owners}:
                 return all(names & parts[kind] for kind in asked) or None
         return False
 
@@ -163,9 +162,7 @@ def _is_plain(test: exp.Expr) -> bool:
     return _is_sorting(test) or (are_names and (joins or _is_naming(test)))
 
 
-def _parts_of(table: Definition) -> dict[str, set[str]]:
-    defaults = {column.default_key for column in table.columns}
-    return {
-        "columns": {column.name.casefold() for column in table.columns},
-        "rules": {rule.name.casefold() for rule in table.rules} | defaults,
-    }
+def _parts_of(table: Definition, kind: str) -> set[str]:
+    if kind == "columns":
+        return {column.name.casefold() for column in table.columns}
+    return {it.name.casefold() for it in table.rules} | {it.default_key for it in table.columns}

@@ -192,6 +192,8 @@ class Objects(ABC):
             if rule.parent and not rule.parent.refusal:
                 primary = next((r.columns for r in rule.parent.rules if r.is_primary), [])
                 rule.parent_columns = self.columns_of(rule.parent, node.parent_columns) or primary
+        for own, referred in zip(columns, rule.parent_columns, strict=False):
+            own.type = own.type or (None if own.formula else referred.type)
         table.rules.append(rule)
         return rule
 

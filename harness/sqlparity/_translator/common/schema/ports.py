@@ -28,7 +28,7 @@ class Names(dict[str, frozenset[str]]):
         return port
 
 
-@dataclass
+@dataclass(eq=False)
 class Port:
     """One object in PostgreSQL. Its own `context` gathers what it assumes.
 

@@ -133,7 +133,7 @@ def _refusals(port: Port) -> list[RefusalError]:
 def _definitions(ports: Sequence[Port]) -> Iterator[Part]:
     for port in ports:
         found, refusal = port.definition, port.relation.refusal
-        for each in (*_refusals(port), *port.notes):
+        for each in [Note(it.message, it.location) for it in _refusals(port)] + port.notes:
             subject = (
                 "" if f"'{found.title}'" in each.message else f"the {found.kind} {found.title}: "
             )

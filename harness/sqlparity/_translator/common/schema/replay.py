@@ -178,6 +178,8 @@ class Replay(Losses):
                 self.create("sequence", statement.name).options = statement.options
             case tree.Alter(kind="SEQUENCE"):
                 self.alter_sequence(statement)
+                if self.actions or re.search(r"(?i)RESTART\W*$", self.origin.text):
+                    self.act("where ALTER SEQUENCE leaves a sequence")
             case tree.QueryOrWrite() | tree.Truncate():
                 self.act()
             case _:
@@ -230,7 +232,14 @@ class Replay(Losses):
         action = Action(origin, self.count, table)
         if table:
             action.takes_identity, table.has_rows = table.takes_identity, True
-        action.triggers = tuple(each for each in self.of_kind("trigger") if each.is_enabled)
+        if (
+            self.actions
+            and (last := self.actions[-1]).made_at == self.count - 1
+            and not last.restarts
+        ):
+            action.triggers = last.triggers
+        else:
+            action.triggers = tuple(each for each in self.of_kind("trigger") if each.is_enabled)
         if why := refusal or (self.doubt and f"a statement under {self.doubt}"):
             message = f"{why} is not translated; {BY_HAND}"
             action.refusal = RefusalError(message, origin.statement.place)
@@ -290,7 +299,10 @@ class Replay(Losses):
         self, variable: str, value: tree.Expression | None = None, count: int | None = None
     ) -> None:
         """Remember what a variable holds, if that is a constant text or a count."""
-        text, key = value and self.constant_text(value.read()), variable.lstrip("@").upper()
+        text, key = (
+            self.constant_text(value.read()) if value else None,
+            variable.lstrip("@").upper(),
+        )
         self.variables.pop(key, None)
         if not self.doubt and (known := count if text is None else text) is not None:
             self.variables[key] = known

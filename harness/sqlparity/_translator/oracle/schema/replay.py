@@ -147,6 +147,8 @@ class OracleReplay(Tables):
                 self.leave(is_certain=isinstance(statement, code.Return))
             case units.CompileUnit() | code.SetTransaction() | code.SetConstraints():
                 self.pass_over()
+            case code.Raise() if not self.doubt:
+                self.act("RAISE")
             case _ if not isinstance(statement, _QUIET):
                 self.lose_statement()
 

@@ -147,6 +147,8 @@ class Tables(Replay):
             is_key = isinstance(rule.node, tree.Key) and not key
             is_meant = is_key and (rule.columns == columns if columns else rule.is_primary)
             if is_meant or (rule.key == key and not isinstance(rule.node, tree.CreateIndex)):
+                if "KEEP INDEX" in words:
+                    self.refuse_writes(table, "the index of a key is kept without it", change.place)
                 if "DROP" in words:
                     self.drop_rule(table, rule)
                 else:

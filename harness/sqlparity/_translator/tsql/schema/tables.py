@@ -64,7 +64,8 @@ class Tables(Replay):
 
     def add_part(self, table: Definition, part: tree.Node, column: Field | None) -> None:
         if isinstance(part, tree.AlterColumn):
-            part, column = part.change, self.columns_of(table, [part.name])[0]
+            (column,) = self.columns_of(table, [part.name])
+            part = part.change
         if isinstance(part, tree.Identity):
             part = replace(part, always=True)
         if isinstance(part, own.NamedDefault) and column:
