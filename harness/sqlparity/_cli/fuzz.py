@@ -45,7 +45,10 @@ def fuzz(
     )
     suites, options = settled(paths or (), given)
     files = reports.report_files(json, junit, html, suites)
-    options = replace(options, timeout=options.timeout or _DEFAULT_TIMEOUT)
+    if not options.timeout:
+        options = replace(
+            options, timeout=_DEFAULT_TIMEOUT, schema_timeout=options.limits().seconds
+        )
     plan = plan_fuzzing(suites, options, examples, seed)
     with tempfile.TemporaryDirectory() as scratch:
         # Hypothesis would otherwise leave a folder of its own in the user's project.

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import datetime
-from typing import Protocol, Self
+from typing import Protocol, Self, runtime_checkable
 
 from sqlparity._core.errors import LimitError, Location
 from sqlparity._core.targets import Evidence, Target
@@ -184,6 +184,14 @@ class Session(Protocol):
 
     def close(self) -> None:
         """Remove the scratch space and disconnect. Safe to call twice."""
+
+
+@runtime_checkable
+class Simulated(Protocol):
+    """What only a simulator's session can be told."""
+
+    def use_indexes(self, uses: bool) -> None:
+        """Without them, a table's rows are met in the order in which they were loaded."""
 
 
 # The function by which a statement on a `Hosting` session calls Python, from text to text.

@@ -56,10 +56,14 @@ class Input:
 
 @dataclass(frozen=True)
 class Phase:
-    """A share of the budget. The `inputs` of one draw have the same rows."""
+    """A share of the budget. The `inputs` of one draw have the same rows.
+
+    Where it `prunes`, an input is still a fair one without any of its rows.
+    """
 
     inputs: st.SearchStrategy[list[Input]]
     draws: int
+    prunes: bool = False
 
 
 def inputs_for(trial: Trial, generator: Path | None, budget: int) -> list[Phase]:

@@ -109,7 +109,7 @@ class FuzzJob:
         try:
             for number, phase in enumerate(phases):
                 if phase.draws:
-                    search.run(phase.inputs, phase.draws, self.seed * len(phases) + number)
+                    search.run(phase, self.seed * len(phases) + number)
         except Exception as error:
             generator = self.check.topic.generator
             fault = generator and located(error, generator, "the generator")

@@ -1,15 +1,15 @@
 """Drives Hypothesis: look for a difference, then shrink it without changing its kind."""
 
 import time
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 from typing import Protocol
 
 from hypothesis import HealthCheck, Verbosity, given, seed, settings
 from hypothesis import Phase as Stage
 from hypothesis.errors import Flaky
-from hypothesis.strategies import SearchStrategy
 
 from sqlparity._core.results import Result
 from sqlparity._core.targets import Target
@@ -62,12 +62,12 @@ class Search:
         self._deadline = 0.0
         self.findings = {target: Findings() for target in blanks}
 
-    def run(self, inputs: SearchStrategy[list[Input]], examples: int, seed_value: int) -> None:
+    def run(self, phase: Phase, seed_value: int) -> None:
         """Spend the budget, starting over for the other targets after each difference."""
 
         @seed(seed_value)
         @settings(
-            max_examples=examples,
+            max_examples=phase.draws,
             database=None,
             deadline=None,
             derandomize=False,
@@ -76,7 +76,7 @@ class Search:
             suppress_health_check=list(HealthCheck),
             verbosity=Verbosity.quiet,
         )
-        @given(inputs)
+        @given(phase.inputs)
         def no_target_differs(drawn: list[Input]) -> None:
             if any(map(self._differs, drawn)):
                 raise _DiffersError
@@ -87,6 +87,13 @@ class Search:
                 no_target_differs()
             if self._shrinking is None:
                 return
+            if phase.prunes:
+                self._prune(self.findings[self._shrinking.result.target])
+
+    def _prune(self, found: Findings) -> None:
+        """Hypothesis keeps a row whose removal would change what later rows refer to."""
+        while found.smallest and any(map(self._differs, _with_a_row_less(found.smallest.drawn))):
+            pass
 
     def _open_targets(self) -> list[Target]:
         return [target for target, found in self.findings.items() if found.smallest is None]
@@ -113,3 +120,10 @@ class Search:
         if self._shrinking is None:
             self._shrinking, self._deadline = found, time.monotonic() + _SECONDS_TO_SHRINK
         return found.is_like(self._shrinking)
+
+
+def _with_a_row_less(drawn: Input) -> Iterator[Input]:
+    for table in drawn.tables:
+        for place in range(len(table.rows)):
+            fewer = replace(table, rows=table.rows[:place] + table.rows[place + 1 :])
+            yield replace(drawn, tables=tuple(fewer if t is table else t for t in drawn.tables))

@@ -23,6 +23,7 @@ class RunOptions:
     `engines_location` is where the settings gave the engines, if they did. `now` is the time
     on every engine, unless a case has its own. `newest` has, for each target, the newest version
     that a suite of the run asks for, and `native_dialects` are those of its native topics.
+    The schema of such a topic may take the `schema_timeout`, if that is longer than the `timeout`.
     """
 
     engines: tuple[str, ...] = ()
@@ -31,6 +32,7 @@ class RunOptions:
     shard: tuple[int, int] | None = None
     jobs: int = 1
     timeout: float | None = None
+    schema_timeout: float = 0.0
     max_rows: int | None = None
     accept_mssql_eula: bool = False
     record: bool = False

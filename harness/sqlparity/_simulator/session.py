@@ -70,6 +70,9 @@ class _SimulatedSession:
     def act_as_client(self) -> None:
         self._runner.as_client = True
 
+    def use_indexes(self, uses: bool) -> None:
+        self._postgres.execute(f"SET enable_indexscan = {uses}; SET enable_indexonlyscan = {uses}")
+
     def roll_back(self) -> bool:
         return self._runner.roll_back()
 

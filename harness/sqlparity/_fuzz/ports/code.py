@@ -156,7 +156,7 @@ def _terms(code: Code, declared: Declared) -> Iterator[Code]:
 
 def _opens_a_list(around: Code, declared: Declared) -> bool:
     """Tell the bracket, second among some tokens, of values, of arguments or of parameters."""
-    before, _, first, second, *_ = [*around, *[_END] * 4]
+    before, _, first, second = [*around, *[_END] * 4][:4]
     declares = key_of(first) in declared.parameters and second.kind is TokenKind.WORD
     return before.word == "VALUES" or key_of(before) in declared.formals or declares
 

@@ -1,13 +1,13 @@
 """Hypothesis strategies for a native query's tables and parameters."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from functools import partial
 
 from hypothesis import strategies as st
 
 from sqlparity._core.scripts import Parameter
 from sqlparity._core.tables import Column
-from sqlparity._core.targets import Target
 from sqlparity._core.types import Value
 from sqlparity._fuzz.inputs import Input, Phase, phases_of
 from sqlparity._fuzz.pools import Mood
@@ -28,7 +28,6 @@ class PortInputs:
         self,
         source: Source,
         query: NativeQuery,
-        target: Target,
         code: Code,
         ports: Sequence[str],
         writes: bool,
@@ -60,7 +59,7 @@ class PortInputs:
         self.makers = {
             table.name: SourceMaker(
                 table=table,
-                constraints=SourceChecks(source, table, target),
+                constraints=SourceChecks(source, table),
                 vocabulary=vocabulary,
                 brought=source.records(source.brought, table.name),
                 is_named=table.name in named,
@@ -92,7 +91,8 @@ class PortInputs:
                 Input(tables, {n: p.draw(draw, drawn, mood) for n, p in self.parameters.items()})
             ]
 
-        return phases_of(inputs, budget, 1, [limit + 1 for limit in limits_in(self._code)])
+        phases = phases_of(inputs, budget, 1, [limit + 1 for limit in limits_in(self._code)])
+        return [replace(phase, prunes=True) for phase in phases]
 
     def _values(self, parameter: Parameter) -> ParameterValues:
         dialect = self._source.tables.dialect

@@ -3,10 +3,9 @@
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
-from functools import partial
 from itertools import chain
 
-from sqlparity._core.errors import LimitError, NotModelledError
+from sqlparity._core.errors import EngineError, NotModelledError, SqlParityError
 from sqlparity._core.results import Result, Status
 from sqlparity._core.targets import Target
 from sqlparity._fuzz.findings import Kind, Observation, effect_on
@@ -14,7 +13,6 @@ from sqlparity._fuzz.inputs import Input
 from sqlparity._fuzz.ports.trials import DrawnTrial, has_several_answers
 from sqlparity._runner.judging.caveats import NOTHING_COMPARED
 from sqlparity._runner.judging.verdicts import from_error
-from sqlparity._runner.memo import attempt
 from sqlparity._runner.native.databases import NativeOutcome
 from sqlparity._runner.native.raising import is_of_the_data
 from sqlparity._runner.ports.copying import Flaw
@@ -49,17 +47,21 @@ def observed(trial: DrawnTrial, blank: Result) -> Observation:
 
 def _observed(trial: DrawnTrial, blank: Result) -> tuple[Observation, list[Flaw]]:
     """Also return the flaws of the copy that a failure names."""
-    drawn = Input(trial.source.hold(trial.tables), trial.params)
+    drawn = Input(tuple(trial.tables), trial.params)
     try:
+        drawn = replace(drawn, tables=trial.source.hold(trial.tables))
         outcome = trial.outcome()
-    except (LimitError, NotModelledError) as error:
-        kind = Kind.SOURCE_STOPS if isinstance(error, LimitError) else Kind.NOT_MODELLED
-        return Observation(drawn, kind, from_error(blank, error)), []
+        if unreadable := trial.source.unreadable():
+            raise unreadable
+    except NotModelledError as unknown:
+        return Observation(drawn, Kind.NOT_MODELLED, from_error(blank, unknown)), []
+    except EngineError as stopped:
+        return Observation(drawn, Kind.SOURCE_STOPS, from_error(blank, stopped)), []
     error, transcript = outcome.transcript.error, outcome.transcript
     # On a loop in a hierarchy, most ports would run until they were stopped.
     if error and error.code in trial.source.tables.dialect.loops:
         return Observation(drawn, Kind.SOURCE_STOPS, from_error(blank, error)), []
-    result, flaws = trial.judged(outcome, blank), []
+    result, flaws = trial.judged(outcome, blank), list[Flaw]()
     if result.status is Status.PASS:
         kind = Kind.BOTH_RAISE if error else Kind.AGREES
     elif transcript.unexcused or (error and not is_of_the_data(error, trial.topic.source)):
@@ -69,8 +71,9 @@ def _observed(trial: DrawnTrial, blank: Result) -> tuple[Observation, list[Flaw]
     elif blank.target is trial.topic.source:
         kind = Kind.DIFFERS
     else:
-        copy = attempt(partial(PortTrial(trial, blank.target).copy, outcome.before))
-        flaws = [f for f in getattr(copy, "flaws", ()) if f.message in result.message]
+        with suppress(SqlParityError):
+            found = PortTrial(trial, blank.target).copy(outcome.before).flaws
+            flaws = [flaw for flaw in found if flaw.message in result.message]
         kind = (
             Kind.DIFFERS
             if flaws
@@ -100,7 +103,7 @@ def _of_failure(trial: DrawnTrial, outcome: NativeOutcome, result: Result) -> Ki
         made = chain(port.assumptions, port.compiled.assumptions)
         if set(result.broken_assumptions) - {each.name for each in made if each.broken_by_source}:
             return Kind.BREAKS_ASSUMPTION
-    with suppress(LimitError, NotModelledError):
+    with suppress(EngineError, NotModelledError):
         if has_several_answers(trial, outcome, result):
             return Kind.SEVERAL_ANSWERS
     return Kind.DIFFERS

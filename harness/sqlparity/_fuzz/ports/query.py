@@ -6,7 +6,7 @@ from dataclasses import fields, replace
 from datetime import datetime, time
 from pathlib import Path
 
-from sqlparity._core.errors import Note
+from sqlparity._core.errors import ConnectionLostError, Note
 from sqlparity._core.results import Result, Status
 from sqlparity._core.tables import Column
 from sqlparity._core.targets import SOURCE
@@ -60,7 +60,6 @@ class PortedQuery:
         self._inputs = PortInputs(
             source,
             native.read,
-            topic.source,
             self._code,
             list(self._ports()),
             self.writes,
@@ -105,7 +104,11 @@ class PortedQuery:
 
     def observe(self, drawn: Input, blank: Result) -> Observation:
         trial = replace(self._with(drawn.params), tables=drawn.tables)
-        return observed(trial, replace(blank, params=drawn.params))
+        try:
+            return observed(trial, replace(blank, params=drawn.params))
+        except ConnectionLostError:
+            self._workspace.session_of(trial.topic.source).close()
+            raise
 
     def as_saved(self, found: Observation, folder: Path) -> Result:
         """Run the case from its files on a new database, so that `run` is known to fail it."""

@@ -6,7 +6,6 @@ from decimal import Decimal
 from functools import cache, partial
 
 from sqlparity._core.tables import Column
-from sqlparity._core.targets import Target
 from sqlparity._core.types import Kind, Row, SqlType, Value
 from sqlparity._fuzz.constraints import Constraints
 from sqlparity._fuzz.pools import Mood, Pool, fitting_to, samples_for
@@ -25,11 +24,11 @@ _OFTEN, _SOMETIMES, _SELDOM = 7, 13, 16
 class SourceChecks(Constraints):
     """Asks the source what a table's checks take. Any other rule drops a row as it is loaded."""
 
-    def __init__(self, source: Source, table: Described, target: Target) -> None:
+    def __init__(self, source: Source, table: Described) -> None:
         self.table = table
         self.columns = tuple(column for column in table.columns if not column.generated)
         checks = source.declared.checks[table.bare.lower()]
-        self.vocabularies = {check: vocabulary_in(tokens(check, target)) for check in checks}
+        self.vocabularies = {check: vocabulary_in(tokens(check, source.target)) for check in checks}
         self._read = {
             check: [column for column in self.columns if column.name.lower() in found.words]
             for check, found in self.vocabularies.items()
@@ -141,13 +140,10 @@ class SourceMaker(TableMaker):
             partial(self.constraints.takes_value, column),
             partial(self.is_held, column),
         )
-        *early, awkward = (list(filter(takes, values)) for values in vars(pool).values())
-        if not any(is_held(value) for values in early for value in values):
-            return Pool(*early, awkward)
-        late = dict.fromkeys(value for values in early for value in values if not is_held(value))
-        return Pool(
-            *(list(filter(is_held, values)) for values in early), [*awkward, *list(late)[:2]]
-        )
+        pool = Pool(*(list(filter(takes, values)) for values in vars(pool).values()))
+        held = Pool(*(list(filter(is_held, values)) for values in vars(pool).values()))
+        late = [value for value in dict.fromkeys([*pool.usual, *pool.limits]) if not is_held(value)]
+        return replace(held, awkward=[*pool.awkward, *late[:1], *late[-2:]]) if held.usual else pool
 
 
 def twisted(value: Value, sql_type: SqlType, pick: int, mood: Mood) -> list[Value]:

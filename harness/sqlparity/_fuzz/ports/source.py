@@ -1,11 +1,13 @@
 """The original's database, made once and then given the rows of one input after another."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from functools import cached_property, partial
 
 from sqlparity._compare.rows import have_same_rows
-from sqlparity._core.errors import EngineError, NotModelledError
-from sqlparity._core.sessions import Bind, Limits
+from sqlparity._core.errors import EngineError, NotModelledError, SqlParityError
+from sqlparity._core.sessions import Bind, Limits, Simulated
+from sqlparity._core.tables import Table
 from sqlparity._core.targets import Target
 from sqlparity._core.types import Row, Value
 from sqlparity._fuzz.ports.code import Declared
@@ -18,6 +20,9 @@ from sqlparity._runner.native.reach import Reach
 from sqlparity._runner.native.tables import StoredTable
 from sqlparity._suite.model import TableRows
 from sqlparity._syntax.clients.steps import ClientScript
+from sqlparity._syntax.lexer import first_word
+
+_BLOCKS = ("BEGIN", "DECLARE", "CALL")
 
 
 class Source:
@@ -35,6 +40,7 @@ class Source:
     def start_over(self) -> None:
         """Make the database again."""
         self._database = self._make()
+        self.target = self._database.session.info.target
         has_triggers = any("TRIGGER" in call.text.upper() for call in self.schema.calls)
         self.tables = EditedTables(self._database.session, self._limits, has_triggers)
         self.brought = self.held = self._read(Contents(), self.tables.names)
@@ -47,11 +53,19 @@ class Source:
 
     @cached_property
     def declared(self) -> Declared:
-        return Declared(self.schema.calls, self._database.session.info.target)
+        return Declared(self.schema.calls, self.target)
 
     @cached_property
     def reach(self) -> Reach:
-        return Reach(self.schema.calls, self._database.session.info.target)
+        return Reach(self.schema.calls, self.target)
+
+    @cached_property
+    def _sets_packages(self) -> bool:
+        """Whether the schema may leave values in a package's variables."""
+        blocks = [
+            call for call in self.schema.calls if first_word(call.text, self.target) in _BLOCKS
+        ]
+        return "PACKAGE" in self.reach.of(blocks).words
 
     def described(self, name: str) -> Described:
         return self._described.get(name, lambda: self.tables.describe(self.stored[name]))
@@ -62,7 +76,10 @@ class Source:
         return [dict(zip(names, row, strict=True)) for row in self._rows(contents, name)]
 
     def hold(self, tables: Sequence[TableRows]) -> tuple[TableRows, ...]:
-        """Have just these rows besides the schema's, and return those that were not rejected."""
+        """Have just these rows besides the schema's, and return those that were not rejected.
+
+        Raise `EngineError` if they cannot be read back, as when a computed column overflows.
+        """
         if self._was_written or self._is_spoilt or repr(tables) != repr(self._given):
             if self._is_spoilt or not self._put_back():
                 self.start_over()
@@ -71,7 +88,16 @@ class Source:
             self._taken = tuple(TableRows(t.table, t.columns, rows) for t, rows in added if rows)
             self.held = self._read(self.brought, [each.table for each in self._taken])
             self._given, self._is_spoilt = tables, False
+            if error := self.unreadable():
+                self._given = None
+                self.held = Contents({**self.held.read, **dict(map(self._as_given, self._taken))})
+                raise error
         return self._taken
+
+    def unreadable(self) -> SqlParityError | None:
+        """Return the error with which a table that was readable at first is so no more."""
+        found = (self.held.read.get(name) for name in self.stored)
+        return next((each for each in found if isinstance(each, SqlParityError)), None)
 
     def run(self, query: ClientScript, binds: Mapping[str, Bind], spoils: bool) -> NativeOutcome:
         """Run a query on the rows that are held. One that `spoils` changes more than rows."""
@@ -79,17 +105,34 @@ class Source:
         outcome = self._database.run(query, binds, True, for_ports=True, before=self.held)
         self._was_written = outcome.after is not outcome.before
         self.held = outcome.after
+        if self._was_written and (forgetting := self.tables.dialect.forgetting):
+            uses_package = "PACKAGE" in self.reach.of(query.calls).words
+            spoils |= uses_package and self._sets_packages
+            if uses_package and not spoils:
+                self._database.session.respond(forgetting)
         self._is_spoilt = spoils or self.held.read.keys() != self.brought.read.keys()
         return outcome
 
+    @contextmanager
+    def in_order_of_loading(self) -> Iterator[None]:
+        """Keep a simulator from reading by an index, which would hide the order of the rows."""
+        session = self._database.session
+        if isinstance(session, Simulated):
+            session.use_indexes(False)
+        try:
+            yield
+        finally:
+            if isinstance(session, Simulated):
+                session.use_indexes(True)
+
     def _put_back(self) -> bool:
         """Undo all that differs from the schema's rows, and say whether that has worked."""
-        changed = [n for n in self.stored if self.held.read[n] is not self.brought.read[n]]
-        changed = self.tables.in_order_of_loading(
-            filter(partial(self._differs, self.held), changed)
-        )
-        self._moved.update(changed)
         try:
+            read = (n for n in self.stored if self.held.read[n] is not self.brought.read[n])
+            changed = self.tables.in_order_of_loading(
+                n for n in read if self._differs(self.held, n)
+            )
+            self._moved.update(changed)
             for name in changed:
                 self._restore_brought(name)
             for name in reversed(changed):
@@ -104,6 +147,13 @@ class Source:
         now = self._read(self.brought, changed) if self._was_written else self.brought
         self._was_written = False
         return not any(self._differs(now, name) for name in changed if now is not self.brought)
+
+    def _as_given(self, added: TableRows) -> tuple[str, tuple[Table, list[Row]]]:
+        """Stand in for reading a table, well enough to take some added rows out again."""
+        table = self.stored[added.table]
+        records = (dict(zip(added.columns, row, strict=True)) for row in added.rows)
+        rows = [tuple(map(each.get, table.column_names)) for each in records]
+        return table.name, (table, [*self.brought.rows_of(table), *rows])
 
     def _differs(self, contents: Contents, name: str) -> bool:
         return not have_same_rows(self._rows(self.brought, name), self._rows(contents, name))

@@ -45,7 +45,7 @@ class EditedTables(Tables):
 
         known = partial(known_as, facts=self._facts)
         sized = {name: rest for name, *rest in ask(self.dialect.columns)}
-        columns, ranges = [], {}
+        columns, ranges = [], dict[str, Range]()
         for column, own in zip(table.columns, table.stored, strict=True):
             nullable, name, size, *digits = sized[own.name]
             name = str(name).lower()
@@ -121,7 +121,7 @@ class EditedTables(Tables):
             self._session.respond(sql, binds, self._limits)
 
     def rewind(self, numbers: Iterable[NextNumber]) -> None:
-        """Put counters back, and empty the variables of packages."""
+        """Put counters back."""
         for each in numbers:
             if each.is_identity:
                 name = as_string(self._spelling(each.name))
@@ -129,7 +129,6 @@ class EditedTables(Tables):
             else:
                 spelt = ".".join(map(self._facts.quoted, filter(None, (each.schema, each.name))))
                 self._rows(self._facts.restarting.format(sequence=spelt, number=each.number))
-        self._rows(self.dialect.forgetting)
 
     def fails(self, table: StoredTable, check: str, values: Record) -> bool:
         """Say whether a check is known to reject some values. Loading has the last word."""

@@ -52,7 +52,9 @@ def has_several_answers(trial: DrawnTrial, first: NativeOutcome, result: Result)
 
     def gives_it(orders: Iterator[Sequence[TableRows]]) -> bool:
         for tables in orders:
-            other = replace(trial, tables=tables).outcome()
+            trial.source.hold(tables)
+            with trial.source.in_order_of_loading():
+                other = replace(trial, tables=tables).outcome()
             if answers.setdefault(_answer(other, in_order), other) is other:
                 after = first.before if other.after is other.before else other.after
                 held = replace(other, before=first.before, after=after)
@@ -86,6 +88,7 @@ def _answer(outcome: NativeOutcome, in_order: bool) -> str:
 def _turned(tables: Sequence[TableRows]) -> Iterator[Sequence[TableRows]]:
     """Put each row first, and each last, in some order."""
     most = max((len(each.rows) for each in tables), default=0)
+    yield from [tables] * (most > 1)
     for turn in range(min(MOST_ROWS, most) if most > 1 else 0):
         yield [replace(t, rows=(t.rows[turn:] + t.rows[:turn])[::-1]) for t in tables]
 

@@ -6,7 +6,8 @@ from contextlib import suppress
 from dataclasses import replace
 from datetime import datetime, timedelta
 from decimal import Decimal
-from itertools import product
+from itertools import product, starmap
+from operator import add
 
 from sqlparity._core.types import Kind, SqlType, Value
 from sqlparity._fuzz.pools import Pool, fitting_to, pool_for
@@ -126,8 +127,8 @@ def _text_pool(pool: Pool, sql_type: SqlType, met: Vocabulary) -> Pool:
 def _constants(sql_type: SqlType, code: Vocabulary) -> list[Value]:
     if sql_type.is_number:
         step = Decimal(10) ** -min(2, 2 if sql_type.scale is None else sql_type.scale)
-        near = (n + each for n, each in product(_numbers(code), (0, 1, -1, step, -step)))
-        return fitting_to(near, sql_type)
+        steps = (Decimal(0), Decimal(1), Decimal(-1), step, -step)
+        return fitting_to(starmap(add, product(_numbers(code), steps)), sql_type)
     if sql_type.is_text:
         matches = (like_match(text, number) for text in code.strings for number in (0, 9))
         texts = tuple(dict.fromkeys([*code.strings, *matches]))
@@ -136,7 +137,7 @@ def _constants(sql_type: SqlType, code: Vocabulary) -> list[Value]:
     units = {unit for unit, names in _UNITS.items() if names & code.words}
     clock = {"current_date", *units} if code.words & _CLOCKS else set()
     found = pool_for(sql_type, replace(code, words=code.words | clock)).constants
-    near = (moment + step for moment, step in product(_named_moments(code), _NEAR))
+    near = starmap(add, product(_named_moments(code), _NEAR))
     return list(dict.fromkeys([*_moments(near, sql_type), *found]))
 
 

@@ -1,7 +1,7 @@
 """A native topic's schema and one case's data on an engine, and what a query does there."""
 
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
 
 from sqlparity._compare.rows import have_same_rows
@@ -116,6 +116,7 @@ class Database:
         settings: PortSettings,
         limits: Limits,
         notes: list[Note],
+        schema_seconds: float = 0.0,
     ) -> None:
         self.session, self._limits = session, limits
         self._sender = Sender(session, notes.append)
@@ -124,7 +125,8 @@ class Database:
         self.is_untouched = True
         notes += [*setup.schema.notes, *setup.data.notes]
         self._collate(settings.tsql_collation)
-        self._sender.set_up(setup.schema, limits, self._reach.may_write)
+        for_schema = replace(limits, seconds=max(limits.seconds, schema_seconds))
+        self._sender.set_up(setup.schema, for_schema, self._reach.may_write)
         if case_files(setup.case.folder).tables:
             has_triggers = any("TRIGGER" in call.text.upper() for call in setup.schema.calls)
             notes += Tables(session, limits).load(setup.case, setup.topic, has_triggers)

@@ -103,6 +103,13 @@ class NativeTrial:
         setup = Setup.of(self.topic, self.case)
         session = workspace.session_of(self.topic.source).for_client(self.settings, self.now)
         try:
-            return Database(session, setup, self.settings, self.limits, workspace.notes)
+            return Database(
+                session,
+                setup,
+                self.settings,
+                self.limits,
+                workspace.notes,
+                workspace.options.schema_timeout,
+            )
         except EngineError as error:
             raise SetupError(error) from None
