@@ -328,7 +328,9 @@ def test_what_has_no_translation_is_refused_in_its_place(pair, expression, reaso
     assert reason in message
 
 
-@pytest.mark.parametrize("expression", items("v - v; SUM(flag); DATEADD(hour, 1, day); LEN(v, 1)"))
+@pytest.mark.parametrize(
+    "expression", items("v - v; SUM(flag); SUM(DISTINCT n, id); DATEADD(hour, 1, day); LEN(v, 1)")
+)
 def test_a_mistake_is_invalid(pair, expression):
     with pytest.raises(InvalidSqlError):
         pair.translate(f"SELECT {expression} FROM t")

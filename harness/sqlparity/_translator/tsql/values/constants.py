@@ -97,8 +97,9 @@ def as_number(value: Value, target: SourceType) -> Value:
             raise ValueError(f"{whole} is out of range for {target.name}")
         return number(whole, target)
     scale = types.digits(target)[1]
-    rounded = _WIDE.quantize(amount, Decimal(1).scaleb(-scale))
-    if rounded.copy_abs() >= types.limit_of(target):
+    limit = types.limit_of(target)
+    rounded = _WIDE.quantize(max(min(amount, limit), -limit), Decimal(1).scaleb(-scale))
+    if rounded.copy_abs() >= limit:
         raise ValueError(f"{amount} is out of range for {target.name}")
     return number(amount if rounded == amount else rounded, target)
 

@@ -6,7 +6,7 @@ from decimal import Decimal
 from sqlglot import exp
 
 from sqlparity._translator.common.scopes import embedded
-from sqlparity._translator.common.text import Sql, sql
+from sqlparity._translator.common.text import sql
 from sqlparity._translator.common.values import SourceType, Value, derived
 from sqlparity._translator.common.windows import over, sort_keys
 from sqlparity._translator.tsql.values import collations, operators, premises, types
@@ -24,17 +24,13 @@ PERCENTILES = ("PERCENTILE_CONT", "PERCENTILE_DISC")
 
 def aggregate(around: exp.Expr, at: Site) -> Value:
     """Translate the call at a site. `around` is its window or WITHIN GROUP, or the call itself."""
-    if (
-        at.name == "STRING_AGG"
-        and len(at.node.expressions) == 2
-        and not isinstance(around, exp.Window)
-    ):
+    if at.name == "STRING_AGG":
         return _joined(around, at)
-    argument = at.node.expressions[0] if len(at.node.expressions) == 1 else None
-    is_distinct = isinstance(argument, exp.Distinct)
-    if not argument or isinstance(around, exp.WithinGroup) or at.name == "STRING_AGG":
+    distinct = next((it for it in at.node.expressions if isinstance(it, exp.Distinct)), None)
+    is_distinct, arguments = bool(distinct), (distinct or at.node).expressions
+    if len(arguments) != 1 or isinstance(around, exp.WithinGroup):
         raise at.invalid(f"{at.name} cannot be used in this way")
-    given = at.scope.value(argument.expressions[0] if is_distinct else argument)
+    given = at.scope.value(arguments[0])
     if family(given.type) not in types.NUMBERS:
         raise at.invalid(f"{at.name} does not take {given.type.name}")
     window = f" {over(around, at.scope)}" if isinstance(around, exp.Window) else ""
@@ -94,6 +90,8 @@ def percentile(window: exp.Expr, at: Site) -> Value:
 
 
 def _joined(around: exp.Expr, at: Site) -> Value:
+    if len(at.node.expressions) != 2 or isinstance(around, exp.Window):
+        raise at.invalid("STRING_AGG takes two arguments, and no window")
     text, separator = (as_text(each, at) for each in at.arguments)
     type_ = collations.altered(text.type)
     if family(at.arguments[0].type) is not Family.TEXT:
@@ -102,5 +100,5 @@ def _joined(around: exp.Expr, at: Site) -> Value:
         type_ = replace(type_, length=types.longest(type_))
         at.assume(premises.TEXT_LENGTH)
     order = sort_keys(around.expression, at.scope) if isinstance(around, exp.WithinGroup) else []
-    ending = Sql(f" ORDER BY {', '.join(order)}" * bool(order))
-    return at.make(type_, "string_agg({}, {}{})", text, separator, ending.text, nullable=True)
+    ending = f" ORDER BY {', '.join(order)}" * bool(order)
+    return at.make(type_, "string_agg({}, {}{})", text, separator, ending, nullable=True)
