@@ -122,6 +122,8 @@ class NativeFacts:
     next_identity: str = ""
     # Whether spaces at the end of a text never count in a comparison.
     ignores_trailing_spaces: bool = False
+    # Whether `''` is NULL.
+    lacks_empty_text: bool = False
     # Gives the database a default `{collation}`.
     collating: str = ""
     # Takes a simulator to the script's own database, from wherever a `USE` has left it.

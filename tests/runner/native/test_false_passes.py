@@ -1,7 +1,6 @@
 """Scripts that would look well though something in them is broken, or has not run."""
 
 import re
-import shlex
 
 import pytest
 from typer.testing import CliRunner
@@ -12,7 +11,6 @@ from sqlparity._core.sessions import Limits
 from sqlparity._core.source_text import SourceText
 from sqlparity._simulator.common.steps import Deadline
 from sqlparity._syntax.clients.sqlplus import SqlPlus
-from tests.support.suites import write_files
 
 BROKEN = "CREATE OR REPLACE PROCEDURE p IS\nBEGIN\n  DELETE FROM later;\nEND;\n/\n"
 UNKNOWN = "CREATE PROCEDURE u IS BEGIN UTL_MAIL.SEND('a', 'b'); END;\n/\n"
@@ -175,16 +173,13 @@ def test_a_timeout_names_the_whole_limit():
     assert isinstance(error, LimitError) and str(error).endswith("limit of 1500 s")
 
 
-def test_the_advice_for_a_mixed_suite_leads_to_success(tmp_path, run_files):
+def test_one_engine_serves_as_the_source_of_one_topic_and_a_target_of_another(run_files):
     files = {
         "sqlparity.toml": '[topics.a]\nsource = "tsql"\n[topics.data]\nsource = "oracle"',
         "queries/a/q.sql": "SELECT 1",
         "queries/data/q.sql": "SELECT 1 FROM dual",
     }
-    write_files(tmp_path, files)
-    advice = re.search("--engine.*(?= runs)", run_files({}, "oracle").results[0].message)
-    _, engine, _, pattern = shlex.split(advice[0])
-    assert run_files({}, engine, pattern=pattern).exit_status == 0
+    assert [result.status for result in run_files(files, "tsql", "oracle").results] == ["pass"] * 4
 
 
 @pytest.mark.parametrize("kind", ["SECURITY POLICY", "EXTERNAL TABLE"])

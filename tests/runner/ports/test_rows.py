@@ -129,6 +129,12 @@ def test_oracles_values_and_ties(prove):
         ),
         ("SELECT n / 7 FROM tides", "SELECT n / 7.0 FROM tides", "pass"),
         ("SELECT n / 7 FROM tides", "SELECT round(n / 7.0, 10) FROM tides", "fail"),
+        ("SELECT n / 7 * 99 FROM tides", "SELECT n / 7 * 99 FROM tides", "fail integer division"),
+        (
+            "SELECT NVL(TRIM(' '), 'x') FROM dual",
+            "SELECT coalesce(trim(' '), 'x')",
+            "fail empty str",
+        ),
         ("SELECT n / 7 FROM tides", "SELECT n / 7 FROM tides", "fail trap: integer division"),
         (
             "SELECT n FROM tides WHERE port <> ''",

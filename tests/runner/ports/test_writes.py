@@ -127,8 +127,10 @@ def test_no_port_passes_without_the_sources_outcome(prove):
         ("SELECT 1 / 0", "SELECT 1 / 0", "error both raise.* put raises"),
         ("SELECT * FROM OPENQUERY(far, 'x')", "SELECT 1", "not_run the source did not run"),
         (":on error ignore\nSELECT 1 / 0\nGO\nSELECT 1", "SELECT 1", "error the source itself"),
+        ("THROW 50001, 'swarmed', 1", "SELECT 1 / 0", "pass lacks the text .* 'swarmed'"),
     ]
-    prove("tsql", TSQL, PORT, checks)
+    case = {"case.toml": 'raises = [{ query = "q4", message = "swarmed" }]'}
+    prove("tsql", TSQL, PORT, checks, case)
 
 
 def test_oracles_sequences_identities_and_variables(prove):

@@ -77,6 +77,7 @@ NATIVE = NativeFacts(
     sequences=_SEQUENCES,
     drawing="SELECT {sequence}.NEXTVAL FROM dual",
     restarting="ALTER SEQUENCE {sequence} RESTART START WITH {number}",
+    lacks_empty_text=True,
     folds_to_upper=True,
     units_made=units.made,
     units_compiled=units.compiled,

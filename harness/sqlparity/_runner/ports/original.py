@@ -9,6 +9,7 @@ from sqlparity._core.errors import EngineError
 from sqlparity._core.sessions import ResultSet
 from sqlparity._core.tables import Table
 from sqlparity._core.types import Kind, Row, Value
+from sqlparity._engines.native import NativeFacts
 from sqlparity._engines.registry import NATIVES
 from sqlparity._runner.native.databases import NativeOutcome
 from sqlparity._runner.native.ordering import Order, order_of
@@ -139,8 +140,8 @@ class Original:
         }
 
     @property
-    def ignores_trailing_spaces(self) -> bool:
-        return NATIVES[self.trial.topic.source].ignores_trailing_spaces
+    def facts(self) -> NativeFacts:
+        return NATIVES[self.trial.topic.source]
 
     @cached_property
     def ignores_case(self) -> bool:
@@ -152,14 +153,14 @@ class Original:
         """Return one value for all those that the source takes for equal."""
         if not isinstance(value, str):
             return value
-        text = value.rstrip(" ") if self.ignores_trailing_spaces else value
+        text = value.rstrip(" ") if self.facts.ignores_trailing_spaces else value
         return text.lower() if self.ignores_case else text
 
     @cached_property
     def free_spellings(self) -> dict[Value, Value]:
         """Map the spellings among which the source is free to choose to one of them."""
         found = self.reached.words
-        if found.isdisjoint(_MERGING) or not self.ignores_trailing_spaces:
+        if found.isdisjoint(_MERGING) or not self.facts.ignores_trailing_spaces:
             return {}
         alike = defaultdict(list)
         for text in sorted(self.stored_texts):

@@ -58,7 +58,7 @@ def traps_behind(
             if _distance(run_again(_respelt(original, spellings))) < _distance(comparison):
                 old, new = next(iter(spellings.items()))
                 found[name] = f"the source takes {_shown(old)} and {_shown(new)} for the same"
-    if not (found or original.ignores_trailing_spaces) and "" in original.given_texts:
+    if not found and original.facts.lacks_empty_text and "" in original.given_texts:
         found[EMPTY_STRINGS] = "the source takes '' for NULL"
     return [f"likely trap: {name} ({sign})" for name, sign in found.items()]
 
@@ -71,7 +71,7 @@ def _in_rows(original: Original, sides: Sides, difference: Difference) -> Signs:
     rows += product(difference.missing[paired:], difference.extra[paired:])
     for number, (expected, got) in reversed(list(enumerate(rows))):
         cells = (each for each in zip(expected, got, whole, strict=True) if each[0] != each[1])
-        names = {each[:2]: _trap_of(*each) for each in cells}
+        names = {each[:2]: _trap_of(original, *each) for each in cells}
         if number < paired or all(names.values()):
             for (one, other), name in names.items():
                 sign = f"the source has {_shown(one)} and the port {_shown(other)}"
@@ -88,15 +88,19 @@ def _is_whole(sides: Sides, index: int) -> bool:
     return False
 
 
-def _trap_of(expected: Any, got: Any, is_whole: bool) -> str | None:
-    if {expected, got} == {"", None}:
+def _trap_of(original: Original, expected: Any, got: Any, is_whole: bool) -> str | None:
+    if {expected, got} == {"", None} or (got == "" and original.facts.lacks_empty_text):
         return EMPTY_STRINGS
     if isinstance(expected, str) and isinstance(got, str):
         if expected.rstrip(" ") == got.rstrip(" "):
             return TRAILING_SPACES
         return LETTER_CASE if expected.lower() == got.lower() else None
-    is_cut = expected == whole_number(got) or got == whole_number(expected)
-    return INTEGER_DIVISION if is_whole and is_cut and None not in (expected, got) else None
+    if not (is_whole and isinstance(expected, _NUMBERS) and isinstance(got, _NUMBERS)):
+        return None
+    less, more = sorted((expected, got), key=lambda number: abs(float(number)))
+    # An integer may have been multiplied or summed since it was cut.
+    is_cut = more != whole_number(more) and (type(less) is int or less == whole_number(more))
+    return INTEGER_DIVISION if is_cut else None
 
 
 def _in_order(original: Original, part: Part) -> Signs:
@@ -146,7 +150,7 @@ def _mendings(original: Original) -> Iterator[tuple[str, dict[Value, Value]]]:
     is_blind = any(table.stored[index].ignores_case for table, index in original.text_columns)
     for name, spellings, applies in (
         (LETTER_CASE, cased, is_blind),
-        (TRAILING_SPACES, trimmed, original.ignores_trailing_spaces),
+        (TRAILING_SPACES, trimmed, original.facts.ignores_trailing_spaces),
     ):
         if applies and (changes := {old: new for old, new in spellings.items() if old != new}):
             yield name, dict[Value, Value](changes.items())

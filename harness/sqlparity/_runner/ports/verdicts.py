@@ -22,6 +22,7 @@ from sqlparity._runner.ports.causes import Causes
 from sqlparity._runner.ports.comparing import PortComparison
 from sqlparity._runner.ports.original import Original
 from sqlparity._runner.ports.trials import PortTrial
+from sqlparity._suite.model import NamedError
 from sqlparity._suite.scripts.queries import query_text
 
 
@@ -160,6 +161,10 @@ def _passing(comparison: PortComparison, ran: Result, causes: Causes) -> Result:
     found += [f"the source itself differs from {each.origin}" for each in comparison.unmet]
     if not (error or source.is_exercised):
         found.append(NOTHING_COMPARED)
+    native = comparison.original.trial
+    text = native.case.named_errors.get(native.query.name, NamedError()).message
+    if error and text not in error.message:
+        found.append(f"the port's error lacks the text that `raises` names, '{text}'")
     if not error and comparison.is_sorted_by_luck:
         found.append("the port has no outer ORDER BY, so its rows are in order only by luck")
     warnings, agreement = tuple(dict.fromkeys(found)), f"agrees with {ran.expected_from}"
