@@ -16,7 +16,8 @@ from itertools import groupby
 from sqlparity._compiler.api import loadable
 from sqlparity._core.errors import DataError, EngineError, Location, RefusalError
 from sqlparity._core.source_text import SourceText
-from sqlparity._core.targets import Target
+from sqlparity._core.targets import SOURCE, Target
+from sqlparity._runner.judging.blame import telling_data_errors
 from sqlparity._runner.judging.trials import trial_of_text
 from sqlparity._runner.options import RunOptions
 from sqlparity._runner.workers.engines import started_engines
@@ -40,7 +41,7 @@ def round_trips(numbers):
     with (
         started_engines(OPTIONS) as engines,
         closing(Workspace(engines, OPTIONS)) as workspace,
-        closing(engines.source.open(None, 0, "C")) as session,
+        closing(engines.source.open()) as session,
     ):
         for _, block in groupby(numbers, lambda number: number // BLOCK):
             trials = {number: trial_of_text(workspace, *case(number)) for number in block}
@@ -82,7 +83,8 @@ def _round_trip(trial, dialect, translator, session):
     except Exception:
         return INTERNAL, f"{traceback.format_exc(-2)}\n{port.text}"
     try:
-        rows = _run(back.statements, session)
+        with telling_data_errors(SOURCE):
+            rows = _run(back.statements, session)
     except EngineError as error:
         if raised and isinstance(error, DataError):
             return RAISES, ""
