@@ -8,6 +8,7 @@ from sqlglot import exp
 from sqlparity._compiler.analysis.carried import is_carried
 from sqlparity._compiler.frontend.types.calls import call_name
 from sqlparity._compiler.frontend.types.row_functions import ROW_FUNCTIONS
+from sqlparity._compiler.rewrite import idioms
 from sqlparity._compiler.rewrite.arrays import arrival, operators
 from sqlparity._compiler.rewrite.queries import row_functions, series
 from sqlparity._compiler.rewrite.rules import Context, apply_rules
@@ -22,11 +23,17 @@ EXPANDING = (
     arrival.collect_in_order,
     arrival.insert_in_order,
     operators.respell,
+    idioms.round_float,
+    idioms.drop_leading_zero,
 )
 
 
 def expanded(tree: exp.Expr, context: Context) -> exp.Expr:
     """Return a bound tree, which is left as it is, with fewer kinds of construct."""
-    if not any(is_carried(node) or call_name(node) in ROW_FUNCTIONS for node in all_nodes(tree)):
+    if not any(map(_is_expanded, all_nodes(tree))):
         return tree
     return apply_rules(copy_tree(tree), EXPANDING, context)
+
+
+def _is_expanded(node: exp.Expr) -> bool:
+    return is_carried(node) or call_name(node) in ROW_FUNCTIONS or idioms.is_idiom(node)

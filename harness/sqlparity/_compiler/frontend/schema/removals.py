@@ -5,7 +5,7 @@ from dataclasses import replace
 from sqlparity._compiler.catalog import Catalog, TableDef, ViewDef
 from sqlparity._compiler.frontend.inlining.triggers import fired_by, trigger_refusal
 from sqlparity._compiler.frontend.names.items import only_refusal
-from sqlparity._compiler.frontend.parsing.source import Source
+from sqlparity._compiler.frontend.parsing.source import Source, name_of, stored_name
 from sqlparity._compiler.frontend.schema import actions
 from sqlparity._compiler.frontend.schema.actions import Action, Drop, PassOver, PostgresOnly, Reader
 from sqlparity._compiler.frontend.schema.objects import tables_read
@@ -82,7 +82,17 @@ def truncate(reader: Reader, written: syntax.Truncate) -> Action:
 
 
 def _places(reader: Reader, names: tuple[syntax.Name, ...]) -> dict[str, Location]:
-    return {reader.name_of(name): name.place for name in names}
+    return {_name(reader, name): name.place for name in names}
+
+
+def _name(reader: Reader, written: syntax.Name) -> str:
+    """`pg_temp.t` is a temporary table or nothing, and never another of that name."""
+    if not written.owner or name_of(written.owner) != "pg_temp":
+        return reader.name_of(written)
+    name = stored_name(written.text, written.quoted)
+    table = reader.catalog.relations.get(name)
+    is_temporary = table is None or (isinstance(table, TableDef) and table.temporary)
+    return name if is_temporary else f"pg_temp.{name}"
 
 
 def _refers_to(child: TableDef, parent: TableDef) -> bool:

@@ -26,7 +26,8 @@ _MONTHS = [name[:3].upper() for name in MONTHS]
 _NAMES = [
     spelt for name in ("Month", "Mon", "Day", "Dy") for spelt in (name, name.upper(), name.lower())
 ]
-_KEYWORDS = [*_NAMES, "AM", "PM", "am", "pm", *WIDTHS, *map(str.lower, WIDTHS)]
+_FRACTIONS = {"FF3": "MS", "FF6": "US"}
+_KEYWORDS = [*_NAMES, *_FRACTIONS, "AM", "PM", "am", "pm", *WIDTHS, *map(str.lower, WIDTHS)]
 _LONGEST_FIRST = "|".join(sorted(_KEYWORDS, key=len, reverse=True))
 _PIECE = re.compile(
     rf"(?P<fill>FM|fm)?(?!SSSS|ssss|IDDD|iddd)(?P<keyword>{_LONGEST_FIRST})"
@@ -56,9 +57,10 @@ def format_pieces(node: exp.Expr, context: Context) -> list[Piece]:
     if "".join(each[0] for each in found) != pattern or re.search("(?i)[DY]TH", pattern):
         instead = f"write a constant format of {', '.join(WIDTHS)}, Month, Mon, Day, Dy and AM"
         context.refuse(node, "this format cannot be ported", instead)
+    keywords = (_FRACTIONS.get(each["keyword"], each["keyword"] or "") for each in found)
     return [
-        Piece(each["keyword"] or "", each["quoted"] or each["plain"] or "", not each["fill"])
-        for each in found
+        Piece(keyword, each["quoted"] or each["plain"] or "", not each["fill"])
+        for keyword, each in zip(keywords, found, strict=True)
     ]
 
 
