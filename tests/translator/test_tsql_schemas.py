@@ -248,6 +248,25 @@ def test_the_whole_says_which_rows_it_lacks():
     assert "INSERT INTO b" in whole.text
 
 
+@pytest.mark.parametrize(
+    ("options", "written"),
+    [
+        ("START WITH 1", ""),
+        ("AS smallint", " AS smallint START WITH -32768 MINVALUE -32768"),
+        (
+            "AS decimal(2) INCREMENT BY -1",
+            " START WITH 99 INCREMENT BY -1 MINVALUE -99 MAXVALUE 99",
+        ),
+        (
+            "AS tinyint START WITH 9 CYCLE",
+            " AS smallint START WITH 9 MINVALUE 0 MAXVALUE 255 CYCLE",
+        ),
+    ],
+)
+def test_a_sequence_has_the_bounds_of_its_type(options, written):
+    assert structure(f"CREATE SEQUENCE s {options}") == f"CREATE SEQUENCE s{written};\n"
+
+
 def test_other_schemas_are_kept_and_a_view_looks_in_its_own_first():
     tables = "CREATE TABLE Vet.a (y int)\nGO\nCREATE VIEW Vet.v AS SELECT y, x FROM a, b"
     text = structure(f"CREATE SCHEMA Vet\nGO\n{TWO}{tables}")

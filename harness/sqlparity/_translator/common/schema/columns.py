@@ -7,7 +7,7 @@ from sqlglot import exp
 
 from sqlparity._core.errors import RefusalError
 from sqlparity._core.scripts import Statement
-from sqlparity._core.types import Kind, SqlType
+from sqlparity._core.types import Kind
 from sqlparity._syntax import statements as tree
 from sqlparity._translator.breaches import Premise
 from sqlparity._translator.common.catalog import Column
@@ -15,7 +15,7 @@ from sqlparity._translator.common.forms import read
 from sqlparity._translator.common.names import SYSTEM_COLUMNS, port_names, spelt
 from sqlparity._translator.common.schema.definitions import Field, Rule
 from sqlparity._translator.common.schema.ports import Port, refusing
-from sqlparity._translator.common.schema.sequences import numbering, spelt_options
+from sqlparity._translator.common.schema.sequences import counted, numbering, spelt_options
 from sqlparity._translator.common.scopes import Scope
 from sqlparity._translator.common.text import Binding, Sql, enclosed, sql, string
 from sqlparity._translator.common.values import COLLATION, NULL, Value
@@ -166,7 +166,7 @@ def _numbered(port: Port, identity: tree.Identity, column: Column) -> tuple[Colu
         generated="identity" if is_fixed else "default identity",
         replaces_null=identity.replaces_null,
     )
-    schema, options = port.relation.port_schema, spelt_options(said, _counted(held))
+    schema, options = port.relation.port_schema, spelt_options(said, counted(held))
     sequence = spelt(schema, port.take_name(f"{port.relation.port}_{column.port}_seq"))
     column = replace(column, default=sql("nextval({})", string(sequence)))
     if held.is_integer:
@@ -178,7 +178,3 @@ def _numbered(port: Port, identity: tree.Identity, column: Column) -> tuple[Colu
     owning = f"ALTER SEQUENCE {sequence} OWNED BY {port.name}.{spelt(column.port)}"
     port.last.append(Statement(owning, place))
     return column, f"NOT NULL DEFAULT {column.default}"
-
-
-def _counted(held: SqlType) -> Kind:
-    return held.kind if held.is_integer else Kind.BIGINT

@@ -184,9 +184,11 @@ class Objects(ABC):
     ) -> Rule:
         columns = self.columns_of(table, _listed(node)) or ([column] if column else [])
         name, key = (self.spelt(node.name), self.folded(node.name)) if node.name else ("", "")
-        if key and (old := table.rule(key)) and type(old.node) is type(node):
-            raise RejectedError(f"{table.name} has {name} already", node.place)
         rule = Rule(node, name, key, columns, follows_rows=table.has_rows)
+        for old in table.rules:
+            is_namesake = key and old.key == key and type(old.node) is type(node)
+            if is_namesake or (rule.is_primary and old.is_primary):
+                raise RejectedError(f"{table.name} has {name or 'such a key'} already", node.place)
         if isinstance(node, tree.Reference):
             rule.parent = self.relation(node.parent)
             if rule.parent and not rule.parent.refusal:
@@ -248,6 +250,8 @@ class Objects(ABC):
         for rule in [*table.rules]:
             if column in self.columns_in(table, rule) and rule in table.rules:
                 self.drop_rule(table, rule)
+        for child in self.of_kind("table"):
+            child.rules = [rule for rule in child.rules if column not in rule.parent_columns]
         table.columns.remove(column)
         self.rewrite(table)
 

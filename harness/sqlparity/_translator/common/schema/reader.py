@@ -52,8 +52,9 @@ class Reader:
         self._writer = Writer(replay, context, self._remarks, written)
         self._ports = self._writer.write(replay.objects.values())
         enabled = [each for each in replay.of_kind("trigger") if each.is_enabled]
-        for table, triggers in actions.fired(enabled).items():
-            self._writer.ports[table].relation.triggers = triggers
+        fired = actions.fired(enabled)
+        for port in self._ports:
+            port.relation.triggers = fired.get(port.definition, {})
         self._made = [port for port in self._ports if port.statements or port.last]
         catalog.has_collation = any(port.context.uses_collation for port in self._made)
         structure = self._file([*_definitions(self._ports), *self._after_rows()], context.fresh())
@@ -81,7 +82,7 @@ class Reader:
         if table and table not in ports:
             return []
         if table and action.restarts:
-            return actions.restarts(ports[table], action)
+            return [] if ports[table].relation.refusal else actions.restarts(ports[table], action)
         self._replay.check_settings(origin.settings, origin.text, origin.statement.place)
         return actions.translated(action, ports, context)
 

@@ -10,7 +10,6 @@ from sqlglot import exp
 
 from sqlparity._core.errors import Location, Note, RefusalError, SqlParityError
 from sqlparity._core.source_text import SourceText
-from sqlparity._core.types import Kind
 from sqlparity._syntax import statements as tree
 from sqlparity._syntax.clients.steps import ClientScript
 from sqlparity._syntax.statements import Name, Span
@@ -23,6 +22,7 @@ from sqlparity._translator.common.schema.definitions import (
 from sqlparity._translator.common.schema.guards import Guards
 from sqlparity._translator.common.schema.losses import NAME, WRITING, Losses, mentions
 from sqlparity._translator.common.schema.objects import BY_HAND, RejectedError
+from sqlparity._translator.common.values import Value
 
 _WRITTEN_TABLE = re.compile(rf"\w+\s+(?:(?:INTO|FROM|TABLE)\b\s*)?{NAME}", re.IGNORECASE)
 _CHANGING = re.compile(r"(?i)(CREATE(?!\s+SCHEMA)|ALTER(?!\s+SESSION)|DROP|RENAME)\s")
@@ -71,9 +71,7 @@ class Replay(Losses):
     def unaffected(self, text: str) -> str:
         """Take out of a text what means the same under any settings."""
 
-    def bounded(
-        self, said: dict[str, int], made: tree.CreateSequence, kind: Kind
-    ) -> dict[str, int]:
+    def bounded(self, said: dict[str, int], counter: Value) -> dict[str, int]:
         """Add the bounds that a sequence has in the source, and would not have in PostgreSQL."""
         return said
 

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from sqlparity._core.errors import RefusalError
-from sqlparity._core.types import INTEGER_BITS, Kind
+from sqlparity._core.types import INTEGER_BITS, Kind, SqlType
 from sqlparity._syntax.statements import Unparsed
 from sqlparity._translator.common.schema.objects import BY_HAND
 
@@ -27,7 +27,12 @@ def numbering(options: Sequence[Unparsed]) -> dict[str, int]:
     return said
 
 
-def spelt_options(said: dict[str, int], kind: Kind = Kind.BIGINT) -> str:
+def counted(held: SqlType) -> Kind:
+    """Return the type of the sequence that numbers values of a type."""
+    return held.kind if held.is_integer else Kind.BIGINT
+
+
+def spelt_options(said: dict[str, int], kind: Kind) -> str:
     """Write those that are not PostgreSQL's defaults. Bounds past its range are never reached."""
     most, step = 2 ** (INTEGER_BITS[kind] - 1) - 1, said.get("INCREMENT BY", 1)
     usual = {"MINVALUE": 1, "MAXVALUE": most} if step > 0 else {"MINVALUE": ~most, "MAXVALUE": -1}

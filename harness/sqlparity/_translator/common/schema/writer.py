@@ -20,7 +20,7 @@ from sqlparity._translator.common.schema.fitting import counterpart, fit
 from sqlparity._translator.common.schema.ports import Names, Port, caused, refusing
 from sqlparity._translator.common.schema.remarks import Remarks
 from sqlparity._translator.common.schema.replay import Replay
-from sqlparity._translator.common.schema.sequences import numbering, spelt_options
+from sqlparity._translator.common.schema.sequences import counted, numbering, spelt_options
 from sqlparity._translator.common.scopes import Scope
 from sqlparity._translator.common.sources import named
 from sqlparity._translator.common.text import indented, string
@@ -120,12 +120,14 @@ class Writer:
         if port.relation.refusal or not isinstance(made, tree.CreateSequence):
             return
         try:
-            said, kind = numbering(found.options), Kind.BIGINT
-            if made.type:
-                held = context.dialect.values.declared(made.type.read(), "", context).held
-                kind = held.kind if held.is_integer else kind
             with refusing(found.place):
-                options = spelt_options(self.replay.bounded(said, made, kind), kind)
+                counter = replace(NULL, held=SqlType(Kind.BIGINT))
+                if made.type:
+                    counter = context.dialect.values.declared(made.type.read(), "", context)
+                kind = counted(counter.held)
+                options = spelt_options(
+                    self.replay.bounded(numbering(found.options), counter), kind
+                )
         except RefusalError as error:
             port.relation.refusal = error
             return
@@ -136,11 +138,12 @@ class Writer:
 
     def _widen_keys(self, tables: list[Port]) -> None:
         """PostgreSQL lets no numeric refer to an integer, so such a key is held as a numeric."""
+        new = {*tables}
         links = [
             (table, own, parent, referred)
             for table in (port.definition for port in tables)
             for rule in table.rules
-            if (parent := rule.parent) in self.ports and parent and self.ports[parent] in tables
+            if (parent := rule.parent) and self.ports.get(parent) in new
             for own, referred in zip(rule.columns, rule.parent_columns, strict=False)
         ]
         for table, own, parent, referred in links * 2:
@@ -163,10 +166,8 @@ class Writer:
         except RefusalError as error:
             relation.refusal = error
             return
-        relation.is_whole, constraints = (
-            len(lines) == len(found.columns),
-            self.constraints.within(port),
-        )
+        relation.is_whole = len(lines) == len(found.columns)
+        constraints = self.constraints.within(port)
         elements = [*(Statement(text, it.span.place) for it, text in lines.items()), *constraints]
         body = indented(",\n".join(self._remarks.above(it.text, it.location) for it in elements))
         is_temporary = isinstance(made, tree.CreateTable) and made.temporary
@@ -184,9 +185,8 @@ class Writer:
             return
         if written := counterpart(port.definition, self._written or ()):
             if not port.relation.columns:
-                names = _output_names(port.definition, port.context) or [
-                    c.name for c in written.columns
-                ]
+                own = _output_names(port.definition, port.context)
+                names = own or [each.name for each in written.columns]
                 port.relation.columns = [Column(name, "", NULL) for name in names]
             fit(port, written)
         elif port.definition.kind == "table":
@@ -228,8 +228,7 @@ class Writer:
     def _view(self, port: Port, made: tree.CreateView, read: list[Definition]) -> None:
         found, context, node = port.definition, port.context, made.query.read()
         self._check_stored_settings(found, self.replay.settings)
-        has_star = any(each.is_star for it in node.find_all(exp.Select) for each in it.expressions)
-        if has_star and any(each.reshaped_at > found.made_at > each.made_at for each in read):
+        if node.is_star and any(each.reshaped_at > found.made_at > each.made_at for each in read):
             reason = "a view with * is older than a change to its table's columns"
             raise context.refuse(made, reason, "list its columns")
         context.schema, context.catalog.session = found.schema, dict(self.replay.settings)

@@ -9,7 +9,7 @@ from sqlglot import exp
 from sqlparity._core.errors import SqlParityError
 from sqlparity._core.source_text import SourceText
 from sqlparity._core.targets import Target
-from sqlparity._core.types import INTEGER_BITS, Kind
+from sqlparity._core.types import INTEGER_BITS
 from sqlparity._syntax import statements as tree
 from sqlparity._syntax.clients.steps import ClientScript
 from sqlparity._syntax.statements import Name, Span
@@ -18,6 +18,7 @@ from sqlparity._syntax.tsql import schema_statements as own
 from sqlparity._syntax.tsql import statements as code
 from sqlparity._syntax.tsql.parser import Parser
 from sqlparity._translator.common.schema.definitions import WRITES
+from sqlparity._translator.common.values import Value
 from sqlparity._translator.tsql.schema.tables import Tables
 
 _QUIET = (code.Print, code.RaiseError, code.Throw, code.Wait, code.Label, code.DeclareTable)
@@ -37,7 +38,7 @@ _PARAMETERS = {
     "sp_msforeachtable": ("command1",),
 }
 _DATES = r"'\s*\d{1,4}[-/.]\d|\bISDATE\b|\b(CAST|CONVERT|PARSE)\b[^;]*DATE|DATENAME|FORMAT"
-_NULL_TESTS = r"[=>]\s*NULL\b|\bNULL\s*[=<!]|\bWHEN\s+NULL\b|\bIN\s*\([^)]*\bNULL\b|@|:\w"
+_NULL_TESTS = r"[=>]\s*NULL\b|\bNULL\s*[=<!]|\bWHEN\s+NULL\b|\bIN\s*\([^)]*\b(NULL|SELECT)\b|@|:\w"
 _ISO_CASTS = re.compile(r"(?i)CAST\(N?'\d{4}-\d\d-\d\dT[\d:.]+' AS \w+\)")
 
 
@@ -95,17 +96,15 @@ class TsqlReplay(Tables):
     def unaffected(self, text: str) -> str:
         return _ISO_CASTS.sub("", text)
 
-    def bounded(
-        self, said: dict[str, int], made: tree.CreateSequence, kind: Kind
-    ) -> dict[str, int]:
+    def bounded(self, said: dict[str, int], counter: Value) -> dict[str, int]:
         """Its bounds are those of its type, and it starts at one of them."""
-        most = 2 ** (INTEGER_BITS[kind] - 1) - 1
-        is_tiny = made.type and made.type.read().text("kind") == "tinyint"
-        bounds = (
-            {"MINVALUE": 0, "MAXVALUE": 255} if is_tiny else {"MINVALUE": ~most, "MAXVALUE": most}
+        bits, digits = INTEGER_BITS.get(counter.held.kind), counter.held.precision or 0
+        most = 2 ** (bits - 1) - 1 if bits else 10**digits - 1
+        low, high = (0, 255) if counter.type.name == "tinyint" else (-most - bool(bits), most)
+        only_rises = (
+            "START WITH" in said and "CYCLE" not in said and said.get("INCREMENT BY", 1) > 0
         )
-        is_unreached = "START WITH" in said and "CYCLE" not in said and not is_tiny
-        return said if is_unreached and said.get("INCREMENT BY", 1) > 0 else bounds | said
+        return ({} if only_rises else {"MINVALUE": low}) | {"MAXVALUE": high} | said
 
     def statements(self, source: SourceText) -> Iterator[tree.Statement]:
         """After what cannot be read, go on at the next definition that starts a line."""
