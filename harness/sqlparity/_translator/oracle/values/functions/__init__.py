@@ -1,0 +1,1 @@
+"""Oracle's built-in functions, by their subject."""
