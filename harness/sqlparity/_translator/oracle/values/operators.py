@@ -6,8 +6,9 @@ from sqlglot import exp
 
 from sqlparity._translator.common.expressions import bare, known
 from sqlparity._translator.common.values import SourceType, Value, computed
-from sqlparity._translator.oracle.values import constants, dates, numbers, types
+from sqlparity._translator.oracle.values import constants, types
 from sqlparity._translator.oracle.values.conversions import as_number, converted
+from sqlparity._translator.oracle.values.functions import dates, numbers
 from sqlparity._translator.oracle.values.sites import Site
 from sqlparity._translator.oracle.values.types import Family, family
 

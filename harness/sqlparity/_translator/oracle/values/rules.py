@@ -17,17 +17,19 @@ from sqlparity._translator.common.scopes import Scope
 from sqlparity._translator.common.text import string
 from sqlparity._translator.common.values import SourceType, Value, computed, predicate
 from sqlparity._translator.oracle.values import (
-    aggregates,
     comparisons,
     constants,
     conversions,
-    dates,
-    functions,
-    numbers,
     operators,
     storing,
-    strings,
     types,
+)
+from sqlparity._translator.oracle.values.functions import (
+    aggregates,
+    dates,
+    numbers,
+    signatures,
+    strings,
 )
 from sqlparity._translator.oracle.values.sites import Site
 from sqlparity._translator.oracle.values.types import Family, family
@@ -142,7 +144,7 @@ def _own_value(site: Site) -> Value | None:
             value = conversions.as_moment(site, site.value("this"))
             return storing.rezoned(site, value, site.value("zone"), is_local=False)
         case exp.Anonymous():
-            return functions.called(site) or aggregates.translated(site)
+            return signatures.called(site) or aggregates.translated(site)
         case exp.Window() | exp.WithinGroup() | exp.IgnoreNulls():
             return aggregates.translated(site)
     return constants.translated(site)

@@ -11,8 +11,8 @@ from sqlparity._translator.common.text import Sql, call, sql, string
 from sqlparity._translator.common.values import NULL, Value, computed
 from sqlparity._translator.common.windows import over, sort_keys
 from sqlparity._translator.oracle.values import conversions, premises, types
-from sqlparity._translator.oracle.values.choices import nvl
 from sqlparity._translator.oracle.values.conversions import as_number, as_text
+from sqlparity._translator.oracle.values.functions.choices import nvl
 from sqlparity._translator.oracle.values.sites import Site
 from sqlparity._translator.oracle.values.types import INEXACT, Family, family
 

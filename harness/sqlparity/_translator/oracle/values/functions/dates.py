@@ -6,8 +6,9 @@ from fractions import Fraction
 from sqlparity._core.types import Kind
 from sqlparity._translator.common.text import Sql, case, chain, sql
 from sqlparity._translator.common.values import SourceType, Value, computed
-from sqlparity._translator.oracle.values import constants, numbers, premises, types
+from sqlparity._translator.oracle.values import constants, premises, types
 from sqlparity._translator.oracle.values.conversions import as_date, as_local, as_moment, as_numeric
+from sqlparity._translator.oracle.values.functions import numbers
 from sqlparity._translator.oracle.values.sites import Site
 from sqlparity._translator.oracle.values.types import Family, date, family, known
 

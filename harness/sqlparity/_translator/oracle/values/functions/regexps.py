@@ -9,7 +9,7 @@ from sqlparity._compiler.regexps import nodes
 from sqlparity._translator.common.text import Sql, call, case, sql, string
 from sqlparity._translator.common.values import NULL, Value, predicate
 from sqlparity._translator.oracle.values import constants, premises, types
-from sqlparity._translator.oracle.values.choices import strict
+from sqlparity._translator.oracle.values.functions.choices import strict
 from sqlparity._translator.oracle.values.patterns import Pattern, read_pattern
 from sqlparity._translator.oracle.values.sites import Site
 

@@ -8,15 +8,13 @@ from sqlglot import exp
 
 from sqlparity._core.types import Kind, SqlType
 from sqlparity._translator.common.values import SourceType, Value, computed
-from sqlparity._translator.oracle.values import (
+from sqlparity._translator.oracle.values import conversions, premises, storing
+from sqlparity._translator.oracle.values.functions import (
+    casts,
     choices,
-    conversions,
     dates,
-    formats,
     numbers,
-    premises,
     regexps,
-    storing,
     strings,
 )
 from sqlparity._translator.oracle.values.sites import Site
@@ -110,9 +108,9 @@ _FUNCTIONS: dict[str, tuple[Callable[..., Value], str]] = {
         ("REGEXP_COUNT", regexps.count, "text text ordinal? text?"),
         ("REGEXP_INSTR", regexps.instr, "text text ordinal? integer? integer? text?"),
         ("REGEXP_REPLACE", regexps.replaced, "text text text? integer? integer? text?"),
-        ("TO_CHAR TO_NCHAR", formats.to_char, "any any? any?"),
-        ("TO_NUMBER", formats.to_number, "any any? any?"),
-        ("TO_DATE TO_TIMESTAMP", formats.to_moment, "any any? any?"),
+        ("TO_CHAR TO_NCHAR", casts.to_char, "any any? any?"),
+        ("TO_NUMBER", casts.to_number, "any any? any?"),
+        ("TO_DATE TO_TIMESTAMP", casts.to_moment, "any any? any?"),
         ("ADD_MONTHS", dates.add_months, "date whole"),
         ("MONTHS_BETWEEN", dates.months_between, "date date"),
         ("LAST_DAY", dates.last_day, "date"),
@@ -139,6 +137,6 @@ def called(site: Site) -> Value | None:
     if len(nodes) < least or (len(nodes) > len(kinds) and not signature.endswith("*")):
         raise site.invalid(f"{site.name} does not take {len(nodes)} arguments")
     if nodes and isinstance(nodes[0], exp.Coalesce):
-        return formats.number_or_default(site, nodes[0])
+        return casts.number_or_default(site, nodes[0])
     pairs = zip(chain(kinds, repeat("any")), nodes, strict=False)
     return rule(site, *(_ARGUMENTS[it.strip("?*")](site, site.scope.value(n)) for it, n in pairs))

@@ -10,8 +10,8 @@ from sqlparity._translator.common import expressions
 from sqlparity._translator.common.text import Sql, call, case, chain, sql, string
 from sqlparity._translator.common.values import NULL, SourceType, Value, computed, derived
 from sqlparity._translator.oracle.values import constants, premises, types
-from sqlparity._translator.oracle.values.choices import strict
 from sqlparity._translator.oracle.values.conversions import as_text, prints_alike, varying
+from sqlparity._translator.oracle.values.functions.choices import strict
 from sqlparity._translator.oracle.values.sites import Site
 from sqlparity._translator.oracle.values.types import is_at_least, never_empty, place, text
 
