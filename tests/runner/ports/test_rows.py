@@ -116,6 +116,7 @@ def test_oracles_values_and_ties(prove):
                             gauge uuid, height numeric, port text);
         CREATE TABLE ebbs (span interval, seen timestamptz, a float8, b int, c text, d int);
     """
+    keywords = "SELECT {} FROM (SELECT n, n AS open FROM tides) ORDER BY open"
     top = "SELECT n FROM (SELECT n, height FROM tides ORDER BY height DESC) WHERE ROWNUM <= 1"
     checks = [
         ("SELECT * FROM tides", "TABLE tides", "pass"),
@@ -149,6 +150,8 @@ def test_oracles_values_and_ties(prove):
         ),
         ("SELECT n, DBMS_RANDOM.VALUE FROM tides", "SELECT -n, random() FROM tides", "fail"),
         (top, "SELECT n FROM tides ORDER BY height DESC, n DESC LIMIT 1", "pass several right"),
+        (keywords.format("open, n"), "SELECT n, n FROM tides ORDER BY 1 DESC", "fail wrong order"),
+        (keywords.format("n"), "SELECT n FROM tides ORDER BY 1 DESC", "fail wrong order"),
         (top, "SELECT n FROM tides ORDER BY height LIMIT 1", "fail"),
     ]
     prove("oracle", schema, port, checks)

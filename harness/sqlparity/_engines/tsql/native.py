@@ -63,7 +63,8 @@ NATIVE = NativeFacts(
     # Routines or a query recur too deeply; a trigger rolls back; a transaction is doomed.
     of_programs=frozenset(f"Msg {number}" for number in (217, 530, 3609, 3930, 3998)),
     mistakes=frozenset(f"Msg {number}" for number in _MISTAKES),
-    sequences="SELECT SCHEMA_NAME(schema_id), name FROM sys.sequences",
+    # Babelfish leaves sys.sequences empty.
+    sequences="SELECT SCHEMA_NAME(schema_id), name FROM sys.objects WHERE type = 'SO'",
     drawing="SELECT NEXT VALUE FOR {sequence}",
     restarting="ALTER SEQUENCE {sequence} RESTART WITH {number}",
     next_identity=_NEXT_IDENTITY,

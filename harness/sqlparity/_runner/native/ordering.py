@@ -18,6 +18,7 @@ BY_HIDDEN_KEYS = Ordering(keyed_sql="")
 
 _JOINING = words("UNION ALL EXCEPT INTERSECT MINUS")
 _BRANCHING = words("IF CATCH EXCEPTION GOTO WHILE LOOP PACKAGE")
+_RUNNING = words("EXEC EXECUTE OUTPUT CURSOR BEGIN CALL")
 _ENDS_A_LIST = words(
     "; OFFSET FETCH FOR OPTION END ELSE SELECT INSERT UPDATE DELETE MERGE IF SET PRINT DECLARE EXEC"
     " EXECUTE RETURN COMMIT ROLLBACK DROP CREATE BEGIN WHILE OPEN CLOSE FROM WHERE ORDER UNION"
@@ -56,7 +57,7 @@ class Select:
 
     def may_give(self, width: int) -> bool:
         has_star = any(phrase(item[-1:]) == "*" for item in self.items)
-        return not self.is_silent and (has_star or len(self.items) in (0, width))
+        return has_star or len(self.items) in (0, width)
 
     def ordering(self, columns: Sequence[str], width: int) -> Ordering | None:
         if not self.keys:
@@ -92,7 +93,11 @@ def order_of(
     """
     own = reach.code_of(call.text) if call else []
     code = list(_with_procedures(own, reach, set()))
-    selects = [each for each in selects_in(code) if each.may_give(width)]
+    giving = [each for each in selects_in(code) if not each.is_silent]
+    selects = [each for each in giving if each.may_give(width)]
+    if len(giving) == 1 and not selects and _RUNNING.isdisjoint(token.word for token in code):
+        # A column that is named like a keyword has cut its list short.
+        return Order(giving[0].ordering(columns, width))
     if _BRANCHING.isdisjoint(token.word for token in code):
         selects = selects[::-1][later:][:1]
     select = selects[0] if len(selects) == 1 and len(code) == len(own) else None

@@ -80,7 +80,9 @@ class Ties:
             places = [select.column_of(key, original.trial.names_of(result), width) for key in keys]
             hidden = [key for key, place in zip(keys, places, strict=True) if place is None]
             shown = [*(p for p in places if p is not None), *range(width, width + len(hidden))]
-            if hidden and (select.is_compound or not select.items):
+            if hidden and (
+                select.is_compound or not (select.items and all([*select.items, *keys]))
+            ):
                 return None
         edits = [self._asking(select, hidden, template)] if select and hidden else []
         given = pool = self._rows_with(edits) if edits else result.rows
