@@ -54,6 +54,8 @@ __all__ = [
     "read_applied",
     "read_catalog",
     "routine_name",
+    "source_header",
+    "source_name",
     "upkeep",
     "with_mapping",
 ]
@@ -127,6 +129,16 @@ def _records(settings: PortSettings) -> list[TargetDef]:
 def routine_name(topic: str, query: str, catalog: Catalog) -> str:
     """Return `TOPIC_QUERY`, changed only where some target would not take it."""
     return naming.routine_name(topic, query, catalog, DIALECTS.values())
+
+
+def source_name(name: str) -> str:
+    """Write a name as PostgreSQL stores it, in quotes if it needs them."""
+    return DIALECTS[SOURCE].spelling.name(name)
+
+
+def source_header(assumptions: Sequence[Assumption], parameters: Sequence[Parameter]) -> str:
+    """Write the comments with which a file of PostgreSQL starts."""
+    return script_text((), DIALECTS[SOURCE], assumptions, parameters, {}).strip()
 
 
 def loadable(compiled: Compiled) -> Compiled:

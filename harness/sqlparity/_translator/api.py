@@ -22,7 +22,10 @@ from sqlparity._translator.results import PortRelation, Translation
 from sqlparity._translator.tsql import dialect as tsql
 from sqlparity._translator.tsql.schema.replay import TsqlReplay
 
-_SOURCES = {Target.TSQL: (tsql.DIALECT, TsqlReplay), Target.ORACLE: (oracle.DIALECT, OracleReplay)}
+_SOURCES = {
+    Target.TSQL: (tsql.DIALECT, tsql.RULES, TsqlReplay),
+    Target.ORACLE: (oracle.DIALECT, oracle.RULES, OracleReplay),
+}
 
 
 class Translator:
@@ -36,9 +39,10 @@ class Translator:
         settings: PortSettings,
         relations: Sequence[PortRelation] | None = None,
     ) -> None:
-        dialect, replay = _SOURCES[source]
+        dialect, self._rules, replay = _SOURCES[source]
         self._context = Context(dialect, settings, Catalog(), Location(""))
-        self._reader = Reader(self._context, replay(settings.version_of(source)), schema, relations)
+        version = settings.version_of(source)
+        self._reader = Reader(self._context, self._rules, replay(version), schema, relations)
         self.schema = self._reader.translated
 
     @deep_stack()
@@ -47,7 +51,7 @@ class Translator:
         context = self._context.fresh()
         self._reader.prepare(context, script)
         for each in parameters:
-            value, name = context.dialect.values.parameter(each, context), each.name.lower()
+            value, name = self._rules.values.parameter(each, context), each.name.lower()
             value = replace(value, parameters=frozenset([each.name]))
             context.variables |= {name: value, f"param_{name}": value}
         for step in script.steps:
@@ -58,7 +62,8 @@ class Translator:
         for statement in (each for _, statements in trees for each in statements):
             if isinstance(statement, QueryOrWrite):
                 attach(statement.body.read(), comments)
-        statements = kept(context.dialect.clauses.script(trees, Scope(context)), comments)
+        scope = Scope(context, self._rules)
+        statements = kept(self._rules.clauses.script(trees, scope), comments)
         if statements and context.uses_collation and not context.catalog.has_collation:
             statements.insert(0, Statement(CREATE_COLLATION, statements[0].location))
         return translation(statements, context, parameters)

@@ -2,27 +2,27 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from copy import copy
 from dataclasses import dataclass, field, replace
-from typing import TYPE_CHECKING
 
 from sqlglot import exp
 
 from sqlparity._core.compiled import Assumption
 from sqlparity._core.errors import InvalidSqlError, Location, RefusalError, did_you_mean
+from sqlparity._core.scripts import Statement
 from sqlparity._core.targets import PortSettings
 from sqlparity._syntax import statements as tree
-from sqlparity._translator.breaches import Premise
+from sqlparity._syntax.clients.steps import Call
+from sqlparity._translator.common.assumptions import AssumptionKind
 from sqlparity._translator.common.catalog import Catalog, Relation
+from sqlparity._translator.common.dialect import Dialect
 from sqlparity._translator.common.values import COLLATION, TEXT, Value
-
-if TYPE_CHECKING:
-    from sqlparity._translator.common.dialect import Dialect
 
 Place = exp.Expr | tree.Node | Location
 _MOST_DEPTH = 500
+_MOST_CHARACTERS = 1_000_000
 _STEPS_FOR_A_NODE = 200
 BY_HAND = "write this port by hand, as NAME.postgres.sql, and prove it"
 
@@ -31,7 +31,8 @@ BY_HAND = "write this port by hand, as NAME.postgres.sql, and prove it"
 class Context:
     """`location` is the statement at hand. `variables` are by lower-case name, without the sign.
 
-    A name with no schema is sought first in `schema`, which is that of the view at hand.
+    A name with no schema is sought first in `schema`, which is that of the view at hand. `define`
+    translates DDL within a query.
     """
 
     dialect: Dialect
@@ -43,6 +44,7 @@ class Context:
     uses_collation: bool = False
     schema: str = ""
     stops_recursion: bool = True
+    define: Callable[[tree.Statement, Call, Context], list[Statement]] | None = None
     _depth: int = 0
     _steps_left: int = 0
 
@@ -79,6 +81,13 @@ class Context:
                 nodes.append((each, depth + (not is_link)))
         return len(nodes)
 
+    def bounded(self, result: Value, node: exp.Expr) -> Value:
+        """Stop nested wrappers that each repeat their operand."""
+        if len(result.text) > _MOST_CHARACTERS:
+            reason = f"this would be longer than the limit of {_MOST_CHARACTERS:,} characters"
+            raise self.refuse(node, reason, "compute its parts in a subquery")
+        return result
+
     def too_deep(self, node: Place) -> RefusalError:
         reason = f"this is nested deeper than the limit of {_MOST_DEPTH} levels"
         return self.refuse(node, reason, "compute its parts in a subquery")
@@ -110,17 +119,17 @@ class Context:
                 what = f"{name.strip('_').upper()} in this {node.key.upper()} is not translated"
                 raise self.refuse(part if isinstance(part, exp.Expr) else node, what)
 
-    def assume(self, premise: Premise, node: Place, *values: Value) -> None:
+    def assume(self, kind: AssumptionKind, node: Place, *values: Value) -> None:
         """Note that the translation is exact only if something holds of these values."""
         found = Assumption(
-            premise.name,
-            premise.text,
-            self.location if premise.name in self.assumptions else self.place(node),
+            kind.name,
+            kind.text,
+            self.location if kind.name in self.assumptions else self.place(node),
             columns=frozenset().union(*(each.columns for each in values)),
             parameters=frozenset().union(*(each.parameters for each in values)),
-            broken_by_source=any(premise.is_broken_by(each.constant) for each in values),
-            source_error=premise.source_error,
-            remedy=premise.remedy,
+            broken_by_source=any(kind.is_broken_by(each.constant) for each in values),
+            source_error=kind.source_error,
+            remedy=kind.remedy,
         )
         self.inherit([found])
 

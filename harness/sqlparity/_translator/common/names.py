@@ -5,7 +5,7 @@ from collections.abc import Container, Iterable
 from functools import lru_cache
 from itertools import count
 
-from sqlparity._compiler.targets.postgres.spelling import SPELLING
+from sqlparity._compiler.api import source_name
 
 _MOST_BYTES = 63
 SYSTEM_COLUMNS = frozenset(("tableoid", "xmin", "cmin", "xmax", "cmax", "ctid"))
@@ -30,7 +30,7 @@ def port_names(names: Iterable[str], taken: Iterable[str] = ()) -> list[str]:
 @lru_cache(maxsize=4096)
 def spelt(*parts: str) -> str:
     """Write a stored name, with those of its owners that are not empty, quoted where need be."""
-    return ".".join(SPELLING.name(part) for part in parts if part)
+    return ".".join(source_name(part) for part in parts if part)
 
 
 def loose(name: str) -> str:

@@ -2,17 +2,24 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Iterator
+from abc import ABC, abstractmethod
+from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
 from sqlglot import exp
 
 from sqlparity._core.errors import RefusalError, did_you_mean
+from sqlparity._core.scripts import Parameter, Statement, placeholder
+from sqlparity._syntax import statements as tree
+from sqlparity._syntax.clients.steps import Call
 from sqlparity._translator.common.catalog import Column, Relation
+from sqlparity._translator.common.comments import remark
 from sqlparity._translator.common.context import Context
 from sqlparity._translator.common.forms import Query, read
 from sqlparity._translator.common.names import port_name
-from sqlparity._translator.common.values import Value
+from sqlparity._translator.common.nodes import bare, is_star
+from sqlparity._translator.common.text import Sql
+from sqlparity._translator.common.values import UNTYPED, SourceType, Value
 
 
 @dataclass(frozen=True)
@@ -41,24 +48,31 @@ class Scope:
     """One level of a query. `tables` are its common tables, and `grouped` its GROUP BY's keys."""
 
     context: Context
+    rules: Rules
     outer: Scope | None = None
     sources: list[Source] = field(default_factory=list)
     tables: dict[str, Relation] = field(default_factory=dict)
     grouped: dict[Hashable, Value] = field(default_factory=dict)
 
     def value(self, node: exp.Expr) -> Value:
-        return self.context.dialect.value(node, self)
+        node = bare(node)
+        with self.context.within(node):
+            known = self.known(node) or self.rules.clauses.value(node, self)
+            return self.context.bounded(known or self.rules.values.value(node, self), node)
 
     def condition(self, node: exp.Expr) -> Value:
-        return self.context.dialect.condition(node, self)
+        node = bare(node)
+        with self.context.within(node):
+            result: Value = node.meta_get("value") or self.rules.values.condition(node, self)
+        return replace(self.context.bounded(result, node), remark=remark(node) or result.remark)
 
     def query(self, node: exp.Expr) -> Query:
         """Translate a query that can see this scope."""
         with self.context.within(node):
-            return self.context.dialect.clauses.query(node, self)
+            return self.rules.clauses.query(node, self)
 
     def inner(self, *sources: Source) -> Scope:
-        return Scope(self.context, self, list(sources))
+        return Scope(self.context, self.rules, self, list(sources))
 
     def levels(self) -> Iterator[Scope]:
         """Yield this scope and those around it, nearest first."""
@@ -138,6 +152,13 @@ class Scope:
             == key(schema, name)
         ]
 
+    def known(self, node: exp.Expr) -> Value | None:
+        """Return an embedded value, or a key of GROUP BY, which PostgreSQL must recognise."""
+        found: Value | None = node.meta_get("value")
+        if found or not self.grouped:
+            return found
+        return self.grouped.get(fingerprint(node, self))
+
     def _is_found_bare(self, source: Source, column: Column) -> bool:
         for level in self.levels():
             # A hand-written table may have columns of which the source knows nothing.
@@ -150,6 +171,122 @@ class Scope:
             if rivals:
                 return len(rivals) == 1 and rivals[0] is source
         return False
+
+
+class ValueRules(ABC):
+    """A dialect's types, operators and functions. `node` is always the place to blame."""
+
+    # Those of COUNT, of RANK and of CUME_DIST.
+    count_type = SourceType("int")
+    rank_type = SourceType("bigint")
+    fraction_type = SourceType("float")
+
+    @abstractmethod
+    def value(self, node: exp.Expr, scope: Scope) -> Value:
+        """Translate a value."""
+
+    @abstractmethod
+    def condition(self, node: exp.Expr, scope: Scope) -> Value:
+        """Translate a condition."""
+
+    def declared(self, written: exp.Expr, collation: str, context: Context) -> Value:
+        """Return the facts of a column that has this type, and this COLLATE if there is one."""
+        raise context.refuse(written, "this type is not translated")
+
+    def limits(self, column: Value) -> Sql | None:
+        """Return the check that keeps a column within the narrower range of its source's type."""
+        return None
+
+    def parameter(self, parameter: Parameter, context: Context) -> Value:
+        """Give a parameter the type with which it reaches the source."""
+        return Value(placeholder(parameter.name), type=UNTYPED, held=parameter.type)
+
+    @abstractmethod
+    def unified(self, values: Sequence[Value], node: exp.Expr, scope: Scope) -> list[Value]:
+        """Convert the values of a CASE, or a column of a set operation, to their common type."""
+
+    @abstractmethod
+    def comparable(self, values: Sequence[Value], node: exp.Expr, scope: Scope) -> list[Value]:
+        """Make values such that PostgreSQL compares the first with each other as the source."""
+
+    def widened(self, value: Value, node: exp.Expr, scope: Scope) -> Value:
+        """Give a column of a recursion a type that holds the values of every round."""
+        return value
+
+    def settled(self, value: Value, node: exp.Expr, scope: Scope) -> Value:
+        """Fix the type of a subquery's output. PostgreSQL makes text of a bare NULL or string."""
+        return value
+
+    @abstractmethod
+    def assigned(self, value: Value, column: Column, node: exp.Expr, scope: Scope) -> Value:
+        """Convert a value as storing it in a column does."""
+
+    def sort_key(self, value: Value, node: exp.Expr, scope: Scope) -> Value:
+        """Return what sorts in PostgreSQL as the value does in the source."""
+        return value
+
+    def group_key(self, value: Value, node: exp.Expr, scope: Scope) -> Value:
+        """The same for GROUP BY, PARTITION BY, DISTINCT and UNION. It must look as it did."""
+        return value
+
+
+class ClauseRules(ABC):
+    """A dialect's own clauses and statements."""
+
+    @abstractmethod
+    def query(self, node: exp.Expr, scope: Scope) -> Query:
+        """Translate a query with its WITH; `scope` is the one around it."""
+
+    @abstractmethod
+    def select(self, node: exp.Select, scope: Scope) -> Query:
+        """Translate one SELECT with its ORDER BY; `scope` has its common tables."""
+
+    @abstractmethod
+    def source(self, node: exp.Expr, scope: Scope) -> Source:
+        """Translate an item of FROM; `scope` has the items before it."""
+
+    def value(self, node: exp.Expr, scope: Scope) -> Value | None:
+        """Translate a value that belongs to a clause, such as ROWNUM. It is asked first."""
+        return None
+
+    @abstractmethod
+    def limited(self, query: Query, node: exp.Expr, scope: Scope) -> Query:
+        """Add the TOP, OFFSET or FETCH of a node to its sorted query."""
+
+    @abstractmethod
+    def script(
+        self, calls: Sequence[tuple[Call, Sequence[tree.Statement]]], scope: Scope
+    ) -> list[Statement]:
+        """Translate a query's script."""
+
+
+@dataclass(frozen=True)
+class Rules:
+    """How a dialect's parts are translated. Rules and scopes call each other down a tree."""
+
+    values: ValueRules
+    clauses: ClauseRules
+
+
+def fingerprint(node: object, scope: Scope) -> Hashable:
+    """Return what two expressions share if they differ only in spelling."""
+    if isinstance(node, list):
+        return tuple(fingerprint(each, scope) for each in node)
+    if not isinstance(node, exp.Expr):
+        return str(node)
+    node = bare(node)
+    if isinstance(node, exp.Query):
+        return id(node)
+    if isinstance(node, exp.Column) and not is_star(node) and (found := scope.find(node)):
+        return id(found[0]), id(found[1])
+    if isinstance(node, exp.Literal | exp.National) or node.meta_get("value"):
+        return node.key, node.name, node.is_string
+    parts = (
+        (name, part.upper() if isinstance(part, str) else fingerprint(part, scope))
+        for name, part in node.args.items()
+        if part
+    )
+    return node.key, *parts
 
 
 def embedded(value: Value) -> exp.Expr:

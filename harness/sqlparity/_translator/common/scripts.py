@@ -2,8 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from sqlparity._compiler.printing.scripts import script_text
-from sqlparity._compiler.targets.postgres.target import DIALECT
+from sqlparity._compiler.api import source_header
 from sqlparity._core.errors import EngineError, InvalidSqlError, NotModelledError
 from sqlparity._core.scripts import Parameter, Statement
 from sqlparity._core.types import Kind
@@ -36,6 +35,6 @@ def translation(
     """Make a file of statements, under a header that names what the context has assumed."""
     assumptions = tuple(context.assumptions.values())
     typed = [each for each in parameters if each.type.kind is not Kind.UNKNOWN]
-    header = script_text((), DIALECT, assumptions, typed, {}).strip()
+    header = source_header(assumptions, typed)
     parts = [header, *(f"{each.text};" for each in statements)]
     return Translation("\n\n".join(filter(None, parts)) + "\n", tuple(statements), assumptions)

@@ -74,8 +74,8 @@ class Batch(ABC):
             case tree.CreateIndex() if table_node(statement.table) in self.copies:
                 table = self.context.relation(table_node(statement.table))
                 self.emit(self.copies.index(statement, table))
-            case _ if isinstance(statement, DEFINITIONS) and self.context.dialect.define:
-                self.made += self.context.dialect.define(statement, self.call, self.context)
+            case _ if isinstance(statement, DEFINITIONS) and self.context.define:
+                self.made += self.context.define(statement, self.call, self.context)
             case _:
                 self.add_own(statement)
 

@@ -5,23 +5,15 @@ from dataclasses import replace
 from sqlglot import exp
 
 from sqlparity._syntax import statements as tree
-from sqlparity._translator.breaches import Premise
+from sqlparity._translator.common.assumptions import FITS_COPY
 from sqlparity._translator.common.catalog import Column, Relation
-from sqlparity._translator.common.expressions import settled
 from sqlparity._translator.common.forms import read
 from sqlparity._translator.common.names import port_name, spelt
 from sqlparity._translator.common.scopes import Scope
+from sqlparity._translator.common.standard.expressions import settled
 from sqlparity._translator.common.writes.inserts import column_list
 from sqlparity._translator.common.writes.statements import unused_name
 from sqlparity._translator.common.writes.targets import column_named, name_node
-
-FITS_COPY = Premise(
-    "fitting rows",
-    "A table that a query made gets no NULL or long value that the source would reject: "
-    "PostgreSQL copies no NOT NULL or computed size, and its unique indexes take any NULLs.",
-    "make the table with CREATE TABLE",
-    source_error="Msg (515|1505|2601|2628|8115|8152):|ORA-(01400|01407|01438|01452|12899):",
-)
 
 
 class Copies:

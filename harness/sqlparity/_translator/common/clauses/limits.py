@@ -5,7 +5,6 @@ from dataclasses import replace
 from sqlglot import exp
 
 from sqlparity._translator.common.catalog import Column
-from sqlparity._translator.common.expressions import bounded
 from sqlparity._translator.common.forms import Query, SortKey, read
 from sqlparity._translator.common.scopes import Scope
 from sqlparity._translator.common.text import Binding, Sql, enclosed, sql
@@ -35,7 +34,7 @@ def share_of(query: Query, percent: Value, node: exp.Expr, scope: Scope) -> Sql:
     count = percent.written(sql("ceil(count(*) * {} / 100.0)", percent))
     rows = (query if query.ending else replace(query, order=())).nested()
     counted = replace(rows, columns=(Column("", "", count),))
-    return bounded(count.written(counted.subquery), node, scope)
+    return scope.context.bounded(count.written(counted.subquery), node)
 
 
 def with_sort_keys(query: Query, alias: str) -> tuple[Query, list[SortKey]]:

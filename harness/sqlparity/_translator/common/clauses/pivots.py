@@ -5,11 +5,11 @@ from dataclasses import dataclass, replace
 
 from sqlglot import exp
 
-from sqlparity._translator.common import sources
 from sqlparity._translator.common.catalog import Column
 from sqlparity._translator.common.forms import Query
 from sqlparity._translator.common.scopes import Scope, Source
-from sqlparity._translator.common.selects import select_from
+from sqlparity._translator.common.standard import sources
+from sqlparity._translator.common.standard.selects import select_from
 from sqlparity._translator.common.text import chain, sql
 from sqlparity._translator.common.writes.targets import column_named, name_node
 

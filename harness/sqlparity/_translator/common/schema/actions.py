@@ -8,7 +8,6 @@ from sqlparity._core.scripts import Statement
 from sqlparity._syntax import statements as tree
 from sqlparity._syntax.clients.steps import Call
 from sqlparity._translator.common.catalog import Column, Relation
-from sqlparity._translator.common.context import Context
 from sqlparity._translator.common.names import spelt
 from sqlparity._translator.common.schema.definitions import Action, Definition, Field
 from sqlparity._translator.common.schema.ports import Port, refusing
@@ -35,11 +34,9 @@ def fired(triggers: Iterable[Definition]) -> dict[Definition, dict[str, str]]:
     return found
 
 
-def translated(
-    action: Action, ports: Mapping[Definition, Port], context: Context
-) -> list[Statement]:
+def translated(action: Action, ports: Mapping[Definition, Port], scope: Scope) -> list[Statement]:
     """Translate a statement for the tables as the script leaves them. It changes the catalog."""
-    origin, triggers = action.origin, fired(action.triggers)
+    context, origin, triggers = scope.context, action.origin, fired(action.triggers)
     context.location, context.catalog.session = origin.statement.place, dict(origin.settings)
     if action.refusal:
         raise action.refusal
@@ -51,7 +48,7 @@ def translated(
             )
     call = Call(origin.source.text, origin.source.origin)
     with refusing(context.location):
-        return context.dialect.clauses.script([(call, [origin.statement])], Scope(context))
+        return scope.rules.clauses.script([(call, [origin.statement])], scope)
 
 
 def _at_the_time(port: Port, action: Action) -> Relation:

@@ -9,7 +9,7 @@ from sqlparity._core.errors import RefusalError
 from sqlparity._core.scripts import Statement
 from sqlparity._core.types import Kind
 from sqlparity._syntax import statements as tree
-from sqlparity._translator.breaches import Premise
+from sqlparity._translator.common.assumptions import COMPUTABLE
 from sqlparity._translator.common.catalog import Column
 from sqlparity._translator.common.forms import read
 from sqlparity._translator.common.names import SYSTEM_COLUMNS, port_names, spelt
@@ -26,11 +26,6 @@ _STABLE = re.compile(
     r"|gen_random_uuid|convert_to|convert_from|array_to_string|\w+_timestamp)\("
     r"|\b(current_\w+|localtime\w*|select)\b"
 )
-_COMPUTABLE = Premise(
-    "computable rows",
-    "A computed column can be computed in every row: PostgreSQL does so as it stores one.",
-    "guard its formula, as with NULLIF",
-)
 _MOMENTS = (Kind.DATE, Kind.TIME, Kind.TIMESTAMP, Kind.INTERVAL)
 
 
@@ -45,7 +40,7 @@ def declare_columns(port: Port) -> None:
             if field.type and not field.refusal:
                 own = field.collation.text if field.collation else ""
                 with refusing(field.span.place):
-                    value = context.dialect.values.declared(field.type.read(), own, context)
+                    value = port.rules.values.declared(field.type.read(), own, context)
                 column = replace(column, value=_stored(value, port, field, name, rules))
         except RefusalError as error:
             column = replace(column, refusal=error)
@@ -79,7 +74,7 @@ def complete_columns(port: Port) -> dict[Field, str]:
         else:
             value = column.value
             port.context.uses_collation |= value.ignores_case
-            limit = None if field.formula else port.context.dialect.values.limits(read(column))
+            limit = None if field.formula else port.rules.values.limits(read(column))
             parts = (
                 *(spelt(column.port), str(value.held), f"COLLATE {COLLATION}" * value.ignores_case),
                 *("NOT NULL" * (field.required and not field.identity), filling),
@@ -99,11 +94,14 @@ def _filled(port: Port, field: Field, column: Column) -> tuple[Column, str]:
         return _numbered(port, field.identity, column)
     if not field.default:
         return column, ""
-    scope, column = Scope(port.context), replace(column, replaces_null=field.default.replaces_null)
+    scope, column = (
+        Scope(port.context, port.rules),
+        replace(column, replaces_null=field.default.replaces_null),
+    )
     try:
         with refusing(field.default.place):
             node = field.default.value.read()
-            value = port.context.dialect.values.assigned(scope.value(node), column, node, scope)
+            value = port.rules.values.assigned(scope.value(node), column, node, scope)
     except RefusalError as error:
         port.leave_out(f"the default of '{field.name}'", error)
         return replace(column, default_refusal=error), ""
@@ -118,7 +116,7 @@ def _computed(
     context, node = port.context, formula.value.read()
     gathered, context.assumptions = context.assumptions, {}
     try:
-        scope, rules = port.scope, context.dialect.values
+        scope, rules = port.scope, port.rules.values
         value = unchanging(node, scope, "a computed column")
         if field.type:
             value, facts = rules.assigned(value, column, node, scope), column.value
@@ -128,7 +126,7 @@ def _computed(
             facts = replace(facts, nullable=facts.nullable and value.nullable)
         port.relation.assumptions += tuple(context.assumptions.values())
         if not formula.stored and node.find(exp.Div, exp.Mod, exp.Cast, exp.Convert):
-            context.assume(_COMPUTABLE, node, value)
+            context.assume(COMPUTABLE, node, value)
     finally:
         context.assumptions |= gathered
     if facts.held.kind is Kind.UNKNOWN:

@@ -149,7 +149,7 @@ def _assume_alike(port: Port, rule: Rule, values: Sequence[Value]) -> None:
     node, place = exp.Null(), rule.node.place
     node.meta.update(line=place.line, col=place.column)
     for value in values:
-        port.context.dialect.values.group_key(value, node, port.scope)
+        port.rules.values.group_key(value, node, port.scope)
 
 
 def _is_of_columns(rule: Rule) -> bool:

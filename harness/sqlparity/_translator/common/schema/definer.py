@@ -61,7 +61,7 @@ class Definer:
         columns = [Field(name, context.dialect.key(name), index.span, None) for name in names]
         table = Definition("table", key, "", relation.name, "", replay.origin, 0, columns)
         own = replace(relation, columns=[*relation.columns], keys=[])
-        port = Port(table, own, context, self._writer.names)
+        port = Port(table, own, context, self._writer.rules, self._writer.names)
         self._writer.constraints.attempt(port, replay.add_rule(table, index, None))
         return port
 

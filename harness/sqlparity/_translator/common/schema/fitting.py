@@ -47,7 +47,7 @@ def _fitted(port: Port, column: Column, written: PortColumn | None) -> Column:
         value = column.value
         if value is NULL:
             typed = Parameter(written.name, written.type, context.location)
-            value = context.dialect.values.parameter(typed, context)
+            value = port.rules.values.parameter(typed, context)
         if not _are_alike(value.held, written.type):
             reason = f"the hand-written schema has {written.type} for {what}"
             raise context.refuse(context.location, reason, f"make it {value.held}")

@@ -7,8 +7,8 @@ from sqlglot import exp
 from sqlparity._core.scripts import Statement
 from sqlparity._core.types import Kind
 from sqlparity._syntax import statements as tree
-from sqlparity._translator.common.expressions import operands
 from sqlparity._translator.common.names import spelt
+from sqlparity._translator.common.nodes import operands
 from sqlparity._translator.common.schema.columns import unchanging
 from sqlparity._translator.common.schema.definitions import Rule
 from sqlparity._translator.common.schema.ports import Port

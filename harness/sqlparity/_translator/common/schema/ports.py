@@ -12,7 +12,7 @@ from sqlparity._translator.common.forms import read
 from sqlparity._translator.common.names import port_name, spelt
 from sqlparity._translator.common.schema.definitions import Definition, Field, Rule
 from sqlparity._translator.common.schema.objects import BY_HAND
-from sqlparity._translator.common.scopes import Scope, Source
+from sqlparity._translator.common.scopes import Rules, Scope, Source
 from sqlparity._translator.common.values import Value
 
 
@@ -39,6 +39,7 @@ class Port:
     definition: Definition
     relation: Relation
     context: Context
+    rules: Rules
     names: Names
     statements: list[Statement] = field(default_factory=list)
     indexes: list[Statement] = field(default_factory=list)
@@ -59,7 +60,7 @@ class Port:
         """That of a check or a formula, which sees the table's columns."""
         relation = self.relation
         source = Source(relation.name, relation.port, tuple(relation.columns))
-        return Scope(self.context).inner(source)
+        return Scope(self.context, self.rules).inner(source)
 
     def take_name(self, name: str) -> str:
         return self.names.take(self.relation.port_schema, name)

@@ -17,6 +17,7 @@ from sqlparity._translator.common.schema.ports import Port
 from sqlparity._translator.common.schema.remarks import Remarks
 from sqlparity._translator.common.schema.replay import Replay
 from sqlparity._translator.common.schema.writer import Writer
+from sqlparity._translator.common.scopes import Rules, Scope
 from sqlparity._translator.common.scripts import translation
 from sqlparity._translator.common.text import commented
 from sqlparity._translator.common.values import CREATE_COLLATION
@@ -37,6 +38,7 @@ class Reader:
     def __init__(
         self,
         context: Context,
+        rules: Rules,
         replay: Replay,
         script: ClientScript,
         written: Sequence[PortRelation] | None,
@@ -49,7 +51,7 @@ class Reader:
         if replay.collation:
             context.settings = replace(context.settings, tsql_collation=replay.collation)
         self._remarks = Remarks(script, replay)
-        self._writer = Writer(replay, context, self._remarks, written)
+        self._writer = Writer(replay, context, rules, self._remarks, written)
         self._ports = self._writer.write(replay.objects.values())
         enabled = [each for each in replay.of_kind("trigger") if each.is_enabled]
         fired = actions.fired(enabled)
@@ -84,13 +86,13 @@ class Reader:
         if table and action.restarts:
             return [] if ports[table].relation.refusal else actions.restarts(ports[table], action)
         self._replay.check_settings(origin.settings, origin.text, origin.statement.place)
-        return actions.translated(action, ports, context)
+        return actions.translated(action, ports, Scope(context, self._writer.rules))
 
     def prepare(self, context: Context, script: ClientScript) -> None:
         """Ready a query's context, or refuse the query if the schema's settings bear on it."""
         for call in script.calls:
             self._replay.check_settings(self._replay.settings, call.text, call.location)
-        context.dialect = replace(context.dialect, define=Definer(self._writer, context))
+        context.define = Definer(self._writer, context)
 
     def _after_rows(self) -> Iterator[Statement]:
         return (each for port in self._ports for each in port.after_rows)

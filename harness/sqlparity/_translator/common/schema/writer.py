@@ -11,7 +11,6 @@ from sqlparity._core.types import Kind, SqlType
 from sqlparity._syntax import statements as tree
 from sqlparity._translator.common.catalog import Column, Relation
 from sqlparity._translator.common.context import Context
-from sqlparity._translator.common.expressions import settled
 from sqlparity._translator.common.names import port_name, spelt
 from sqlparity._translator.common.schema.columns import complete_columns, declare_columns
 from sqlparity._translator.common.schema.constraints import Constraints
@@ -21,8 +20,9 @@ from sqlparity._translator.common.schema.ports import Names, Port, caused, refus
 from sqlparity._translator.common.schema.remarks import Remarks
 from sqlparity._translator.common.schema.replay import Replay
 from sqlparity._translator.common.schema.sequences import counted, numbering, spelt_options
-from sqlparity._translator.common.scopes import Scope
-from sqlparity._translator.common.sources import named
+from sqlparity._translator.common.scopes import Rules, Scope
+from sqlparity._translator.common.standard.expressions import settled
+from sqlparity._translator.common.standard.sources import named
 from sqlparity._translator.common.text import indented, string
 from sqlparity._translator.common.values import NULL
 from sqlparity._translator.results import PortRelation
@@ -35,11 +35,12 @@ class Writer:
         self,
         replay: Replay,
         context: Context,
+        rules: Rules,
         remarks: Remarks,
         written: Sequence[PortRelation] | None,
     ) -> None:
         self.ports: dict[Definition, Port] = {}
-        self.replay, self.names = replay, Names()
+        self.replay, self.rules, self.names = replay, rules, Names()
         self.constraints = Constraints(self.ports, replay)
         self._context, self._remarks, self._written = context, remarks, written
         for each in written or ():
@@ -47,7 +48,7 @@ class Writer:
 
     def branch(self, replay: Replay, context: Context) -> "Writer":
         """Return one that goes on from here for a query, and leaves this one as it is."""
-        writer = Writer(replay, context, self._remarks, None)
+        writer = Writer(replay, context, self.rules, self._remarks, None)
         for found, port in self.ports.items():
             writer.ports[found] = replace(port, relation=replace(port.relation))
         writer.constraints.keys |= self.constraints.keys
@@ -90,7 +91,7 @@ class Writer:
         relation.refusal, relation.write_refusal = found.refusal, next(iter(found.left_out), None)
         catalog = replace(self._context.catalog, session=dict(found.origin.settings))
         context = Context(self._context.dialect, self._context.settings, catalog, found.place)
-        port = self.ports[found] = Port(found, relation, context, self.names)
+        port = self.ports[found] = Port(found, relation, context, self.rules, self.names)
         port.left_out, port.notes = [*found.left_out], [*found.notes]
         if found.kind in RELATIONS:
             context.catalog.relations[found.key] = relation
@@ -123,7 +124,7 @@ class Writer:
             with refusing(found.place):
                 counter = replace(NULL, held=SqlType(Kind.BIGINT))
                 if made.type:
-                    counter = context.dialect.values.declared(made.type.read(), "", context)
+                    counter = port.rules.values.declared(made.type.read(), "", context)
                 kind = counted(counter.held)
                 options = spelt_options(
                     self.replay.bounded(numbering(found.options), counter), kind
@@ -232,7 +233,7 @@ class Writer:
             reason = "a view with * is older than a change to its table's columns"
             raise context.refuse(made, reason, "list its columns")
         context.schema, context.catalog.session = found.schema, dict(self.replay.settings)
-        scope, names = Scope(context), [*map(context.dialect.name, made.columns)]
+        scope, names = Scope(context, port.rules), [*map(context.dialect.name, made.columns)]
         source = node.copy()
         self._remarks.attach(node, found.place)
         query = named(settled(scope.query(node), node, scope), names, node, scope)

@@ -10,11 +10,11 @@ from dataclasses import replace
 from sqlglot import exp
 
 from sqlparity._syntax.oracle.writes import RESTRICTION
-from sqlparity._translator.common import sources
 from sqlparity._translator.common.catalog import Column, Relation
-from sqlparity._translator.common.expressions import conditions, subquery
 from sqlparity._translator.common.forms import Query, filter_clause, read
 from sqlparity._translator.common.scopes import Scope, Source, embedded
+from sqlparity._translator.common.standard import sources
+from sqlparity._translator.common.standard.expressions import conditions, subquery
 from sqlparity._translator.common.text import Sql, clause, listed, sql
 from sqlparity._translator.common.values import Value
 from sqlparity._translator.common.writes import targets
@@ -118,7 +118,7 @@ class Change:
 
     def _limited(self, from_: str, where: Sequence[Sql], key: Sequence[Value], scope: Scope) -> Sql:
         query = Query(tuple(Column("", "", each) for each in key), from_, tuple(where))
-        query = scope.context.dialect.clauses.limited(query, self._node, scope)
+        query = scope.rules.clauses.limited(query, self._node, scope)
         return sql("{} IN {}", listed(key) if key[1:] else key[0], query.subquery)
 
     def _table(self, own: Source, scope: Scope) -> Relation:

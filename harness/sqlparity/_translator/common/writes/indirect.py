@@ -5,12 +5,12 @@ from dataclasses import dataclass
 
 from sqlglot import exp
 
-from sqlparity._translator.common import sources
 from sqlparity._translator.common.catalog import Column, Relation
-from sqlparity._translator.common.expressions import bare
 from sqlparity._translator.common.forms import read
+from sqlparity._translator.common.nodes import bare
 from sqlparity._translator.common.scopes import Scope, Source, embedded
-from sqlparity._translator.common.selects import outputs
+from sqlparity._translator.common.standard import sources
+from sqlparity._translator.common.standard.selects import outputs
 from sqlparity._translator.common.writes import targets
 
 _KEY = "row_key"

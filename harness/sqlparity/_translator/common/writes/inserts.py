@@ -58,7 +58,7 @@ def insert_query(into: exp.Expr, query: Query, scope: Scope) -> list[str]:
 
     if query.distinct or query.branches:
         # PostgreSQL settles the types of such a query before it looks at the columns.
-        rules = scope.context.dialect.values
+        rules = scope.rules.values
         query = query.converted(
             lambda n, it: rules.settled(convert(n, it) if it.is_null else it, into, scope)
         )
@@ -98,7 +98,7 @@ def rows(node: exp.Expr, columns: Sequence[Column], scope: Scope) -> list[Sql]:
 def _cells(nodes: Sequence[exp.Expr], column: Column, scope: Scope, *, is_apart: bool) -> list[Sql]:
     values = [scope.value(each) for each in nodes if not targets.is_default(each)]
     if not is_apart and len({each.type.name for each in values if not each.is_null}) > 1:
-        values = scope.context.dialect.values.unified(values, nodes[0], scope)
+        values = scope.rules.values.unified(values, nodes[0], scope)
     waiting = iter(values)
     return [
         targets.cell(each, column, scope)

@@ -4,11 +4,12 @@ from dataclasses import replace
 
 from sqlglot import exp
 
-from sqlparity._translator.common import sources
 from sqlparity._translator.common.catalog import Relation
-from sqlparity._translator.common.expressions import bare, conditions, operands
 from sqlparity._translator.common.forms import filter_clause, read
+from sqlparity._translator.common.nodes import bare, operands
 from sqlparity._translator.common.scopes import Scope, Source
+from sqlparity._translator.common.standard import sources
+from sqlparity._translator.common.standard.expressions import conditions
 from sqlparity._translator.common.text import Sql, chain, clause, enclosed, indented, sql
 from sqlparity._translator.common.values import Value
 from sqlparity._translator.common.writes import inserts, targets

@@ -5,12 +5,12 @@ from dataclasses import replace
 
 from sqlglot import exp
 
-from sqlparity._translator.common.expressions import settled
 from sqlparity._translator.common.forms import Query, output, read
 from sqlparity._translator.common.names import port_name, spelt
-from sqlparity._translator.common.queries import common_tables
 from sqlparity._translator.common.scopes import Scope
-from sqlparity._translator.common.selects import outputs
+from sqlparity._translator.common.standard.expressions import settled
+from sqlparity._translator.common.standard.queries import common_tables
+from sqlparity._translator.common.standard.selects import outputs
 from sqlparity._translator.common.text import clause, enclosed
 from sqlparity._translator.common.writes.changes import Change
 from sqlparity._translator.common.writes.inserts import insert, insert_query

@@ -7,26 +7,15 @@ from sqlglot import exp
 
 from sqlparity._core.errors import RefusalError, did_you_mean
 from sqlparity._core.types import Kind, SqlType
-from sqlparity._translator.breaches import Premise
-from sqlparity._translator.common import sources
+from sqlparity._translator.common.assumptions import KEY_ORDER, ONE_SESSION
 from sqlparity._translator.common.catalog import Column, Relation
 from sqlparity._translator.common.forms import read
 from sqlparity._translator.common.names import spelt
 from sqlparity._translator.common.scopes import Scope, Source
+from sqlparity._translator.common.standard import sources
 from sqlparity._translator.common.text import Sql, sql
 from sqlparity._translator.common.values import SourceType, Value
 
-ONE_SESSION = Premise(
-    "one session",
-    "No other session uses these tables meanwhile: lock hints and isolation levels are left out.",
-    "add the locks that the port needs",
-)
-KEY_ORDER = Premise(
-    "key order",
-    "No UPDATE gives a row a key that another is yet to give up: PostgreSQL checks each row.",
-    "make the key DEFERRABLE",
-    port_error="23505",
-)
 ROW_ADDRESS = Column(
     "", "ctid", Value("ctid", type=SourceType("rowid"), held=SqlType(Kind.TEXT), nullable=False)
 )
@@ -125,7 +114,7 @@ def stored(value: Value, column: Column, node: exp.Expr, scope: Scope) -> Value:
     _require_writable(column, node, scope)
     if column.generated in ("identity", "formula"):
         raise context.invalid(node, f"'{column.name}' is generated, so it cannot be given a value")
-    return context.dialect.values.assigned(value, column, node, scope)
+    return scope.rules.values.assigned(value, column, node, scope)
 
 
 def require_default(column: Column, node: exp.Expr, scope: Scope) -> None:

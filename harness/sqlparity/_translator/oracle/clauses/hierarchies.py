@@ -6,14 +6,15 @@ from sqlglot import exp
 
 from sqlparity._core.types import Kind, SqlType
 from sqlparity._translator.common.catalog import Column
-from sqlparity._translator.common.expressions import bare, conditions
 from sqlparity._translator.common.forms import Query, SortKey, filter_clause, read
 from sqlparity._translator.common.names import port_name, spelt
+from sqlparity._translator.common.nodes import bare
 from sqlparity._translator.common.scopes import Scope, embedded
-from sqlparity._translator.common.sets import cast
+from sqlparity._translator.common.standard.expressions import conditions
+from sqlparity._translator.common.standard.sets import cast
+from sqlparity._translator.common.standard.windows import sort_keys
 from sqlparity._translator.common.text import Sql, call, case, indented, sql
 from sqlparity._translator.common.values import NULL, Value, raising
-from sqlparity._translator.common.windows import sort_keys
 from sqlparity._translator.common.writes.statements import common_table, unused_name
 from sqlparity._translator.oracle.clauses import rows as shared
 from sqlparity._translator.oracle.clauses.links import Links, inherited, priors_in, sibling_order
@@ -152,7 +153,7 @@ class Hierarchy:
                 exp.DPipe(this=above, expression=node.expressions[-1].copy()), child, scope
             )
         elif kind == "root":
-            root = scope.context.dialect.values.settled(root, node, scope)
+            root = scope.rules.values.settled(root, node, scope)
             child = self._of_parent(port, root)
         else:
             operand = self._with_level(operand, read(_LEVEL, self._parent))

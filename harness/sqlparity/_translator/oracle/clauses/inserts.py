@@ -5,10 +5,10 @@ from dataclasses import replace
 from sqlglot import exp
 
 from sqlparity._translator.common.catalog import Column
-from sqlparity._translator.common.expressions import settled
 from sqlparity._translator.common.forms import Query
 from sqlparity._translator.common.names import spelt
 from sqlparity._translator.common.scopes import Scope, Source
+from sqlparity._translator.common.standard.expressions import settled
 from sqlparity._translator.common.text import Sql, chain, sql
 from sqlparity._translator.common.writes import statements
 from sqlparity._translator.common.writes.inserts import ROWS_APART, insert_query

@@ -8,13 +8,14 @@ from math import ceil, floor
 from sqlglot import exp
 
 from sqlparity._core.types import Kind
-from sqlparity._translator.common import sources
 from sqlparity._translator.common.catalog import Column
 from sqlparity._translator.common.clauses.limits import spelt_keys, with_sort_keys
-from sqlparity._translator.common.expressions import bare, conditions, settled
 from sqlparity._translator.common.forms import Query, read
 from sqlparity._translator.common.names import spelt
+from sqlparity._translator.common.nodes import bare
 from sqlparity._translator.common.scopes import Scope, Source, embedded
+from sqlparity._translator.common.standard import sources
+from sqlparity._translator.common.standard.expressions import conditions, settled
 from sqlparity._translator.common.text import Sql, call, sql
 from sqlparity._translator.common.values import Value
 from sqlparity._translator.oracle.clauses import rows as shared

@@ -7,9 +7,9 @@ from sqlglot import exp
 
 from sqlparity._core.types import Kind, SqlType
 from sqlparity._translator.common.catalog import Column
-from sqlparity._translator.common.expressions import operands
 from sqlparity._translator.common.forms import SortKey, read
 from sqlparity._translator.common.names import port_names
+from sqlparity._translator.common.nodes import operands
 from sqlparity._translator.common.scopes import Scope, Source, embedded
 from sqlparity._translator.common.text import Sql
 from sqlparity._translator.common.values import NULL, Value, derived

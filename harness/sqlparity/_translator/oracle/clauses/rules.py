@@ -5,24 +5,25 @@ from dataclasses import replace
 from sqlglot import exp
 
 from sqlparity._core.scripts import Statement
-from sqlparity._translator.common import sources
+from sqlparity._translator.common.assumptions import ONE_SESSION
 from sqlparity._translator.common.clauses import limits, pivots
 from sqlparity._translator.common.clauses.batches import Calls
 from sqlparity._translator.common.clauses.pivots import Choice, parts
-from sqlparity._translator.common.dialect import ClauseRules
 from sqlparity._translator.common.forms import Query, read
 from sqlparity._translator.common.scopes import Scope, Source
+from sqlparity._translator.common.standard import sources
+from sqlparity._translator.common.standard.rules import StandardClauses
 from sqlparity._translator.common.text import Sql, case, sql
 from sqlparity._translator.common.values import Value
 from sqlparity._translator.common.writes.statements import WRITES
-from sqlparity._translator.common.writes.targets import ONE_SESSION, ROW_ADDRESS, name_node
+from sqlparity._translator.common.writes.targets import ROW_ADDRESS, name_node
 from sqlparity._translator.oracle.clauses import row_numbers
 from sqlparity._translator.oracle.clauses.batches import OracleBatch
 from sqlparity._translator.oracle.clauses.rows import keywords, own_nodes
 from sqlparity._translator.oracle.clauses.selects import is_dual, select
 
 
-class Clauses(ClauseRules):
+class Clauses(StandardClauses):
     def script(self, calls: Calls, scope: Scope) -> list[Statement]:
         return OracleBatch(scope).run(calls)
 

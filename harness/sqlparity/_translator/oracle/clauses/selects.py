@@ -4,10 +4,10 @@ from dataclasses import replace
 
 from sqlglot import exp
 
-from sqlparity._translator.common import selects, sources
 from sqlparity._translator.common.forms import Query
 from sqlparity._translator.common.scopes import Scope
-from sqlparity._translator.common.sets import QUERY_CLAUSES
+from sqlparity._translator.common.standard import selects, sources
+from sqlparity._translator.common.standard.sets import QUERY_CLAUSES
 from sqlparity._translator.common.writes.targets import name_node
 from sqlparity._translator.oracle.clauses import hierarchies, outer_joins, row_numbers
 from sqlparity._translator.oracle.clauses.rows import Rows, aggregates, keeps_order, keywords

@@ -8,7 +8,7 @@ from fractions import Fraction
 from sqlglot import exp
 
 from sqlparity._core.types import Kind, SqlType
-from sqlparity._translator.common.expressions import bare
+from sqlparity._translator.common.nodes import bare
 from sqlparity._translator.common.text import Binding, Sql, string
 from sqlparity._translator.common.values import BOOLEAN, NULL, SourceType, Value, computed
 from sqlparity._translator.oracle.values import types

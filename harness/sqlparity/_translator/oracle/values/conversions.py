@@ -7,7 +7,8 @@ from decimal import Decimal
 from sqlparity._core.types import Kind, SqlType
 from sqlparity._translator.common.text import Sql, case, sql, string
 from sqlparity._translator.common.values import SourceType, Value, computed, raising
-from sqlparity._translator.oracle.values import constants, date_formats, premises, types
+from sqlparity._translator.oracle import assumptions
+from sqlparity._translator.oracle.values import constants, date_formats, types
 from sqlparity._translator.oracle.values.sites import Site
 from sqlparity._translator.oracle.values.types import Family, family, known
 
@@ -36,7 +37,7 @@ def as_number(site: Site, value: Value) -> Value:
         case Family.TEXT if isinstance(value.constant, str) and NUMBER.fullmatch(value.constant):
             return constants.read_number(site, value.constant)
         case Family.TEXT:
-            site.assume(premises.NUMBER_TEXT, value)
+            site.assume(assumptions.NUMBER_TEXT, value)
             # PostgreSQL would try a cast of a constant even in a branch that is never taken.
             held = value if value.constant is None else Sql(f"(SELECT {value})")
             return _typed(value.written(held), "number", types.NUMERIC)
@@ -84,7 +85,7 @@ def as_text(site: Site, value: Value) -> Value:
     match family(value):
         case Family.TEXT if value.held.kind is Kind.CHAR:
             if value.type.counts_bytes:
-                site.assume(premises.ASCII_TEXT, value)
+                site.assume(assumptions.ASCII_TEXT, value)
             return replace(value.wrapped("rpad({}, {})", value.type.length or 1), held=types.TEXT)
         case Family.TEXT:
             return value
@@ -156,7 +157,7 @@ def as_local(site: Site, value: Value) -> Value:
         return value
     zone = known(value).zone
     if value.type.name == types.ZONED and not zone:
-        site.assume(premises.TIME_ZONES, value)
+        site.assume(assumptions.TIME_ZONES, value)
     type_ = SourceType("date" if value.type.name == "date" else "timestamp")
     type_ = replace(type_, precision=value.type.precision)
     is_now = value.text == "CURRENT_TIMESTAMP" and zone == "'UTC'"
@@ -205,13 +206,13 @@ def parsed(site: Site, value: Value, model: str, name: str) -> Value:
     spelt = date_formats.for_reading(elements)
     if isinstance(value.constant, str) and date_formats.can_be_read(elements):
         if "US" in spelt and re.search(r"[0-9]{7}", value.constant):
-            site.assume(premises.MICROSECONDS)
+            site.assume(assumptions.MICROSECONDS)
         try:
             return constants.moment(date_formats.read(value.constant, elements), name)
         except ValueError:
             what = f"{value} as a date, which Oracle rejects under the format {model},"
             raise site.refuse(what, "write a DATE literal, or TO_DATE with its format") from None
-    site.assume(premises.DATE_TEXT, value)
+    site.assume(assumptions.DATE_TEXT, value)
     source = as_text(site, value)
     # Oracle takes a missing year or month from the clock.
     fields = date_formats.fields_of(elements)

@@ -4,7 +4,7 @@ from fractions import Fraction
 
 from sqlglot import exp
 
-from sqlparity._translator.common.expressions import bare, known
+from sqlparity._translator.common.nodes import bare
 from sqlparity._translator.common.values import SourceType, Value, computed
 from sqlparity._translator.oracle.values import constants, types
 from sqlparity._translator.oracle.values.conversions import as_number, converted
@@ -38,7 +38,7 @@ def operation(site: Site, times: int = 1) -> tuple[Value, bool]:
 def _scaled(site: Site, times: int) -> tuple[Value, bool] | None:
     for side, other in (("this", "expression"), ("expression", "this")):
         factor, inner = constants.fraction(site.node.args[side]), bare(site.node.args[other])
-        is_open = isinstance(inner, exp.Sub | exp.Mul) and not known(inner, site.scope)
+        is_open = isinstance(inner, exp.Sub | exp.Mul) and not site.scope.known(inner)
         if is_open and factor and factor.denominator == 1 and dates.DAY % factor == 0:
             is_whole = dates.DAY % (factor * times) == 0
             total = int(factor) * (times if is_whole else 1)
@@ -56,7 +56,7 @@ def _part_of_day(site: Site) -> tuple[exp.Expr | None, Fraction] | None:
     if (days := constants.fraction(node)) is not None:
         return None, days
     divisor = constants.fraction(node.expression) if isinstance(node, exp.Div) else None
-    return (node.this, 1 / divisor) if divisor and not known(node, site.scope) else None
+    return (node.this, 1 / divisor) if divisor and not site.scope.known(node) else None
 
 
 def _combined(site: Site, left: Value, sign: str, right: Value) -> Value:

@@ -12,8 +12,8 @@ from sqlparity._core.types import Kind
 from sqlparity._syntax.oracle.words import NEWER
 from sqlparity._translator.common.catalog import Column
 from sqlparity._translator.common.context import Context
-from sqlparity._translator.common.dialect import ValueRules
 from sqlparity._translator.common.scopes import Scope
+from sqlparity._translator.common.standard.rules import StandardValues
 from sqlparity._translator.common.text import string
 from sqlparity._translator.common.values import SourceType, Value, computed, predicate
 from sqlparity._translator.oracle.values import (
@@ -51,7 +51,7 @@ _PARAMETER_TYPES = {
 }
 
 
-class Values(ValueRules):
+class Values(StandardValues):
     count_type = types.COUNT
     rank_type = types.RANK
     fraction_type = types.INEXACT

@@ -6,7 +6,8 @@ from decimal import Decimal
 from sqlparity._core.types import Kind, SqlType
 from sqlparity._translator.common.text import Sql, sql
 from sqlparity._translator.common.values import Value, raising
-from sqlparity._translator.oracle.values import constants, premises, types
+from sqlparity._translator.oracle import assumptions
+from sqlparity._translator.oracle.values import constants, types
 from sqlparity._translator.oracle.values.conversions import as_date, as_local, as_text, converted
 from sqlparity._translator.oracle.values.sites import Site
 from sqlparity._translator.oracle.values.types import Family, family, known
@@ -31,7 +32,7 @@ def assigned(site: Site, value: Value, column: Value) -> Value:
         case Family.MOMENT:
             return _moment(site, value, column)
         case Family.DAYS | Family.MONTHS:
-            site.assume(premises.INTERVAL_DIGITS, value)
+            site.assume(assumptions.INTERVAL_DIGITS, value)
     return value
 
 
@@ -50,7 +51,7 @@ def cast(site: Site) -> Value:
         case Family.MOMENT:
             value = _moment(site, value, target)
         case Family.DAYS | Family.MONTHS:
-            site.assume(premises.INTERVAL_DIGITS, value)
+            site.assume(assumptions.INTERVAL_DIGITS, value)
         case Family.NUMBER if not target.held.is_float:
             value = _rounded(site, value, target)
             sizes = (value.held.precision, value.held.scale)
@@ -93,7 +94,7 @@ def _stored_text(site: Site, value: Value, column: Value) -> Value:
         return value
     if value.constant is not None:
         return raising(value, Sql("TRUE"), _TOO_LONG)
-    site.assume(premises.STORED_TEXT, value)
+    site.assume(assumptions.STORED_TEXT, value)
     return value
 
 
@@ -105,7 +106,7 @@ def _cast_text(site: Site, given: Value, target: Value) -> Value:
         if family(given) is not Family.TEXT:
             value = raising(value, sql("length({}) > {}", value, room), "value out of range")
         elif target.type.counts_bytes:
-            site.assume(premises.ASCII_TEXT, value)
+            site.assume(assumptions.ASCII_TEXT, value)
     return replace(value.wrapped(f"{{}}::{target.held}"), type=target.type, held=target.held)
 
 

@@ -13,7 +13,7 @@ from sqlparity._core.types import INTEGER_BITS, Kind, SqlType
 from sqlparity._translator.common.context import Context
 from sqlparity._translator.common.text import Operand
 from sqlparity._translator.common.values import SourceType, Value, computed
-from sqlparity._translator.oracle.values import premises
+from sqlparity._translator.oracle import assumptions
 
 
 @dataclass(frozen=True)
@@ -106,7 +106,7 @@ def declared(written: exp.Expr, collation: str, context: Context) -> Value:
     if name in ("number", "whole", "float"):
         type_, held = _number(name, sizes if spelling != "number ( * )" else [])
         if spelling == "real" or (name == "float" and sizes and sizes[0] < _FLOAT_BITS):
-            context.assume(premises.FLOAT_DIGITS, written)
+            context.assume(assumptions.FLOAT_DIGITS, written)
     elif name in ("char", "varchar2", "nchar", "nvarchar2"):
         usual = context.catalog.session.get("NLS_LENGTH_SEMANTICS", "byte").lower()
         unit = inside.split()[-1] if inside.endswith(("byte", "char")) else usual
@@ -119,7 +119,7 @@ def declared(written: exp.Expr, collation: str, context: Context) -> Value:
         type_ = SourceType(name, precision=digits)
         held = SqlType(kind, precision=digits if digits < FRACTION_DIGITS else None)
         if digits > FRACTION_DIGITS:
-            context.assume(premises.MICROSECONDS, written)
+            context.assume(assumptions.MICROSECONDS, written)
     elif name == "raw":
         type_, held = SourceType(name, next(iter(sizes), None)), SqlType(Kind.BYTEA)
     elif name in _UNSIZED:

@@ -9,7 +9,6 @@ from sqlparity._core.types import Kind, SqlType
 from sqlparity._syntax import statements as tree
 from sqlparity._syntax.tsql import statements as own
 from sqlparity._syntax.tsql.schema_statements import DefineDatabase, IdentityInsert
-from sqlparity._translator.breaches import Premise
 from sqlparity._translator.common.catalog import Column, Relation
 from sqlparity._translator.common.clauses.batches import Batch, Calls, table_node
 from sqlparity._translator.common.context import Place
@@ -19,15 +18,10 @@ from sqlparity._translator.common.scopes import Scope, embedded
 from sqlparity._translator.common.values import SourceType, Value
 from sqlparity._translator.common.writes.inserts import destination
 from sqlparity._translator.common.writes.statements import WRITES, common_table, unused_name, write
+from sqlparity._translator.tsql.assumptions import NO_ERROR
 from sqlparity._translator.tsql.clauses import numbers, options
 from sqlparity._translator.tsql.clauses.variables import Variables
 
-_NO_ERROR = Premise(
-    "no error midway",
-    "No statement raises before a later write: SQL Server may go on with the batch.",
-    "start the batch with SET XACT_ABORT ON",
-    source_error="Msg ",
-)
 _ROW_COUNT = "@rowcount"
 _COUNTED = Value("count(*)", type=SourceType("int"), held=SqlType(Kind.BIGINT), nullable=False)
 
@@ -123,7 +117,7 @@ class TsqlBatch(Batch):
 
     def _note_going_on(self, node: Place) -> None:
         if self._may_have_raised:
-            self.context.assume(_NO_ERROR, node)
+            self.context.assume(NO_ERROR, node)
 
     def add(self, statement: tree.Statement) -> None:
         before = self.context.variables.get(_ROW_COUNT)

@@ -5,13 +5,13 @@ from dataclasses import replace
 from sqlglot import exp
 
 from sqlparity._core.types import Kind, SqlType
-from sqlparity._translator.common import sources
 from sqlparity._translator.common.catalog import Column
 from sqlparity._translator.common.clauses.limits import spelt_keys, with_sort_keys
-from sqlparity._translator.common.expressions import bare
 from sqlparity._translator.common.forms import Query, SortKey
 from sqlparity._translator.common.names import port_names, spelt
+from sqlparity._translator.common.nodes import bare
 from sqlparity._translator.common.scopes import Scope, Source, embedded
+from sqlparity._translator.common.standard import sources
 from sqlparity._translator.common.text import Sql, call, case, sql, string
 from sqlparity._translator.common.values import SourceType, Value, derived
 

@@ -4,8 +4,8 @@ from sqlglot import exp
 
 from sqlparity._syntax.tokens import words
 from sqlparity._syntax.tsql.statements import SetOptions
+from sqlparity._translator.common.assumptions import ONE_SESSION
 from sqlparity._translator.common.context import Context
-from sqlparity._translator.common.writes.targets import ONE_SESSION
 from sqlparity._translator.tsql.values import constants
 from sqlparity._translator.tsql.values.functions.dates import FIRST_WEEKDAY
 

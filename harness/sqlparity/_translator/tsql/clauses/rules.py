@@ -5,13 +5,13 @@ from dataclasses import replace
 from sqlglot import exp
 
 from sqlparity._core.scripts import Statement
-from sqlparity._translator.common import sources
 from sqlparity._translator.common.clauses import limits, pivots
 from sqlparity._translator.common.clauses.batches import Calls
 from sqlparity._translator.common.clauses.pivots import Choice
-from sqlparity._translator.common.dialect import ClauseRules
 from sqlparity._translator.common.forms import Query
 from sqlparity._translator.common.scopes import Scope, Source
+from sqlparity._translator.common.standard import sources
+from sqlparity._translator.common.standard.rules import StandardClauses
 from sqlparity._translator.common.text import Sql, sql
 from sqlparity._translator.common.values import UNTYPED, Value, raising
 from sqlparity._translator.common.writes.targets import column_named, unhinted
@@ -20,7 +20,7 @@ from sqlparity._translator.tsql.clauses.batches import TsqlBatch
 from sqlparity._translator.tsql.values.functions.dates import FIRST_WEEKDAY
 
 
-class Clauses(ClauseRules):
+class Clauses(StandardClauses):
     def script(self, calls: Calls, scope: Scope) -> list[Statement]:
         return TsqlBatch(scope).run(calls)
 

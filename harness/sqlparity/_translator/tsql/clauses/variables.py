@@ -105,7 +105,7 @@ class Variables:
     def kept(self, query: Query) -> Sequence[Value]:
         """Store a row, and return what reads each of its values."""
         port = unused_name(f"var_{query.columns[0].port}", self._batch.scope)
-        rules, scope = self._context.dialect.values, self._batch.scope
+        rules, scope = self._batch.scope.rules.values, self._batch.scope
         query = query.converted(lambda _, it: rules.settled(it, exp.Null(), scope))
         self._batch.emit(f"CREATE TEMPORARY TABLE {spelt(port)} AS\n{query.text}")
         self.tables.append(Relation(port, port))

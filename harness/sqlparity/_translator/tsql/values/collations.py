@@ -11,7 +11,7 @@ from sqlparity._core.types import Kind
 from sqlparity._translator.common.context import Context
 from sqlparity._translator.common.text import Binding, string
 from sqlparity._translator.common.values import COLLATION, SourceType, Value
-from sqlparity._translator.tsql.values import premises
+from sqlparity._translator.tsql import assumptions
 from sqlparity._translator.tsql.values.sites import Site
 from sqlparity._translator.tsql.values.types import is_padded, is_unicode, varying
 
@@ -66,7 +66,7 @@ def deciding(values: Sequence[Value], at: Site) -> Collation:
         instead = "name a Latin1_General one with COLLATE"
         raise at.refuse(f"the collation {collation.name} is not translated", instead)
     if "_ai" in collation.name:
-        at.assume(premises.ASCII_TEXT, *values)
+        at.assume(assumptions.ASCII_TEXT, *values)
     return collation
 
 
@@ -113,9 +113,9 @@ def following(values: Sequence[Value], at: Site, *, orders: bool) -> list[Value]
         return list(values)
     collation = deciding(values, at)
     if others and not orders and not collation.is_binary and _may_expand(values):
-        at.assume(premises.LIGATURES, *values)
+        at.assume(assumptions.LIGATURES, *values)
     if orders and not collation.is_binary:
-        at.assume(premises.SORT_ORDER, *values)
+        at.assume(assumptions.SORT_ORDER, *values)
     if not collation.ignores_case:
         return deterministic(values, UNICODE if orders and not collation.is_binary else BYTEWISE)
     collated = at.scope.context.collated

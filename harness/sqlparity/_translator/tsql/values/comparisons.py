@@ -5,8 +5,8 @@ from dataclasses import replace
 
 from sqlglot import exp
 
-from sqlparity._translator.breaches import TRAILING_SPACES
 from sqlparity._translator.common.values import UNTYPED, Value
+from sqlparity._translator.tsql.assumptions import TRAILING_SPACES
 from sqlparity._translator.tsql.values import collations, types
 from sqlparity._translator.tsql.values.conversions import alike, converted
 from sqlparity._translator.tsql.values.sites import Site

@@ -13,7 +13,8 @@ from sqlglot import exp
 from sqlparity._core.types import Kind, SqlType
 from sqlparity._translator.common.text import Binding, Sql, sql, string
 from sqlparity._translator.common.values import BOOLEAN, UNKNOWN, SourceType, Value
-from sqlparity._translator.tsql.values import premises, types
+from sqlparity._translator.tsql import assumptions
+from sqlparity._translator.tsql.values import types
 from sqlparity._translator.tsql.values.collations import PLAIN
 from sqlparity._translator.tsql.values.date_text import DAY_ZERO, Reading, read_date_text
 from sqlparity._translator.tsql.values.sites import Site
@@ -40,7 +41,7 @@ def literal(at: Site) -> Value:
         # A backslash at the end of a line joins it to the next.
         content = re.sub(r"\\\r?\n", "", node.name)
         result = text(content, types.NVARCHAR if isinstance(node, exp.National) else types.VARCHAR)
-        if not types.is_unicode(result.type) and premises.CODE_PAGE.is_broken_by(content):
+        if not types.is_unicode(result.type) and assumptions.CODE_PAGE.is_broken_by(content):
             raise at.refuse("this text has characters that varchar lacks", "write N before it")
         return result
     if "e" in node.name.lower():
@@ -153,7 +154,7 @@ def _clock(reading: Reading, target: SourceType, at: Site) -> timedelta:
     if target.name == "time":
         seconds = min(seconds, _DAY - step)
     if (seconds * 10**6).denominator > 1:
-        at.assume(premises.MICROSECONDS)
+        at.assume(assumptions.MICROSECONDS)
     return timedelta(microseconds=floor(seconds * 10**6))
 
 

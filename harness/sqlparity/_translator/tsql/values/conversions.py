@@ -6,12 +6,12 @@ from dataclasses import replace
 from sqlparity._core.types import Kind
 from sqlparity._translator.common.text import sql, string
 from sqlparity._translator.common.values import BOOLEAN, NULL, UNKNOWN, UNTYPED, SourceType, Value
+from sqlparity._translator.tsql import assumptions
 from sqlparity._translator.tsql.values import (
     collations,
     constants,
     moments,
     number_formats,
-    premises,
     types,
 )
 from sqlparity._translator.tsql.values.collations import padded
@@ -58,7 +58,7 @@ def converted(
         case wanted, _ if wanted in (Family.BIT, *NUMBERS):
             return _to_number(value, target, at, loose=loose)
         case Family.UUID, Family.TEXT:
-            at.assume(premises.NUMBER_TEXT, value)
+            at.assume(assumptions.NUMBER_TEXT, value)
             return at.make(target, "left({}, 36)::uuid", value)
         case wanted, given if wanted is given and _holds(target, value.type):
             return replace(value, type=target)
@@ -154,7 +154,7 @@ def _no_conversion(value: Value, target: SourceType, at: Site) -> Exception:
 
 def _assume_code_page(value: Value, target: SourceType, at: Site) -> None:
     if types.is_unicode(value.type) and not types.is_unicode(target):
-        at.assume(premises.CODE_PAGE, value)
+        at.assume(assumptions.CODE_PAGE, value)
 
 
 def _holds(target: SourceType, given: SourceType) -> bool:
@@ -194,7 +194,7 @@ def _to_number(value: Value, target: SourceType, at: Site, *, loose: bool) -> Va
     if wanted is Family.INTEGER and has_fraction:
         value = value.wrapped("trunc({})")
     if wanted is Family.MONEY and not is_widened:
-        at.assume(premises.VALUE_RANGE, value)
+        at.assume(assumptions.VALUE_RANGE, value)
     if given is Family.FLOAT and wanted in (Family.DECIMAL, Family.MONEY):
         return number_formats.exactly(value, target)
     result = cast(value, target)
@@ -204,11 +204,11 @@ def _to_number(value: Value, target: SourceType, at: Site, *, loose: bool) -> Va
 def _number_of_text(value: Value, target: SourceType, at: Site) -> Value:
     wanted = family(target)
     if value.type.collation != collations.PLAIN:
-        at.assume(premises.NUMBER_TEXT, value)
+        at.assume(assumptions.NUMBER_TEXT, value)
     if wanted is Family.BIT:
         return at.make(target, _BIT_OF_TEXT, value)
     if wanted is Family.MONEY:
-        at.assume(premises.VALUE_RANGE, value)
+        at.assume(assumptions.VALUE_RANGE, value)
         value = value.wrapped("translate({}, '$£€¥,', '')")
     template = "{0}::{1}"
     if wanted is not Family.DECIMAL:
@@ -250,7 +250,7 @@ def _to_text(value: Value, target: SourceType, at: Site, style: int | None) -> V
     if _holds(target, text.type):
         return replace(text, type=replace(target, collation=label))
     if types.is_unicode(value.type) and not _holds(types.varying(target), text.type):
-        at.assume(premises.SURROGATE_PAIRS, value)
+        at.assume(assumptions.SURROGATE_PAIRS, value)
     return cast(text, replace(target, collation=label * (label != collations.PLAIN)))
 
 
@@ -259,7 +259,7 @@ def _too_short(text: Value, number: Value, target: SourceType, at: Site) -> Valu
     length = target.length or 0
     text = replace(text, type=replace(text.type, length=length))
     if length >= _ROOMY.get(number.type.name, _ROOMY_OTHERWISE):
-        at.assume(premises.VALUE_RANGE, number)
+        at.assume(assumptions.VALUE_RANGE, number)
         return text
     if number.type.name in ("tinyint", "smallint", "int") and not types.is_unicode(target):
         return at.make(text.type, "CASE WHEN length({0}) > {1} THEN '*' ELSE {0} END", text, length)

@@ -5,7 +5,8 @@ from dataclasses import replace
 
 from sqlparity._translator.common.text import Sql, chain, sql, string
 from sqlparity._translator.common.values import SourceType, Value, derived
-from sqlparity._translator.tsql.values import premises, types
+from sqlparity._translator.tsql import assumptions
+from sqlparity._translator.tsql.values import types
 from sqlparity._translator.tsql.values.collations import PLAIN
 from sqlparity._translator.tsql.values.sites import Site
 
@@ -97,7 +98,7 @@ def styled(value: Value, style: int | None, length: int | None, at: Site) -> Val
             raise at.refuse("this length cuts the fraction of a second", "give a larger one")
         text = sql(r"""regexp_replace({}, '\.0+$', '')""", text)
     if "FF6" in fields and fields[-1] != "FF6":
-        at.assume(premises.MICROSECONDS, value)
+        at.assume(assumptions.MICROSECONDS, value)
     is_plain = re.fullmatch(r"(?!.*(Mon|AM|T)).*\S", "".join(fields)) and width <= (length or width)
     type_ = SourceType("varchar", width, collation=PLAIN if is_plain else "")
     return derived(text, [value], type_, types.held_as(types.VARCHAR))
@@ -131,7 +132,7 @@ def formatted(value: Value, pattern: str, at: Site) -> Value:
             is_bare = re.fullmatch(r"[-/:., ]*", text)
             form += text if is_bare else '"' + re.sub(r'["\\]', r"\\\g<0>", text) + '"'
     if value.type.name == "datetime" and re.search("FF[3-6]", form):
-        at.assume(premises.DATETIME_THIRDS, value)
+        at.assume(assumptions.DATETIME_THIRDS, value)
     is_plain = not re.search(r'Mon|Da?y|AM|"| $', form)
     type_ = replace(types.NVARCHAR, length=4000, collation=PLAIN * is_plain)
     return at.make(type_, "to_char({}, {})", value, string(form))

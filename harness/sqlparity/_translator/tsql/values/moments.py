@@ -5,7 +5,8 @@ from dataclasses import replace
 from sqlparity._core.types import Kind
 from sqlparity._translator.common.text import string
 from sqlparity._translator.common.values import SourceType, Value
-from sqlparity._translator.tsql.values import premises, types
+from sqlparity._translator.tsql import assumptions
+from sqlparity._translator.tsql.values import types
 from sqlparity._translator.tsql.values.date_formats import reading_form
 from sqlparity._translator.tsql.values.sites import Site
 from sqlparity._translator.tsql.values.types import (
@@ -35,14 +36,14 @@ def counts_days(type_: SourceType) -> bool:
 
 
 def days(value: Value, at: Site) -> Value:
-    at.assume(premises.DATETIME_THIRDS, value)
+    at.assume(assumptions.DATETIME_THIRDS, value)
     return at.make(types.DECIMAL, f"extract(epoch FROM {{}} - {DAY_ZERO}) / 86400", value)
 
 
 def assume_range(value: Value, at: Site) -> None:
     """PostgreSQL has dates that the source has not, but none is near the clock's."""
     if value.columns or value.parameters:
-        at.assume(premises.VALUE_RANGE, value)
+        at.assume(assumptions.VALUE_RANGE, value)
 
 
 def local(value: Value, at: Site) -> Value:
@@ -62,7 +63,7 @@ def converted(
     elif given in NUMBERS and counts_days(target):
         is_whole = given is Family.INTEGER
         type_ = target if is_whole else DATETIME2
-        at.assume(premises.VALUE_RANGE, value)
+        at.assume(assumptions.VALUE_RANGE, value)
         value = at.make(type_, DAY_ZERO + " + {} * interval '1 day'", value)
     elif given is not Family.MOMENT or {value.type.name, target.name} == {"date", "time"}:
         raise at.invalid(f"{value.type.name} cannot be converted to {target.name}")
@@ -76,7 +77,7 @@ def converted(
 
 
 def _of_text(value: Value, target: SourceType, at: Site, style: int | None) -> Value:
-    at.assume(premises.DATE_TEXT, value)
+    at.assume(assumptions.DATE_TEXT, value)
     read = target if target.name in ("date", "time", "datetimeoffset") else DATETIME2
     if read == DATETIME2 and (value.type.length or _ROOM_FOR_A_FRACTION) < _ROOM_FOR_A_FRACTION:
         read = replace(read, precision=0)
@@ -106,7 +107,7 @@ def _to_old(value: Value, target: SourceType, at: Site, *, loose: bool) -> Value
 def _to_new(value: Value, target: SourceType, at: Site, *, loose: bool) -> Value:
     held, decimals = held_as(target), decimals_of_second(target)
     if value.type == DATETIME and decimals >= 3:
-        at.assume(premises.DATETIME_THIRDS, value)
+        at.assume(assumptions.DATETIME_THIRDS, value)
     if held.kind is Kind.TIMESTAMPTZ and value.type.name != target.name:
         value = at.make(
             replace(target, precision=decimals_of_second(value.type)),

@@ -6,7 +6,8 @@ from dataclasses import replace
 from sqlparity._core.types import Kind
 from sqlparity._translator.common.text import Sql, case, sql, string
 from sqlparity._translator.common.values import SourceType, Value
-from sqlparity._translator.tsql.values import premises, types
+from sqlparity._translator.tsql import assumptions
+from sqlparity._translator.tsql.values import types
 from sqlparity._translator.tsql.values.collations import PLAIN
 from sqlparity._translator.tsql.values.sites import Site
 from sqlparity._translator.tsql.values.types import Family, family
@@ -41,7 +42,7 @@ def cast_text(value: Value, style: int | None, at: Site) -> Value:
     if kind is Family.FLOAT:
         if style:
             raise at.refuse(f"the style {style} of a float is not translated", "use STR")
-        at.assume(premises.VALUE_RANGE, value)
+        at.assume(assumptions.VALUE_RANGE, value)
         return at.make(SourceType("varchar", _FLOAT_WIDTH), _FLOAT_TEXT, value)
     whole, scale = types.digits_of(value)
     template = "{}::text"
@@ -80,7 +81,7 @@ def formatted(value: Value, pattern: str, at: Site) -> Value:
     sign, before, fixed, optional, percent = (each or "" for each in found.groups())
     room = min(max(types.digits(value.type)[0], 1) + 2 * bool(percent), _MOST_FORMATTED)
     if room == _MOST_FORMATTED:
-        at.assume(premises.VALUE_RANGE, value)
+        at.assume(assumptions.VALUE_RANGE, value)
     amount: Sql = value
     if family(value.type) is Family.FLOAT:
         is_real = value.held.kind is Kind.REAL

@@ -7,10 +7,11 @@ from decimal import Decimal
 from sqlglot import exp
 
 from sqlparity._core.types import Kind, SqlType
-from sqlparity._translator.common.expressions import bare, operands
+from sqlparity._translator.common.nodes import bare, operands
 from sqlparity._translator.common.text import chain
 from sqlparity._translator.common.values import UNTYPED, SourceType, Value, derived, merged
-from sqlparity._translator.tsql.values import collations, constants, moments, premises, types
+from sqlparity._translator.tsql import assumptions
+from sqlparity._translator.tsql.values import collations, constants, moments, types
 from sqlparity._translator.tsql.values.conversions import (
     alike,
     as_text,
@@ -76,7 +77,7 @@ def joined_type(parts: Sequence[Value], at: Site) -> SourceType:
     lengths = [each.type.length or 0 for each in parts]
     type_ = collations.labelled(types.varying(types.highest([it.type for it in parts])), parts, at)
     if all(lengths) and sum(lengths) > types.longest(type_):
-        at.assume(premises.TEXT_LENGTH, *parts)
+        at.assume(assumptions.TEXT_LENGTH, *parts)
     return replace(type_, length=min(sum(lengths), types.longest(type_)) if all(lengths) else None)
 
 
@@ -179,7 +180,7 @@ def _of_money(left: Value, sign: str, right: Value, at: Site) -> Value:
     type_ = types.highest([left.type, right.type])
     are_both = family(left.type) is family(right.type)
     if sign in "+-*" or (sign == "/" and family(right.type) is Family.MONEY):
-        at.assume(premises.VALUE_RANGE, left, right)
+        at.assume(assumptions.VALUE_RANGE, left, right)
     if sign == "/":
         return quotient(left, right, type_, at)
     template = "round({} * {}, 4)" if sign == "*" and are_both else f"{{}} {sign} {{}}"
@@ -200,7 +201,7 @@ def _of_decimals(left: Value, sign: str, right: Value, at: Site) -> Value:
         kept = min(scale, max(MOST_DIGITS - whole, LEAST_DECIMALS))
     type_ = types.decimal(min(whole + kept, MOST_DIGITS), kept)
     if whole + kept > MOST_DIGITS:
-        at.assume(premises.VALUE_RANGE, left, right)
+        at.assume(assumptions.VALUE_RANGE, left, right)
     if sign == "/":
         return quotient(left, right, type_, at)
     if types.DECIMAL in (left.type, right.type):

@@ -5,11 +5,12 @@ from dataclasses import dataclass
 
 from sqlglot import exp
 
-from sqlparity._translator.common.comparisons import joined
-from sqlparity._translator.common.expressions import bare, operands
+from sqlparity._translator.common.nodes import bare, operands
+from sqlparity._translator.common.standard.comparisons import joined
 from sqlparity._translator.common.text import string
 from sqlparity._translator.common.values import Value, predicate
-from sqlparity._translator.tsql.values import premises, types
+from sqlparity._translator.tsql import assumptions
+from sqlparity._translator.tsql.values import types
 from sqlparity._translator.tsql.values.collations import (
     Collation,
     deciding,
@@ -53,7 +54,7 @@ def like(node: exp.Expr, at: Site) -> Value:
     pieces = _pieces(pattern.constant, escape, subject, collation, at)
     skips_spaces = _skips_spaces(subject, pattern) and pieces[-1:] != [_ANY]
     if _ONE in pieces and types.is_unicode(subject.type):
-        at.assume(premises.SURROGATE_PAIRS, subject)
+        at.assume(assumptions.SURROGATE_PAIRS, subject)
     ends_open = any(each.like in ("_", " ") for each in pieces[-1:])
     if all(each.like for each in pieces) and not (skips_spaces and ends_open):
         subject = subject.wrapped("rtrim({})") if skips_spaces else subject
@@ -76,7 +77,7 @@ def pattern_position(at: Site) -> Value:
     before = ".*?" * pattern.constant.startswith("%")
     regex = f"{'(?i)' * folds}^({before}){_regex(pieces, _skips_spaces(subject, pattern))}"
     if types.is_unicode(subject.type):
-        at.assume(premises.SURROGATE_PAIRS, subject)
+        at.assume(assumptions.SURROGATE_PAIRS, subject)
     position = "COALESCE(length(substring({0} FROM {1})) + 1, 0)"
     if subject.nullable:
         position = f"CASE WHEN {{2}} IS NOT NULL THEN {position} END"
@@ -97,7 +98,7 @@ def _computed(
     texts = [it.name if isinstance(it, exp.Literal | exp.National) else "" for it in parts]
     if any("[" in each for each in texts):
         raise at.refuse("a pattern with a set is translated only if it is one constant")
-    at.assume(premises.COMPUTED_PATTERN, pattern)
+    at.assume(assumptions.COMPUTED_PATTERN, pattern)
     folds, deciding_one = searching(pattern, deciding([subject, pattern], at))
     template = f"{{}} {negation}{'I' * folds}LIKE {{}} ESCAPE {{}}"
     subjects = [subject]
@@ -146,7 +147,7 @@ def _members(inside: str, marked: str, subject: Value, collation: Collation, at:
             instead = "list its characters, or use a binary collation"
             raise at.refuse(f"the range {member} depends on the collation's order", instead)
         if not collation.is_binary:
-            at.assume(premises.ASCII_TEXT, subject)
+            at.assume(assumptions.ASCII_TEXT, subject)
         members += f"{escaped(member[0])}-{escaped(member[2])}"
     return members
 

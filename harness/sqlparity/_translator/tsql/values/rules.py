@@ -9,8 +9,8 @@ from sqlparity._core.scripts import Parameter, placeholder
 from sqlparity._core.types import Kind
 from sqlparity._translator.common.catalog import Column
 from sqlparity._translator.common.context import Context
-from sqlparity._translator.common.dialect import ValueRules
 from sqlparity._translator.common.scopes import Scope
+from sqlparity._translator.common.standard.rules import StandardValues
 from sqlparity._translator.common.text import Sql, sql
 from sqlparity._translator.common.values import UNKNOWN, UNTYPED, SourceType, Value
 from sqlparity._translator.tsql.values import (
@@ -80,7 +80,7 @@ _OF_PARAMETERS = {
 }
 
 
-class Values(ValueRules):
+class Values(StandardValues):
     def value(self, node: exp.Expr, scope: Scope) -> Value:
         at = Site(node, scope)
         called = node.this if isinstance(node, exp.Window | exp.WithinGroup) else node

@@ -1,17 +1,14 @@
-"""The place in the source that a rule is translating."""
+"""What the rules of T-SQL's values do at a place in the source."""
 
 import re
 from collections.abc import Callable
-from dataclasses import dataclass
 from functools import cached_property
 
 from sqlglot import exp
 
-from sqlparity._core.errors import InvalidSqlError, RefusalError
 from sqlparity._core.types import SqlType
-from sqlparity._translator.breaches import Premise
-from sqlparity._translator.common.context import BY_HAND
-from sqlparity._translator.common.scopes import Scope
+from sqlparity._translator.common.assumptions import AssumptionKind
+from sqlparity._translator.common.sites import BaseSite
 from sqlparity._translator.common.text import Operand, Sql
 from sqlparity._translator.common.values import SourceType, Value, computed, raising
 from sqlparity._translator.tsql.values.types import held_as
@@ -19,16 +16,7 @@ from sqlparity._translator.tsql.values.types import held_as
 _VOLATILE = re.compile(r"\b(random|gen_random_uuid|nextval)\(")
 
 
-@dataclass
-class Site:
-    node: exp.Expr
-    scope: Scope
-
-    @property
-    def name(self) -> str:
-        """That of the function that is called here."""
-        return self.node.name.upper()
-
+class Site(BaseSite):
     @cached_property
     def arguments(self) -> list[Value]:
         """Those of the call, without a date part."""
@@ -37,18 +25,12 @@ class Site:
             self.scope.value(it) for it in nodes if type(it) is not exp.Var or it.meta_get("value")
         ]
 
-    def refuse(self, reason: str, instead: str = BY_HAND) -> RefusalError:
-        return self.scope.context.refuse(self.node, reason, instead)
-
-    def invalid(self, message: str) -> InvalidSqlError:
-        return self.scope.context.invalid(self.node, message)
-
-    def assume(self, premise: Premise, *values: Value) -> None:
+    def assume(self, kind: AssumptionKind, *values: Value) -> None:
         """Name an assumption, unless these values are all constants that meet it."""
         if not values or any(
-            each.constant is None or premise.is_broken_by(each.constant) for each in values
+            each.constant is None or kind.is_broken_by(each.constant) for each in values
         ):
-            self.scope.context.assume(premise, self.node, *values)
+            super().assume(kind, *values)
 
     def make(
         self,

@@ -7,10 +7,11 @@ from sqlglot import exp
 
 from sqlparity._core.types import Kind
 from sqlparity._syntax.oracle.calls import FROM_LAST
+from sqlparity._translator.common.standard.windows import over, sort_keys
 from sqlparity._translator.common.text import Sql, call, sql, string
 from sqlparity._translator.common.values import NULL, Value, computed
-from sqlparity._translator.common.windows import over, sort_keys
-from sqlparity._translator.oracle.values import conversions, premises, types
+from sqlparity._translator.oracle import assumptions
+from sqlparity._translator.oracle.values import conversions, types
 from sqlparity._translator.oracle.values.conversions import as_number, as_text
 from sqlparity._translator.oracle.values.functions.choices import nvl
 from sqlparity._translator.oracle.values.sites import Site
@@ -169,7 +170,7 @@ def _ordered(key: exp.Expr, *, is_descending: bool) -> exp.Expr:
 def _listagg(site: Aggregate) -> Value:
     given, separator = (*site.arguments(1, 2), NULL)[:2]
     value, separator = as_text(site, given), as_text(site, separator)
-    site.assume(premises.LONG_TEXT, value)
+    site.assume(assumptions.LONG_TEXT, value)
     between = string("") if separator.is_null else separator
     order = site.order
     if order and isinstance(order.expressions[0].this, exp.Null | exp.Literal):

@@ -4,10 +4,11 @@ import re
 
 from sqlglot import exp
 
-from sqlparity._translator.common.calls import chosen
+from sqlparity._translator.common.standard.calls import chosen
 from sqlparity._translator.common.text import sql, string
 from sqlparity._translator.common.values import Value
-from sqlparity._translator.oracle.values import constants, conversions, premises, types
+from sqlparity._translator.oracle import assumptions
+from sqlparity._translator.oracle.values import constants, conversions, types
 from sqlparity._translator.oracle.values.conversions import as_number, as_text, varying
 from sqlparity._translator.oracle.values.sites import Site
 from sqlparity._translator.oracle.values.types import Family, family
@@ -58,7 +59,7 @@ def _printed_number(site: Site, value: Value, mask: re.Match[str]) -> Value:
     most, scale = types.bound(value), value.type.scale
     is_rounded = scale is None or scale > decimals
     if most is None or most > 10**digits - (scale == 0) or is_rounded:
-        site.assume(premises.NUMBER_FORMATS, value)
+        site.assume(assumptions.NUMBER_FORMATS, value)
     spelt = string(re.sub(r"[$L]", "", mask[0]))
     value = conversions.as_numeric(site, value) if value.held.is_float else value
     result = types.text("to_char({}, {})", value, spelt, within=len(mask[0]) + 1)
@@ -74,7 +75,7 @@ def to_number(
     mask, value = _mask(site, _model(site, model, settings)), as_text(site, value)
     if mask["after"]:
         raise site.refuse("reading a sign after the digits")
-    site.assume(premises.NUMBER_FORMATS, value)
+    site.assume(assumptions.NUMBER_FORMATS, value)
     signs = "$" * bool(mask["currency"]) + "," * ("," in mask["whole"])
     if signs:
         value = value.wrapped("translate({}, {}, '')", constants.text(signs))

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from sqlparity._translator.common.calls import chosen, coalesced
+from sqlparity._translator.common.standard.calls import chosen, coalesced
 from sqlparity._translator.common.text import Sql, call, case, chain, sql
 from sqlparity._translator.common.values import Value, merged
 from sqlparity._translator.oracle.values.comparisons import comparable, unified

@@ -6,7 +6,8 @@ from fractions import Fraction
 from sqlparity._core.types import Kind
 from sqlparity._translator.common.text import Sql, case, chain, sql
 from sqlparity._translator.common.values import SourceType, Value, computed
-from sqlparity._translator.oracle.values import constants, premises, types
+from sqlparity._translator.oracle import assumptions
+from sqlparity._translator.oracle.values import constants, types
 from sqlparity._translator.oracle.values.conversions import as_date, as_local, as_moment, as_numeric
 from sqlparity._translator.oracle.values.functions import numbers
 from sqlparity._translator.oracle.values.sites import Site
@@ -88,7 +89,7 @@ def shifted(site: Site, start: Value, sign: str, interval: Value) -> Value:
     start = as_moment(site, start)
     is_months = family(interval) is Family.MONTHS
     if is_months and known(start).starts != "month":
-        site.assume(premises.MONTH_ENDS, start)
+        site.assume(assumptions.MONTH_ENDS, start)
     is_date, has_fraction = start.type.name == "date", interval.type.scale != 0 and not is_months
     template = f"{{}} {sign} {{}}"
     if is_date and has_fraction:

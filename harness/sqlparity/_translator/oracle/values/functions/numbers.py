@@ -7,7 +7,8 @@ from math import prod
 from sqlparity._core.types import INTEGER_BITS, Kind, SqlType
 from sqlparity._translator.common.text import case, sql
 from sqlparity._translator.common.values import SourceType, Value, computed, merged
-from sqlparity._translator.oracle.values import constants, premises, types
+from sqlparity._translator.oracle import assumptions
+from sqlparity._translator.oracle.values import constants, types
 from sqlparity._translator.oracle.values.conversions import as_number, as_numeric
 from sqlparity._translator.oracle.values.sites import Site
 from sqlparity._translator.oracle.values.types import INEXACT, bound, known, number, number_type
@@ -46,7 +47,7 @@ def _least(left: Value, sign: str, right: Value) -> int | None:
 
 
 def _of_floats(site: Site, template: str, *operands: Value) -> Value:
-    site.assume(premises.FINITE_FLOATS, *operands)
+    site.assume(assumptions.FINITE_FLOATS, *operands)
     if any(each.held.kind is Kind.DOUBLE for each in operands):
         return computed(template, *operands, type=SourceType("binary_double"), held=types.DOUBLE)
     reals = (it if it.held.is_float else it.wrapped("{}::real") for it in operands)
@@ -106,7 +107,7 @@ def rounded(site: Site, value: Value, places: Value | None = None) -> Value:
     if types.is_whole(value) and keeps_units:
         return value
     if value.held.is_float:
-        site.assume(premises.QUOTIENT_DIGITS, value)
+        site.assume(assumptions.QUOTIENT_DIGITS, value)
     site.needs_digits(value)
     most = bound(value)
     type_ = number_type(most and most + (site.name != "TRUNC") if keeps_units else None, scale)
@@ -137,7 +138,7 @@ def power(site: Site, base: Value, exponent: Value) -> Value:
     is_short = isinstance(times, int) and scale is not None and 0 <= times * scale <= _SURE_DIGITS
     is_exact = is_short and types.is_at_least(exponent, 0)
     if not is_exact:
-        site.assume(premises.QUOTIENT_DIGITS, base, exponent)
+        site.assume(assumptions.QUOTIENT_DIGITS, base, exponent)
     base = base if exponent.held.kind is Kind.DECIMAL else as_numeric(site, base)
     return number("power({}, {})", base, exponent, type=replace(INEXACT, is_inexact=not is_exact))
 
@@ -146,7 +147,7 @@ def of_numerics(site: Site, *values: Value) -> Value:
     """SQRT, EXP, LN and LOG."""
     template = f"{site.name.lower()}({', '.join(['{}'] * len(values))})"
     if len(values) == 1 and values[0].held.is_float:
-        site.assume(premises.FINITE_FLOATS, *values)
+        site.assume(assumptions.FINITE_FLOATS, *values)
         return computed(template, *values, type=SourceType("binary_double"), held=types.DOUBLE)
     return number(template, *(as_numeric(site, each) for each in values), type=INEXACT)
 

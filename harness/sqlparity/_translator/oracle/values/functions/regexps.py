@@ -8,7 +8,8 @@ from sqlglot import exp
 from sqlparity._compiler.regexps import nodes
 from sqlparity._translator.common.text import Sql, call, case, sql, string
 from sqlparity._translator.common.values import NULL, Value, predicate
-from sqlparity._translator.oracle.values import constants, premises, types
+from sqlparity._translator.oracle import assumptions
+from sqlparity._translator.oracle.values import constants, types
 from sqlparity._translator.oracle.values.functions.choices import strict
 from sqlparity._translator.oracle.values.patterns import Pattern, read_pattern
 from sqlparity._translator.oracle.values.sites import Site
@@ -20,7 +21,7 @@ def _pattern(site: Site, value: Value, written: Value, flags: Value) -> Pattern:
     given = "" if flags.is_null else site.written(flags, "list of flags")
     pattern = read_pattern(site.written(written, "pattern"), given)
     if pattern.needs_plain_text:
-        site.assume(premises.SEARCHED_TEXT, value)
+        site.assume(assumptions.SEARCHED_TEXT, value)
     return pattern
 
 

@@ -8,7 +8,8 @@ from sqlglot import exp
 
 from sqlparity._core.types import Kind, SqlType
 from sqlparity._translator.common.values import SourceType, Value, computed
-from sqlparity._translator.oracle.values import conversions, premises, storing
+from sqlparity._translator.oracle import assumptions
+from sqlparity._translator.oracle.values import conversions, storing
 from sqlparity._translator.oracle.values.functions import (
     casts,
     choices,
@@ -22,7 +23,7 @@ from sqlparity._translator.oracle.values.types import Family, family
 
 
 def _single_bytes(site: Site, value: Value) -> Value:
-    site.assume(premises.ASCII_TEXT, value)
+    site.assume(assumptions.ASCII_TEXT, value)
     return conversions.as_text(site, value)
 
 

@@ -6,10 +6,11 @@ from dataclasses import replace
 from sqlglot import exp
 
 from sqlparity._core.types import Kind, SqlType
-from sqlparity._translator.common import expressions
+from sqlparity._translator.common.nodes import bare
 from sqlparity._translator.common.text import Sql, call, case, chain, sql, string
 from sqlparity._translator.common.values import NULL, SourceType, Value, computed, derived
-from sqlparity._translator.oracle.values import constants, premises, types
+from sqlparity._translator.oracle import assumptions
+from sqlparity._translator.oracle.values import constants, types
 from sqlparity._translator.oracle.values.conversions import as_text, prints_alike, varying
 from sqlparity._translator.oracle.values.functions.choices import strict
 from sqlparity._translator.oracle.values.sites import Site
@@ -24,8 +25,8 @@ def joined_parts(site: Site) -> Iterator[Value]:
     """Yield the operands of a chain of `||`, keeping whole any that is a key of GROUP BY."""
     waiting = [site.node.expression, site.node.this]
     while waiting:
-        node = expressions.bare(waiting.pop())
-        if isinstance(node, exp.DPipe) and not expressions.known(node, site.scope):
+        node = bare(waiting.pop())
+        if isinstance(node, exp.DPipe) and not site.scope.known(node):
             waiting += [node.expression, node.this]
         else:
             yield site.scope.value(node)
@@ -41,7 +42,7 @@ def concatenated(site: Site, *values: Value) -> Value:
     size = None if None in sizes else sum(each or 0 for each in sizes)
     name = "clob" if "clob" in names else "char" if names == {"char"} else "varchar2"
     if name != "clob" and (size is None or size > LONGEST):
-        site.assume(premises.LONG_TEXT, *parts)
+        site.assume(assumptions.LONG_TEXT, *parts)
     if name == "char" and all(each.constant is not None for each in parts):
         constant = constants.text("".join(str(each.constant) for each in parts))
         return replace(constant, text=(made := chain("||", parts)).text, binding=made.binding)
@@ -170,7 +171,7 @@ def padded(site: Site, value: Value, width: Value, filler: Value | None = None) 
     arguments = [value, width, *([filler] if filler else [])]
     most = width.constant if isinstance(width.constant, int) else None
     if most is None or most > LONGEST:
-        site.assume(premises.LONG_TEXT, width)
+        site.assume(assumptions.LONG_TEXT, width)
     type_ = SourceType("varchar2", most)
     result = derived(call(site.name.lower(), arguments), arguments, type_, types.TEXT)
     return result if is_at_least(width, 1) else never_empty(result)
@@ -197,7 +198,7 @@ def cased(site: Site, value: Value) -> Value:
     is_fixed = value.held.kind is Kind.CHAR
     value = value if is_fixed else as_text(site, value)
     if site.scope.context.settings.locale == "C" and not str(value.constant or "é").isascii():
-        site.assume(premises.ASCII_LETTERS, value)
+        site.assume(assumptions.ASCII_LETTERS, value)
     result = value.wrapped(f"{site.name.lower()}({{}})")
     if is_fixed:
         return result.wrapped(f"{{}}::{SqlType(Kind.CHAR, value.type.length)}")
@@ -213,7 +214,7 @@ def character(site: Site, value: Value) -> Value:
         if value.constant not in _ASCII:
             raise site.refuse(f"CHR({value})", "write the character in quotes")
         return replace(varying(constants.text(chr(value.constant))), text=f"chr({value})")
-    site.assume(premises.ASCII_CODES, value)
+    site.assume(assumptions.ASCII_CODES, value)
     return text("chr({})", value, within=1)
 
 

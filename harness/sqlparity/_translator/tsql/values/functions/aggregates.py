@@ -6,10 +6,11 @@ from decimal import Decimal
 from sqlglot import exp
 
 from sqlparity._translator.common.scopes import embedded
+from sqlparity._translator.common.standard.windows import over, sort_keys
 from sqlparity._translator.common.text import sql
 from sqlparity._translator.common.values import SourceType, Value, derived
-from sqlparity._translator.common.windows import over, sort_keys
-from sqlparity._translator.tsql.values import collations, operators, premises, types
+from sqlparity._translator.tsql import assumptions
+from sqlparity._translator.tsql.values import collations, operators, types
 from sqlparity._translator.tsql.values.conversions import as_text, converted
 from sqlparity._translator.tsql.values.functions.numbers import promoted
 from sqlparity._translator.tsql.values.sites import Site
@@ -53,7 +54,7 @@ def aggregate(around: exp.Expr, at: Site) -> Value:
         )
     whole, scale = types.digits(value.type)
     if family(type_) is Family.MONEY:
-        at.assume(premises.VALUE_RANGE, value)
+        at.assume(assumptions.VALUE_RANGE, value)
     elif type_ != types.DECIMAL:
         scale = scale if at.name == "SUM" else max(scale, operators.LEAST_DECIMALS)
         type_ = types.decimal(MOST_DIGITS, scale)
@@ -98,7 +99,7 @@ def _joined(around: exp.Expr, at: Site) -> Value:
         type_ = replace(type_, name="nvarchar")
     if type_.length:
         type_ = replace(type_, length=types.longest(type_))
-        at.assume(premises.TEXT_LENGTH)
+        at.assume(assumptions.TEXT_LENGTH)
     order = sort_keys(around.expression, at.scope) if isinstance(around, exp.WithinGroup) else []
     ending = f" ORDER BY {', '.join(order)}" * bool(order)
     return at.make(type_, "string_agg({}, {}{})", text, separator, ending, nullable=True)

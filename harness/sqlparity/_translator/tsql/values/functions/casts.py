@@ -7,13 +7,13 @@ from sqlglot import exp
 
 from sqlparity._translator.common.text import Sql, call, case, chain, sql, string
 from sqlparity._translator.common.values import NULL, SourceType, Value
+from sqlparity._translator.tsql import assumptions
 from sqlparity._translator.tsql.values import (
     constants,
     conversions,
     date_formats,
     moments,
     number_formats,
-    premises,
     types,
 )
 from sqlparity._translator.tsql.values.collations import deterministic
@@ -95,7 +95,7 @@ def _is_readable(value: Value, target: SourceType, at: Site) -> Sql:
     if wanted is Family.BIT:
         return sql("{} ~* {}", text, string(f"^ *(true|false|{constants.WHOLE_TEXT})? *$"))
     if wanted is Family.FLOAT:
-        at.assume(premises.VALUE_RANGE, value)
+        at.assume(assumptions.VALUE_RANGE, value)
         return sql("{} ~ {}", text, string(f"^ *({constants.FLOAT_TEXT})? *$"))
     if wanted is Family.MONEY:
         text = text.wrapped("translate({}, '$£€¥,', '')")
@@ -110,7 +110,7 @@ def _is_date_text(value: Value, target: SourceType, style: int | None, at: Site)
     own = re.sub("[/.]", "-", reading_form(style, at))
     if target.name not in _YEARS or (own and "YYYY" not in own):
         raise at.refuse(f"PostgreSQL cannot test whether text is such a {target.name}", "use CAST")
-    at.assume(premises.DATE_TEXT, value)
+    at.assume(assumptions.DATE_TEXT, value)
     forms = [own] if own else ["YYYY-MM-DD", "YYYYMMDD", "MM-DD-YYYY"]
     fields = {
         "YYYY": _YEARS[target.name],
@@ -129,7 +129,7 @@ def _is_date_text(value: Value, target: SourceType, style: int | None, at: Site)
 def _is_numeric(at: Site) -> Value:
     value = at.arguments[0]
     if family(value.type) is Family.TEXT:
-        at.assume(premises.NUMBER_TEXT, value)
+        at.assume(assumptions.NUMBER_TEXT, value)
         return _flag(sql("{} ~ {}", deterministic([value])[0], string(_ANY_AMOUNT)), value, at)
     if family(value.type) not in (*NUMBERS, Family.BIT):
         return constants.number(0)

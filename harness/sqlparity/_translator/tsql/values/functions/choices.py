@@ -4,8 +4,8 @@ from dataclasses import replace
 
 from sqlglot import exp
 
-from sqlparity._translator.common import calls
 from sqlparity._translator.common.scopes import embedded
+from sqlparity._translator.common.standard import calls
 from sqlparity._translator.common.text import Sql, call
 from sqlparity._translator.common.values import UNTYPED, Value, merged
 from sqlparity._translator.tsql.values import collations, types

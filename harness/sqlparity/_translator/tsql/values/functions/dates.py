@@ -6,9 +6,10 @@ from dataclasses import replace
 
 from sqlglot import exp
 
-from sqlparity._translator.common.expressions import bare
+from sqlparity._translator.common.nodes import bare
 from sqlparity._translator.common.values import SourceType, Value
-from sqlparity._translator.tsql.values import constants, moments, premises, types
+from sqlparity._translator.tsql import assumptions
+from sqlparity._translator.tsql.values import constants, moments, types
 from sqlparity._translator.tsql.values.conversions import as_integer, converted
 from sqlparity._translator.tsql.values.operators import interval
 from sqlparity._translator.tsql.values.sites import Function, Site
@@ -81,7 +82,7 @@ def first_weekday(at: Site) -> int:
     """Return @@DATEFIRST, which is 1 for Monday."""
     if given := at.scope.context.variables.get(FIRST_WEEKDAY):
         return int(given.text)
-    at.assume(premises.FIRST_WEEKDAY)
+    at.assume(assumptions.FIRST_WEEKDAY)
     return 7
 
 
@@ -126,7 +127,7 @@ def _add(at: Site) -> Value:
     kept = {"datetime": 2, "smalldatetime": -1}.get(value.type.name, value.type.precision or 0)
     if decimals > kept:
         if value.type == DATETIME:
-            at.assume(premises.DATETIME_THIRDS, value)
+            at.assume(assumptions.DATETIME_THIRDS, value)
         finer = DATETIME2 if moments.counts_days(value.type) else replace(value.type, precision=7)
         return converted(replace(result, type=finer), value.type, at)
     return types.cast(result, DATE) if value.type == DATE and unit != "day" else result
@@ -164,7 +165,7 @@ def _difference(at: Site) -> Value:
     ends = [it if it.type == DATE and is_of_days else _instant(it, at) for it in at.arguments]
     if part in ("millisecond", "microsecond"):
         for each in (it for it in ends if it.type == DATETIME):
-            at.assume(premises.DATETIME_THIRDS, each)
+            at.assume(assumptions.DATETIME_THIRDS, each)
     return types.cast(at.make(type_, _BOUNDARIES[part], *ends), type_)
 
 
@@ -183,7 +184,7 @@ def _field(at: Site) -> Value:
         form = "'FMMonth'" if part == "month" else "'FMDay'"
         return at.make(_NAME, "to_char({}, {})", value, form)
     if part == "microsecond" and value.type == DATETIME:
-        at.assume(premises.DATETIME_THIRDS, value)
+        at.assume(assumptions.DATETIME_THIRDS, value)
     template, width = _FIELDS[part]
     if "DOW" in template:
         shift, day = 7 - first_weekday(at), "extract(dow FROM {0})::integer"
@@ -217,7 +218,7 @@ def _end_of_month(at: Site) -> Value:
 
 def _of_parts(at: Site) -> Value:
     parts = [as_integer(each, at) for each in at.arguments]
-    at.assume(premises.VALUE_RANGE, parts[0])
+    at.assume(assumptions.VALUE_RANGE, parts[0])
     if at.name == "DATEFROMPARTS":
         return at.make(DATE, "make_date({})", parts)
     decimals = 3 if at.name == "DATETIMEFROMPARTS" else parts.pop().constant

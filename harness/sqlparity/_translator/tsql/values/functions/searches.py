@@ -6,7 +6,8 @@ from sqlglot import exp
 
 from sqlparity._translator.common.text import Sql, call, case, sql, string
 from sqlparity._translator.common.values import Value, derived
-from sqlparity._translator.tsql.values import collations, constants, premises, types
+from sqlparity._translator.tsql import assumptions
+from sqlparity._translator.tsql.values import collations, constants, types
 from sqlparity._translator.tsql.values.collations import altered, deciding, deterministic, searching
 from sqlparity._translator.tsql.values.conversions import as_integer, as_text
 from sqlparity._translator.tsql.values.functions.strings import counted_at, grown, text_at
@@ -89,7 +90,7 @@ def _replace(at: Site) -> Value:
     type_ = grown(text, at, old, new)
     growth = (new.type.length or types.longest(type_)) / max(len(str(old.constant or "")), 1)
     if (text.type.length or 0) * growth > types.longest(type_):
-        at.assume(premises.TEXT_LENGTH, text, new)
+        at.assume(assumptions.TEXT_LENGTH, text, new)
     operands = deterministic(values, collation)
     result = _replaced_in_any_case(operands, old, new, at) if folds else call("replace", operands)
     made = derived(result, operands, type_, types.held_as(types.VARCHAR))

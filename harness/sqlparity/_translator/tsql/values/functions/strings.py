@@ -7,7 +7,8 @@ from sqlglot import exp
 
 from sqlparity._translator.common.text import call, chain, string
 from sqlparity._translator.common.values import NULL, SourceType, Value, derived
-from sqlparity._translator.tsql.values import collations, constants, premises, types
+from sqlparity._translator.tsql import assumptions
+from sqlparity._translator.tsql.values import collations, constants, types
 from sqlparity._translator.tsql.values.collations import (
     UNICODE,
     altered,
@@ -40,7 +41,7 @@ def counted_at(at: Site, position: int = 0) -> Value:
     """Return an argument whose characters are counted."""
     text = text_at(at, position)
     if types.is_unicode(text.type):
-        at.assume(premises.SURROGATE_PAIRS, text)
+        at.assume(assumptions.SURROGATE_PAIRS, text)
     return text
 
 
@@ -104,7 +105,7 @@ def _repeat(at: Site) -> Value:
         length = (text.type.length or 0) * max(count.constant, 1)
         if length <= (type_.length or 0):
             return at.make(replace(type_, length=length or None), "repeat({}, {})", text, count)
-    at.assume(premises.TEXT_LENGTH, text, count)
+    at.assume(assumptions.TEXT_LENGTH, text, count)
     return at.make(
         type_, "CASE WHEN {1} >= 0 THEN repeat({0}, {1}) END", text, count, nullable=True
     )
@@ -113,7 +114,7 @@ def _repeat(at: Site) -> Value:
 def _in_one_case(at: Site) -> Value:
     """Under the locale C, only text with an ICU collation has letters beyond ASCII."""
     text, context = text_at(at), at.scope.context
-    at.assume(premises.CASE_TABLES, text)
+    at.assume(assumptions.CASE_TABLES, text)
     if not (isinstance(text.constant, str) and text.constant.isascii()):
         is_caseless = collations.named(text.type.collation, context).ignores_case
         text = context.collated(text) if is_caseless else collations.under(UNICODE, text)
@@ -152,7 +153,7 @@ def _concat(at: Site) -> Value:
 def _code(at: Site) -> Value:
     text = counted_at(at)
     if at.name == "ASCII":
-        at.assume(premises.ASCII_TEXT, text)
+        at.assume(assumptions.ASCII_TEXT, text)
     return at.make(INT, "ascii(NULLIF({}, ''))", deterministic([text])[0], nullable=True)
 
 
@@ -160,7 +161,7 @@ def _character(at: Site) -> Value:
     code, is_wide = as_integer(at.arguments[0], at), at.name == "NCHAR"
     type_, most = replace(NVARCHAR if is_wide else VARCHAR, length=1), 65535 if is_wide else 255
     if not isinstance(code.constant, int):
-        at.assume(premises.ASCII_TEXT)
+        at.assume(assumptions.ASCII_TEXT)
         return at.make(
             type_, "CASE WHEN {0} BETWEEN 0 AND {1} THEN chr({0}) END", code, most, nullable=True
         )
@@ -203,7 +204,7 @@ def _json_value(at: Site) -> Value:
     *way, last = steps
     parent = text.wrapped("{}::json").wrapped("{}" + " -> {}" * len(way), *way)
     template = "CASE WHEN json_typeof({0} -> {1}) NOT IN ('object', 'array') THEN {0} ->> {1} END"
-    at.assume(premises.JSON_TEXT, text)
+    at.assume(assumptions.JSON_TEXT, text)
     type_ = replace(altered(text.type), name="nvarchar", length=types.longest(NVARCHAR))
     return replace(at.make(type_, template, parent, last, nullable=True), ignores_case=False)
 

@@ -8,7 +8,8 @@ from tzlocal.windows_tz import win_tz
 
 from sqlparity._translator.common.text import Sql, sql, string
 from sqlparity._translator.common.values import Value
-from sqlparity._translator.tsql.values import premises, types
+from sqlparity._translator.tsql import assumptions
+from sqlparity._translator.tsql.values import types
 from sqlparity._translator.tsql.values.sites import Function, Site
 
 _ZONES = {name.lower(): region for name, region in win_tz.items()} | {"utc": "UTC"}
@@ -21,7 +22,7 @@ def at_time_zone(at: Site) -> Value:
     if not (region := _ZONES.get(str(name.constant).lower())):
         raise at.refuse("this is not the constant name of a zone of Windows", "write one out")
     if region != "UTC":
-        at.assume(premises.ZONE_RULES)
+        at.assume(assumptions.ZONE_RULES)
     return _in_zone(value, string(region), at, is_local=value.type.name != "datetimeoffset")
 
 

@@ -5,14 +5,15 @@ from dataclasses import replace
 
 from sqlglot import exp
 
-from sqlparity._translator.common.calls import coalesced
 from sqlparity._translator.common.catalog import Column, Relation
 from sqlparity._translator.common.comments import remark
-from sqlparity._translator.common.comparisons import compared
-from sqlparity._translator.common.expressions import conditions, operands, settled
 from sqlparity._translator.common.forms import Query, filter_clause
 from sqlparity._translator.common.names import port_names, spelt
+from sqlparity._translator.common.nodes import operands
 from sqlparity._translator.common.scopes import Scope, Source
+from sqlparity._translator.common.standard.calls import coalesced
+from sqlparity._translator.common.standard.comparisons import compared
+from sqlparity._translator.common.standard.expressions import conditions, settled
 from sqlparity._translator.common.text import Sql, clause, enclosed, fits, indented, sql
 from sqlparity._translator.common.values import merged
 
@@ -99,7 +100,7 @@ def named(query: Query, names: Sequence[str], node: exp.Expr, scope: Scope) -> Q
 
 def _values_source(values: exp.Expr, node: exp.Expr, scope: Scope) -> Source:
     alias, names = alias_of(node, scope)
-    rules = scope.context.dialect.values
+    rules = scope.rules.values
     rows = [[scope.value(cell) for cell in row.expressions] for row in values.expressions]
     if any(len(row) != len(names) for row in rows):
         raise scope.context.invalid(node, "each row of VALUES needs one value for each name")
@@ -121,7 +122,7 @@ def _item(node: exp.Expr, scope: Scope, *, is_first: bool = False) -> str:
     if isinstance(node, exp.Subquery) and not node.alias and _is_joined(node.this):
         scope.context.only(node, "this")
         return _item(node.this, scope, is_first=is_first)
-    scope.sources.append(scope.context.dialect.clauses.source(node, scope))
+    scope.sources.append(scope.rules.clauses.source(node, scope))
     return scope.sources[-1].text
 
 
@@ -198,7 +199,7 @@ def _using(
     join: exp.Expr, left: list[Source], right: list[Source], scope: Scope
 ) -> tuple[str, tuple[Column, ...]]:
     """Write USING or NATURAL, or else the ON that it stands for. Return its columns too."""
-    sides = [Scope(scope.context, sources=each) for each in (left, right)]
+    sides = [Scope(scope.context, scope.rules, sources=each) for each in (left, right)]
     columns, tests, is_plain = [], [], True
     for name in join.args.get("using") or _common_names(left, right):
         node = exp.Column(this=name.copy())

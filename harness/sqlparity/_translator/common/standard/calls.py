@@ -6,11 +6,11 @@ from dataclasses import replace
 from sqlglot import exp
 
 from sqlparity._core.types import Kind, SqlType
-from sqlparity._translator.common import expressions
 from sqlparity._translator.common.scopes import Scope
+from sqlparity._translator.common.standard import expressions
+from sqlparity._translator.common.standard.windows import over
 from sqlparity._translator.common.text import Sql, call, case, sql
 from sqlparity._translator.common.values import NULL, Value, computed, derived, merged, raising
-from sqlparity._translator.common.windows import over
 
 _INT, _BIGINT, _DOUBLE = SqlType(Kind.INT), SqlType(Kind.BIGINT), SqlType(Kind.DOUBLE)
 
@@ -39,7 +39,7 @@ def chosen(
     subject: Sql | None = None,
 ) -> Value:
     """Make a CASE. It has an ELSE if there is one more result than tests."""
-    results = scope.context.dialect.values.unified(results, node, scope)
+    results = scope.rules.values.unified(results, node, scope)
     default = results[-1] if len(results) > len(tests) else NULL
     text = case(zip(tests, results, strict=False), None if default.is_null else default, subject)
     facts = merged(results)
@@ -47,7 +47,7 @@ def chosen(
 
 
 def coalesced(values: Sequence[Value], node: exp.Expr, scope: Scope) -> Value:
-    values = scope.context.dialect.values.unified(values, node, scope)
+    values = scope.rules.values.unified(values, node, scope)
     result = merged(values).written(call("COALESCE", values))
     return replace(result, nullable=all(each.nullable for each in values))
 
@@ -59,7 +59,7 @@ def _case(node: exp.Case, scope: Scope) -> Value:
     if not node.this:
         return chosen([scope.condition(each.this) for each in branches], results, node, scope)
     values = [scope.value(each.this) for each in (node, *branches)]
-    subject, *tests = scope.context.dialect.values.comparable(values, node, scope)
+    subject, *tests = scope.rules.values.comparable(values, node, scope)
     return chosen(tests, results, node, scope, subject)
 
 
@@ -73,7 +73,7 @@ def _coalesce(_: str, node: exp.Expr, scope: Scope) -> Value:
 
 def _nullif(_: str, node: exp.Expr, scope: Scope) -> Value:
     given = _arguments(node, scope)
-    left, right = scope.context.dialect.values.comparable(given, node, scope)
+    left, right = scope.rules.values.comparable(given, node, scope)
     # PostgreSQL's NULLIF gives its first operand in the type in which it compared them.
     is_wider = left.held.kind is Kind.DECIMAL and right.held.is_integer
     is_alike = left.held.is_integer and right.held.is_integer
@@ -95,7 +95,7 @@ def _aggregated(node: exp.Expr, scope: Scope) -> tuple[Value, bool]:
 
 
 def _count(_: str, node: exp.Expr, scope: Scope) -> Value:
-    rules, text = scope.context.dialect.values, Sql("count(*)")
+    rules, text = scope.rules.values, Sql("count(*)")
     if not isinstance(node.expressions[0], exp.Star):
         counted, is_distinct = _aggregated(node, scope)
         if is_distinct and isinstance(node.parent, exp.Window) and node.arg_key == "this":
@@ -108,7 +108,7 @@ def _count(_: str, node: exp.Expr, scope: Scope) -> Value:
 
 
 def _extreme(name: str, node: exp.Expr, scope: Scope) -> Value:
-    rules = scope.context.dialect.values
+    rules = scope.rules.values
     key = rules.group_key(rules.settled(_aggregated(node, scope)[0], node, scope), node, scope)
     if key.held.kind in (Kind.UUID, Kind.BYTEA):
         reason = f"PostgreSQL has no {name.upper()} of {key.held}"
@@ -119,7 +119,7 @@ def _extreme(name: str, node: exp.Expr, scope: Scope) -> Value:
 
 
 def _rank(name: str, node: exp.Expr, scope: Scope) -> Value:
-    rules, arguments = scope.context.dialect.values, _arguments(node, scope)
+    rules, arguments = scope.rules.values, _arguments(node, scope)
     if bool(arguments) != (name == "ntile"):
         raise scope.context.refuse(node, f"this form of {name.upper()} is not translated")
     text = call(name, [_integer(each) for each in arguments])
@@ -130,11 +130,11 @@ def _rank(name: str, node: exp.Expr, scope: Scope) -> Value:
 
 def _grouping(_: str, node: exp.Expr, scope: Scope) -> Value:
     text = call("GROUPING", _arguments(node, scope))
-    return derived(text, (), scope.context.dialect.values.count_type, _INT)
+    return derived(text, (), scope.rules.values.count_type, _INT)
 
 
 def _of_another_row(name: str, node: exp.Expr, scope: Scope) -> Value:
-    rules = scope.context.dialect.values
+    rules = scope.rules.values
     first, *rest = _arguments(node, scope)
     result = first = rules.settled(first, node, scope)
     if len(rest) == 2:

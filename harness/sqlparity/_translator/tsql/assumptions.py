@@ -1,11 +1,11 @@
-"""What a translation of T-SQL's values may assume, and what shows a breach."""
+"""What a translation of T-SQL may assume, and what shows a breach."""
 
 import re
 from collections.abc import Callable
 from datetime import datetime
 
 from sqlparity._core.types import Value
-from sqlparity._translator.breaches import Premise
+from sqlparity._translator.common.assumptions import AssumptionKind
 
 
 def _text_with(pattern: str) -> Callable[[Value], bool]:
@@ -21,54 +21,54 @@ def _has_other_cases(value: Value) -> bool:
     return any(each.swapcase().swapcase() != each or each in "İΣ" for each in letters)
 
 
-SORT_ORDER = Premise(
+SORT_ORDER = AssumptionKind(
     "sort order",
     "Text that is sorted has only Latin letters, digits and inner spaces: the collations order "
     "punctuation in their own ways.",
     "sort by a key, or with a binary collation",
     _text_with(r"[^0-9A-Za-zÀ-ÅÇ-ÏÑ-ÖÙ-Ýà-åç-ïñ-öù-ý ]| \Z"),
 )
-ASCII_TEXT = Premise(
+ASCII_TEXT = AssumptionKind(
     "ASCII characters",
     "Text is ASCII where its codes, a range such as [a-z], or ignoring accents matter.",
     "list the characters, or use a binary collation",
     _text_with(r"[^\x00-\x7f]"),
 )
-LIGATURES = Premise(
+LIGATURES = AssumptionKind(
     "ligatures",
     "No Unicode text that is compared has ß, æ or œ: SQL Server takes each for its two letters.",
     test=_text_with("(?i)[ßæœ]"),
 )
-CASE_TABLES = Premise(
+CASE_TABLES = AssumptionKind(
     "simple case",
     "Each letter that changes case has one counterpart: PostgreSQL makes SS of ß.",
     test=_has_other_cases,
 )
-SURROGATE_PAIRS = Premise(
+SURROGATE_PAIRS = AssumptionKind(
     "surrogate pairs",
     "No text that is measured or cut has a character beyond U+FFFF, which SQL Server counts twice.",
     test=_text_with("[\U00010000-\U0010ffff]"),
 )
-CODE_PAGE = Premise(
+CODE_PAGE = AssumptionKind(
     "code page",
     "Text that becomes varchar is in code page 1252: SQL Server replaces other characters.",
     "use nvarchar",
     _is_beyond_code_page,
 )
-TEXT_LENGTH = Premise(
+TEXT_LENGTH = AssumptionKind(
     "8000 bytes",
     "No computed text outgrows 8,000 bytes but in a max type: SQL Server cuts it or raises.",
     "cast an operand to nvarchar(max)",
     lambda value: isinstance(value, str) and len(value) > 4000,
     source_error="Msg 9829:",
 )
-COMPUTED_PATTERN = Premise(
+COMPUTED_PATTERN = AssumptionKind(
     "computed pattern",
     "No computed pattern of LIKE has a [, or ends in _, a space or its escape character.",
     "write the pattern as one constant",
     _text_with(r"\[|[_ ]\Z"),
 )
-NUMBER_TEXT = Premise(
+NUMBER_TEXT = AssumptionKind(
     "number text",
     "No text that is read as a number or a GUID has a form that only one side takes, such as a "
     "lone sign, an exponent in a decimal, or a tab.",
@@ -77,7 +77,7 @@ NUMBER_TEXT = Premise(
         r"(?i)^ *([-+.$]|[-+] +[\d.]+|[-+]?(nan|inf|0[xob]).*|\{.*) *$|\d[de_][-+]?\d|[\t-\r\\]"
     ),
 )
-DATE_TEXT = Premise(
+DATE_TEXT = AssumptionKind(
     "date text",
     "Text that is read as a date has a year of four digits, and the form of its style, or else "
     "YYYY-MM-DD, YYYYMMDD or MM/DD/YYYY; any time is HH:MI:SS.mmm or shorter.",
@@ -87,32 +87,44 @@ DATE_TEXT = Premise(
         r"(([01]?\d|2[0-3]):\d\d(:[0-5]\d(\.\d{1,3})?)?)? *$)"
     ),
 )
-JSON_TEXT = Premise(
+JSON_TEXT = AssumptionKind(
     "JSON text",
     "Text that is read as JSON is a whole object or array, with no key twice and no value of over "
     "4,000 characters.",
     test=_text_with(r"(?s)\A(?!\s*[\[{].*[]}]\s*\Z)"),
     source_error="Msg 13609:",
 )
-VALUE_RANGE = Premise(
+VALUE_RANGE = AssumptionKind(
     "value range",
     "Nothing that is computed is beyond the range of SQL Server's type, such as money or datetime: "
     "it raises, and PostgreSQL goes on.",
     source_error="Msg (220|232|234|237|242|289|517|8115):",
 )
-DATETIME_THIRDS = Premise(
+DATETIME_THIRDS = AssumptionKind(
     "datetime thirds",
     "Nothing depends on the thirds of a millisecond in a datetime, where .003 stands for .00333.",
     "use datetime2",
     lambda value: isinstance(value, datetime) and value.microsecond % 10_000 != 0,
 )
-ZONE_RULES = Premise(
+ZONE_RULES = AssumptionKind(
     "Windows zones",
     "Windows has IANA's rules for the zone, and no local time is in an hour that comes twice.",
 )
-FIRST_WEEKDAY = Premise(
+FIRST_WEEKDAY = AssumptionKind(
     "first weekday", "Weeks start on Sunday, as under us_english.", "say SET DATEFIRST in the query"
 )
-MICROSECONDS = Premise(
+MICROSECONDS = AssumptionKind(
     "microseconds", "Nothing depends on the seventh decimal of a second, which PostgreSQL lacks."
+)
+TRAILING_SPACES = AssumptionKind(
+    "trailing spaces",
+    "No text that is a key, or is grouped or made distinct, ends in a space.",
+    "trim the stored text",
+    lambda value: isinstance(value, str) and value.endswith(" "),
+)
+NO_ERROR = AssumptionKind(
+    "no error midway",
+    "No statement raises before a later write: SQL Server may go on with the batch.",
+    "start the batch with SET XACT_ABORT ON",
+    source_error="Msg ",
 )

@@ -6,8 +6,9 @@ from dataclasses import replace
 from sqlglot import exp
 
 from sqlparity._core.errors import RefusalError
-from sqlparity._translator.common.expressions import bare, described, operands, subquery
+from sqlparity._translator.common.nodes import bare, operands
 from sqlparity._translator.common.scopes import Scope
+from sqlparity._translator.common.standard.expressions import described, subquery
 from sqlparity._translator.common.text import Binding, Sql, chain, listed
 from sqlparity._translator.common.values import (
     BOOLEAN,
@@ -58,7 +59,7 @@ def joined(operator: str, parts: Sequence[Value]) -> Value:
 
 def compared(left: Value, sign: str, right: Value, node: exp.Expr, scope: Scope) -> Value:
     """Compare two values as the source does."""
-    left, right = scope.context.dialect.values.comparable([left, right], node, scope)
+    left, right = scope.rules.values.comparable([left, right], node, scope)
     return predicate(f"{{}} {sign} {{}}", left, right, nullable=False if "IS" in sign else None)
 
 
@@ -92,7 +93,7 @@ def _between(node: exp.Expr, words: str, scope: Scope) -> Value:
     scope.context.only(node, "this", "low", "high")
     values = [scope.value(node.args[part]) for part in ("this", "low", "high")]
     try:
-        subject, low, high = scope.context.dialect.values.comparable(values, node, scope)
+        subject, low, high = scope.rules.values.comparable(values, node, scope)
     except RefusalError:
         # The two comparisons may each need the subject in another form.
         tests = zip((">=", "<="), values[1:], strict=True)
@@ -123,7 +124,7 @@ def _with_rows(
 ) -> Value:
     if any(len(row) != len(left) for row in rows):
         raise scope.context.invalid(node, "these lists have different numbers of values")
-    rules = scope.context.dialect.values
+    rules = scope.rules.values
     columns = [rules.comparable(each, node, scope) for each in zip(left, *rows, strict=True)]
     subject, *others = (_row(each) for each in zip(*columns, strict=True))
     right = listed(others) if sign.endswith("IN") else others[0]
@@ -131,7 +132,7 @@ def _with_rows(
 
 
 def _with_query(left: exp.Expr, sign: str, right: exp.Expr, scope: Scope) -> Value:
-    given, rules = _cells(left, scope), scope.context.dialect.values
+    given, rules = _cells(left, scope), scope.rules.values
     cells = list(given)
 
     def convert(position: int, output: Value) -> Value:

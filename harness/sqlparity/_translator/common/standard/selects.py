@@ -8,21 +8,16 @@ from sqlglot import exp
 from sqlparity._core.types import Kind
 from sqlparity._translator.common.catalog import Column
 from sqlparity._translator.common.comments import remark
-from sqlparity._translator.common.expressions import (
-    bare,
-    conditions,
-    fingerprint,
-    is_constant,
-    is_star,
-)
 from sqlparity._translator.common.forms import Query, output
 from sqlparity._translator.common.names import port_name, spelt
-from sqlparity._translator.common.scopes import Scope, Source
-from sqlparity._translator.common.sets import QUERY_CLAUSES, cast
-from sqlparity._translator.common.sorting import ordered
-from sqlparity._translator.common.sources import from_clause
+from sqlparity._translator.common.nodes import bare, is_star
+from sqlparity._translator.common.scopes import Scope, Source, fingerprint
+from sqlparity._translator.common.standard.expressions import conditions, is_constant
+from sqlparity._translator.common.standard.sets import QUERY_CLAUSES, cast
+from sqlparity._translator.common.standard.sorting import ordered
+from sqlparity._translator.common.standard.sources import from_clause
+from sqlparity._translator.common.standard.windows import group_key
 from sqlparity._translator.common.values import NULL, TEXT, Value, predicate
-from sqlparity._translator.common.windows import group_key
 
 _MOST_COLUMNS = 1664
 _CLAUSES = ("distinct", "expressions", "from_", "joins", "where", "group", "having")
@@ -57,7 +52,7 @@ def select_from(from_: str, node: exp.Select, scope: Scope) -> Query:
     remarks = {part: remark(node.args.get(part)) for part in ("from_", "group")}
     query = Query(columns, from_, where, group, having, stars=(columns, items), remarks=remarks)
     if node.args.get("distinct"):
-        keys = [context.dialect.values.group_key(each, node, scope) for each in query.values]
+        keys = [scope.rules.values.group_key(each, node, scope) for each in query.values]
         query = replace(query.with_values(keys), distinct=True)
     return ordered(query, node, scope)
 

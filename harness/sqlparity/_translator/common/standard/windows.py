@@ -19,13 +19,13 @@ def direction(node: exp.Expr, key: Value) -> str:
 def sort_keys(order: exp.Expr, scope: Scope) -> list[str]:
     """Translate the keys of an ORDER BY in a window or an aggregate."""
     scope.context.only(order, "expressions")
-    rules = scope.context.dialect.values
+    rules = scope.rules.values
     keys = ((rules.sort_key(scope.value(it.this), it, scope), it) for it in order.expressions)
     return [key.text + direction(node, key) for key, node in keys]
 
 
 def group_key(node: exp.Expr, scope: Scope) -> Value:
-    return scope.context.dialect.values.group_key(scope.value(node), node, scope)
+    return scope.rules.values.group_key(scope.value(node), node, scope)
 
 
 def over(window: exp.Expr, scope: Scope) -> str:

@@ -6,14 +6,14 @@ from dataclasses import replace
 from sqlglot import exp
 
 from sqlparity._core.types import Kind, SqlType
-from sqlparity._translator import breaches
+from sqlparity._translator.common.assumptions import RECURSION
 from sqlparity._translator.common.catalog import Column, Relation
 from sqlparity._translator.common.comments import remark
-from sqlparity._translator.common.expressions import settled
 from sqlparity._translator.common.forms import Query, read
 from sqlparity._translator.common.names import port_name, spelt
 from sqlparity._translator.common.scopes import Scope, Source
-from sqlparity._translator.common.sets import (
+from sqlparity._translator.common.standard.expressions import settled
+from sqlparity._translator.common.standard.sets import (
     QUERY_CLAUSES,
     cast,
     combined,
@@ -21,11 +21,11 @@ from sqlparity._translator.common.sets import (
     operator_of,
     set_operation,
 )
-from sqlparity._translator.common.sorting import ordered
-from sqlparity._translator.common.sources import alias_of, named
+from sqlparity._translator.common.standard.sorting import ordered
+from sqlparity._translator.common.standard.sources import alias_of, named
+from sqlparity._translator.common.standard.windows import sort_keys
 from sqlparity._translator.common.text import Sql, enclosed
 from sqlparity._translator.common.values import TEXT, Value, derived, merged
-from sqlparity._translator.common.windows import sort_keys
 
 _MOST_ROUNDS = 8
 
@@ -33,7 +33,7 @@ _MOST_ROUNDS = 8
 def query(node: exp.Expr, outer: Scope) -> Query:
     scope = outer.inner()
     tables, is_recursive = common_tables(node, scope)
-    result = scope.context.dialect.clauses.limited(_body(node, scope), node, scope)
+    result = scope.rules.clauses.limited(_body(node, scope), node, scope)
     if not tables:
         return result
     is_recursive |= result.is_recursive
@@ -43,7 +43,7 @@ def query(node: exp.Expr, outer: Scope) -> Query:
 def _body(node: exp.Expr, scope: Scope) -> Query:
     match node:
         case exp.Select():
-            return scope.context.dialect.clauses.select(node, scope)
+            return scope.rules.clauses.select(node, scope)
         case exp.Subquery():
             scope.context.only(node, "this", *QUERY_CLAUSES)
             return ordered(scope.query(node.this), node, scope)
@@ -97,7 +97,7 @@ def _reads(node: exp.Expr, key: str, scope: Scope) -> bool:
 
 def _recursion(table: exp.Expr, relation: Relation, scope: Scope) -> Query:
     """PostgreSQL takes each column's type from the start alone, so that is made wide enough."""
-    context, rules = scope.context, scope.context.dialect.values
+    context, rules = scope.context, scope.rules.values
     starts, steps = _members(table, relation, scope)
     queries = [scope.query(each) for each in starts]
     start = combined("UNION ALL", queries, table, scope) if queries[1:] else queries[0]
@@ -115,7 +115,7 @@ def _recursion(table: exp.Expr, relation: Relation, scope: Scope) -> Query:
         raise context.refuse(table, "the types of this recursion do not settle", "cast its columns")
     marks_cycles = any(it.text("kind") == "CYCLE" for it in table.args.get("key_expressions") or ())
     if context.stops_recursion and not marks_cycles:
-        context.assume(breaches.RECURSION, table)
+        context.assume(RECURSION, table)
     first, *rest = whole.branches
     is_same = [
         all(it.values[n].label and it.values[n].held == each.held for it in whole.branches)
@@ -145,7 +145,7 @@ def _searched(table: exp.Expr, relation: Relation, scope: Scope) -> list[str]:
     )
     body = replace(body, branches=(first, step))
     lines = [remark(table) + _defined(relation.port, body)]
-    own = Scope(context, sources=[Source("", relation.port, tuple(relation.columns))])
+    own = Scope(context, scope.rules, sources=[Source("", relation.port, tuple(relation.columns))])
     columns = [replace(each, value=read(each)) for each in relation.columns]
     every = [each.value.text for each in columns]
     for clause in table.args["key_expressions"]:
@@ -167,7 +167,7 @@ def _searched(table: exp.Expr, relation: Relation, scope: Scope) -> list[str]:
             listed = ", ".join(dict.fromkeys((*keys, *every)))
             lines.append(f"SEARCH {clause.text('kind')} FIRST BY {listed} SET {spelt(added)}")
             number = Sql(f"row_number() OVER (ORDER BY {spelt(added)})")
-            value = derived(number, (), context.dialect.values.rank_type, SqlType(Kind.BIGINT))
+            value = derived(number, (), scope.rules.values.rank_type, SqlType(Kind.BIGINT))
         columns.append(Column(name, added, value))
     result = _defined(port, Query(tuple(columns), spelt(relation.port)))
     relation.port, relation.columns = port, columns

@@ -1,24 +1,24 @@
-"""What a translation of Oracle's values may assume, and what shows a breach."""
+"""What a translation of Oracle may assume, and what shows a breach."""
 
 import re
 from datetime import datetime
 from decimal import Decimal
 
 from sqlparity._core.types import Value
-from sqlparity._translator.breaches import Premise
+from sqlparity._translator.common.assumptions import AssumptionKind
 
 
 def _is_beyond_ascii(value: Value) -> bool:
     return isinstance(value, str) and not value.isascii()
 
 
-ASCII_TEXT = Premise(
+ASCII_TEXT = AssumptionKind(
     "single bytes",
     "Text that Oracle pads, cuts or reads by the byte is ASCII: PostgreSQL counts characters.",
     "give the column a length in characters, as CHAR(10 CHAR)",
     _is_beyond_ascii,
 )
-ASCII_LETTERS = Premise(
+ASCII_LETTERS = AssumptionKind(
     "ASCII letters",
     "Letters that change case are ASCII: under the locale C, PostgreSQL knows no others.",
     'set locale = "C.UTF-8"',
@@ -26,30 +26,30 @@ ASCII_LETTERS = Premise(
         isinstance(value, str) and any(not it.isascii() and it.swapcase() != it for it in value)
     ),
 )
-ASCII_CODES = Premise(
+ASCII_CODES = AssumptionKind(
     "ASCII codes",
     "A code given to CHR is from 1 to 127: Oracle reads any other as bytes.",
     test=lambda value: isinstance(value, int | Decimal) and not 1 <= value <= 127,
 )
-SEARCHED_TEXT = Premise(
+SEARCHED_TEXT = AssumptionKind(
     "searched text",
     "Text that a regular expression searches is ASCII, and does not end in a line break.",
     "list the characters in brackets, and write \\z for $",
     lambda value: _is_beyond_ascii(value) or (isinstance(value, str) and value.endswith("\n")),
 )
-STORED_TEXT = Premise(
+STORED_TEXT = AssumptionKind(
     "stored text",
     "No text is too long for its column only in bytes, or only by trailing spaces: Oracle raises.",
     "add a CHECK of octet_length to the column",
     source_error="ORA-12899:",
 )
-LONG_TEXT = Premise(
+LONG_TEXT = AssumptionKind(
     "short text",
     "No computed text is longer than 4000 bytes, where Oracle raises or cuts it.",
     test=lambda value: isinstance(value, str) and len(value.encode()) > 4000,
     source_error="ORA-01489:",
 )
-NUMBER_TEXT = Premise(
+NUMBER_TEXT = AssumptionKind(
     "plain numbers",
     "No text that is read as a number is one that only PostgreSQL takes, such as NaN or 1_000.",
     test=lambda value: (
@@ -57,48 +57,50 @@ NUMBER_TEXT = Premise(
         and bool(re.search(r"(?i)^\s*[-+]?(nan|inf|0[xob])|\d_\d|\d[\t-\r]|[\t-\r]\d", value))
     ),
 )
-NUMBER_FORMATS = Premise(
+NUMBER_FORMATS = AssumptionKind(
     "number formats",
     "Each number fits its format, and none below zero is printed as zero.",
     "widen the format",
     source_text=r"##|-\$?0*\.?0+(?![\d.,])",
     source_error="ORA-01722:",
 )
-DATE_TEXT = Premise(
+DATE_TEXT = AssumptionKind(
     "date formats",
     "Text that is read as a date has just the fields of its format, each at full width.",
     "mend the stored text",
     source_error="ORA-018(30|40|41|43|47|58|61):",
     port_error="2200[78]:",
 )
-MONTH_ENDS = Premise(
+MONTH_ENDS = AssumptionKind(
     "month ends",
     "No interval of months leads to a day that the month lacks: Oracle raises.",
     "use ADD_MONTHS",
     source_error="ORA-01839:",
 )
-TIME_ZONES = Premise(
+TIME_ZONES = AssumptionKind(
     "UTC offsets",
     "A TIMESTAMP WITH TIME ZONE that is printed or made a date is in UTC: the zone is not kept.",
     "say AT TIME ZONE, or store the zone in a column of its own",
     lambda value: isinstance(value, datetime) and bool(value.utcoffset()),
 )
-MICROSECONDS = Premise("no nanoseconds", "No timestamp has more than PostgreSQL's 6 decimals.")
-INTERVAL_DIGITS = Premise(
+MICROSECONDS = AssumptionKind(
+    "no nanoseconds", "No timestamp has more than PostgreSQL's 6 decimals."
+)
+INTERVAL_DIGITS = AssumptionKind(
     "interval digits",
     "An interval that is stored or cast fits the precisions of its type: only Oracle has them.",
     source_error="ORA-01873:",
 )
-QUOTIENT_DIGITS = Premise(
+QUOTIENT_DIGITS = AssumptionKind(
     "quotient digits",
     "No quotient, root or power that is rounded, compared or printed needs over 16 digits.",
     "multiply before dividing, and round what is printed",
     source_text=r"(\d\.?){17}",
 )
-FLOAT_DIGITS = Premise(
+FLOAT_DIGITS = AssumptionKind(
     "float digits", "No number stored in a FLOAT has more digits than that keeps."
 )
-FINITE_FLOATS = Premise(
+FINITE_FLOATS = AssumptionKind(
     "finite floats",
     "No computed binary float is infinite or NaN: PostgreSQL raises.",
     port_error="22012:|22003: value out of range",

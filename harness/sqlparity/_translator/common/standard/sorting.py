@@ -8,12 +8,13 @@ from sqlglot import exp
 
 from sqlparity._syntax.tokens import words
 from sqlparity._translator.common.comments import remark
-from sqlparity._translator.common.expressions import bare, fingerprint, is_constant, is_star
 from sqlparity._translator.common.forms import Query, SortKey
 from sqlparity._translator.common.names import spelt
-from sqlparity._translator.common.scopes import Scope, embedded
+from sqlparity._translator.common.nodes import bare, is_star
+from sqlparity._translator.common.scopes import Scope, embedded, fingerprint
+from sqlparity._translator.common.standard.expressions import is_constant
+from sqlparity._translator.common.standard.windows import direction
 from sqlparity._translator.common.values import Value
-from sqlparity._translator.common.windows import direction
 
 _AGGREGATES = words("AVG COUNT MAX MIN SUM")
 
@@ -70,7 +71,7 @@ class _Sorter:
         return replace(self._sorted(key, value, None), qualified="")
 
     def _sorted(self, key: exp.Expr, value: Value, position: int | None) -> SortKey:
-        made = self.scope.context.dialect.values.sort_key(value, key, self.scope)
+        made = self.scope.rules.values.sort_key(value, key, self.scope)
         if position is None or made.text != value.text:
             return SortKey(made, direction(key, made), qualified=self._qualified(made))
         written = bare(key.this)

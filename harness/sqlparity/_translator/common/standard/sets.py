@@ -57,7 +57,7 @@ def cast(value: Value, held: SqlType) -> Value:
 def _aligned(
     operator: str, branches: Sequence[Query], node: exp.Expr, scope: Scope
 ) -> list[tuple[Value, ...]]:
-    rules, columns = scope.context.dialect.values, []
+    rules, columns = scope.rules.values, []
     for given in zip(*(each.values for each in branches), strict=True):
         values = _typed(rules.unified(given, node, scope), branches)
         columns.append(values if operator == "UNION ALL" else _as_keys(values, node, scope))
@@ -82,7 +82,7 @@ def _as_keys(values: Sequence[Value], node: exp.Expr, scope: Scope) -> list[Valu
     keys, is_collated = [], any(each.ignores_case for each in values)
     for value in values:
         given = replace(value, ignores_case=True) if is_collated else value
-        key = value if value.is_null else scope.context.dialect.values.group_key(given, node, scope)
+        key = value if value.is_null else scope.rules.values.group_key(given, node, scope)
         keys.append(value if key.text == value.text else key)
         is_collated |= keys[-1].ignores_case
     return keys

@@ -1,0 +1,1 @@
+"""Standard SQL, on which each dialect's rules fall back."""
