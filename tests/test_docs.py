@@ -3,6 +3,8 @@
 import re
 from pathlib import Path
 
+import pytest
+
 import sqlparity
 from tests.support.suites import cli, write_files
 
@@ -46,8 +48,9 @@ def test_the_paths_on_the_architecture_page_exist():
     assert [name for name in named if not any(p.endswith(f"/{name}") for p in paths)] == []
 
 
-def test_the_page_on_applications_can_be_followed(tmp_path):
-    page = (ROOT / "docs/applications.md").read_text(encoding="utf-8")
+@pytest.mark.parametrize("title", ["applications", "porting"])
+def test_a_walk_through_can_be_followed(tmp_path, title):
+    page = (ROOT / f"docs/{title}.md").read_text(encoding="utf-8")
     root, shown = tmp_path / "library", ""
     for name, language, body in re.findall(r"(?s)(?:`(\S+)`\n\n)?```(\w+)\n(.*?)```", page):
         if name:
@@ -58,6 +61,7 @@ def test_the_page_on_applications_can_be_followed(tmp_path):
                 _, verb, *arguments = command.split()
                 done = cli(verb, *arguments, *QUICKLY.get(verb, ()), cwd=root)
                 assert done.returncode == int(status or 0), done.stdout + done.stderr
-            shown = done.stdout + (root / "sqlparity.toml").read_text()
+            settings = (path.read_text() for path in root.glob("sqlparity.toml"))
+            shown = "".join([done.stdout, done.stderr, *settings])
         else:
             assert " ".join(body.split()) in " ".join(shown.split())
