@@ -57,15 +57,21 @@ def _oracle_type(name: str, size: int, precision: int | None, scale: int | None)
     if name == "number":
         return SqlType(kind, precision=precision, scale=scale)
     if kind in (Kind.TIMESTAMP, Kind.TIMESTAMPTZ):
-        return SqlType(kind, precision=scale or 0)
+        return SqlType(kind, precision=int(re.sub(r"\D", "", name) or 0))
     return SqlType(kind, size or None)
 
 
 _TSQL_TABLE = "OBJECT_ID(QUOTENAME(N{schema}) + '.' + QUOTENAME(N{table}))"
+_ORACLE_SIZED = (
+    "data_type IN ('NUMBER', 'CHAR', 'NCHAR', 'VARCHAR2', 'NVARCHAR2') AND NVL(data_scale, 0) >= 0"
+)
+# Neither sql_variant nor a type such as geography.
+_TSQL_SIZE = "CASE WHEN system_type_id NOT IN (98, 240) THEN {} END"
 DIALECTS = {
     Target.TSQL: SourceDialect(
         columns=f"""
-SELECT name, is_nullable, TYPE_NAME(system_type_id), max_length, precision, scale
+SELECT name, is_nullable, TYPE_NAME(system_type_id),
+  {", ".join(map(_TSQL_SIZE.format, ("max_length", "precision", "scale")))}
 FROM sys.columns WHERE object_id = {_TSQL_TABLE}""",
         type=_tsql_type,
         keys=f"""
@@ -93,10 +99,11 @@ ORDER BY constraint_object_id, constraint_column_id""",
         },
     ),
     Target.ORACLE: SourceDialect(
-        columns="""
-SELECT column_name, CASE nullable WHEN 'Y' THEN 1 ELSE 0 END, data_type, char_length,
-  data_precision, data_scale
-FROM user_tab_cols WHERE table_name = {table}""",
+        columns=f"""
+SELECT column_name, DECODE(nullable, 'Y', 1, 0), data_type, char_length, data_precision, data_scale
+FROM user_tab_cols WHERE table_name = {{table}} AND {_ORACLE_SIZED}
+UNION ALL SELECT column_name, DECODE(nullable, 'Y', 1, 0), data_type, NULL, NULL, NULL
+FROM user_tab_cols WHERE table_name = {{table}} AND NOT ({_ORACLE_SIZED})""",
         type=_oracle_type,
         keys="""
 SELECT c.position, c.column_name

@@ -1,7 +1,7 @@
 """The original's tables: what they take, and adding and removing single rows."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from functools import partial
 from typing import Any
@@ -125,7 +125,9 @@ class EditedTables(Tables):
         for each in numbers:
             if each.is_identity:
                 name = as_string(self._spelling(each.name))
-                self._rows(self.dialect.reseeding.format(name=name, number=each.number))
+                # Babelfish cannot. A port starts from the source's next number in any case.
+                with suppress(EngineError):
+                    self._rows(self.dialect.reseeding.format(name=name, number=each.number))
             else:
                 spelt = ".".join(map(self._facts.quoted, filter(None, (each.schema, each.name))))
                 self._rows(self._facts.restarting.format(sequence=spelt, number=each.number))
