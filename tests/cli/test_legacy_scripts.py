@@ -84,6 +84,13 @@ def test_scripts_are_put_in_an_order_that_applies(tmp_path, files, schema, queri
     assert (topic["schema"], topic.get("queries")) == (schema, queries)
 
 
+@pytest.mark.parametrize(("rows", "version"), [("(1, 'a')", 19), ("(1, UPPER('a')), (2, 'b')", 23)])
+def test_a_script_is_read_at_a_version_that_it_fits(invoke, tmp_path, rows, version):
+    files = {"t.sql": f"{ORACLE_TABLE}INSERT INTO bins VALUES {rows};"}
+    assert invoke("transpile t.sql --from oracle --to postgres", files).exit_code == 0
+    assert tomllib.loads(survey(tmp_path).settings_text())["oracle_version"] == version
+
+
 def test_each_database_is_a_topic(tmp_path):
     files = {"a.sql": f"USE Shed\nGO\n{TABLE}", "b.sql": f"USE Barn\nGO\n{TABLE}"}
     topics = topics_in(tmp_path, files | {"c.sql": f"USE barn\nGO\n{VIEW}"})

@@ -53,6 +53,10 @@ class PortSettings:
         changes: dict[str, Any] = {version_setting(target): version}
         return self if version == self.version_of(target) else replace(self, **changes)
 
+    def reading_any(self, source: Target) -> Self:
+        """Return these settings for scripts whose version nobody has given."""
+        return self.at_version(source, VERSIONS[source][-1])
+
     @property
     def allows_empty_text(self) -> bool:
         """Whether stored text and parameters may be empty, with no assumption broken."""

@@ -56,7 +56,8 @@ def home_of(file: Path, schema: Path | None = None, source: Target | None = None
         if any(_is_same(topic.schema[0], path) for path in whole.schema):
             # Its cases and other queries decide which columns are long.
             topic = replace(topic, cases=whole.cases, left_out=whole.with_only(found).left_out)
-    return Home(file, root or file.parent, read_settings(root or Path()).for_ports, topic, found)
+    settings = read_settings(root or Path()).for_ports.reading_any(source)
+    return Home(file, root or file.parent, settings, topic, found)
 
 
 def suite_listing(file: Path) -> Suite | None:

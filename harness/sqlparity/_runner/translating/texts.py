@@ -23,6 +23,7 @@ def port_of_text(
     """Raise `RefusalError` unless all of `sql` is ported. With no `schema` it may be one."""
     if to is source:
         return sql
+    settings = settings.reading_any(source)
     query = Query("", "", Path("<sql>"), section=Section("", "", 0, sql))
     read = read_native_query(Topic("", Path(), (query,), (), source=source), query)
     parameters = read.outline.parameters

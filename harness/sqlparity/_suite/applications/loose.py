@@ -1,6 +1,5 @@
 """The suite that loose scripts would be, for the commands that take `--from`."""
 
-from collections.abc import Sequence
 from pathlib import Path
 
 from sqlparity._core.errors import Location, Note, UsageError
@@ -12,9 +11,9 @@ from sqlparity._suite.settings import read_settings
 from sqlparity._suite.topics.queries import QueryFinder
 
 
-def loose_suite(root: Path, source: Target, files: Sequence[Path] = ()) -> Suite:
-    """Take the `files`, or else all scripts under `root`, as `init` would list them."""
-    found = survey(root, source, files)
+def loose_suite(root: Path, source: Target) -> Suite:
+    """Take the scripts under `root`, as `init` would list them."""
+    found = survey(root, source)
     problems = [Note(error.message, error.location) for error in found.unread]
 
     def report(message: str, place: Location | Path) -> None:
@@ -27,5 +26,6 @@ def loose_suite(root: Path, source: Target, files: Sequence[Path] = ()) -> Suite
         schema, folder = tuple(root / entry for entry in each.schema), root / "queries" / name
         topics.append(Topic(name, folder, queries, (Case(EMPTY_CASE),), schema, source=source))
     if not (topics or problems):
-        raise UsageError(f"no {source} schema or query was found", files[0] if files else root)
-    return Suite(root, tuple(topics), read_settings(Path()), tuple(problems), tuple(found.notes))
+        raise UsageError(f"no {source} schema or query was found", root)
+    settings = read_settings(Path()).reading_any(source)
+    return Suite(root, tuple(topics), settings, tuple(problems), tuple(found.notes))

@@ -9,10 +9,10 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from sqlparity._core.errors import Location, Note, SuiteError
-from sqlparity._core.targets import SOURCE, Target
+from sqlparity._core.targets import SOURCE, Target, version_setting
 from sqlparity._suite.applications import conventions, sqlc
 from sqlparity._suite.applications.found import BY_CONVENTION, Found, entry_for
-from sqlparity._suite.legacy.dialects import dialect_among
+from sqlparity._suite.legacy.dialects import dialect_among, version_needed
 from sqlparity._suite.legacy.sorting import sort_scripts
 from sqlparity._suite.model import Entry
 from sqlparity._suite.names import unused
@@ -70,12 +70,18 @@ class Survey:
         """Return a `sqlparity.toml` for the repository's root."""
         parts = [
             "# Files, folders or globs, from this file's folder. Cases go in fixtures/TOPIC/.\n",
-            _LOCALE if self.source is SOURCE else _ENGINES.format(source=self.source),
+            _LOCALE if self.source is SOURCE else self._about_the_source(),
         ]
         if self.source is SOURCE and any(map(self._has_empty_default, self.topics.values())):
             parts.append(_ABOUT_EMPTY_STRINGS)
         parts += (_table(name, found, self.source) for name, found in self.topics.items())
         return "\n".join(parts)
+
+    def _about_the_source(self) -> str:
+        topics = self.topics.values()
+        files = (self.root / entry for each in topics for entry in (*each.schema, *each.queries))
+        version = f"{version_setting(self.source)} = {version_needed(files, self.source)}\n"
+        return _ENGINES.format(source=self.source) + version
 
     def _has_empty_default(self, found: Found) -> bool:
         for pattern in found.schema:

@@ -7,7 +7,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from sqlparity._core.errors import SuiteError
-from sqlparity._core.targets import SOURCE, Target
+from sqlparity._core.targets import SOURCE, VERSIONS, Target
 from sqlparity._suite.text import read_text
 from sqlparity._suite.topics.migrations import MAX_SCHEMA_BYTES
 from sqlparity._suite.topics.queries import target_of
@@ -27,6 +27,19 @@ _SIGNS = {
     """,
 }
 
+# What the oldest version would not read, and the first that does.
+_NEWER = {
+    Target.TSQL: (
+        2022,
+        r"\b(?:GREATEST|LEAST|GENERATE_SERIES|DATETRUNC|DATE_BUCKET)\s*\( | \bDISTINCT\s+FROM\b",
+    ),
+    Target.ORACLE: (
+        23,
+        r"\bVALUES\s*\((?:[^();]|\([^();]*\))*\)\s*,\s*\( | \bTABLE\s+IF\s+(?:NOT\s+)?EXISTS\b",
+    ),
+}
+_FLAGS = re.IGNORECASE | re.MULTILINE | re.VERBOSE
+
 
 def dialect_of(file: Path) -> Target:
     """Return the dialect of which a script shows most signs. With none it is PostgreSQL."""
@@ -43,6 +56,13 @@ def dialect_among(files: Iterable[Path]) -> Target:
     return SOURCE if SOURCE in dialects else _most_common(dialects)
 
 
+def version_needed(files: Iterable[Path], source: Target) -> int:
+    """Return the oldest version of their dialect that the scripts seem to fit."""
+    newer, signs = _NEWER[source]
+    is_newer = any(re.search(signs, _code_of(file), _FLAGS) for file in files)
+    return newer if is_newer else VERSIONS[source][0]
+
+
 def _code_of(file: Path) -> str:
     with suppress(SuiteError):
         return _PROSE.sub(" ", read_text(file, MAX_SCHEMA_BYTES))
@@ -50,8 +70,7 @@ def _code_of(file: Path) -> str:
 
 
 def _dialect_shown(code: str) -> Target:
-    flags = re.IGNORECASE | re.MULTILINE | re.VERBOSE
-    signs = (target for target, each in _SIGNS.items() for _ in re.finditer(each, code, flags))
+    signs = (target for target, each in _SIGNS.items() for _ in re.finditer(each, code, _FLAGS))
     return _most_common(Counter(signs))
 
 
