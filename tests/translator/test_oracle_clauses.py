@@ -174,6 +174,13 @@ def test_a_hierarchy_with_no_order_has_each_parent_above_its_own_children(pair):
         "INSERT ALL INTO notes VALUES (1, 2) INTO notes VALUES (2, 'x') SELECT 1 FROM dual",
         "INSERT FIRST WHEN id > 4 THEN INTO notes WHEN id > 2 THEN INTO notes VALUES (0, name)"
         " SELECT id, name FROM hands",
+        "DELETE FROM stock WHERE ROWID IN (SELECT ROWID FROM stock WHERE qty = 8 AND ROWNUM < 9)",
+        "DECLARE\n n NUMBER(2) := 2.4; who hands.name%TYPE; strict CONSTANT PLS_INTEGER := 7;"
+        " id NUMBER;\nBEGIN\n SELECT name, pay INTO who, id FROM hands WHERE id = n;\n"
+        " n := n + strict / 2;\n UPDATE stock SET qty = n WHERE id > 2 AND ROWNUM <= n;\n"
+        " INSERT INTO notes VALUES (id, who || '$$') RETURNING id + 1 INTO n;\n"
+        " INSERT INTO notes (id) VALUES (n);\n DBMS_OUTPUT.PUT_LINE(n);\n COMMIT;\nEND;\n/\n"
+        "COMMIT",
         "CREATE TABLE kept AS SELECT id, name FROM crews;\nUPDATE kept SET id = -id;\n"
         "INSERT INTO notes SELECT * FROM kept;\nDROP TABLE kept",
         "BEGIN\n UPDATE stock SET qty = 0;\n SAVEPOINT s;\n DELETE FROM stock;\n"
@@ -184,6 +191,16 @@ def test_a_write_leaves_the_same_rows(pair, write):
     pair.same(f"{FRESH}{write};\nSELECT * FROM stock;\nSELECT * FROM notes;")
 
 
+def test_an_update_numbers_the_rows_that_it_picks(pair):
+    script = f"{FRESH}UPDATE stock s SET qty = ROWNUM WHERE s.id > 1;\nSELECT qty FROM stock;"
+    assert sorted(pair.rows(script)) == [(1,), (2,), (3,), (4,)]
+
+
+@pytest.mark.parametrize("test", ["id = 0", "id > 0"])
+def test_a_variable_takes_its_value_from_just_one_row(pair, test):
+    pair.both_raise(f"DECLARE n NUMBER; BEGIN SELECT id INTO n FROM hands WHERE {test}; END;\n/")
+
+
 def test_a_rollback_undoes_all_since_the_last_commit(pair):
     script = f"{FRESH}COMMIT;\nDELETE FROM stock;\nROLLBACK;\nSELECT COUNT(*) FROM stock;"
     assert pair.rows(script) == [(4,)]
@@ -192,6 +209,12 @@ def test_a_rollback_undoes_all_since_the_last_commit(pair):
 def test_leaving_the_client_with_a_rollback_undoes_the_script(pair):
     made = pair.translate("DELETE FROM stock;\nEXIT ROLLBACK")
     assert [each.text for each in made.statements] == ["BEGIN", "DELETE FROM stock", "ROLLBACK"]
+
+
+@pytest.mark.parametrize(("column", "is_named"), [("name", True), ("id", False)])
+def test_a_path_of_text_is_assumed_not_to_hold_its_separator(pair, column, is_named):
+    made = pair.translate(f"SELECT SYS_CONNECT_BY_PATH({column}, '/') FROM hands {TREE}")
+    assert ("plain paths" in [each.name for each in made.assumptions]) is is_named
 
 
 def test_a_loop_in_a_hierarchy_is_an_error(pair):
@@ -207,6 +230,9 @@ def test_a_loop_in_a_hierarchy_is_an_error(pair):
         ("SELECT * FROM crews UNPIVOT (a FOR b IN ('name'))", "UNPIVOT takes columns"),
         ("SELECT ROWID FROM hands", "ROWID is translated only"),
         ("BEGIN IF 1 = 1 THEN NULL; END IF; END;\n/", "IF is not translated"),
+        ("DECLARE n NUMBER; BEGIN COMMIT; n := 1; END;\n/", "ending a transaction amid"),
+        ("DECLARE n NUMBER := :param_n; BEGIN NULL; END;\n/", "binds no parameter"),
+        ("DECLARE h hands%ROWTYPE; BEGIN NULL; END;\n/", "a variable of this type"),
         ("BEGIN tidy_up(1); END;\n/", "procedure 'tidy_up'"),
         ("BEGIN NULL; EXCEPTION WHEN OTHERS THEN NULL; END;\n/", "a handler of errors"),
     ],

@@ -19,7 +19,8 @@ CREATE TABLE loads (
 CREATE TABLE slots (
   n NUMBER(2), tens NUMBER(2, -1), label VARCHAR2(4), wide VARCHAR2(4 CHAR),
   held DATE, zoned TIMESTAMP WITH TIME ZONE, title VARCHAR2(30) AS (label || '#' || n),
-  stamped TIMESTAMP DEFAULT SYSTIMESTAMP, mark RAW(2)
+  stamped TIMESTAMP DEFAULT SYSTIMESTAMP, mark RAW(2),
+  scan BLOB, essay CLOB, gauge FLOAT(5)
 );
 CREATE SEQUENCE tickets;
 INSERT INTO loads VALUES (1, 7, 2, 999999999999999999, 1.5, 0.25, 'ab', 'Y', 'ab', 'a,b,,c',
@@ -47,7 +48,7 @@ VALUES = {
         FLOOR(qty / 7); ROUND(qty / 3) / 4; MOD(qty, step); MOD(price, 0); MOD(ratio, 1);
         POWER(step, 2); POWER(2, -id); SQRT(ABS(qty)); LN(id); LOG(2, id); ROUND(SIN(id), 8);
         BITAND(qty, 6); WIDTH_BUCKET(price, 0, 100, 4); TO_BINARY_DOUBLE(qty);
-        TRUNC(DBMS_RANDOM.VALUE(id, id + 1))""",
+        TRUNC(DBMS_RANDOM.VALUE(id, id + 1)); DECODE(id, 0, 1 / 0); CAST(price AS FLOAT(5))""",
     "joining": """
         tag || note; tag || '-' || note; code || '|'; id || id; qty || price; 'n' || ratio;
         'x' || NULL; NULL || NULL; 'd' || sent; 't' || seen; CONCAT(tag, flag); -0.50 || 'x';
@@ -71,7 +72,8 @@ VALUES = {
         LPAD(' ', 2 * (id - 1)); LPAD(tag, 5, ''); REPLACE(tag, 'ab'); REPLACE(note, tag, 'x');
         REPLACE(note, 'b', tag); TRANSLATE(tag, 'xab', 'x'); TRANSLATE(tag, 'ab', ''); UPPER(code);
         INITCAP(note); ASCII(tag); CHR(64 + id); REVERSE(tag); RAWTOHEX(HEXTORAW('0aF'));
-        RAWTOHEX(code)""",
+        RAWTOHEX(code); UPPER(tag || 'é'); NLS_LOWER('Ö' || code); NCHR(8364); UNISTR('\\00e9');
+        CASE WHEN LOWER(tag || 'É') < 'abf' THEN 1 END""",
     "date arithmetic": """
         sent + 1; sent - 0.5; sent - 30 / 1440; sent + price; sent + step / 24; sent + step / 7;
         1 + sent; seen + 1; sent - due; TRUNC((sent - due) * 24); 24 * 60 * (sent - due);
@@ -100,11 +102,16 @@ VALUES = {
         TO_DATE('1-jan-60', 'DD-MON-YY'); TO_DATE('3/1/2024 12:30 am', 'MM/DD/YYYY HH:MI AM');
         TO_DATE(20240301, 'YYYY-MM-DD'); TO_DATE(day_text, 'YYYY-MM-DD');
         TO_DATE(SUBSTR(day_text, 3), 'RR-MM-DD'); TO_DATE(SUBSTR(day_text, 3), 'YY-MM-DD');
+        TO_DATE(id || '-JAN-9999'); TO_DATE(id || '-JAN-2055'); TO_DATE(id || '-JAN-55');
+        TO_DATE(id || '/1/24', 'MM/DD/RRRR'); TO_DATE(id || '/1/1999', 'MM/DD/YY');
+        TO_DATE('55010' || id, 'RRMMDD'); TO_DATE('75010' || id, 'YYMMDD');
         TO_TIMESTAMP('2024-01-01 10:00:00.12', 'YYYY-MM-DD HH24:MI:SS.FF')""",
     "formats of numbers": """
         TO_CHAR(price, '999,999.99'); TO_CHAR(price, '$999,999.00'); TO_CHAR(id, 'FM000');
         TO_CHAR(price, 'FM$999G990D00'); TO_CHAR(ratio, 'FM9999.999'); TO_CHAR(step, 'S9999');
         TO_CHAR(step, '9999MI'); TO_CHAR(step, '9999PR'); TO_NUMBER(digits);
+        TO_CHAR(qty, '99'); TO_CHAR(price, 'FM$9.9'); TO_CHAR(qty, 'S9'); TO_CHAR(qty, '9MI');
+        TO_CHAR(qty, '9PR'); TO_CHAR(qty, 'FML9'); TO_CHAR(99.5, '99'); TO_CHAR(99.49, '99');
         TO_NUMBER('$1,234.50', '$9,999.99'); CASE WHEN id = 0 THEN TO_NUMBER('x') END;
         TO_NUMBER(tag DEFAULT -1 ON CONVERSION ERROR); SUBSTRB(tag, 2, 2);
         CAST(digits AS NUMBER DEFAULT NULL ON CONVERSION ERROR)""",
@@ -125,6 +132,7 @@ VALUES = {
         RATIO_TO_REPORT(step) OVER (PARTITION BY flag); COUNT(DISTINCT flag) OVER ();
         LAST_VALUE(tag IGNORE NULLS) OVER (ORDER BY id); LAG(tag) IGNORE NULLS OVER (ORDER BY id);
         LEAD(qty, 2, 0) IGNORE NULLS OVER (ORDER BY id); STDDEV(qty) OVER (ORDER BY id);
+        LAG(tag, 1, 0) OVER (ORDER BY id);
         MEDIAN(qty) OVER (); ROW_NUMBER() OVER (ORDER BY id) / 2;
         ROUND(CUME_DIST() OVER (ORDER BY qty), 2)""",
 }
@@ -143,6 +151,8 @@ AGGREGATES = """
     LISTAGG(price, '/') WITHIN GROUP (ORDER BY price); LISTAGG(code) WITHIN GROUP (ORDER BY id);
     LISTAGG(DISTINCT qty, ',') WITHIN GROUP (ORDER BY qty);
     MAX(tag) KEEP (DENSE_RANK FIRST ORDER BY flag DESC NULLS LAST);
+    SUM(qty) KEEP (DENSE_RANK LAST ORDER BY flag NULLS FIRST); MEDIAN(serial);
+    COUNT(*) KEEP (DENSE_RANK FIRST ORDER BY flag DESC NULLS LAST, SIGN(qty));
     MIN(price) KEEP (DENSE_RANK LAST ORDER BY flag NULLS FIRST)"""
 
 
@@ -171,6 +181,8 @@ def test_aggregates_agree(pair, groups):
     [
         "SELECT tag || note || 'x' FROM loads GROUP BY tag || note",
         "SELECT (sent - due) * 24, SYSDATE + step / 24 FROM loads GROUP BY sent - due, step / 24",
+        "SELECT MEDIAN(serial) FROM loads WHERE id < 3",
+        "SELECT COUNT(*) FROM dual WHERE dummy = 'X '",
         "SELECT code FROM loads UNION SELECT tag FROM loads",
         "SELECT id FROM loads, (SELECT 'ab ' AS wanted FROM dual) WHERE code = wanted",
         "WITH r (n, product) AS (SELECT 1, 1 FROM dual UNION ALL"
@@ -216,6 +228,18 @@ def test_stored_values_are_converted(pair):
     assert found == [(2, 50, ".25", "éééé", datetime(2024, 2, 1, 10), ".25#2")]
 
 
+def test_large_objects_and_floats_are_stored(pair):
+    pair.changed()
+    found = pair.same(
+        """
+        INSERT INTO slots (mark, scan, essay, gauge)
+        VALUES ('0A', HEXTORAW('0A0B0C'), EMPTY_CLOB(), 123.4);
+        SELECT LENGTH(mark), LENGTH(scan), LENGTH(essay), TO_CHAR(essay), gauge FROM slots;
+        """
+    )
+    assert found == [(2, 3, 0, None, 120)]
+
+
 @pytest.mark.parametrize(
     "statement",
     [
@@ -247,7 +271,8 @@ def test_errors_are_kept(pair, statement):
         ("SUBSTR(tag, 1, 3)", "substr(tag, 1, 3)"),
         ("TRUNC(SYSDATE) - 7", "date_trunc('day', LOCALTIMESTAMP) - INTERVAL '7 days'"),
         ("sent + 1 / 24", "sent + INTERVAL '1 hour'"),
-        ("(sent - due) * 24", "extract(epoch FROM sent - due) / 3600"),
+        ("LPAD(id, 5, '0')", "lpad(id::text, 5, '0')"),
+        ("TO_CHAR(id, 'FM0000')", "to_char(id, 'FM0000')"),
         ("TO_DATE('17.06.2003', 'dd.mm.yyyy')", "TIMESTAMP '2003-06-17'"),
     ],
 )
@@ -260,7 +285,11 @@ def test_plain_source_stays_plain(pair, source, port):
 @pytest.mark.parametrize(
     ("source", "name", "kept", "breach"),
     [
-        ("UPPER(tag)", "ASCII letters", "5 €", "été"),
+        ("INITCAP(tag)", "ASCII letters", "5 €", "été"),
+        ("UPPER(tag)", "plain letters", "été", "Fuß"),
+        ("RPAD(tag, 9)", "narrow characters", "été", "港"),
+        ("BITAND(ratio, 1)", "64 bits", -(2**63), 2**63),
+        ("sent - due", "Gregorian dates", datetime(1582, 10, 15), datetime(1, 1, 1)),
         ("LENGTH(code)", "single bytes", "ab", "é"),
         ("CHR(qty)", "ASCII codes", 65, 200),
         ("digits + 1", "plain numbers", " 1e3", "NaN"),
@@ -310,7 +339,7 @@ def test_an_error_of_oracle_alone_breaks_an_assumption(pair, statement, name):
         (r"REGEXP_SUBSTR(tag, '\bab')", r"\b in a pattern"),
         ("INSTR(tag, 'aa', 1, 2)", "may overlap itself"),
         ("SUBSTR(tickets.NEXTVAL, -2)", "computed twice"),
-        ("SUM(qty) KEEP (DENSE_RANK FIRST ORDER BY id)", "SUM with KEEP"),
+        ("SUM(qty) KEEP (DENSE_RANK FIRST ORDER BY id) OVER ()", "SUM with KEEP"),
         ("CAST(tag AS ROWID)", "no type like ROWID"),
     ],
 )
@@ -325,6 +354,7 @@ def test_refusals_name_the_place_and_the_cause(pair, source, reason):
     [
         "SUBSTR(tag)",
         "sent * 2",
+        "TO_CHAR(sent, 'SS.FF')",
         "EXTRACT(HOUR FROM sent)",
         "CAST(tag AS VARCHAR2)",
         "CASE WHEN id = 1 THEN tag ELSE 0 END",

@@ -1,8 +1,9 @@
 """What a translation of Oracle may assume, and what shows a breach."""
 
 import re
-from datetime import datetime
+from datetime import date, datetime
 from decimal import Decimal
+from unicodedata import east_asian_width
 
 from sqlparity._core.types import Value
 from sqlparity._translator.common.assumptions import AssumptionKind
@@ -20,11 +21,25 @@ ASCII_TEXT = AssumptionKind(
 )
 ASCII_LETTERS = AssumptionKind(
     "ASCII letters",
-    "Letters that change case are ASCII: under the locale C, PostgreSQL knows no others.",
+    "The letters of INITCAP's text are ASCII: under the locale C, PostgreSQL knows no others.",
     'set locale = "C.UTF-8"',
     lambda value: (
         isinstance(value, str) and any(not it.isascii() and it.swapcase() != it for it in value)
     ),
+)
+SIMPLE_CASE = AssumptionKind(
+    "plain letters",
+    "Each letter that changes case has one counterpart: ICU makes SS of ß, which Oracle keeps.",
+    'set locale = "C.UTF-8"',
+    lambda value: (
+        isinstance(value, str)
+        and ("Σ" in value or not len(value.upper()) == len(value) == len(value.lower()))
+    ),
+)
+NARROW_TEXT = AssumptionKind(
+    "narrow characters",
+    "No text in LPAD or RPAD has a wide character, as Chinese does: Oracle counts those twice.",
+    test=lambda value: isinstance(value, str) and any(east_asian_width(it) in "WF" for it in value),
 )
 ASCII_CODES = AssumptionKind(
     "ASCII codes",
@@ -59,10 +74,31 @@ NUMBER_TEXT = AssumptionKind(
 )
 NUMBER_FORMATS = AssumptionKind(
     "number formats",
-    "Each number fits its format, and none below zero is printed as zero.",
-    "widen the format",
-    source_text=r"##|-\$?0*\.?0+(?![\d.,])",
+    "Text that is read as a number fits its format: only Oracle checks that.",
+    "mend the stored text",
     source_error="ORA-01722:",
+)
+NEGATIVE_ZERO = AssumptionKind(
+    "negative zero",
+    "No number below zero is printed as zero: Oracle keeps its sign.",
+    "round the number before printing it",
+    source_text=r"[-<]\$?(0+\.?0*|\.0+)(?![\d.,])|(?<![\d.,])[0.]+-",
+)
+PLAIN_PATHS = AssumptionKind(
+    "plain paths",
+    "No value in SYS_CONNECT_BY_PATH holds its separator: Oracle raises.",
+    "choose another separator",
+    source_error="ORA-30004:",
+)
+BIGINT_BITS = AssumptionKind(
+    "64 bits",
+    "The operands of BITAND fit a bigint.",
+    test=lambda value: isinstance(value, int | Decimal) and not -(2**63) <= value < 2**63,
+)
+GREGORIAN = AssumptionKind(
+    "Gregorian dates",
+    "No days are counted before 15 October 1582, where Oracle has the Julian calendar.",
+    test=lambda value: isinstance(value, date) and value.isoformat() < "1582-10-15",
 )
 DATE_TEXT = AssumptionKind(
     "date formats",
@@ -84,7 +120,9 @@ TIME_ZONES = AssumptionKind(
     lambda value: isinstance(value, datetime) and bool(value.utcoffset()),
 )
 MICROSECONDS = AssumptionKind(
-    "no nanoseconds", "No timestamp has more than PostgreSQL's 6 decimals."
+    "no nanoseconds",
+    "No timestamp has more than PostgreSQL's 6 decimals.",
+    source_text=r"\d\d\.\d{6}0{0,2}[1-9]",
 )
 INTERVAL_DIGITS = AssumptionKind(
     "interval digits",
@@ -96,9 +134,6 @@ QUOTIENT_DIGITS = AssumptionKind(
     "No quotient, root or power that is rounded, compared or printed needs over 16 digits.",
     "multiply before dividing, and round what is printed",
     source_text=r"(\d\.?){17}",
-)
-FLOAT_DIGITS = AssumptionKind(
-    "float digits", "No number stored in a FLOAT has more digits than that keeps."
 )
 FINITE_FLOATS = AssumptionKind(
     "finite floats",

@@ -1,4 +1,4 @@
-"""Oracle's scripts, in which a transaction opens by itself, and its blocks of plain writes."""
+"""Oracle's scripts, in which a transaction opens by itself, and its blocks."""
 
 from sqlglot import exp
 
@@ -9,7 +9,7 @@ from sqlparity._syntax.oracle.schema.nodes import AlterSession
 from sqlparity._translator.common.clauses.batches import DEFINITIONS, Batch, Calls
 from sqlparity._translator.common.names import port_name, spelt
 from sqlparity._translator.common.scopes import Scope
-from sqlparity._translator.oracle.clauses import row_numbers
+from sqlparity._translator.oracle.clauses import blocks, row_numbers
 from sqlparity._translator.oracle.clauses.inserts import insert_into_several
 
 _FORMATS = ("NLS_DATE_FORMAT", "NLS_TIMESTAMP_FORMAT")
@@ -33,7 +33,13 @@ class OracleBatch(Batch):
     def add(self, statement: tree.Statement) -> None:
         if isinstance(statement, (*DEFINITIONS, tree.Drop, tree.Truncate)):
             self._end("COMMIT")
-        super().add(statement)
+        match statement:
+            case tree.Block(handlers=()) if statement.declarations or any(
+                map(blocks.printed, statement.body)
+            ):
+                self._add_block(statement)
+            case _:
+                super().add(statement)
 
     def add_query_or_write(self, node: exp.Expr) -> None:
         if node.args.get("into") or node.args.get("returning"):
@@ -44,7 +50,7 @@ class OracleBatch(Batch):
             self.emit(insert_into_several(node, self.scope))
             return
         if isinstance(node, exp.Update | exp.Delete):
-            row_numbers.limit_write(node, self.scope)
+            row_numbers.take_from_write(node, self.scope)
         super().add_query_or_write(node)
 
     def add_own(self, statement: tree.Statement) -> None:
@@ -67,10 +73,19 @@ class OracleBatch(Batch):
                 text = self.call.text[statement.span.start : statement.span.end]
                 called = text.partition("(")[0].strip()
                 raise self.refusal(statement, f"a call of the procedure '{called}'")
-            case tree.Block(handlers=()):
-                raise self.refusal(statement, "a block with declarations")
             case _:
                 raise self.refusal(statement)
+
+    def _add_block(self, block: tree.Block) -> None:
+        """A DO block cannot end the transaction that it is in, so a last COMMIT comes after it."""
+        inner, commits = OracleBatch(self.scope.inner()), isinstance(block.body[-1], code.Commit)
+        inner.call, inner.copies = self.call, self.copies
+        text = blocks.Block(inner).text(block.declarations, block.body[: -1 if commits else None])
+        self.context.location = block.place
+        self._begin()
+        self.emit(text)
+        if commits:
+            self._end("COMMIT")
 
     def _begin(self) -> None:
         if self._start is None:

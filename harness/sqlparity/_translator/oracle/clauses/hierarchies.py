@@ -16,6 +16,7 @@ from sqlparity._translator.common.standard.windows import sort_keys
 from sqlparity._translator.common.text import Sql, call, case, indented, sql
 from sqlparity._translator.common.values import NULL, Value, raising
 from sqlparity._translator.common.writes.statements import common_table, unused_name
+from sqlparity._translator.oracle.assumptions import PLAIN_PATHS
 from sqlparity._translator.oracle.clauses import rows as shared
 from sqlparity._translator.oracle.clauses.links import Links, inherited, priors_in, sibling_order
 from sqlparity._translator.oracle.clauses.row_numbers import bound_of, count_within
@@ -147,6 +148,8 @@ class Hierarchy:
         scope = self._beside(self._parent)
         root, child = (scope.value(self._with_level(operand, it)) for it in self._added["level"])
         if kind == "path":
+            if not _is_number(child):
+                scope.context.assume(PLAIN_PATHS, node, child)
             root = _path(node.expressions[-1].copy(), root, scope)
             above = embedded(self._of_parent(port, root))
             child = _path(

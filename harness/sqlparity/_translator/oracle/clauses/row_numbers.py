@@ -18,6 +18,7 @@ from sqlparity._translator.common.standard import sources
 from sqlparity._translator.common.standard.expressions import conditions, settled
 from sqlparity._translator.common.text import Sql, call, sql
 from sqlparity._translator.common.values import Value
+from sqlparity._translator.common.writes.targets import name_node
 from sqlparity._translator.oracle.clauses import rows as shared
 from sqlparity._translator.oracle.clauses.rows import Carried, Rows, counted, keywords, ranked
 
@@ -75,11 +76,26 @@ def numbered(node: exp.Expr, rows: Rows) -> Rows:
     return Rows(f"{inner.subquery} AS {spelt(alias)}", carried.seen_in(alias), [], rows.with_)
 
 
-def limit_write(node: exp.Expr, scope: Scope) -> None:
-    """Make a row limit of the ROWNUM in the WHERE of an UPDATE or a DELETE."""
-    if node.args.get("where") and keywords(node.args["where"], "ROWNUM"):
+def take_from_write(node: exp.Expr, scope: Scope) -> None:
+    """Take ROWNUM out of an UPDATE or a DELETE. If only WHERE has it, it is a row limit."""
+    if uses := [it for each in node.expressions for it in keywords(each, "ROWNUM")]:
+        _join_numbered_rows(node)
+        for each in uses:
+            each.replace(exp.Column(this=name_node("ROWNUM")))
+    elif keywords(node, "ROWNUM"):
         count = _take_limit(node, scope)
         node.set("limit", count and exp.Fetch(count=embedded(counted(count))))
+
+
+def _join_numbered_rows(update: exp.Expr) -> None:
+    """Number the rows that WHERE picks in a subquery, and join that by their addresses."""
+    outputs = [exp.Alias(this=exp.Var(this=it), alias=name_node(it)) for it in ("ROWID", "ROWNUM")]
+    table, where = exp.From(this=update.this.copy()), update.args.pop("where", None)
+    rows = exp.Select(expressions=outputs, from_=table, where=where)
+    alias = exp.TableAlias(this=name_node("NUMBERED"))
+    update.set("from_", exp.From(this=exp.Subquery(this=rows, alias=alias)))
+    same = exp.EQ(this=exp.Var(this="ROWID"), expression=exp.Column(this=name_node("ROWID")))
+    shared.put_conditions(update, [same])
 
 
 def bound_of(test: exp.Expr, words: Sequence[str]) -> tuple[_Kind, exp.Expr] | None:

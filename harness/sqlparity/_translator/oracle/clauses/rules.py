@@ -10,7 +10,7 @@ from sqlparity._translator.common.clauses import limits, pivots
 from sqlparity._translator.common.clauses.batches import Calls
 from sqlparity._translator.common.clauses.pivots import Choice, parts
 from sqlparity._translator.common.forms import Query, read
-from sqlparity._translator.common.scopes import Scope, Source
+from sqlparity._translator.common.scopes import Scope, Source, embedded
 from sqlparity._translator.common.standard import sources
 from sqlparity._translator.common.standard.rules import StandardClauses
 from sqlparity._translator.common.text import Sql, case, sql
@@ -21,6 +21,10 @@ from sqlparity._translator.oracle.clauses import row_numbers
 from sqlparity._translator.oracle.clauses.batches import OracleBatch
 from sqlparity._translator.oracle.clauses.rows import keywords, own_nodes
 from sqlparity._translator.oracle.clauses.selects import is_dual, select
+from sqlparity._translator.oracle.values import constants
+from sqlparity._translator.oracle.values.conversions import varying
+
+_DUMMY = varying(constants.text("X"))
 
 
 class Clauses(StandardClauses):
@@ -52,7 +56,7 @@ class Clauses(StandardClauses):
                 source = sources.query_source(_turned(source, pivot, around), pivot, scope)
             return source
         if is_dual(node):
-            dummy = exp.Alias(this=exp.Literal.string("X"), alias=name_node("DUMMY"))
+            dummy = exp.Alias(this=embedded(_DUMMY), alias=name_node("DUMMY"))
             alias = node.args.get("alias") or exp.TableAlias(this=node.this)
             node = exp.Subquery(this=exp.Select(expressions=[dummy]), alias=alias.copy())
         return super().source(node, scope)
@@ -93,11 +97,10 @@ def _row_address(node: exp.Expr, scope: Scope) -> Value:
     tables = [
         each for each in found if each.name and each.relation and each.relation.kind == "table"
     ]
-    if (
-        len(tables) != 1
-        or not isinstance(node.root(), WRITES)
-        or not node.find_ancestor(exp.Where, exp.Merge)
-    ):
+    root = node.root()
+    # The only FROM that an UPDATE may have is the one that numbers its rows.
+    picks_rows = node.find_ancestor(exp.Where, exp.Merge) or root.args.get("from_")
+    if len(tables) != 1 or not isinstance(root, WRITES) or not picks_rows:
         reason = "ROWID is translated only where a write picks the rows of a table by it"
         raise scope.context.refuse(node, reason, "use a key")
     return read(ROW_ADDRESS, tables[0].port)

@@ -20,6 +20,7 @@ def select(given: exp.Select, scope: Scope) -> Query:
     if not is_own and not _reads_dummy(given):
         return selects.select(given, scope)
     node = given.copy()
+    node.parent = given.parent
     is_set = isinstance(given.parent, exp.SetOperation | exp.Exists | exp.Any | exp.All)
     is_set |= isinstance(given.parent, exp.Subquery) and given.parent.arg_key == "query"
     is_sorted = keywords(node, "ROWNUM") or (keeps_order(node) and not is_set)

@@ -17,7 +17,7 @@ from sqlparity._translator.oracle.values.types import Family, Known, family, kno
 _PRECEDENCE = (
     *("binary_double", "binary_float", "number"),
     *(types.ZONED, types.LOCAL, "timestamp", "date"),
-    *(types.DAYS, types.MONTHS, "raw", "boolean", "clob", "varchar2", "char"),
+    *(types.DAYS, types.MONTHS, "blob", "raw", "boolean", "clob", "varchar2", "char"),
 )
 
 
@@ -68,6 +68,8 @@ def _trimmed(value: Value) -> Value:
 
 def unified(site: Site, values: Sequence[Value]) -> list[Value]:
     """Give the branches of a CASE or a UNION one type, with the facts that all of them share."""
+    if site.name in ("LAG", "LEAD"):
+        values = [converted(site, each, values[0]) for each in values]
     leading = _leading(values)
     if others := {family(each) for each in values} - {family(leading), Family.UNTYPED}:
         raise site.invalid(f"{family(leading)} and {min(others)} do not go together here")

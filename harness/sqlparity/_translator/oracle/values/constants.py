@@ -1,6 +1,7 @@
 """Oracle's constants, and its clocks (sqlrf/Literals.html)."""
 
 import re
+from dataclasses import replace
 from datetime import datetime, time
 from decimal import Decimal
 from fractions import Fraction
@@ -11,6 +12,7 @@ from sqlparity._core.types import Kind, SqlType
 from sqlparity._translator.common.nodes import bare
 from sqlparity._translator.common.text import Binding, Sql, string
 from sqlparity._translator.common.values import BOOLEAN, NULL, SourceType, Value, computed
+from sqlparity._translator.oracle import assumptions
 from sqlparity._translator.oracle.values import types
 from sqlparity._translator.oracle.values.sites import Site
 from sqlparity._translator.oracle.values.types import Known
@@ -72,11 +74,14 @@ def text(value: str) -> Value:
     """Write text, which compares as a CHAR does."""
     if not value:
         return NULL
-    type_ = Known("char", len(value), counts_bytes=value.isascii(), is_trimmed=value[-1] != " ")
+    type_ = Known("char", len(value), is_trimmed=value[-1] != " ")
+    type_ = replace(type_, counts_bytes=value.isascii(), is_ascii=value.isascii())
     return Value(string(value).text, type=type_, held=types.TEXT, nullable=False, constant=value)
 
 
-def moment(value: datetime, name: str) -> Value:
+def moment(site: Site, value: datetime, name: str) -> Value:
+    if assumptions.GREGORIAN.is_broken_by(value):
+        site.assume(assumptions.GREGORIAN)
     is_midnight = value.time() == time()
     starts = ("month" if value.day == 1 else "day") * is_midnight
     type_ = Known(name, precision=None if name == "date" else _LITERAL_DIGITS, starts=starts)
@@ -109,7 +114,8 @@ def _read_moment(site: Site) -> Value:
     except ValueError:
         raise refusal from None
     if not (zone := found[8]):
-        return moment(value, "date" if isinstance(site.node, exp.DateStrToDate) else "timestamp")
+        is_date = isinstance(site.node, exp.DateStrToDate)
+        return moment(site, value, "date" if is_date else "timestamp")
     type_ = Known(types.ZONED, precision=_LITERAL_DIGITS, zone=zone_of(site, zone))
     return computed("TIMESTAMPTZ {}", string(f"{value} {zone}"), type=type_, held=_ZONED)
 

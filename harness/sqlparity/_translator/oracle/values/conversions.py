@@ -16,11 +16,8 @@ _USUAL_FORMATS = {"date": "DD-MON-RR", "timestamp": "DD-MON-RR HH.MI.SSXFF AM"}
 NUMBER = re.compile(r" *[-+]?([0-9]+\.?[0-9]*|\.[0-9]+)([eE][-+]?[0-9]{1,3})? *")
 _NUMBER_WIDTH = 40
 _LONGEST_MASK = 16
-# The century that PostgreSQL gives two digits runs from 1970. These move it to Oracle's.
-_CENTURIES = {
-    "RR": (f">= TIMESTAMP '{date_formats.FIRST_RR_YEAR + 100}-01-01'", "-"),
-    "YY": ("< TIMESTAMP '2000-01-01'", "+"),
-}
+# PostgreSQL reads two digits as a year from 1970 on. These years lie a century from Oracle's.
+_CENTURIES = {"RR": ("50 AND 69", "-"), "YY": ("70 AND 99", "+")}
 
 
 def _typed(value: Value, name: str, held: SqlType) -> Value:
@@ -84,7 +81,7 @@ def as_text(site: Site, value: Value) -> Value:
     """Return text that keeps all its characters, which PostgreSQL's char does not."""
     match family(value):
         case Family.TEXT if value.held.kind is Kind.CHAR:
-            if value.type.counts_bytes:
+            if value.type.counts_bytes and not types.is_ascii(value):
                 site.assume(assumptions.ASCII_TEXT, value)
             return replace(value.wrapped("rpad({}, {})", value.type.length or 1), held=types.TEXT)
         case Family.TEXT:
@@ -124,7 +121,7 @@ def _digits(site: Site, value: Value) -> Value:
     else:
         template = r"regexp_replace(trim_scale({})::text, '^(-?)0\.', '\1.')"
         result = types.text(template, value, within=_NUMBER_WIDTH)
-    return replace(result, type=replace(known(result), is_trimmed=True))
+    return replace(result, type=replace(known(result), is_trimmed=True, is_ascii=True))
 
 
 def varying(value: Value) -> Value:
@@ -186,12 +183,15 @@ def printed(site: Site, value: Value, model: str) -> Value:
     names = {each.name for each in elements}
     if names & {"TZH", "TZM"} and known(value).zone not in ("", "'UTC'"):
         raise site.refuse("printing the offset of a zone other than UTC")
+    if value.type.name == "date" and any(each.startswith(("FF", "TZ")) for each in names):
+        raise site.invalid("a DATE has no fraction of a second and no zone to print")
     digits = types.FRACTION_DIGITS if value.type.precision is None else value.type.precision
     spelt = string(date_formats.for_printing(elements, digits))
     width = sum(9 if each.name else len(each.written.encode()) for each in elements)
     width = len(model) if names <= {"", "YYYY", "MM", "DD", "HH24", "MI", "SS"} else width
     local = constants.unrounded(as_local(site, value))
     result = types.text("to_char({}, {})", local, spelt, within=width)
+    result = replace(result, type=replace(known(result), is_ascii=model.isascii()))
     if "SSSSS" not in names:
         return result
     # PostgreSQL does not pad this one.
@@ -203,26 +203,41 @@ def printed(site: Site, value: Value, model: str) -> Value:
 def parsed(site: Site, value: Value, model: str, name: str) -> Value:
     """Read text in a format, as a `date` or a `timestamp`."""
     elements = date_formats.elements_of(model)
-    spelt = date_formats.for_reading(elements)
     if isinstance(value.constant, str) and date_formats.can_be_read(elements):
-        if "US" in spelt and re.search(r"[0-9]{7}", value.constant):
+        if "FF" in model.upper() and re.search(r"[0-9]{7}", value.constant):
             site.assume(assumptions.MICROSECONDS)
         try:
-            return constants.moment(date_formats.read(value.constant, elements), name)
+            return constants.moment(site, date_formats.read(value.constant, elements), name)
         except ValueError:
             what = f"{value} as a date, which Oracle rejects under the format {model},"
             raise site.refuse(what, "write a DATE literal, or TO_DATE with its format") from None
     site.assume(assumptions.DATE_TEXT, value)
-    source = as_text(site, value)
-    # Oracle takes a missing year or month from the clock.
+    result = _in_century(as_text(site, value), elements)
+    return result if name == "date" else replace(result, type=SourceType(name, precision=9))
+
+
+def _in_century(text: Value, elements: list[date_formats.Element]) -> Value:
+    """Read a date. A year of two digits is given a century, and one of four keeps its own."""
+    short, is_crowded = date_formats.short_year(elements)
+    if not short:
+        return _read(text, elements)
+    result = _read(text, date_formats.with_year(elements, "YY"))
+    years, sign = _CENTURIES[short]
+    if is_crowded:
+        year = sql("mod(extract(year FROM {}), 100)", result)
+    else:
+        year = sql("extract(year FROM {})", _read(text, date_formats.with_year(elements, "YYYY")))
+    moved = sql(f"{{}} {sign} INTERVAL '100 years'", result)
+    return result.written(case([(sql(f"{{}} BETWEEN {years}", year), moved)], result))
+
+
+def _read(text: Value, elements: list[date_formats.Element]) -> Value:
+    """Oracle takes a missing year or month from the clock."""
     fields = date_formats.fields_of(elements)
     if missing := "YYYY " * ("year" not in fields) + "MM " * ("month" not in fields):
-        source = source.wrapped("to_char(LOCALTIMESTAMP, {1}) || {0}", string(missing))
-    result = types.date("to_timestamp({}, {})::timestamp", source, string(missing + spelt))
-    for test, sign in (_CENTURIES[it.name] for it in elements if it.name in _CENTURIES):
-        moved = sql(f"{{}} {sign} INTERVAL '100 years'", result)
-        result = result.written(case([(sql(f"{{}} {test}", result), moved)], result))
-    return result if name == "date" else replace(result, type=SourceType(name, precision=9))
+        text = text.wrapped("to_char(LOCALTIMESTAMP, {1}) || {0}", string(missing))
+    spelt = string(missing + date_formats.for_reading(elements))
+    return types.date("to_timestamp({}, {})::timestamp", text, spelt)
 
 
 def as_raw(site: Site, value: Value) -> Value:

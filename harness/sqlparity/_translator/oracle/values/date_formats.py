@@ -1,7 +1,7 @@
 """Oracle's formats of dates, in American English (sqlrf/Format-Models.html)."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 
 from sqlparity._compiler.regexps.nodes import UnportedError
@@ -33,7 +33,8 @@ _FIELDS = {
     "SS": ("second", 2),
 }
 # RR reads two digits as a year from this one on, for as long as the clock is before 2050.
-FIRST_RR_YEAR = 1950
+_FIRST_RR_YEAR = 1950
+_SHORT_YEARS = ("YY", "RR", "RRRR")
 _MICROSECOND_DIGITS = 6
 
 
@@ -96,6 +97,19 @@ def fields_of(elements: list[Element]) -> set[str]:
     spanning = {"DDD": ("month", "day"), "J": ("year", "month", "day")}
     fields = {_FIELDS[each.name][0] for each in elements if each.name in _FIELDS}
     return fields.union(*(spanning.get(each.name, ()) for each in elements))
+
+
+def short_year(elements: list[Element]) -> tuple[str, bool]:
+    """Return RR or YY if a year may have two digits, and whether another number follows it."""
+    for element, following in zip(elements, [*elements[1:], None], strict=True):
+        is_crowded = bool(following and following.is_number)
+        if element.name in ("RR", "YY") or (element.name == "RRRR" and not is_crowded):
+            return element.name[:2], is_crowded
+    return "", False
+
+
+def with_year(elements: list[Element], name: str) -> list[Element]:
+    return [replace(it, name=name) if it.name in _SHORT_YEARS else it for it in elements]
 
 
 def _fraction(digits: int) -> str:
@@ -170,7 +184,7 @@ def _field(name: str, rest: str, is_crowded: bool) -> tuple[int, str]:
     if not found or name.startswith("MON"):
         raise ValueError(rest)
     value = int(found[0].ljust(width, "0") if field == "fraction" else found[0])
-    if name in ("YY", "RR", "RRRR") and len(found[0]) <= 2:
-        first = 2000 if name == "YY" else FIRST_RR_YEAR
+    if name in _SHORT_YEARS and len(found[0]) <= 2:
+        first = 2000 if name == "YY" else _FIRST_RR_YEAR
         value = first + (value - first) % 100
     return value, rest[found.end() :]

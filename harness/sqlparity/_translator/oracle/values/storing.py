@@ -4,11 +4,17 @@ from dataclasses import replace
 from decimal import Decimal
 
 from sqlparity._core.types import Kind, SqlType
-from sqlparity._translator.common.text import Sql, sql
+from sqlparity._translator.common.text import Sql, sql, string
 from sqlparity._translator.common.values import Value, raising
 from sqlparity._translator.oracle import assumptions
 from sqlparity._translator.oracle.values import constants, types
-from sqlparity._translator.oracle.values.conversions import as_date, as_local, as_text, converted
+from sqlparity._translator.oracle.values.conversions import (
+    as_date,
+    as_local,
+    as_numeric,
+    as_text,
+    converted,
+)
 from sqlparity._translator.oracle.values.sites import Site
 from sqlparity._translator.oracle.values.types import Family, family, known
 
@@ -68,6 +74,11 @@ def cast(site: Site) -> Value:
 def _rounded(site: Site, value: Value, target: Value) -> Value:
     """An integer type rounds as NUMBER does, but is wider than the precision."""
     precision, scale = target.type.precision, target.type.scale or 0
+    if digits := known(target).digits:
+        if value.type.precision and value.type.precision <= digits:
+            return value
+        mask = string(f"9.{'9' * (digits - 1)}EEEE")
+        return as_numeric(site, value).wrapped("to_char({}, {})::numeric", mask)
     if precision is None:
         return value
     site.needs_digits(value)
@@ -85,12 +96,21 @@ def _rounded(site: Site, value: Value, target: Value) -> Value:
     return replace(value.wrapped(f"{{}}::{exact}"), held=exact)
 
 
+def _fits(text: Value, target: Value) -> bool:
+    room, length = target.type.length, text.type.length
+    if target.type.counts_bytes:
+        length = types.size(text)
+    elif isinstance(text.constant, str):
+        length = len(text.constant)
+    return room is None or (length is not None and length <= room)
+
+
 def _stored_text(site: Site, value: Value, column: Value) -> Value:
     if value.held.kind is Kind.CHAR and column.held.kind is not Kind.CHAR:
         value = as_text(site, value)
-    room = column.type.length
-    length = types.size(value) if column.type.counts_bytes else value.type.length
-    if room is None or (length is not None and length <= room):
+    if value.type.name == "clob" and column.type.name != "clob":
+        value = types.never_empty(value)
+    if _fits(value, column):
         return value
     if value.constant is not None:
         return raising(value, Sql("TRUE"), _TOO_LONG)
@@ -101,11 +121,10 @@ def _stored_text(site: Site, value: Value, column: Value) -> Value:
 def _cast_text(site: Site, given: Value, target: Value) -> Value:
     """Text is cut to the length; anything else must fit."""
     value, room = as_text(site, given), target.type.length
-    length = types.size(value) if target.type.counts_bytes else value.type.length
-    if room and (length is None or length > room):
+    if room and not _fits(value, target):
         if family(given) is not Family.TEXT:
             value = raising(value, sql("length({}) > {}", value, room), "value out of range")
-        elif target.type.counts_bytes:
+        elif target.type.counts_bytes and not types.is_ascii(value):
             site.assume(assumptions.ASCII_TEXT, value)
     return replace(value.wrapped(f"{{}}::{target.held}"), type=target.type, held=target.held)
 

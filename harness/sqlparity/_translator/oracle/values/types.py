@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from decimal import Decimal
 from enum import StrEnum
 from fractions import Fraction
-from math import ceil
+from math import ceil, log10
 
 from sqlglot import exp
 
@@ -20,14 +20,16 @@ from sqlparity._translator.oracle import assumptions
 class Known(SourceType):
     """A type, with facts that spare a wrapper or call for an assumption.
 
-    A number is at `least` something, and `is_inexact` if PostgreSQL has fewer of its digits. Text
-    that `is_trimmed` never ends in a space. A date `starts` a `day` or a `month`. A `zone` is the
-    SQL for the region in which a value with a time zone is shown.
+    A number is at `least` something, and `is_inexact` if PostgreSQL has fewer of its digits. A
+    FLOAT keeps only so many `digits`. Text that `is_trimmed` never ends in a space. A date `starts`
+    a `day` or a `month`. A `zone` is the SQL for the region in which a timestamp is shown.
     """
 
     least: int | None = None
     is_inexact: bool = False
+    digits: int | None = None
     is_trimmed: bool = False
+    is_ascii: bool = False
     starts: str = ""
     zone: str = ""
 
@@ -62,7 +64,7 @@ _FAMILIES = {
     **dict.fromkeys(("date", "timestamp", ZONED, LOCAL), Family.MOMENT),
     DAYS: Family.DAYS,
     MONTHS: Family.MONTHS,
-    "raw": Family.RAW,
+    **dict.fromkeys(("raw", "blob"), Family.RAW),
     "boolean": Family.BOOLEAN,
 }
 _SYNONYMS = {
@@ -72,7 +74,7 @@ _SYNONYMS = {
     **dict.fromkeys(("nchar varying", "national character varying"), "nvarchar2"),
     **dict.fromkeys(("national char", "national character"), "nchar"),
     **dict.fromkeys(("nclob", "long"), "clob"),
-    **dict.fromkeys(("blob", "long raw"), "raw"),
+    "long raw": "raw",
     "national char varying": "nvarchar2",
     "character": "char",
     "bool": "boolean",
@@ -87,7 +89,7 @@ _UNSIZED = {
     "boolean": SqlType(Kind.BOOLEAN),
 }
 _MOST_DIGITS = 38
-_FLOAT_BITS = 126
+_REAL_BITS, _FLOAT_BITS = 63, 126
 _SIZES = re.compile(r" \( ([^)]*) \)")
 
 
@@ -105,8 +107,9 @@ def declared(written: exp.Expr, collation: str, context: Context) -> Value:
         raise context.invalid(written, f"{name.upper()} needs a size above 0")
     if name in ("number", "whole", "float"):
         type_, held = _number(name, sizes if spelling != "number ( * )" else [])
-        if spelling == "real" or (name == "float" and sizes and sizes[0] < _FLOAT_BITS):
-            context.assume(assumptions.FLOAT_DIGITS, written)
+        bits = _REAL_BITS if spelling == "real" else next(iter(sizes), _FLOAT_BITS)
+        if name == "float" and bits < _FLOAT_BITS:
+            type_ = Known("number", digits=ceil(bits * log10(2)))
     elif name in ("char", "varchar2", "nchar", "nvarchar2"):
         usual = context.catalog.session.get("NLS_LENGTH_SEMANTICS", "byte").lower()
         unit = inside.split()[-1] if inside.endswith(("byte", "char")) else usual
@@ -120,7 +123,7 @@ def declared(written: exp.Expr, collation: str, context: Context) -> Value:
         held = SqlType(kind, precision=digits if digits < FRACTION_DIGITS else None)
         if digits > FRACTION_DIGITS:
             context.assume(assumptions.MICROSECONDS, written)
-    elif name == "raw":
+    elif name in ("raw", "blob"):
         type_, held = SourceType(name, next(iter(sizes), None)), SqlType(Kind.BYTEA)
     elif name in _UNSIZED:
         type_, held = SourceType(name), _UNSIZED[name]
@@ -162,6 +165,12 @@ def is_whole(value: Value) -> bool:
 def is_at_least(value: Value, least: int) -> bool:
     found = known(value).least
     return found is not None and found >= least
+
+
+def is_ascii(value: Value) -> bool:
+    """Tell text in which each character is one byte."""
+    is_one_byte = value.type.length == 1 and value.type.counts_bytes
+    return value.is_null or is_one_byte or known(value).is_ascii
 
 
 def bound(value: Value) -> int | None:

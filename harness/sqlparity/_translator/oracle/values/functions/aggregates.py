@@ -7,8 +7,9 @@ from sqlglot import exp
 
 from sqlparity._core.types import Kind
 from sqlparity._syntax.oracle.calls import FROM_LAST
-from sqlparity._translator.common.standard.windows import over, sort_keys
-from sqlparity._translator.common.text import Sql, call, sql, string
+from sqlparity._translator.common.scopes import embedded
+from sqlparity._translator.common.standard.windows import direction, over, sort_keys
+from sqlparity._translator.common.text import Sql, call, enclosed, sql, string
 from sqlparity._translator.common.values import NULL, Value, computed
 from sqlparity._translator.oracle import assumptions
 from sqlparity._translator.oracle.values import conversions, types
@@ -24,6 +25,7 @@ _STATISTICS = {
     **dict.fromkeys(("VAR_POP", "STDDEV_POP"), "var_pop"),
     **dict.fromkeys(("VAR_SAMP", "STDDEV_SAMP"), "var_samp"),
 }
+_FLOAT_DIGITS = 15
 _WHOLE = ("UNBOUNDED", "PRECEDING", "UNBOUNDED", "FOLLOWING")
 
 
@@ -145,6 +147,12 @@ def _percentile(site: Aggregate) -> Value:
         return result
     if family(value) is not Family.NUMBER:
         raise site.refuse(f"{site.name} of {family(value)}", "use PERCENTILE_DISC")
+    if (value.type.precision or _FLOAT_DIGITS) >= _FLOAT_DIGITS:
+        if fraction.text == "0.5" and not value.held.is_float:
+            middle = "percentile_disc(0.5) WITHIN GROUP (ORDER BY {0}"
+            value = conversions.as_numeric(site, value)
+            return types.number(f"({middle})\n+ {middle} DESC)) * 0.5", value, type=INEXACT)
+        site.assume(assumptions.QUOTIENT_DIGITS, value)
     return computed("{}::numeric", result, type=INEXACT, held=types.NUMERIC)
 
 
@@ -198,11 +206,11 @@ def _rows(start: str, start_side: str, end: str, end_side: str) -> exp.Expr:
 
 def _kept(site: Aggregate, end: exp.Expr) -> Value:
     """The MIN or MAX of the first rows is the first value, if it breaks their tie."""
-    if site.name not in ("MIN", "MAX"):
-        raise site.refuse(f"{site.name} with KEEP", "rank the rows in a subquery")
     order, is_max = end.this.copy(), site.name == "MAX"
     for key in order.expressions if isinstance(end, exp.Last) else ():
         key.args.update({name: not key.args.get(name) for name in ("desc", "nulls_first")})
+    if site.name not in ("MIN", "MAX"):
+        return _of_first_rows(site, order)
     value, argument = site.arguments(1, 1)[0], site.node.expressions[0]
     order.append("expressions", exp.Ordered(this=argument.copy(), desc=is_max, nulls_first=False))
     if site.window:
@@ -211,6 +219,29 @@ def _kept(site: Aggregate, end: exp.Expr) -> Value:
         keys = ", ".join(sort_keys(order, site.scope))
         text = sql("(array_agg({} ORDER BY {}))[1]", _settled(value), keys)
     return replace(value.written(text), nullable=True)
+
+
+def _of_first_rows(site: Aggregate, order: exp.Expr) -> Value:
+    """Group a group's rows again, by the keys, and take the first of those groups."""
+    keys = {f"key_{number}": it for number, it in enumerate(order.expressions, 1)}
+    nodes, argument = {name: it.this for name, it in keys.items()}, site.node.expressions[0]
+    if not isinstance(argument, exp.Star | exp.Literal):
+        nodes["value"] = argument
+    # An aggregate that reads no column would belong to the subquery.
+    if site.window or site.is_distinct or not all(it.find(exp.Column) for it in nodes.values()):
+        raise site.refuse(f"this {site.name} with KEEP", "rank the rows in a subquery")
+    values = {name: site.scope.value(node) for name, node in nodes.items()}
+    if "value" in values:
+        argument = embedded(values["value"].written(Sql("value")))
+    result = site.scope.value(exp.Anonymous(this=site.name, expressions=[argument.copy()]))
+    arrays = call("unnest", [sql("array_agg({})", each) for each in values.values()])
+    sort = (name + direction(key, values[name]) for name, key in keys.items())
+    clauses = (
+        f"SELECT {result}\nFROM {arrays} AS kept ({', '.join(values)})",
+        f"GROUP BY {', '.join(keys)}\nORDER BY {', '.join(sort)}\nLIMIT 1",
+    )
+    result = result.written(Sql(enclosed("\n".join(clauses))))
+    return result.wrapped("COALESCE({}, 0)") if site.name == "COUNT" else result
 
 
 def _settled(value: Value) -> Value:

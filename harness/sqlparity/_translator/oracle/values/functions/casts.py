@@ -1,11 +1,12 @@
 """TO_CHAR, TO_NUMBER, TO_DATE and TO_TIMESTAMP."""
 
 import re
+from dataclasses import replace
 
 from sqlglot import exp
 
 from sqlparity._translator.common.standard.calls import chosen
-from sqlparity._translator.common.text import sql, string
+from sqlparity._translator.common.text import case, sql, string
 from sqlparity._translator.common.values import Value
 from sqlparity._translator.oracle import assumptions
 from sqlparity._translator.oracle.values import constants, conversions, types
@@ -17,6 +18,8 @@ _MASK = re.compile(
     r"(?P<fill>FM)?(?P<before>S)?(?P<currency>\$|(?<=FM)L)?"
     r"(?P<whole>[09][09,]*)(?P<decimals>\.[09]+)?(?P<after>S|MI|PR)?"
 )
+# Beyond the one place of the L itself.
+_CURRENCY_WIDTH = 9
 _USUAL_SETTINGS = re.compile(
     r"(\s*(NLS_DATE_LANGUAGE\s*=\s*'?(AMERICAN|ENGLISH)'?|NLS_NUMERIC_CHARACTERS\s*=\s*'\.,'))+\s*",
     re.IGNORECASE,
@@ -41,6 +44,8 @@ def _mask(site: Site, model: str) -> re.Match[str]:
 def to_char(
     site: Site, value: Value, model: Value | None = None, settings: Value | None = None
 ) -> Value:
+    if value.type.name == "clob" and model is None:
+        return types.never_empty(types.text("{}", value))
     if model is None or value.is_null:
         return varying(as_text(site, value))
     written = _model(site, model, settings)
@@ -58,13 +63,23 @@ def _printed_number(site: Site, value: Value, mask: re.Match[str]) -> Value:
     digits, decimals = len(mask["whole"].replace(",", "")), len(mask["decimals"] or ".") - 1
     most, scale = types.bound(value), value.type.scale
     is_rounded = scale is None or scale > decimals
-    if most is None or most > 10**digits - (scale == 0) or is_rounded:
-        site.assume(assumptions.NUMBER_FORMATS, value)
-    spelt = string(re.sub(r"[$L]", "", mask[0]))
+    if is_rounded and not types.is_at_least(value, 0):
+        site.assume(assumptions.NEGATIVE_ZERO, value)
     value = conversions.as_numeric(site, value) if value.held.is_float else value
-    result = types.text("to_char({}, {})", value, spelt, within=len(mask[0]) + 1)
-    # PostgreSQL leaves the currency's sign where the format has it, apart from the digits.
-    return result.wrapped(r"regexp_replace({}, '[0-9.]', '$\&')") if mask["currency"] else result
+    width = len(mask[0].removeprefix("FM")) + _CURRENCY_WIDTH * (mask["currency"] == "L")
+    width += not mask["before"] and not mask["after"]
+    width -= mask["after"] == "MI"
+    result = types.text("to_char({}, {})", value, string(re.sub("[$L]", "", mask[0])), within=width)
+    if mask["currency"]:
+        # PostgreSQL leaves the currency's sign where the format has it, apart from the digits.
+        result = result.wrapped(r"regexp_replace({}, '[0-9.]', '$\&')")
+    result = replace(result, type=replace(types.known(result), is_ascii=True))
+    if most is not None and most <= 10**digits - (is_rounded or scale == 0):
+        return result
+    # Oracle fills the whole width with #, and PostgreSQL only the places of the digits.
+    limit = "9" * digits + f".{'9' * decimals}5" if is_rounded else str(10**digits)
+    overflows = sql("abs({}) >= {}", value, limit)
+    return result.written(case([(overflows, string("#" * width))], result))
 
 
 def to_number(

@@ -75,6 +75,7 @@ def moved(site: Site, start: Value, sign: str, count: Value, days: Fraction) -> 
         )
     unit = next((name for name, length in _SECONDS.items() if seconds % length == 0), "")
     if not unit or not types.is_whole(count):
+        site.needs_digits(count)
         factor = f"{{}} * {seconds.numerator}" + f".0 / {seconds.denominator}" * (not unit)
         count, unit = as_numeric(site, count).wrapped(f"round({factor})"), "second"
     elif (times := int(seconds) // _SECONDS[unit]) != 1:
@@ -102,6 +103,8 @@ def shifted(site: Site, start: Value, sign: str, interval: Value) -> Value:
 def difference(site: Site, end: Value, start: Value, times: int = 1) -> Value:
     """Two DATEs are days apart, which may be scaled `times` a divisor of a day's seconds."""
     end, start = as_moment(site, end), as_moment(site, start)
+    if end.columns or start.columns or end.parameters or start.parameters:
+        site.assume(assumptions.GREGORIAN, end, start)
     if {end.type.name, start.type.name} != {"date"}:
         return between(end, start)
     if known(end).starts and known(start).starts and times == 1:

@@ -56,6 +56,9 @@ def _of_floats(site: Site, template: str, *operands: Value) -> Value:
 
 def _quotient(site: Site, left: Value, right: Value) -> Value:
     type_, divisor = INEXACT, right.constant
+    if divisor == 0:
+        # PostgreSQL would divide constants even in a branch that is never taken.
+        right = as_numeric(site, right).wrapped("(SELECT {})")
     precision, scale = left.type.precision, left.type.scale
     if isinstance(divisor, int) and divisor and precision and scale is not None and scale >= 0:
         # A division by 2 or 100 comes to an end.
@@ -166,7 +169,9 @@ def drawn(site: Site) -> Value:
     return number(template, *bounds, type=number_type(None, None))
 
 
-def bit_and(_: Site, left: Value, right: Value) -> Value:
+def bit_and(site: Site, left: Value, right: Value) -> Value:
+    if wide := [it for it in (left, right) if not types.holder(bound(it)).is_integer]:
+        site.assume(assumptions.BIGINT_BITS, *wide)
     both = [it if it.held.is_integer else it.wrapped("{}::bigint") for it in (left, right)]
     held = merged([left, right]).held
     held = held if held.is_integer else types.BIGINT

@@ -19,11 +19,12 @@ from sqlparity._translator.oracle.values.functions import (
     strings,
 )
 from sqlparity._translator.oracle.values.sites import Site
-from sqlparity._translator.oracle.values.types import Family, family
+from sqlparity._translator.oracle.values.types import Family, family, is_ascii
 
 
 def _single_bytes(site: Site, value: Value) -> Value:
-    site.assume(assumptions.ASCII_TEXT, value)
+    if not is_ascii(value):
+        site.assume(assumptions.ASCII_TEXT, value)
     return conversions.as_text(site, value)
 
 
@@ -37,7 +38,6 @@ _ARGUMENTS: dict[str, Callable[[Site, Value], Value]] = {
     "ordinal": conversions.as_ordinal,
     "moment": conversions.as_moment,
     "date": conversions.as_date,
-    "raw": conversions.as_raw,
 }
 
 
@@ -61,6 +61,13 @@ def _hexadecimal(site: Site, value: Value) -> Value:
 def _guid(_: Site) -> Value:
     template = "uuid_send(gen_random_uuid())"
     return computed(template, type=SourceType("raw", 16), held=SqlType(Kind.BYTEA))
+
+
+def _empty_lob(site: Site) -> Value:
+    """Unlike other empty values, it is not NULL."""
+    name = site.name.removeprefix("EMPTY_").lower()
+    held = SqlType(Kind.TEXT if name == "clob" else Kind.BYTEA)
+    return computed(f"''::{held}", type=SourceType(name), held=held)
 
 
 def _from_zone(site: Site, value: Value, zone: Value) -> Value:
@@ -94,14 +101,16 @@ _FUNCTIONS: dict[str, tuple[Callable[..., Value], str]] = {
         ("INSTRB", strings.instr, "bytes bytes integer? ordinal?"),
         ("DBMS_LOB.SUBSTR", strings.part_of_lob, "text integer integer?"),
         ("INSTR", strings.instr, "text text integer? ordinal?"),
-        ("LENGTH LENGTHB DBMS_LOB.GETLENGTH", strings.length, "text"),
+        ("LENGTH LENGTHB DBMS_LOB.GETLENGTH", strings.length, "any"),
         ("LTRIM RTRIM", strings.trimmed, "any text?"),
         ("LPAD RPAD", strings.padded, "text integer text?"),
         ("REPLACE", strings.replaced, "text text text?"),
         ("TRANSLATE", strings.translated, "text text text"),
         ("UPPER LOWER INITCAP", strings.cased, "any"),
+        ("NLS_UPPER NLS_LOWER NLS_INITCAP", strings.cased, "any any?"),
         ("ASCII", strings.code, "bytes"),
-        ("CHR", strings.character, "integer"),
+        ("CHR NCHR", strings.character, "integer"),
+        ("UNISTR", strings.unescaped, "text"),
         ("REVERSE", strings.reversed_, "bytes"),
         ("TO_CLOB TO_NCLOB", strings.as_clob, "text"),
         ("REGEXP_LIKE", regexps.like, "text text text?"),
@@ -120,9 +129,10 @@ _FUNCTIONS: dict[str, tuple[Callable[..., Value], str]] = {
         ("TO_DSINTERVAL TO_YMINTERVAL", dates.written_interval, "any"),
         ("FROM_TZ", _from_zone, "moment any"),
         ("SYS_EXTRACT_UTC", dates.in_utc, "moment"),
-        ("HEXTORAW", _ARGUMENTS["any"], "raw"),
+        ("HEXTORAW", conversions.as_raw, "any"),
         ("RAWTOHEX", _hexadecimal, "any"),
         ("SYS_GUID", _guid, ""),
+        ("EMPTY_CLOB EMPTY_BLOB", _empty_lob, ""),
     )
     for name in names.split()
 }

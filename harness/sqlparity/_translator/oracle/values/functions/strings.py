@@ -1,5 +1,6 @@
 """The functions of text. None may give an empty string, for which Oracle has NULL."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import replace
 
@@ -16,9 +17,11 @@ from sqlparity._translator.oracle.values.functions.choices import strict
 from sqlparity._translator.oracle.values.sites import Site
 from sqlparity._translator.oracle.values.types import is_at_least, never_empty, place, text
 
-LONGEST = 4000
+_LONGEST = 4000
+# One that is a whole character, and not zero.
+_UNIT = re.compile(r"\\(?!0000|d[89a-f])([0-9a-f]{4})", re.IGNORECASE)
 _TRIMS = {"LEADING": "ltrim", "TRAILING": "rtrim", "BOTH": "btrim"}
-_ASCII = range(1, 128)
+_ASCII, _NATIONAL = range(1, 128), range(1, 0xD800)
 
 
 def joined_parts(site: Site) -> Iterator[Value]:
@@ -41,7 +44,7 @@ def concatenated(site: Site, *values: Value) -> Value:
     names, sizes = {each.type.name for each in parts}, [types.size(each) for each in parts]
     size = None if None in sizes else sum(each or 0 for each in sizes)
     name = "clob" if "clob" in names else "char" if names == {"char"} else "varchar2"
-    if name != "clob" and (size is None or size > LONGEST):
+    if name != "clob" and (size is None or size > _LONGEST):
         site.assume(assumptions.LONG_TEXT, *parts)
     if name == "char" and all(each.constant is not None for each in parts):
         constant = constants.text("".join(str(each.constant) for each in parts))
@@ -56,10 +59,10 @@ def _joined(site: Site, given: list[Value], parts: list[Value]) -> Sql:
         # PostgreSQL neither stores nor indexes a `concat`.
         return chain("||", [_or_empty(each) for each in parts])
     # PostgreSQL makes text of a whole number by itself, if it is beside text.
-    bare = [it if prints_alike(it) else part for it, part in zip(given, parts, strict=True)]
+    plain = [it if prints_alike(it) else part for it, part in zip(given, parts, strict=True)]
     if any(each.nullable for each in parts):
-        return call("concat", bare)
-    return chain("||", [parts[0] if prints_alike(given[1]) else bare[0], *bare[1:]])
+        return call("concat", plain)
+    return chain("||", [parts[0] if prints_alike(given[1]) else plain[0], *plain[1:]])
 
 
 def _or_empty(value: Value) -> Sql:
@@ -88,7 +91,7 @@ def substr(_: Site, value: Value, start: Value, count: Value | None = None) -> V
         count = count.wrapped("GREATEST({}, 0)")
     arguments = [value, first, *([count] if count else [])]
     type_ = text("{}", value, within=value).type
-    if count and isinstance(count.constant, int) and count.constant < (type_.length or LONGEST):
+    if count and isinstance(count.constant, int) and count.constant < (type_.length or _LONGEST):
         type_ = SourceType(type_.name, count.constant)
     result = derived(call("substr", arguments), arguments, type_, types.TEXT)
     is_filled = first.constant == 1 and (not count or is_at_least(count, 1))
@@ -146,6 +149,8 @@ def _occurrence(value: Sql, sought: Sql, nth: Value) -> Sql:
 
 
 def length(site: Site, value: Value) -> Value:
+    """A BLOB's bytes are counted, where a RAW is first made hexadecimal text."""
+    value = value if value.type.name == "blob" else as_text(site, value)
     return place("octet_length({})" if site.name == "LENGTHB" else "length({})", value)
 
 
@@ -170,8 +175,10 @@ def trim(site: Site) -> Value:
 def padded(site: Site, value: Value, width: Value, filler: Value | None = None) -> Value:
     arguments = [value, width, *([filler] if filler else [])]
     most = width.constant if isinstance(width.constant, int) else None
-    if most is None or most > LONGEST:
+    if most is None or most > _LONGEST:
         site.assume(assumptions.LONG_TEXT, width)
+    if texts := [it for it in (value, filler) if it and not types.is_ascii(it)]:
+        site.assume(assumptions.NARROW_TEXT, *texts)
     type_ = SourceType("varchar2", most)
     result = derived(call(site.name.lower(), arguments), arguments, type_, types.TEXT)
     return result if is_at_least(width, 1) else never_empty(result)
@@ -179,7 +186,7 @@ def padded(site: Site, value: Value, width: Value, filler: Value | None = None) 
 
 def replaced(_: Site, value: Value, old: Value, new: Value = NULL) -> Value:
     """Where the other arguments are NULL, nothing is sought or nothing is put in."""
-    grows = not new.is_null and (types.size(new) or LONGEST) > 1
+    grows = not new.is_null and (types.size(new) or _LONGEST) > 1
     type_ = text("{}", value, within=None if grows else value).type
     written = call("replace", [value, _or_empty(old), _or_empty(new)])
     result = derived(written, [value, old, new], type_, types.TEXT, value.nullable)
@@ -193,16 +200,26 @@ def translated(_: Site, value: Value, old: Value, new: Value) -> Value:
     return result if keeps_all else never_empty(result)
 
 
-def cased(site: Site, value: Value) -> Value:
-    """UPPER, LOWER and INITCAP, which under the locale C know only ASCII."""
+def cased(site: Site, value: Value, settings: Value | None = None) -> Value:
+    """UPPER, LOWER and INITCAP. Under the locale C, only ICU knows letters beyond ASCII.
+
+    Its collation must not reach a sort. It is no use to INITCAP, since it has other words.
+    """
+    if settings:
+        raise site.refuse(f"{site.name} under {settings}")
     is_fixed = value.held.kind is Kind.CHAR
     value = value if is_fixed else as_text(site, value)
-    if site.scope.context.settings.locale == "C" and not str(value.constant or "é").isascii():
-        site.assume(assumptions.ASCII_LETTERS, value)
-    result = value.wrapped(f"{site.name.lower()}({{}})")
-    if is_fixed:
-        return result.wrapped(f"{{}}::{SqlType(Kind.CHAR, value.type.length)}")
-    return replace(result, held=types.TEXT)
+    name = site.name.removeprefix("NLS_").lower()
+    is_plain = site.scope.context.settings.locale != "C" or types.is_ascii(value)
+    if not is_plain:
+        site.assume(
+            assumptions.ASCII_LETTERS if name == "initcap" else assumptions.SIMPLE_CASE, value
+        )
+    uses_icu = not is_plain and name != "initcap"
+    result = value.wrapped(name + ('({} COLLATE "und-x-icu")' if uses_icu else "({})"))
+    held = SqlType(Kind.CHAR, value.type.length) if is_fixed else types.TEXT
+    result = result.wrapped(f"{{}}::{held}") if is_fixed else result
+    return replace(result.wrapped('{} COLLATE "default"') if uses_icu else result, held=held)
 
 
 def code(_: Site, value: Value) -> Value:
@@ -210,12 +227,21 @@ def code(_: Site, value: Value) -> Value:
 
 
 def character(site: Site, value: Value) -> Value:
+    """CHR gives the bytes of a number, and NCHR the character of a code."""
     if isinstance(value.constant, int):
-        if value.constant not in _ASCII:
-            raise site.refuse(f"CHR({value})", "write the character in quotes")
+        if value.constant not in (_NATIONAL if site.name == "NCHR" else _ASCII):
+            raise site.refuse(f"{site.name}({value})", "write the character in quotes")
         return replace(varying(constants.text(chr(value.constant))), text=f"chr({value})")
     site.assume(assumptions.ASCII_CODES, value)
     return text("chr({})", value, within=1)
+
+
+def unescaped(site: Site, value: Value) -> Value:
+    """UNISTR, whose escapes are units of UTF-16."""
+    written = site.written(value, "text of UNISTR")
+    if "\\" in _UNIT.sub("", written):
+        raise site.refuse("this escape", "write the character in quotes")
+    return varying(constants.text(_UNIT.sub(lambda it: chr(int(it[1], 16)), written)))
 
 
 def reversed_(_: Site, value: Value) -> Value:
