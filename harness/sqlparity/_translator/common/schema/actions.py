@@ -10,7 +10,7 @@ from sqlparity._syntax.clients.steps import Call
 from sqlparity._translator.common.catalog import Column, Relation
 from sqlparity._translator.common.names import spelt
 from sqlparity._translator.common.schema.definitions import Action, Definition, Field
-from sqlparity._translator.common.schema.ports import Port, refusing
+from sqlparity._translator.common.schema.drafts import Draft, refusing
 from sqlparity._translator.common.schema.sequences import numbering
 from sqlparity._translator.common.scopes import Scope
 from sqlparity._translator.common.text import sql, string
@@ -34,15 +34,15 @@ def fired(triggers: Iterable[Definition]) -> dict[Definition, dict[str, str]]:
     return found
 
 
-def translated(action: Action, ports: Mapping[Definition, Port], scope: Scope) -> list[Statement]:
+def translated(action: Action, drafts: Mapping[Definition, Draft], scope: Scope) -> list[Statement]:
     """Translate a statement for the tables as the script leaves them. It changes the catalog."""
     context, origin, triggers = scope.context, action.origin, fired(action.triggers)
     context.location, context.catalog.session = origin.statement.place, dict(origin.settings)
     if action.refusal:
         raise action.refusal
-    for table in [action.table] if action.table else ports:
+    for table in [action.table] if action.table else drafts:
         if table.key in context.catalog.relations and table.kind in ("table", "view"):
-            relation = _at_the_time(ports[table], action)
+            relation = _at_the_time(drafts[table], action)
             context.catalog.relations[table.key] = replace(
                 relation, triggers=triggers.get(table, {})
             )
@@ -51,19 +51,19 @@ def translated(action: Action, ports: Mapping[Definition, Port], scope: Scope) -
         return scope.rules.clauses.script([(call, [origin.statement])], scope)
 
 
-def _at_the_time(port: Port, action: Action) -> Relation:
+def _at_the_time(draft: Draft, action: Action) -> Relation:
     """What only guards writes does not keep out the rows that the source took."""
-    table, relation = port.definition, replace(port.relation, write_refusal=None)
+    table, relation = draft.definition, replace(draft.relation, write_refusal=None)
     if relation.refusal or table.kind != "table":
-        return port.relation
+        return draft.relation
     pairs = [*zip(table.columns, relation.columns, strict=True)]
     later = [field for field, _ in pairs if field.made_at > action.made_at]
     is_filled = any(it.identity or (it.default and not it.required) for it in later)
     if table.rewritten_at > action.made_at or is_filled or any(map(_is_needed, later)):
         reason = f"'{table.name}' is altered after this statement, which no longer fits it"
-        error = port.context.refuse(table.place, reason, "put the changes in its CREATE TABLE")
+        error = draft.context.refuse(table.place, reason, "put the changes in its CREATE TABLE")
         return replace(relation, refusal=error)
-    columns = [_column_then(port, *pair, action) for pair in pairs if pair[0] not in later]
+    columns = [_column_then(draft, *pair, action) for pair in pairs if pair[0] not in later]
     return replace(relation, columns=columns, is_whole=relation.is_whole and not later)
 
 
@@ -71,28 +71,30 @@ def _is_needed(field: Field) -> bool:
     return field.required and not field.default and not field.formula
 
 
-def _column_then(port: Port, field: Field, column: Column, action: Action) -> Column:
+def _column_then(draft: Draft, field: Field, column: Column, action: Action) -> Column:
     column = replace(column, write_refusal=None)
     if field.default_at > action.made_at:
         reason = f"the default of '{field.name}' is changed after this statement"
-        error: RefusalError = port.context.refuse(field.span.place, reason, "give it a value")
+        error: RefusalError = draft.context.refuse(field.span.place, reason, "give it a value")
         return replace(column, default_refusal=error)
     is_given = field.identity and action.takes_identity
     return replace(column, generated="default identity") if is_given else column
 
 
-def restarts(port: Port, action: Action) -> list[Statement]:
+def restarts(draft: Draft, action: Action) -> list[Statement]:
     """Have an identity go on from the rows that were given their own numbers."""
     made = []
-    for field, column in zip(port.definition.columns, port.relation.columns, strict=True):
+    for field, column in zip(draft.definition.columns, draft.relation.columns, strict=True):
         if field.identity and not column.refusal:
             said, name = numbering(field.identity.options), spelt(column.port)
             last, test = ("max", ">=") if said.get("INCREMENT BY", 1) > 0 else ("min", "<=")
-            sequence = sql("pg_get_serial_sequence({}, {})", string(port.name), string(column.port))
+            sequence = sql(
+                "pg_get_serial_sequence({}, {})", string(draft.name), string(column.port)
+            )
             number = f"{last}({name})"
             counted = number if column.value.held.is_integer else f"CAST({number} AS bigint)"
             text = (
-                f"SELECT setval({sequence}, {counted})\nFROM {port.name}\n"
+                f"SELECT setval({sequence}, {counted})\nFROM {draft.name}\n"
                 f"HAVING {number} {test} {said.get('START WITH', 1)}"
             )
             made.append(Statement(text, action.origin.statement.place))

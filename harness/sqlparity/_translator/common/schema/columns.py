@@ -14,7 +14,7 @@ from sqlparity._translator.common.catalog import Column
 from sqlparity._translator.common.forms import read
 from sqlparity._translator.common.names import SYSTEM_COLUMNS, port_names, spelt
 from sqlparity._translator.common.schema.definitions import Field, Rule
-from sqlparity._translator.common.schema.ports import Port, refusing
+from sqlparity._translator.common.schema.drafts import Draft, refusing
 from sqlparity._translator.common.schema.sequences import counted, numbering, spelt_options
 from sqlparity._translator.common.scopes import Scope
 from sqlparity._translator.common.text import Binding, Sql, enclosed, sql, string
@@ -29,52 +29,52 @@ _STABLE = re.compile(
 _MOMENTS = (Kind.DATE, Kind.TIME, Kind.TIMESTAMP, Kind.INTERVAL)
 
 
-def declare_columns(port: Port) -> None:
+def declare_columns(draft: Draft) -> None:
     """Give a table's relation the columns that have a type, and places for its formulas."""
-    table, context = port.definition, port.context
-    ports = port_names((each.name for each in table.columns), SYSTEM_COLUMNS)
+    table, context = draft.definition, draft.context
+    names = port_names((each.name for each in table.columns), SYSTEM_COLUMNS)
     rules = [rule for rule in table.rules if rule.is_enabled]
-    for field, name in zip(table.columns, ports, strict=True):
+    for field, name in zip(table.columns, names, strict=True):
         column = Column(field.name, name, NULL, refusal=field.refusal)
         try:
             if field.type and not field.refusal:
                 own = field.collation.text if field.collation else ""
                 with refusing(field.span.place):
-                    value = port.rules.values.declared(field.type.read(), own, context)
-                column = replace(column, value=_stored(value, port, field, name, rules))
+                    value = draft.rules.values.declared(field.type.read(), own, context)
+                column = replace(column, value=_stored(value, draft, field, name, rules))
         except RefusalError as error:
             column = replace(column, refusal=error)
-        port.relation.columns.append(column)
+        draft.relation.columns.append(column)
 
 
-def _stored(value: Value, port: Port, field: Field, name: str, rules: list[Rule]) -> Value:
+def _stored(value: Value, draft: Draft, field: Field, name: str, rules: list[Rule]) -> Value:
     using = [rule for rule in rules if field in rule.columns]
     return replace(
         value.written(Sql(spelt(name))),
         nullable=not field.required and not any(rule.is_primary for rule in using),
         is_indexed=bool(using),
-        columns=value.columns | {(port.definition.title, field.name)},
+        columns=value.columns | {(draft.definition.title, field.name)},
     )
 
 
-def complete_columns(port: Port) -> dict[Field, str]:
+def complete_columns(draft: Draft) -> dict[Field, str]:
     """Work out how each column gets its value, and return the lines of those that are kept."""
-    lines, columns = {}, port.relation.columns
-    for position, field in enumerate(port.definition.columns):
+    lines, columns = {}, draft.relation.columns
+    for position, field in enumerate(draft.definition.columns):
         column, filling = columns[position], ""
         try:
             with refusing(field.span.place):
                 if column.refusal:
                     raise column.refusal
-                column, filling = _filled(port, field, column)
+                column, filling = _filled(draft, field, column)
         except RefusalError as error:
             is_missed = field.required or field.default
             column = replace(column, refusal=error, default_refusal=error if is_missed else None)
-            port.leave_out(f"the column '{field.name}'", error)
+            draft.leave_out(f"the column '{field.name}'", error)
         else:
             value = column.value
-            port.context.uses_collation |= value.ignores_case
-            limit = None if field.formula else port.rules.values.limits(read(column))
+            draft.context.uses_collation |= value.ignores_case
+            limit = None if field.formula else draft.rules.values.limits(read(column))
             parts = (
                 *(spelt(column.port), str(value.held), f"COLLATE {COLLATION}" * value.ignores_case),
                 *("NOT NULL" * (field.required and not field.identity), filling),
@@ -85,25 +85,25 @@ def complete_columns(port: Port) -> dict[Field, str]:
     return lines
 
 
-def _filled(port: Port, field: Field, column: Column) -> tuple[Column, str]:
+def _filled(draft: Draft, field: Field, column: Column) -> tuple[Column, str]:
     if field.formula:
-        return _computed(port, field, field.formula, column)
+        return _computed(draft, field, field.formula, column)
     if not field.type:
-        raise port.context.refuse(field.span.place, "a column with no type is not translated")
+        raise draft.context.refuse(field.span.place, "a column with no type is not translated")
     if field.identity:
-        return _numbered(port, field.identity, column)
+        return _numbered(draft, field.identity, column)
     if not field.default:
         return column, ""
     scope, column = (
-        Scope(port.context, port.rules),
+        Scope(draft.context, draft.rules),
         replace(column, replaces_null=field.default.replaces_null),
     )
     try:
         with refusing(field.default.place):
             node = field.default.value.read()
-            value = port.rules.values.assigned(scope.value(node), column, node, scope)
+            value = draft.rules.values.assigned(scope.value(node), column, node, scope)
     except RefusalError as error:
-        port.leave_out(f"the default of '{field.name}'", error)
+        draft.leave_out(f"the default of '{field.name}'", error)
         return replace(column, default_refusal=error), ""
     # Its grammar takes only some operators, and would take a COLLATE for the column's.
     written = enclosed(value.text) if value.binding < Binding.SIGN else value.text
@@ -111,20 +111,20 @@ def _filled(port: Port, field: Field, column: Column) -> tuple[Column, str]:
 
 
 def _computed(
-    port: Port, field: Field, formula: tree.Generated, column: Column
+    draft: Draft, field: Field, formula: tree.Generated, column: Column
 ) -> tuple[Column, str]:
-    context, node = port.context, formula.value.read()
+    context, node = draft.context, formula.value.read()
     gathered, context.assumptions = context.assumptions, {}
     try:
-        scope, rules = port.scope, port.rules.values
+        scope, rules = draft.scope, draft.rules.values
         value = unchanging(node, scope, "a computed column")
         if field.type:
             value, facts = rules.assigned(value, column, node, scope), column.value
         else:
             value = rules.settled(value, node, scope)
-            facts = _stored(value, port, field, column.port, port.definition.rules)
+            facts = _stored(value, draft, field, column.port, draft.definition.rules)
             facts = replace(facts, nullable=facts.nullable and value.nullable)
-        port.relation.assumptions += tuple(context.assumptions.values())
+        draft.relation.assumptions += tuple(context.assumptions.values())
         if not formula.stored and node.find(exp.Div, exp.Mod, exp.Cast, exp.Convert):
             context.assume(COMPUTABLE, node, value)
     finally:
@@ -155,7 +155,7 @@ def _casts(text: str) -> bool:
     return bool(re.search(r"(?i)(\bAS |::)(text|varchar|char|date|time)|\|\|", text))
 
 
-def _numbered(port: Port, identity: tree.Identity, column: Column) -> tuple[Column, str]:
+def _numbered(draft: Draft, identity: tree.Identity, column: Column) -> tuple[Column, str]:
     """Every identity takes values BY DEFAULT, so that rows can be copied in."""
     said, held = numbering(identity.options), column.value.held
     is_fixed = identity.always
@@ -164,15 +164,15 @@ def _numbered(port: Port, identity: tree.Identity, column: Column) -> tuple[Colu
         generated="identity" if is_fixed else "default identity",
         replaces_null=identity.replaces_null,
     )
-    schema, options = port.relation.port_schema, spelt_options(said, counted(held))
-    sequence = spelt(schema, port.take_name(f"{port.relation.port}_{column.port}_seq"))
+    schema, options = draft.relation.port_schema, spelt_options(said, counted(held))
+    sequence = spelt(schema, draft.take_name(f"{draft.relation.port}_{column.port}_seq"))
     column = replace(column, default=sql("nextval({})", string(sequence)))
     if held.is_integer:
-        owned = sql("pg_get_serial_sequence({}, {})", string(port.name), string(column.port))
+        owned = sql("pg_get_serial_sequence({}, {})", string(draft.name), string(column.port))
         column = replace(column, default=sql("nextval({})", owned))
         return column, "GENERATED BY DEFAULT AS IDENTITY" + f" ({options})" * bool(options)
     place = identity.place
-    port.statements.append(Statement(f"CREATE SEQUENCE {sequence} {options}".rstrip(), place))
-    owning = f"ALTER SEQUENCE {sequence} OWNED BY {port.name}.{spelt(column.port)}"
-    port.last.append(Statement(owning, place))
+    draft.statements.append(Statement(f"CREATE SEQUENCE {sequence} {options}".rstrip(), place))
+    owning = f"ALTER SEQUENCE {sequence} OWNED BY {draft.name}.{spelt(column.port)}"
+    draft.last.append(Statement(owning, place))
     return column, f"NOT NULL DEFAULT {column.default}"

@@ -9,7 +9,7 @@ from sqlparity._syntax import statements as tree
 from sqlparity._syntax.clients.steps import Call
 from sqlparity._translator.common.context import Context
 from sqlparity._translator.common.schema.definitions import RELATIONS, Definition, Field
-from sqlparity._translator.common.schema.ports import Port
+from sqlparity._translator.common.schema.drafts import Draft
 from sqlparity._translator.common.schema.writer import Writer
 
 
@@ -39,18 +39,18 @@ class Definer:
                 replay.apply(statement)
             case _:
                 raise context.refuse(statement, "this definition is translated only in a schema")
-        (port,) = self._writer.write(it for it in replay.objects.values() if it not in known)
-        return self._made(port)
+        (draft,) = self._writer.write(it for it in replay.objects.values() if it not in known)
+        return self._made(draft)
 
     def _forget_dropped(self) -> None:
         writer = self._writer
         for found in writer.replay.of_kind(*RELATIONS):
             if found.key not in self._context.catalog.relations:
                 del writer.replay.objects["", found.key]
-                relation = writer.ports.pop(found).relation
+                relation = writer.drafts.pop(found).relation
                 writer.names[relation.port_schema] -= {relation.port}
 
-    def _indexed(self, index: tree.CreateIndex) -> Port:
+    def _indexed(self, index: tree.CreateIndex) -> Draft:
         """The table may be one that only the catalog knows, such as that of a SELECT INTO."""
         replay, context = self._writer.replay, self._context
         key = replay.key_of(index.table)
@@ -61,13 +61,13 @@ class Definer:
         columns = [Field(name, context.dialect.key(name), index.span, None) for name in names]
         table = Definition("table", key, "", relation.name, "", replay.origin, 0, columns)
         own = replace(relation, columns=[*relation.columns], keys=[])
-        port = Port(table, own, context, self._writer.rules, self._writer.names)
-        self._writer.constraints.attempt(port, replay.add_rule(table, index, None))
-        return port
+        draft = Draft(table, own, context, self._writer.rules, self._writer.names)
+        self._writer.constraints.attempt(draft, replay.add_rule(table, index, None))
+        return draft
 
-    def _made(self, port: Port) -> list[Statement]:
-        if refusal := port.relation.refusal or next(iter(port.left_out), None):
+    def _made(self, draft: Draft) -> list[Statement]:
+        if refusal := draft.relation.refusal or next(iter(draft.left_out), None):
             raise refusal
-        self._context.inherit([*port.context.assumptions.values()])
-        self._context.uses_collation |= port.context.uses_collation
-        return [*port.statements, *port.indexes, *port.last]
+        self._context.inherit([*draft.context.assumptions.values()])
+        self._context.uses_collation |= draft.context.uses_collation
+        return [*draft.statements, *draft.indexes, *draft.last]

@@ -9,7 +9,7 @@ from sqlparity._core.types import Kind, SqlType
 from sqlparity._translator.common.catalog import Column
 from sqlparity._translator.common.names import loose
 from sqlparity._translator.common.schema.definitions import Definition
-from sqlparity._translator.common.schema.ports import Port
+from sqlparity._translator.common.schema.drafts import Draft
 from sqlparity._translator.common.values import NULL
 from sqlparity._translator.results import PortColumn, PortRelation
 
@@ -24,30 +24,30 @@ def counterpart(found: Definition, relations: Sequence[PortRelation]) -> PortRel
     return next(iter(placed or (named if len(named) == 1 else ())), None)
 
 
-def fit(port: Port, written: PortRelation) -> None:
+def fit(draft: Draft, written: PortRelation) -> None:
     """Give a relation the names and types that were written for it. It then needs no statement."""
-    relation, by_name = port.relation, {loose(each.name): each for each in written.columns}
+    relation, by_name = draft.relation, {loose(each.name): each for each in written.columns}
     relation.port_schema, relation.port = written.schema, written.name
-    relation.columns = [_fitted(port, it, by_name.get(loose(it.name))) for it in relation.columns]
-    ports = [each.port for each in relation.columns if not each.refusal]
-    is_complete = len(ports) == len(relation.columns)
-    relation.is_whole = is_complete and ports == [each.name for each in written.columns]
+    relation.columns = [_fitted(draft, it, by_name.get(loose(it.name))) for it in relation.columns]
+    kept = [each.port for each in relation.columns if not each.refusal]
+    is_complete = len(kept) == len(relation.columns)
+    relation.is_whole = is_complete and kept == [each.name for each in written.columns]
     relation.refusal = relation.write_refusal = None
     relation.assumptions = relation.write_assumptions = ()
-    port.context.assumptions, port.context.uses_collation = {}, False
-    for made in (port.statements, port.indexes, port.last, port.after_rows, port.left_out):
+    draft.context.assumptions, draft.context.uses_collation = {}, False
+    for made in (draft.statements, draft.indexes, draft.last, draft.after_rows, draft.left_out):
         made.clear()
 
 
-def _fitted(port: Port, column: Column, written: PortColumn | None) -> Column:
-    what, context = f"'{port.relation.name}.{column.name}'", port.context
+def _fitted(draft: Draft, column: Column, written: PortColumn | None) -> Column:
+    what, context = f"'{draft.relation.name}.{column.name}'", draft.context
     try:
         if not written:
             raise RefusalError(f"the hand-written schema has nothing for {what}; add that column")
         value = column.value
         if value is NULL:
             typed = Parameter(written.name, written.type, context.location)
-            value = port.rules.values.parameter(typed, context)
+            value = draft.rules.values.parameter(typed, context)
         if not _are_alike(value.held, written.type):
             reason = f"the hand-written schema has {written.type} for {what}"
             raise context.refuse(context.location, reason, f"make it {value.held}")

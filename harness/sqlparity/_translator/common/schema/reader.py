@@ -13,7 +13,7 @@ from sqlparity._translator.common.names import spelt
 from sqlparity._translator.common.schema import actions
 from sqlparity._translator.common.schema.definer import Definer
 from sqlparity._translator.common.schema.definitions import Action
-from sqlparity._translator.common.schema.ports import Port
+from sqlparity._translator.common.schema.drafts import Draft
 from sqlparity._translator.common.schema.remarks import Remarks
 from sqlparity._translator.common.schema.replay import Replay
 from sqlparity._translator.common.schema.writer import Writer
@@ -52,22 +52,22 @@ class Reader:
             context.settings = replace(context.settings, tsql_collation=replay.collation)
         self._remarks = Remarks(script, replay)
         self._writer = Writer(replay, context, rules, self._remarks, written)
-        self._ports = self._writer.write(replay.objects.values())
+        self._drafts = self._writer.write(replay.objects.values())
         enabled = [each for each in replay.of_kind("trigger") if each.is_enabled]
         fired = actions.fired(enabled)
-        for port in self._ports:
-            port.relation.triggers = fired.get(port.definition, {})
-        self._made = [port for port in self._ports if port.statements or port.last]
-        catalog.has_collation = any(port.context.uses_collation for port in self._made)
-        structure = self._file([*_definitions(self._ports), *self._after_rows()], context.fresh())
-        objects = tuple(each for port in self._ports for each in _objects(port))
-        own = (note for port in self._made for note in port.notes)
+        for draft in self._drafts:
+            draft.relation.triggers = fired.get(draft.definition, {})
+        self._made = [draft for draft in self._drafts if draft.statements or draft.last]
+        catalog.has_collation = any(draft.context.uses_collation for draft in self._made)
+        structure = self._file([*_definitions(self._drafts), *self._after_rows()], context.fresh())
+        objects = tuple(each for draft in self._drafts for each in _objects(draft))
+        own = (note for draft in self._made for note in draft.notes)
         notes = (*script.notes, *replay.notes, *own, *map(_passed, replay.passed.items()))
         self.translated = TranslatedSchema(structure, objects, notes)
 
     def whole(self) -> Translation:
         """Rows come after all definitions, but before the constraints that followed them."""
-        context, parts = self._context.fresh(), [*_definitions(self._ports)]
+        context, parts = self._context.fresh(), [*_definitions(self._drafts)]
         refusals = []
         for action in self._replay.actions:
             try:
@@ -80,13 +80,13 @@ class Reader:
 
     def _acted(self, action: Action, context: Context) -> list[Statement]:
         """What was done to a table that is then dropped needs no doing."""
-        ports, table, origin = self._writer.ports, action.table, action.origin
-        if table and table not in ports:
+        drafts, table, origin = self._writer.drafts, action.table, action.origin
+        if table and table not in drafts:
             return []
         if table and action.restarts:
-            return [] if ports[table].relation.refusal else actions.restarts(ports[table], action)
+            return [] if drafts[table].relation.refusal else actions.restarts(drafts[table], action)
         self._replay.check_settings(origin.settings, origin.text, origin.statement.place)
-        return actions.translated(action, ports, Scope(context, self._writer.rules))
+        return actions.translated(action, drafts, Scope(context, self._writer.rules))
 
     def prepare(self, context: Context, script: ClientScript) -> None:
         """Ready a query's context, or refuse the query if the schema's settings bear on it."""
@@ -95,11 +95,11 @@ class Reader:
         context.define = Definer(self._writer, context)
 
     def _after_rows(self) -> Iterator[Statement]:
-        return (each for port in self._ports for each in port.after_rows)
+        return (each for draft in self._drafts for each in draft.after_rows)
 
     def _file(self, parts: list[Part], context: Context) -> Translation:
-        for port in self._made:
-            context.inherit(port.context.assumptions.values())
+        for draft in self._made:
+            context.inherit(draft.context.assumptions.values())
         places = {it.relation.port_schema: it.definition.place for it in reversed(self._made)}
         opening = [
             Statement(f"CREATE SCHEMA IF NOT EXISTS {spelt(name)}", place)
@@ -119,7 +119,7 @@ class Reader:
                 seen.add(part.location)
                 remarks = ""
         file = translation(statements, context)
-        refusals = tuple(each for port in self._ports for each in _refusals(port))
+        refusals = tuple(each for draft in self._drafts for each in _refusals(draft))
         return replace(file, text=f"{file.text}\n{remarks}".strip() + "\n", refusals=refusals)
 
 
@@ -129,32 +129,32 @@ def _portable(note: Note) -> str:
     return str(note).replace(folder + os.sep, "") if folder else str(note)
 
 
-def _refusals(port: Port) -> list[RefusalError]:
-    return [port.relation.refusal] if port.relation.refusal else port.left_out
+def _refusals(draft: Draft) -> list[RefusalError]:
+    return [draft.relation.refusal] if draft.relation.refusal else draft.left_out
 
 
-def _definitions(ports: Sequence[Port]) -> Iterator[Part]:
-    for port in ports:
-        found, refusal = port.definition, port.relation.refusal
-        for each in [Note(it.message, it.location) for it in _refusals(port)] + port.notes:
+def _definitions(drafts: Sequence[Draft]) -> Iterator[Part]:
+    for draft in drafts:
+        found, refusal = draft.definition, draft.relation.refusal
+        for each in [Note(it.message, it.location) for it in _refusals(draft)] + draft.notes:
             subject = (
                 "" if f"'{found.title}'" in each.message else f"the {found.kind} {found.title}: "
             )
             yield Note("Refused: " * bool(refusal) + subject + each.message, each.location)
-        yield from () if port.relation.refusal else (*port.statements, *port.indexes)
-    yield from (each for port in ports if not port.relation.refusal for each in port.last)
+        yield from () if draft.relation.refusal else (*draft.statements, *draft.indexes)
+    yield from (each for draft in drafts if not draft.relation.refusal for each in draft.last)
 
 
-def _objects(port: Port) -> Iterator[SchemaObject]:
-    found, refusal = port.definition, port.relation.refusal
-    assumptions = () if refusal else tuple(port.context.assumptions.values())
-    left_out = () if refusal else tuple(Note(it.message, it.location) for it in port.left_out)
+def _objects(draft: Draft) -> Iterator[SchemaObject]:
+    found, refusal = draft.definition, draft.relation.refusal
+    assumptions = () if refusal else tuple(draft.context.assumptions.values())
+    left_out = () if refusal else tuple(Note(it.message, it.location) for it in draft.left_out)
     yield SchemaObject(
         found.kind, found.title, found.place, assumptions, refusal, left_out, found.written
     )
     for rule in found.rules:
         if isinstance(rule.node, tree.CreateIndex):
-            missing = refusal or port.refused_rules.get(rule)
+            missing = refusal or draft.refused_rules.get(rule)
             name = f"{found.title}.{rule.name}"
             yield SchemaObject("index", name, rule.node.place, (), missing, (), rule.name)
 

@@ -15,8 +15,8 @@ from sqlparity._translator.common.names import port_name, spelt
 from sqlparity._translator.common.schema.columns import complete_columns, declare_columns
 from sqlparity._translator.common.schema.constraints import Constraints
 from sqlparity._translator.common.schema.definitions import RELATIONS, Definition
+from sqlparity._translator.common.schema.drafts import Draft, Names, caused, refusing
 from sqlparity._translator.common.schema.fitting import counterpart, fit
-from sqlparity._translator.common.schema.ports import Names, Port, caused, refusing
 from sqlparity._translator.common.schema.remarks import Remarks
 from sqlparity._translator.common.schema.replay import Replay
 from sqlparity._translator.common.schema.sequences import counted, numbering, spelt_options
@@ -29,7 +29,7 @@ from sqlparity._translator.results import PortRelation
 
 
 class Writer:
-    """`ports` are in an order in which they can be made. `written` is a hand-written schema."""
+    """`drafts` are in an order in which they can be made. `written` is a hand-written schema."""
 
     def __init__(
         self,
@@ -39,9 +39,9 @@ class Writer:
         remarks: Remarks,
         written: Sequence[PortRelation] | None,
     ) -> None:
-        self.ports: dict[Definition, Port] = {}
+        self.drafts: dict[Definition, Draft] = {}
         self.replay, self.rules, self.names = replay, rules, Names()
-        self.constraints = Constraints(self.ports, replay)
+        self.constraints = Constraints(self.drafts, replay)
         self._context, self._remarks, self._written = context, remarks, written
         for each in written or ():
             self.names.take(each.schema, each.name)
@@ -49,41 +49,45 @@ class Writer:
     def branch(self, replay: Replay, context: Context) -> "Writer":
         """Return one that goes on from here for a query, and leaves this one as it is."""
         writer = Writer(replay, context, self.rules, self._remarks, None)
-        for found, port in self.ports.items():
-            writer.ports[found] = replace(port, relation=replace(port.relation))
+        for found, draft in self.drafts.items():
+            writer.drafts[found] = replace(draft, relation=replace(draft.relation))
         writer.constraints.keys |= self.constraints.keys
         writer.names |= self.names
         return writer
 
-    def write(self, definitions: Iterable[Definition]) -> list[Port]:
+    def write(self, definitions: Iterable[Definition]) -> list[Draft]:
         """Every table's columns are declared before any is written, for the foreign keys."""
-        ports = [self._named(each) for each in sorted(definitions, key=_rank)]
-        tables = [port for port in ports if port.definition.kind == "table"]
-        for port in ports:
-            if port.definition.kind == "sequence":
-                self._sequence(port)
-        self._enter_synonyms(it.definition for it in ports if it.definition.kind == "synonym")
-        for port in tables:
-            declare_columns(port)
+        drafts = [self._named(each) for each in sorted(definitions, key=_rank)]
+        tables = [draft for draft in drafts if draft.definition.kind == "table"]
+        for draft in drafts:
+            if draft.definition.kind == "sequence":
+                self._sequence(draft)
+        self._enter_synonyms(it.definition for it in drafts if it.definition.kind == "synonym")
+        for draft in tables:
+            declare_columns(draft)
         self._widen_keys(tables)
-        for port in tables:
-            self._table(port)
-        for port in tables:
-            self.constraints.add_references(port)
-            port.relation.write_assumptions = tuple(port.context.assumptions.values())
-        for port in tables if self._written is not None else ():
-            self._fit(port)
-        waiting = {port.definition.key: port for port in ports if port.definition.kind != "table"}
-        order = [port for port in ports if port.definition.kind not in RELATIONS[1:]]
-        for port in ports:
-            self._view_after_others(port, waiting, order)
-        for port in ports:
-            port.statements += self._descriptions(port) if port.statements else []
-            if port.definition.kind == "synonym" and port.last:
-                port.relation.refusal = self._context.catalog.relations[port.definition.key].refusal
+        for draft in tables:
+            self._table(draft)
+        for draft in tables:
+            self.constraints.add_references(draft)
+            draft.relation.write_assumptions = tuple(draft.context.assumptions.values())
+        for draft in tables if self._written is not None else ():
+            self._fit(draft)
+        waiting = {
+            draft.definition.key: draft for draft in drafts if draft.definition.kind != "table"
+        }
+        order = [draft for draft in drafts if draft.definition.kind not in RELATIONS[1:]]
+        for draft in drafts:
+            self._view_after_others(draft, waiting, order)
+        for draft in drafts:
+            draft.statements += self._descriptions(draft) if draft.statements else []
+            if draft.definition.kind == "synonym" and draft.last:
+                draft.relation.refusal = self._context.catalog.relations[
+                    draft.definition.key
+                ].refusal
         return order
 
-    def _named(self, found: Definition) -> Port:
+    def _named(self, found: Definition) -> Draft:
         schema = port_name(found.schema, {"public"}) if found.schema else ""
         is_named = found.kind in (*RELATIONS, "sequence", "synonym")
         name = self.names.take(schema, found.name.lstrip("#@")) if is_named else ""
@@ -91,89 +95,95 @@ class Writer:
         relation.refusal, relation.write_refusal = found.refusal, next(iter(found.left_out), None)
         catalog = replace(self._context.catalog, session=dict(found.origin.settings))
         context = Context(self._context.dialect, self._context.settings, catalog, found.place)
-        port = self.ports[found] = Port(found, relation, context, self.rules, self.names)
-        port.left_out, port.notes = [*found.left_out], [*found.notes]
+        draft = self.drafts[found] = Draft(found, relation, context, self.rules, self.names)
+        draft.left_out, draft.notes = [*found.left_out], [*found.notes]
         if found.kind in RELATIONS:
             context.catalog.relations[found.key] = relation
         elif found.kind in ("function", "procedure", "package"):
             context.catalog.routines[found.key] = found.kind
-        return port
+        return draft
 
     def _enter_synonyms(self, synonyms: Iterable[Definition]) -> None:
         """Each becomes a view, though translated queries name what it stands for."""
         catalog = self._context.catalog
         for synonym in synonyms:
-            base, port = self.replay.behind(synonym), self.ports[synonym]
+            base, draft = self.replay.behind(synonym), self.drafts[synonym]
             if base and base.key in catalog.sequences:
                 catalog.sequences[synonym.key] = catalog.sequences[base.key]
             elif base:
-                catalog.relations[synonym.key] = self.ports[base].relation
-                view = f"CREATE VIEW {port.name} AS SELECT * FROM {self.ports[base].name}"
-                port.last += [Statement(view, synonym.place)] * (self._written is None)
+                catalog.relations[synonym.key] = self.drafts[base].relation
+                view = f"CREATE VIEW {draft.name} AS SELECT * FROM {self.drafts[base].name}"
+                draft.last += [Statement(view, synonym.place)] * (self._written is None)
             else:
                 reason = "a synonym for anything but the script's own tables is not translated"
-                port.relation.refusal = port.context.refuse(synonym.place, reason)
-                catalog.relations[synonym.key] = port.relation
+                draft.relation.refusal = draft.context.refuse(synonym.place, reason)
+                catalog.relations[synonym.key] = draft.relation
 
-    def _sequence(self, port: Port) -> None:
-        found, context = port.definition, port.context
+    def _sequence(self, draft: Draft) -> None:
+        found, context = draft.definition, draft.context
         made = found.origin.statement
-        if port.relation.refusal or not isinstance(made, tree.CreateSequence):
+        if draft.relation.refusal or not isinstance(made, tree.CreateSequence):
             return
         try:
             with refusing(found.place):
                 counter = replace(NULL, held=SqlType(Kind.BIGINT))
                 if made.type:
-                    counter = port.rules.values.declared(made.type.read(), "", context)
+                    counter = draft.rules.values.declared(made.type.read(), "", context)
                 kind = counted(counter.held)
                 options = spelt_options(
                     self.replay.bounded(numbering(found.options), counter), kind
                 )
         except RefusalError as error:
-            port.relation.refusal = error
+            draft.relation.refusal = error
             return
         guard = "IF NOT EXISTS" * (self._written is not None)
-        parts = ("CREATE SEQUENCE", guard, port.name, f"AS {kind}" * (kind != Kind.BIGINT), options)
-        port.statements.append(Statement(" ".join(filter(None, parts)), found.place))
-        context.catalog.sequences[found.key] = port.name
+        parts = (
+            "CREATE SEQUENCE",
+            guard,
+            draft.name,
+            f"AS {kind}" * (kind != Kind.BIGINT),
+            options,
+        )
+        draft.statements.append(Statement(" ".join(filter(None, parts)), found.place))
+        context.catalog.sequences[found.key] = draft.name
 
-    def _widen_keys(self, tables: list[Port]) -> None:
+    def _widen_keys(self, tables: list[Draft]) -> None:
         """PostgreSQL lets no numeric refer to an integer, so such a key is held as a numeric."""
         new = {*tables}
         links = [
             (table, own, parent, referred)
-            for table in (port.definition for port in tables)
+            for table in (draft.definition for draft in tables)
             for rule in table.rules
-            if (parent := rule.parent) and self.ports.get(parent) in new
+            if (parent := rule.parent) and self.drafts.get(parent) in new
             for own, referred in zip(rule.columns, rule.parent_columns, strict=False)
         ]
         for table, own, parent, referred in links * 2:
-            child = self.ports[table].relation.columns[table.columns.index(own)].value
-            columns, position = self.ports[parent].relation.columns, parent.columns.index(referred)
+            child = self.drafts[table].relation.columns[table.columns.index(own)].value
+            columns, position = self.drafts[parent].relation.columns, parent.columns.index(referred)
             key = columns[position].value
             if child.held.kind is Kind.DECIMAL and key.held.is_integer and key.type.precision:
                 held = SqlType(Kind.DECIMAL, precision=key.type.precision, scale=0)
                 columns[position] = replace(columns[position], value=replace(key, held=held))
 
-    def _table(self, port: Port) -> None:
-        found, relation = port.definition, port.relation
+    def _table(self, draft: Draft) -> None:
+        found, relation = draft.definition, draft.relation
         made = found.origin.statement
         if relation.refusal:
             return
         try:
             self._check_stored_settings(found, {})
-            if not (lines := complete_columns(port)):
-                raise caused("no column is translated", port.left_out[0])
+            if not (lines := complete_columns(draft)):
+                raise caused("no column is translated", draft.left_out[0])
         except RefusalError as error:
             relation.refusal = error
             return
         relation.is_whole = len(lines) == len(found.columns)
-        constraints = self.constraints.within(port)
+        constraints = self.constraints.within(draft)
         elements = [*(Statement(text, it.span.place) for it, text in lines.items()), *constraints]
         body = indented(",\n".join(self._remarks.above(it.text, it.location) for it in elements))
         is_temporary = isinstance(made, tree.CreateTable) and made.temporary
-        text = f"CREATE {'TEMPORARY ' * is_temporary}TABLE {port.name} (\n{body}\n)"
-        port.statements.append(Statement(text, found.place))
+        text = f"CREATE {'TEMPORARY ' * is_temporary}TABLE {draft.name} (\n{body}\n)"
+        draft.statements.append(Statement(text, found.place))
 
     def _check_stored_settings(self, found: Definition, session: dict[str, str]) -> None:
         stored = self.replay.stored_settings
@@ -181,42 +191,42 @@ class Writer:
         settings |= {name: value for name, value in found.origin.settings.items() if name in stored}
         self.replay.check_settings(settings, found.origin.text, found.place)
 
-    def _fit(self, port: Port) -> None:
-        if port.definition.kind == "table" and port.definition.refusal:
+    def _fit(self, draft: Draft) -> None:
+        if draft.definition.kind == "table" and draft.definition.refusal:
             return
-        if written := counterpart(port.definition, self._written or ()):
-            if not port.relation.columns:
-                own = _output_names(port.definition, port.context)
+        if written := counterpart(draft.definition, self._written or ()):
+            if not draft.relation.columns:
+                own = _output_names(draft.definition, draft.context)
                 names = own or [each.name for each in written.columns]
-                port.relation.columns = [Column(name, "", NULL) for name in names]
-            fit(port, written)
-        elif port.definition.kind == "table":
-            fit(port, PortRelation("", "", ()))
-            reason = f"the hand-written schema has no table for '{port.definition.title}'"
-            port.relation.refusal = port.context.refuse(port.definition.place, reason, "add one")
+                draft.relation.columns = [Column(name, "", NULL) for name in names]
+            fit(draft, written)
+        elif draft.definition.kind == "table":
+            fit(draft, PortRelation("", "", ()))
+            reason = f"the hand-written schema has no table for '{draft.definition.title}'"
+            draft.relation.refusal = draft.context.refuse(draft.definition.place, reason, "add one")
 
     def _view_after_others(
-        self, port: Port, waiting: dict[tuple[str, str], Port], order: list[Port]
+        self, draft: Draft, waiting: dict[tuple[str, str], Draft], order: list[Draft]
     ) -> None:
         """A view may be made before those that it reads, if it is forced or replaced."""
-        found, relation = port.definition, port.relation
+        found, relation = draft.definition, draft.relation
         if found.kind not in RELATIONS[1:] or not waiting.pop(found.key, None):
             return
         made, refusal = found.origin.statement, relation.refusal
-        relation.refusal = refusal or port.context.refuse(made, "a view reads itself")
+        relation.refusal = refusal or draft.context.refuse(made, "a view reads itself")
         try:
             if not refusal and isinstance(made, tree.CreateView):
                 with refusing(found.place):
                     read = self._read_by(made.query.read(), found)
                     for each in read:
-                        self._view_after_others(self.ports[each], waiting, order)
-                    self._view(port, made, read)
+                        self._view_after_others(self.drafts[each], waiting, order)
+                    self._view(draft, made, read)
                 relation.refusal = None
         except RefusalError as error:
             relation.refusal = error
         if self._written is not None:
-            self._fit(port)
-        order.append(port)
+            self._fit(draft)
+        order.append(draft)
 
     def _read_by(self, query: exp.Expr, view: Definition) -> list[Definition]:
         context, found = self._context, []
@@ -224,34 +234,36 @@ class Writer:
             schema, name = (context.dialect.name(table.args.get(it)) for it in ("db", "this"))
             keys = (context.key(schema or view.schema, name), context.key(schema, name))
             found += [self.replay.behind(self.replay.objects.get(("", key))) for key in keys]
-        return [each for each in found if each and each in self.ports]
+        return [each for each in found if each and each in self.drafts]
 
-    def _view(self, port: Port, made: tree.CreateView, read: list[Definition]) -> None:
-        found, context, node = port.definition, port.context, made.query.read()
+    def _view(self, draft: Draft, made: tree.CreateView, read: list[Definition]) -> None:
+        found, context, node = draft.definition, draft.context, made.query.read()
         self._check_stored_settings(found, self.replay.settings)
         if node.is_star and any(each.reshaped_at > found.made_at > each.made_at for each in read):
             reason = "a view with * is older than a change to its table's columns"
             raise context.refuse(made, reason, "list its columns")
         context.schema, context.catalog.session = found.schema, dict(self.replay.settings)
-        scope, names = Scope(context, port.rules), [*map(context.dialect.name, made.columns)]
+        scope, names = Scope(context, draft.rules), [*map(context.dialect.name, made.columns)]
         source = node.copy()
         self._remarks.attach(node, found.place)
         query = named(settled(scope.query(node), node, scope), names, node, scope)
-        port.relation.columns = [Column(it.name, it.port, it.value) for it in query.columns]
-        port.relation.assumptions = tuple(context.assumptions.values())
-        port.relation.definition = None if names else source
+        draft.relation.columns = [Column(it.name, it.port, it.value) for it in query.columns]
+        draft.relation.assumptions = tuple(context.assumptions.values())
+        draft.relation.definition = None if names else source
         for clause in made.clauses:
             if clause.starts("WITH READ ONLY", "WITH CHECK OPTION"):
                 why = f"{clause.words} is left out, and writes through {found.title} are refused"
-                port.notes.append(Note(why, clause.place))
-                port.relation.definition = None
-        port.statements.append(Statement(f"CREATE VIEW {port.name} AS\n{query.text}", found.place))
+                draft.notes.append(Note(why, clause.place))
+                draft.relation.definition = None
+        draft.statements.append(
+            Statement(f"CREATE VIEW {draft.name} AS\n{query.text}", found.place)
+        )
 
-    def _descriptions(self, port: Port) -> list[Statement]:
-        found, key = port.definition, port.context.dialect.key
-        subjects = {"": f"{found.kind.upper()} {port.name}"} | {
-            key(each.name): f"COLUMN {port.name}.{spelt(each.port)}"
-            for each in port.relation.columns
+    def _descriptions(self, draft: Draft) -> list[Statement]:
+        found, key = draft.definition, draft.context.dialect.key
+        subjects = {"": f"{found.kind.upper()} {draft.name}"} | {
+            key(each.name): f"COLUMN {draft.name}.{spelt(each.port)}"
+            for each in draft.relation.columns
             if not each.refusal
         }
         return [

@@ -29,7 +29,7 @@ class Names(dict[str, frozenset[str]]):
 
 
 @dataclass(eq=False)
-class Port:
+class Draft:
     """One object in PostgreSQL. Its own `context` gathers what it assumes.
 
     `last` are the statements that need every table, and `after_rows` those that rows may not meet.
