@@ -77,6 +77,11 @@ def pair(tsql_pair):
         " SELECT Crew, SUM(Pay) AS Paid INTO #t FROM Hands GROUP BY Crew;"
         " CREATE UNIQUE INDEX ByCrew ON #t (Crew);"
         " UPDATE #t SET Paid = 0 WHERE Crew = 1; SELECT #t.Crew, Paid FROM #t; DROP TABLE #t",
+        "SELECT CAST('' AS varchar(9)) AS Note, DAY(0) AS n INTO #t; UPDATE #t SET Note = 'Ab ',"
+        " n = 123; SELECT CAST(n AS varchar(2)) FROM #t WHERE Note = 'AB'; DROP TABLE #t",
+        "DECLARE @s varchar(20) = 'Ab'; SELECT @s = Id FROM Hands WHERE Id < 0;"
+        " SELECT Id FROM Crews WHERE @s = 'AB'",
+        "DECLARE @set varchar(9) = '[d-e]'; SELECT Id FROM Crews WHERE Name LIKE @set + '%'",
         "CREATE TABLE #Hands (Name varchar(10) PRIMARY KEY); INSERT #Hands VALUES ('TAM');"
         " SELECT h.Id FROM Hands h JOIN #Hands t ON t.Name = h.Name; DROP TABLE #Hands",
     ],
@@ -134,6 +139,12 @@ def test_a_batch_gives_the_same_rows(pair, query):
 )
 def test_a_write_leaves_the_same_rows(pair, write):
     pair.same(f"{FRESH}{write};\n{AFTER}")
+
+
+def test_select_into_makes_a_temporary_table_only_where_the_source_does(pair):
+    made = pair.translate("SELECT Id INTO #a FROM Heap; SELECT Id INTO b FROM Heap")
+    heads = [each.text.splitlines()[0] for each in made.statements]
+    assert heads == ["CREATE TEMPORARY TABLE a AS", "CREATE TABLE b AS"]
 
 
 def test_the_rows_of_values_take_one_type_before_they_are_stored(pair):

@@ -37,12 +37,14 @@ VALUES = {
     "integers": """
         n / 2; n % 3; -n * small; tiny + 100; big * n; -tiny; ~tiny; n & 3 | 8 ^ 1; flag + n
         flag & flag; ~flag; '5' + n; n + digits; 2147483648 / n; NULL + n; 1 - -1; n - (small - 1)
+        ~(-7)
     """,
     "decimals": """
         d / 3; d / CAST(3 AS int); d / ISNULL(3, 4); n / 3.0; d / wide; wide / d; wide * wide / 1e0
         wide * 1.0000000001; d % 2; 1.0 * n / 7; d + '1.005'; CAST(n AS decimal) / 3
         CAST(wide AS decimal(38, 10)) + 0.00000000005; 5. / 3; flag * 1.5
         CAST(2 AS decimal(5, 0)) / n; COALESCE(d, 0) / 3; CAST(wide / 7 AS varchar(50))
+        ROUND(d / wide, 2); CAST((d / n) AS decimal(9, 1)); ROUND(d / 3, 1, 1)
     """,
     "money": """
         m / 3; m / CAST(0.7 AS money); CAST(d AS money) * $0.3333; m * 0.3333; m + n; m / 7.0
@@ -70,14 +72,15 @@ VALUES = {
         TRY_CONVERT(date, '31/01/2024', 103); TRY_CAST('20240230' AS date); ISDATE(stamp)
         TRY_CONVERT(date, CONVERT(varchar, day, 104), 104)
         TRY_CAST(CONVERT(varchar, day, 103) AS datetime); ISNUMERIC(odd); ISNUMERIC(digits)
-        ISNUMERIC(v); ISNUMERIC(n); ISNUMERIC('$'); ISDATE('x')
+        ISNUMERIC(v); ISNUMERIC(n); ISNUMERIC('$'); ISDATE('x'); TRY_CONVERT(date, stamp, 101)
+        TRY_CONVERT(date, '2024-01-05', 103); TRY_CONVERT(datetime, '2024-01-05', 101)
     """,
     "casts of text": """
         CAST(v AS varchar(2)); CAST(c AS varchar(9)); CAST(v AS char(6)) + '|'; CAST(g AS char(36))
         CONVERT(char(32), HASHBYTES('MD5', c), 2); CAST(REPLICATE('x', 40) AS varchar)
         CAST('abc' AS nchar(5)); CONVERT(varchar, 0x0A1, 1); c + '|' + nc + v
         IIF(id = 1, c, c + c) + '|'; CONCAT(c, n, d, m, flag, dt, NULL); CONCAT_WS('-', v, NULL, c)
-        v + NULL
+        v + NULL; CAST(v AS varbinary(3)); CAST(c AS varbinary(max))
     """,
     "choices": """
         ISNULL(n, 1.9); ISNULL(c, 'abcdefgh'); ISNULL(nc, 'a') + '|'; ISNULL(flag, 5)
@@ -103,6 +106,8 @@ VALUES = {
         PATINDEX('a%', v); PATINDEX('%[^a-z]%', v); REPLACE(v, 'A', '\1'); REPLACE(c, ' ', '.')
         REPLACE(nv, RTRIM(c), v); REPLACE(REPLACE(v, '[A]', '-'), '-', '+'); REPLACE(cs, 'a', 'x')
         REPLACE(d, '.', ','); JSON_VALUE('{"a": [1.50]}', '$.a[0]'); JSON_VALUE('{"a": []}', '$.a')
+        PARSENAME(odd, 1); PARSENAME('a..c.d', id); PARSENAME('a.b.c.d.e', 1); PARSENAME(odd, n)
+        REPLACE(c, CHAR(0), ''); TRIM(CHAR(9) + ' ' FROM v)
         TRANSLATE(v, 'ab', 'xy'); UPPER(REPLACE(nv, ' ', '')) + LOWER(c)
     """,
     "numbers as text": """
@@ -119,6 +124,7 @@ VALUES = {
         CONVERT(varchar, sdt, 22); CONVERT(varchar(6), dt, 112); CONVERT(varchar(12), dt, 107)
         CONVERT(varchar(3), dt, 101); CONVERT(varchar(30), dt2, 126); FORMAT(dt, 'yyyyMMdd')
         FORMAT(dt2, 'dddd, MMM d ''at'' h:mm tt'); FORMAT(day, 'd'); FORMAT(dt2, 'HH:mm:ss.fff')
+        CONVERT(varchar(15), tm, 100); CONVERT(varchar(5), tm, 100); CONVERT(varchar, tm, 22)
     """,
     "casts of dates": """
         CAST(dt2 AS datetime); CAST(dt2 AS datetime2(0)); CAST(dt AS date); CAST(day AS datetime)
@@ -165,6 +171,8 @@ VALUES = {
         PERCENTILE_CONT(0.3) WITHIN GROUP (ORDER BY n DESC) OVER ()
         PERCENTILE_DISC(0.5) WITHIN GROUP (ORDER BY m) OVER (PARTITION BY flag)
         DENSE_RANK() OVER (ORDER BY CASE WHEN id < 3 THEN 'a' WHEN id = 3 THEN 'B' ELSE 'A' END)
+        FIRST_VALUE(N'x') OVER (ORDER BY id); COUNT(*) OVER (PARTITION BY LEFT('ab  ', id))
+        RANK() OVER (ORDER BY LEFT('ab  ', id)); ROW_NUMBER() OVER (ORDER BY SPACE(5 - id), id)
     """,
 }
 CONDITIONS = {
@@ -178,6 +186,8 @@ CONDITIONS = {
         day < dt; dt > 0; sdt = '20240105 10:30:20'; stamp < dt; tm > '9:00'; n = NULL
         g = '00000001-0000-0000-0000-000000000002'; g > '00000009-0000-0000-0000-000000000001'
         CONVERT(varchar(11), dt, 120) = '2024-01-07'; DATENAME(month, day) = 'JANUARY'
+        nv COLLATE Latin1_General_CI_AI = 'elan vital'; N'Àb' COLLATE Latin1_General_CS_AI = cs
+        CASE c COLLATE Latin1_General_BIN2 WHEN v THEN 1 ELSE 0 END = 1
     """,
     "patterns": r"""
         v LIKE 'ab'; nv LIKE 'ab'; v LIKE 'A%'; v NOT LIKE '%C'; c LIKE 'ab_'; nc LIKE 'ab'
@@ -185,6 +195,8 @@ CONDITIONS = {
         v LIKE '%['; digits NOT LIKE '%[^0-9 ]%'; nv LIKE N'é%'; cs LIKE 'a%'; n LIKE '-%'
         v LIKE ''; v LIKE RTRIM(c) + '%'; v LIKE RTRIM(c); v NOT LIKE '%' + RTRIM(c); v LIKE 'ab '
         nv LIKE '%'; odd LIKE '%[-.]%'; REPLACE(v, ' ', '') LIKE UPPER(RTRIM(c)) + '%'
+        v LIKE REPLICATE('[a-z]', 2); digits LIKE '[ -]' + '%'
+        nv COLLATE Latin1_General_CI_AI LIKE 'el%'
     """,
 }
 AGGREGATES = """
@@ -231,6 +243,26 @@ def test_aggregates_agree(pair):
     assert len(pair.same(f"SELECT {', '.join(items(AGGREGATES))} FROM t")) == 1
 
 
+@pytest.mark.parametrize(
+    "query",
+    [
+        "SELECT MIN(id), COUNT(*) FROM (SELECT id, LEFT('ab  ', id) AS s FROM t) q GROUP BY s",
+        "SELECT UPPER(v COLLATE Latin1_General_BIN) FROM t GROUP BY v COLLATE Latin1_General_BIN",
+        "SELECT LEFT(c COLLATE Latin1_General_BIN, 4) FROM t GROUP BY c COLLATE Latin1_General_BIN",
+        "SELECT COUNT(*) FROM t GROUP BY DATENAME(m, day) HAVING DATENAME(m, day) LIKE 'de%'",
+        "SELECT id FROM (SELECT id, c, LOWER(v COLLATE Latin1_General_BIN) AS s FROM t) q "
+        "WHERE s COLLATE Latin1_General_CI_AS > c",
+    ],
+)
+def test_text_keeps_its_collation_in_groups_and_subqueries(pair, query):
+    assert pair.same(query)
+
+
+def test_trailing_spaces_leave_a_tie_for_the_next_sort_key(pair):
+    rows = pair.same("SELECT id FROM t ORDER BY LEFT('ab  ', id), id DESC", ordered=True)
+    assert rows == [(1,), (4,), (3,), (2,)]
+
+
 @pytest.mark.parametrize("expression", items(ERRORS))
 def test_an_error_is_kept(pair, expression):
     pair.both_raise(f"SELECT {expression} FROM t")
@@ -271,6 +303,9 @@ def test_an_assignment_converts(pair):
         ("ISNULL(d, 0)", "COALESCE(d, 0)"),
         ("CAST(d AS int)", "trunc(d)::integer"),
         ("n / 3.0", "trunc(n / 3.0, 6)"),
+        ("m / n", "trunc(m::numeric(29,14) / n, 4)"),
+        ("ROUND(100.0 * n / small, 1)", "round(100.0 * n / small, 1)"),
+        ("CAST(d AS varchar(10))", "d::text"),
         ("v + ' ' + CAST(id AS varchar)", "v || ' ' || id::text"),
         ("DATEDIFF(day, day, dt)", "dt::date - day"),
         ("DATEADD(month, DATEDIFF(month, 0, dt), 0)", "date_trunc('month', dt)"),
@@ -288,6 +323,10 @@ def test_everyday_values_stay_plain(pair, source, translation):
         ("v < 'x'", "sort order", "Élan 2", "co-op"),
         ("v LIKE '[a-z]%'", "ASCII characters", "e", "é"),
         ("nv = 'Strasse'", "ligatures", "é", "Straße"),
+        ("nv = 'e' COLLATE Latin1_General_CI_AI", "plain accents", "é", "ø"),
+        ("PARSENAME(v, 1) = 'x'", "dotted name", "a..b", "[a.b]"),
+        ("HASHBYTES('MD5', v) = 0x01", "zero bytes", b"\0\1", b"\1\0"),
+        ("ROUND(wide / d, 2) = 1", "large quotient", 5, 10**12),
         ("UPPER(v) = 'X'", "simple case", "é", "ß"),
         ("LEN(nv) = 1", "surrogate pairs", "€", "😀"),
         ("CAST(nv AS varchar) = 'x'", "code page", "€", "Ж"),
@@ -318,7 +357,7 @@ def test_an_assumption_knows_its_breach(pair, condition, name, harmless, breach)
         ("v + cs", "different collations"),
         ("IIF(v = 'a' COLLATE Turkish_CI_AS, 1, 0)", "the collation turkish_ci_as"),
         ("IIF(cs LIKE '[a-z]', 1, 0)", "the range a-z"),
-        ("IIF(v LIKE c + '[0-9]', 1, 0)", "only if it is one constant"),
+        ("IIF(v LIKE c + '[0-9]', 1, 0)", "only if it is constant"),
         ("CAST(CAST(RAND() * 300 AS int) AS tinyint)", "more than once"),
     ],
 )

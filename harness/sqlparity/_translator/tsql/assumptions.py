@@ -3,9 +3,13 @@
 import re
 from collections.abc import Callable
 from datetime import datetime
+from decimal import Decimal
+from unicodedata import normalize
 
 from sqlparity._core.types import Value
 from sqlparity._translator.common.assumptions import AssumptionKind
+
+ACCENTS = r"[\u0300-\u036f]"
 
 
 def _text_with(pattern: str) -> Callable[[Value], bool]:
@@ -21,12 +25,22 @@ def _has_other_cases(value: Value) -> bool:
     return any(each.swapcase().swapcase() != each or each in "İΣ" for each in letters)
 
 
+def without_accents(text: str) -> str:
+    return re.sub(ACCENTS, "", normalize("NFD", text))
+
+
 SORT_ORDER = AssumptionKind(
     "sort order",
-    "Text that is sorted has only Latin letters, digits and inner spaces: the collations order "
+    "Text that is sorted has only Latin letters, digits and spaces: the collations order "
     "punctuation in their own ways.",
     "sort by a key, or with a binary collation",
-    _text_with(r"[^0-9A-Za-zÀ-ÅÇ-ÏÑ-ÖÙ-Ýà-åç-ïñ-öù-ý ]| \Z"),
+    _text_with(r"[^0-9A-Za-zÀ-ÅÇ-ÏÑ-ÖÙ-Ýà-åç-ïñ-öù-ý ]"),
+)
+PLAIN_ACCENTS = AssumptionKind(
+    "plain accents",
+    "Where accents are ignored, text is ASCII but for accents that Unicode parts from their "
+    "letters: é has one, but ø and ł have none.",
+    test=lambda value: isinstance(value, str) and not without_accents(value).isascii(),
 )
 ASCII_TEXT = AssumptionKind(
     "ASCII characters",
@@ -86,6 +100,22 @@ DATE_TEXT = AssumptionKind(
         r"^(?=.*\d)(?! *((\d{4}-\d\d?-\d\d?|\d{8}|\d\d?[-/.]\d\d?[-/.]\d{4})[ T]?)?"
         r"(([01]?\d|2[0-3]):\d\d(:[0-5]\d(\.\d{1,3})?)?)? *$)"
     ),
+)
+DOTTED_NAME = AssumptionKind(
+    "dotted name",
+    "Text that PARSENAME splits has no bracket, quote, final dot or part of over 128 characters.",
+    test=_text_with(r'[]["]|\.\Z|[^.]{129}'),
+)
+ZERO_BYTES = AssumptionKind(
+    "zero bytes",
+    "No varbinary that is compared, sorted or grouped ends in a zero byte: SQL Server ignores it.",
+    test=lambda value: isinstance(value, bytes) and value.endswith(b"\0"),
+)
+LARGE_QUOTIENT = AssumptionKind(
+    "large quotient",
+    "The first 16 digits of a quotient decide how it is rounded or cut: PostgreSQL stops there.",
+    "cast the dividend to a decimal with more places",
+    lambda value: isinstance(value, int | Decimal) and abs(value) >= 10**8,
 )
 JSON_TEXT = AssumptionKind(
     "JSON text",

@@ -21,6 +21,7 @@ from sqlparity._translator.common.writes.statements import WRITES, common_table,
 from sqlparity._translator.tsql.assumptions import NO_ERROR
 from sqlparity._translator.tsql.clauses import numbers, options
 from sqlparity._translator.tsql.clauses.variables import Variables
+from sqlparity._translator.tsql.values.collations import as_stored
 
 _ROW_COUNT = "@rowcount"
 _COUNTED = Value("count(*)", type=SourceType("int"), held=SqlType(Kind.BIGINT), nullable=False)
@@ -105,7 +106,7 @@ class TsqlBatch(Batch):
         if isinstance(node, exp.Select) and all(map(_is_assignment, node.expressions)):
             self._variables.select(node)
         elif into := first.args.pop("into", None):
-            self.emit(self.copies.create(into.this, node, is_temporary=into.name.startswith("#")))
+            self._select_into(into.this, node)
         elif isinstance(node, WRITES) and self._reads_count() and not node.args.get("returning"):
             self._count_rows(node)
         else:
@@ -114,6 +115,11 @@ class TsqlBatch(Batch):
             # The last identity is known only after an INSERT that surely made a row.
             is_sure = node.key == "insert" and not isinstance(node.expression, exp.Query)
             self._last_inserted = destination(node.this, self.scope)[0] if is_sure else None
+
+    def _select_into(self, name: exp.Table, node: exp.Expr) -> None:
+        self.emit(self.copies.create(name, node, is_temporary=name.name.startswith("#")))
+        table = self.context.relation(name)
+        table.columns = [replace(each, value=as_stored(each.value)) for each in table.columns]
 
     def _note_going_on(self, node: Place) -> None:
         if self._may_have_raised:

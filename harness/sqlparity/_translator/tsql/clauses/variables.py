@@ -13,14 +13,14 @@ from sqlparity._translator.common.forms import Query, SortKey, read
 from sqlparity._translator.common.names import port_name, spelt
 from sqlparity._translator.common.scopes import embedded
 from sqlparity._translator.common.text import Sql, case
-from sqlparity._translator.common.values import Value
+from sqlparity._translator.common.values import Value, derived
 from sqlparity._translator.common.writes.statements import unused_name
-from sqlparity._translator.tsql.values.functions.dates import FIRST_WEEKDAY
+from sqlparity._translator.tsql.values.collations import as_stored
+from sqlparity._translator.tsql.values.functions.dates import CLOCKS, FIRST_WEEKDAY
+from sqlparity._translator.tsql.values.types import SIZED
 
 _LONGEST_INLINED = 120
-_SIZED = ("char", "varchar", "nchar", "nvarchar", "binary", "varbinary")
 _VOLATILE = {"NEWID", "RAND"}
-_CLOCKS = {"GETDATE", "GETUTCDATE", "SYSDATETIME", "SYSUTCDATETIME", "SYSDATETIMEOFFSET"}
 
 
 class Variables:
@@ -43,7 +43,7 @@ class Variables:
 
     def declare(self, variable: tree.Variable, given: exp.Expr) -> None:
         kind = variable.type.read().copy()
-        if kind.args["kind"] in _SIZED and not kind.expressions:
+        if kind.args["kind"] in SIZED and not kind.expressions:
             kind.set("expressions", [exp.Literal.number(1)])  # In a CAST it would be 30.
         self._types[_name(variable.name.text)] = kind
         self.assign(variable.name.text, given)
@@ -83,14 +83,13 @@ class Variables:
             found = Sql(f"EXISTS (SELECT 1 FROM {spelt(self.tables[-1].port)})")
             is_unset = name in self._unset
             self._unset.discard(name)
-            context.variables[name] = (
-                value if is_unset else value.written(case([(found, value)], old))
-            )
+            either = derived(case([(found, value)], old), [value, old], value.type, value.held.bare)
+            context.variables[name] = value if is_unset else as_stored(either)
 
     def _may_change(self, node: exp.Expr) -> bool:
         """Tell whether a value might be another by the time that it is read."""
         names = {each.name.upper() for each in node.find_all(exp.Anonymous)}
-        is_late = names & _CLOCKS or node.find(exp.CurrentTimestamp)
+        is_late = names & CLOCKS.keys() or node.find(exp.CurrentTimestamp)
         queries = [it for it in walk(self._batch.statements) if isinstance(it, tree.QueryOrWrite)]
         is_embedded = any(each.meta_get("value") for each in node.find_all(exp.Var))
         is_drawn = names & _VOLATILE or node.find(exp.Query, exp.NextValueFor)

@@ -7,18 +7,21 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
+from sqlglot import exp
+
 from sqlparity._core.types import Kind
 from sqlparity._translator.common.context import Context
 from sqlparity._translator.common.text import Binding, string
-from sqlparity._translator.common.values import COLLATION, SourceType, Value
+from sqlparity._translator.common.values import COLLATION, TEXT, SourceType, Value
 from sqlparity._translator.tsql import assumptions
 from sqlparity._translator.tsql.values.sites import Site
-from sqlparity._translator.tsql.values.types import is_padded, is_unicode, varying
+from sqlparity._translator.tsql.values.types import Family, family, is_padded, is_unicode, varying
 
 EXPLICIT = "collate "
 # In place of a collation: text with no letter and no trailing space, on which they all agree.
 PLAIN = "plain"
 BYTEWISE, UNICODE = '"C"', '"und-x-icu"'
+_LAST_COLLATE = re.compile(rf" COLLATE ({COLLATION}|{BYTEWISE}|{UNICODE})\Z")
 _USUAL = "SQL_Latin1_General_CP1_CI_AS"
 _KNOWN = re.compile(
     r"(sql_)?latin1_general(_100|_cp1|_cp437|_cp850)?_(bin2?|c[is]_a[is])(_ks)?(_ws)?(_sc)?(_utf8)?"
@@ -59,6 +62,13 @@ def altered(type_: SourceType) -> SourceType:
     return replace(varying(type_), collation=type_.collation * (type_.collation != PLAIN))
 
 
+def as_stored(value: Value) -> Value:
+    """Forget what is known of a value's content, since any other may be stored in its place."""
+    if family(value.type) is Family.INTEGER:
+        return replace(value, type=SourceType(value.type.name))
+    return _relabelled(value, "") if value.type.collation == PLAIN else implicit(value)
+
+
 def deciding(values: Sequence[Value], at: Site) -> Collation:
     """Return the collation under which these values meet."""
     collation = named(labelled(values[0].type, values, at).collation, at.scope.context)
@@ -73,13 +83,35 @@ def deciding(values: Sequence[Value], at: Site) -> Collation:
 def explicit(at: Site) -> Value:
     """Translate COLLATE. PostgreSQL's is named only where it decides something."""
     value = at.scope.value(at.node.this)
-    label = EXPLICIT + named(at.node.expression.name, at.scope.context).name
-    return replace(value, type=replace(value.type, collation=label))
+    collation = named(at.node.expression.name, at.scope.context)
+    if collation.ignores_case and value.label and value.held.is_text:
+        # The column of a subquery may have another, which PostgreSQL would not give up.
+        value = at.scope.context.collated(value)
+    return _relabelled(value, EXPLICIT + collation.name)
+
+
+def implicit(value: Value) -> Value:
+    """Return a subquery's column, whose collation yields to a COLLATE whatever gave it."""
+    return _relabelled(value, value.type.collation.removeprefix(EXPLICIT))
+
+
+def unaccented(values: Sequence[Value], at: Site) -> list[Value]:
+    """Take the accents off texts that meet under a collation which ignores them.
+
+    A column keeps them if it has an index, unless the query has chosen the collation.
+    """
+    label = labelled(values[0].type, values, at).collation
+    name = named(label, at.scope.context).name
+    keeps_index = any(each.is_indexed for each in values) and not label.startswith(EXPLICIT)
+    if "_ai" not in name or keeps_index or _needs_none(values):
+        return list(values)
+    at.assume(assumptions.PLAIN_ACCENTS, *values)
+    return [_relabelled(_unaccented(it), EXPLICIT + name.replace("_ai", "_as")) for it in values]
 
 
 def under(collation: str, value: Value) -> Value:
     if value.binding is Binding.SUFFIX:
-        value = replace(value, text=value.text.removesuffix(f" COLLATE {COLLATION}"))
+        value = replace(value, text=_LAST_COLLATE.sub("", value.text))
     return replace(value.wrapped("{} COLLATE " + collation), ignores_case=False)
 
 
@@ -108,8 +140,7 @@ def searching(needle: Value, collation: Collation) -> tuple[bool, str]:
 def following(values: Sequence[Value], at: Site, *, orders: bool) -> list[Value]:
     """Make PostgreSQL compare the first value with each other as their collation does."""
     subject, *others = values
-    is_plain = [each.type.collation == PLAIN or each.is_null for each in values]
-    if all(is_plain) or (others and not orders and (is_plain[0] or all(is_plain[1:]))):
+    if all(map(_is_plain, values)) or (others and not orders and _needs_none(values)):
         return list(values)
     collation = deciding(values, at)
     if others and not orders and not collation.is_binary and _may_expand(values):
@@ -117,7 +148,11 @@ def following(values: Sequence[Value], at: Site, *, orders: bool) -> list[Value]
     if orders and not collation.is_binary:
         at.assume(assumptions.SORT_ORDER, *values)
     if not collation.ignores_case:
-        return deterministic(values, UNICODE if orders and not collation.is_binary else BYTEWISE)
+        chosen = UNICODE if orders and not collation.is_binary else BYTEWISE
+        if isinstance(at.node, exp.Case):
+            # PostgreSQL's CASE forgets that the collation of its subject was explicit.
+            values = [under(chosen, it) if it.ignores_case else it for it in values]
+        return deterministic(values, chosen)
     collated = at.scope.context.collated
     if _names_one(subject) or not others or not all(it.ignores_case for it in others):
         subject = collated(subject)
@@ -144,8 +179,7 @@ def is_trimmed(value: Value) -> bool:
     is_call = value.binding is Binding.ATOM and value.text.startswith(("rtrim(", "trim("))
     return (
         value.held.kind is Kind.CHAR
-        or value.type.collation == PLAIN
-        or value.is_null
+        or _is_plain(value)
         or (is_call and not value.text.endswith("')"))
         or (isinstance(value.constant, str) and not value.constant.endswith(" "))
     )
@@ -155,9 +189,35 @@ def trimmed(value: Value) -> Value:
     if is_trimmed(value):
         return value
     if isinstance(value.constant, str):
-        text = value.constant.rstrip(" ")
-        return replace(value.written(string(text)), constant=text)
+        return _respelt(value, value.constant.rstrip(" "))
     return value.wrapped("rtrim({})")
+
+
+def _unaccented(value: Value) -> Value:
+    if _is_plain(value):
+        return value
+    if isinstance(value.constant, str):
+        return _respelt(value, assumptions.without_accents(value.constant))
+    parted = under(BYTEWISE, value.wrapped("normalize({}, NFD)"))
+    result = parted.wrapped("regexp_replace({}, {}, '', 'g')", string(assumptions.ACCENTS))
+    return replace(result, held=TEXT)
+
+
+def _respelt(constant: Value, text: str) -> Value:
+    return replace(constant.written(string(text)), constant=text)
+
+
+def _relabelled(value: Value, label: str) -> Value:
+    return replace(value, type=replace(value.type, collation=label))
+
+
+def _is_plain(value: Value) -> bool:
+    return value.type.collation == PLAIN or value.is_null
+
+
+def _needs_none(values: Sequence[Value]) -> bool:
+    """Tell whether all collations agree on which of the other values equal the first."""
+    return _is_plain(values[0]) or all(map(_is_plain, values[1:]))
 
 
 def _may_expand(values: Sequence[Value]) -> bool:

@@ -5,14 +5,18 @@ from dataclasses import replace
 
 from sqlglot import exp
 
+from sqlparity._translator.common.clauses.limits import option
+from sqlparity._translator.common.nodes import is_star
+from sqlparity._translator.common.text import Binding
 from sqlparity._translator.common.values import UNTYPED, Value
-from sqlparity._translator.tsql.assumptions import TRAILING_SPACES
+from sqlparity._translator.tsql.assumptions import TRAILING_SPACES, ZERO_BYTES
 from sqlparity._translator.tsql.values import collations, types
 from sqlparity._translator.tsql.values.conversions import alike, converted
 from sqlparity._translator.tsql.values.sites import Site
 from sqlparity._translator.tsql.values.types import EXACT, Family, family
 
 _ORDERINGS = (exp.LT, exp.LTE, exp.GT, exp.GTE, exp.Between)
+_SHOWING = (exp.Select, exp.Alias, exp.Ordered)
 _INCOMPARABLE = ("text", "ntext", "image", "xml")
 # The last six bytes count most, and the first three groups are stored backwards.
 _UUID_KEY = (
@@ -38,36 +42,93 @@ def comparable(values: Sequence[Value], at: Site) -> list[Value]:
         return [sort_key(each, at) for each in values]
     if kind is not Family.TEXT:
         return list(values)
-    if keys := [it for it in values if it.is_indexed and not collations.is_trimmed(it)]:
-        at.assume(TRAILING_SPACES, *keys)
-    trimmed = [each if each.is_indexed else collations.trimmed(each) for each in values]
-    return collations.following(trimmed, at, orders=orders)
+    is_in_case = isinstance(at.node.find_ancestor(exp.Case, exp.Select), exp.Case)
+    uses_no_index = is_in_case or isinstance(at.node, exp.NEQ | exp.Case)
+    values = [collations.trimmed(it) if uses_no_index else _trimmed(it, at) for it in values]
+    return collations.following(collations.unaccented(values, at), at, orders=orders)
 
 
 def sort_key(value: Value, at: Site) -> Value:
     _check_comparable(value, at)
     if family(value.type) is Family.UUID and value.text != NEW_UUID:
         return at.make(replace(types.VARCHAR, collation=collations.PLAIN), _UUID_KEY, value)
-    if family(value.type) is Family.TEXT and value.constant is None:
-        return collations.following([value], at, orders=True)[0]
-    return value
+    if family(value.type) is not Family.TEXT or value.constant is not None:
+        return value
+    key = _trimmed(value, at) if _ties_matter(at) else value
+    return collations.following([key], at, orders=True)[0]
 
 
 def group_key(value: Value, at: Site) -> Value:
     _check_comparable(value, at)
     if family(value.type) is not Family.TEXT:
         return value
-    if not collations.is_trimmed(value):
+    if value.constant is None and _is_hidden(at.node):
+        value = _trimmed(value, at)
+    elif not collations.is_trimmed(value):
         at.assume(TRAILING_SPACES, value)
     if value.constant is not None and not isinstance(at.node, exp.SetOperation):
         return value
     orders = isinstance(at.node, exp.Anonymous) and at.name in ("MIN", "MAX")
-    return collations.following([value], at, orders=orders)[0]
+    key = collations.following([value], at, orders=orders)[0]
+    is_computed_with = any(not isinstance(it.parent, _SHOWING) for it in _readers(at.node))
+    return _recognisable(value, at) if key.binding is Binding.SUFFIX and is_computed_with else key
+
+
+def _recognisable(value: Value, at: Site) -> Value:
+    """Collate a key of GROUP BY so that PostgreSQL still finds it within an expression.
+
+    It would put a cast to `text` inside the COLLATE, and another COLLATE must not replace this one.
+    """
+    text = collations.padded(value) if types.is_padded(value.type) else value.wrapped("{}::text")
+    return replace(collations.following([text], at, orders=False)[0], binding=Binding.POWER)
+
+
+def _trimmed(text: Value, at: Site) -> Value:
+    """Drop the trailing spaces that SQL Server ignores, unless an index would no longer serve."""
+    if not text.is_indexed:
+        return collations.trimmed(text)
+    if not collations.is_trimmed(text):
+        at.assume(TRAILING_SPACES, text)
+    return text
+
+
+def _ties_matter(at: Site) -> bool:
+    """Tell whether anything shows that a sort key holds `'a'` and `'a '` to be equal."""
+    order = at.node.parent
+    if order is None or (owner := order.parent) is None:
+        return False
+    is_followed = at.node is not order.expressions[-1]
+    if isinstance(owner, exp.Window):
+        return is_followed or owner.this.name.upper() != "ROW_NUMBER"
+    # What is grouped or made distinct is assumed to have no trailing spaces.
+    is_assumed = owner.args.get("distinct") or at.scope.grouped
+    return not is_assumed and (is_followed or option(owner, "with_ties"))
+
+
+def _is_hidden(key: exp.Expr) -> bool:
+    """Tell a key of PARTITION BY or GROUP BY whose own spelling no result can show."""
+    is_grouped = isinstance(key, exp.Column) and isinstance(key.parent, exp.Group)
+    return key.arg_key == "partition_by" or (is_grouped and not _readers(key))
+
+
+def _readers(key: exp.Expr) -> list[exp.Expr]:
+    """Return where a SELECT may repeat a key of its GROUP BY. A star may stand for a column."""
+    group = key.find_ancestor(exp.Group, exp.Select)
+    if not isinstance(group, exp.Group) or (select := group.parent) is None:
+        return []
+    later = (*select.expressions, *map(select.args.get, ("group", "having", "order")))
+    others = (it for part in later if part for it in part.find_all(type(key)) if it is not key)
+    if not isinstance(key, exp.Column):
+        return [each for each in others if each == key]
+    stars = filter(is_star, select.expressions)
+    return [*stars, *(each for each in others if each.name.lower() == key.name.lower())]
 
 
 def _check_comparable(value: Value, at: Site) -> None:
     if value.type.name in _INCOMPARABLE:
         raise at.invalid(f"{value.type.name} cannot be compared, sorted or grouped")
+    if value.type.name == "varbinary":
+        at.assume(ZERO_BYTES, value)
 
 
 def _pair(left: Value, right: Value, at: Site) -> list[Value]:

@@ -63,6 +63,11 @@ def text(content: str, type_: SourceType = types.VARCHAR) -> Value:
     return Value(string(content).text, type=type_, held=UNKNOWN, nullable=False, constant=content)
 
 
+def known(value: Value, content: str) -> Value:
+    """Note the content of text that is made of constants, such as a pattern of LIKE."""
+    return replace(value, constant=content) if len(content) <= types.longest(value.type) else value
+
+
 def number(amount: int | Decimal, type_: SourceType = types.INT) -> Value:
     """Write a number so that PostgreSQL holds it in an integer only if the source does."""
     written = f"{Decimal(amount):f}"

@@ -15,7 +15,7 @@ from sqlparity._translator.tsql.values import (
     types,
 )
 from sqlparity._translator.tsql.values.collations import padded
-from sqlparity._translator.tsql.values.date_formats import reading_form, styled
+from sqlparity._translator.tsql.values.date_formats import check_form, reading_form, styled
 from sqlparity._translator.tsql.values.sites import Site
 from sqlparity._translator.tsql.values.types import (
     EXACT,
@@ -31,9 +31,8 @@ _BIT_OF_TEXT = (
     "CASE lower(trim({0}))\n  WHEN 'true' THEN TRUE\n  WHEN 'false' THEN FALSE\n"
     "  WHEN '' THEN FALSE\n  ELSE {0}::bigint <> 0\nEND"
 )
-# Only a number that is seldom met needs more characters than these.
-_ROOMY = {"int": 10}
-_ROOMY_OTHERWISE = 20
+# Only a number that is seldom met needs more characters than these, beside its decimals.
+_ROOM_FOR_AN_INT, _ROOM_FOR_OTHERS = 10, 8
 
 
 def converted(
@@ -60,6 +59,10 @@ def converted(
         case Family.UUID, Family.TEXT:
             at.assume(assumptions.NUMBER_TEXT, value)
             return at.make(target, "left({}, 36)::uuid", value)
+        case Family.BINARY, Family.TEXT if _is_encoded(value, target, style):
+            template = "convert_to({0}, 'WIN1252')"
+            template = template if _holds(target, value.type) else f"substr({template}, 1, {{1}})"
+            return at.make(target, template, padded(value), target.length or 0)
         case wanted, given if wanted is given and _holds(target, value.type):
             return replace(value, type=target)
     raise _no_conversion(value, target, at)
@@ -118,6 +121,11 @@ def in_range(value: Value, at: Site) -> Value:
     return at.checked(value, sql("{} NOT BETWEEN 0 AND 255", value), "out of range for tinyint")
 
 
+def becomes_star(number: Value, target: SourceType) -> bool:
+    """Tell whether too long a number is written `*`. Any other is an error."""
+    return number.type.name in ("tinyint", "smallint", "int") and not types.is_unicode(target)
+
+
 def of_constant(
     value: Value, target: SourceType, at: Site, style: int | None = None, *, loose: bool = False
 ) -> Value | None:
@@ -137,9 +145,10 @@ def of_constant(
         return cast(result, result.type) if types.is_padded(target) else result
     if wanted is Family.UUID and isinstance(content, str):
         spelt = constants.as_uuid(content)
-    elif wanted is Family.MOMENT and (isinstance(content, str) or moments.counts_days(target)):
+    elif wanted is Family.MOMENT and (isinstance(content, str) or types.counts_days(target)):
         if (form := reading_form(style, at)).startswith("YY"):
             return None
+        check_form(str(content), style, target)
         spelt = constants.as_moment(value, target, at, day_first=bool(form))
     else:
         return None
@@ -155,6 +164,12 @@ def _no_conversion(value: Value, target: SourceType, at: Site) -> Exception:
 def _assume_code_page(value: Value, target: SourceType, at: Site) -> None:
     if types.is_unicode(value.type) and not types.is_unicode(target):
         at.assume(assumptions.CODE_PAGE, value)
+
+
+def _is_encoded(text: Value, target: SourceType, style: int | None) -> bool:
+    """Tell whether text becomes just the bytes of its code page."""
+    is_narrow = not types.is_unicode(text.type) and "_utf8" not in text.type.collation
+    return is_narrow and target.name == "varbinary" and not style
 
 
 def _holds(target: SourceType, given: SourceType) -> bool:
@@ -181,7 +196,7 @@ def _to_number(value: Value, target: SourceType, at: Site, *, loose: bool) -> Va
     if given is Family.BIT:
         value = replace(cast(value, types.INT), type=SourceType("tinyint"))
         given = Family.INTEGER
-    elif moments.counts_days(value.type):
+    elif types.counts_days(value.type):
         value, given = moments.days(value, at), Family.MONEY
     elif given not in NUMBERS:
         raise _no_conversion(value, target, at)
@@ -258,9 +273,11 @@ def _too_short(text: Value, number: Value, target: SourceType, at: Site) -> Valu
     """A number is never cut: it is a star or an error."""
     length = target.length or 0
     text = replace(text, type=replace(text.type, length=length))
-    if length >= _ROOMY.get(number.type.name, _ROOMY_OTHERWISE):
+    has_star = becomes_star(number, target)
+    decimals = 2 if family(number.type) is Family.MONEY else number.type.scale or 0
+    if length - decimals >= (_ROOM_FOR_AN_INT if has_star else _ROOM_FOR_OTHERS):
         at.assume(assumptions.VALUE_RANGE, number)
         return text
-    if number.type.name in ("tinyint", "smallint", "int") and not types.is_unicode(target):
+    if has_star:
         return at.make(text.type, "CASE WHEN length({0}) > {1} THEN '*' ELSE {0} END", text, length)
     return at.checked(text, sql("length({}) > {}", text, length), "the number is too long")

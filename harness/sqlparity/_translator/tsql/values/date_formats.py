@@ -40,7 +40,7 @@ _STYLES = {
     23: (_ISO, "", ""),
     **dict.fromkeys((126, 127), (_ISO, '"T"', "HH24:MI:SS.F")),
 }
-_FIELD = re.compile(r'<\w+>|HH\d\d|FF\d|"\w"|Mon|YYYY|[A-Z]{2}|.')
+_FIELD = re.compile(r'<\w+>|(?:FM)?HH\d\d|FF\d|"\w"|Mon|YYYY|[A-Z]{2}|.')
 _STANDARD_PATTERNS = {
     "d": "M/d/yyyy",
     "D": "dddd, MMMM d, yyyy",
@@ -81,9 +81,11 @@ _PATTERN_PIECE = re.compile(r"""([yMdHhmstfFgzK%])\1*|\\(.)|'([^']*)'|"([^"]*)"|
 
 def styled(value: Value, style: int | None, length: int | None, at: Site) -> Value:
     """Write a date or a time as CONVERT does, as far as `length` leaves room."""
-    is_old = value.type.name in ("datetime", "smalldatetime")
-    style = (0 if is_old else 121) if style is None else style
+    style = (0 if types.counts_days(value.type) else 121) if style is None else style
     form = _form(value, style, at)
+    if "FM" in form:
+        # Its width varies, so only the cast can cut it.
+        length = None
     fields, width = [], 0
     for field in _FIELD.findall(form):
         if length is None or width < length:
@@ -110,6 +112,23 @@ def reading_form(style: int | None, at: Site) -> str:
         raise at.refuse(f"the style {style} is not translated")
     form = _STYLES[style][0] if style else ""
     return form if form.startswith(("DD", "YY.", "YY/")) and "Mon" not in form else ""
+
+
+def separated_forms(style: int | None, target: SourceType) -> list[str]:
+    """Return the dates of three numbers that a style reads, with a hyphen for any separator."""
+    own = re.sub("[/.]", "-", _STYLES[style][0]) if style else ""
+    if style and "-" not in own:
+        return []
+    # The old types find a year of four digits wherever it stands.
+    return [own] if style and not types.counts_days(target) else [_ISO, "MM-DD-YYYY"]
+
+
+def check_form(text: str, style: int | None, target: SourceType) -> None:
+    """Raise `ValueError` for a date whose year is not where the style has it."""
+    if found := re.match(r" *(\d+)[-/.]\d+[-/.]\d+(?: |$)", text):
+        is_year_first = len(found[1]) == len("YYYY")
+        if all(it.startswith("YYYY") != is_year_first for it in separated_forms(style, target)):
+            raise ValueError(f"this date does not have the style {style}")
 
 
 def formatted(value: Value, pattern: str, at: Site) -> Value:
@@ -142,11 +161,11 @@ def _form(value: Value, style: int, at: Site) -> str:
     day, between, clock = _STYLES.get(style, ("", "", ""))
     name, decimals = value.type.name, types.decimals_of_second(value.type)
     if name == "time":
-        day = ""
+        day, clock = "", clock if style == 22 else clock.replace("<HH12>", "FMHH12")
     form = day + between * bool(day) + clock if name != "date" else day
-    if not form or (name == "time" and "<" in form):
+    if not form:
         raise at.refuse(f"the style {style} of {name} is not translated", "use FORMAT")
-    if name in ("datetime", "smalldatetime"):
+    if types.counts_days(value.type):
         return re.sub("(?<=[.:])F", "FF3", form)
     return re.sub("[.:]F", f".FF{min(decimals, 6)}{'0' * (decimals - 6)}" * (decimals > 0), form)
 
@@ -154,7 +173,7 @@ def _form(value: Value, style: int, at: Site) -> str:
 def _width(field: str) -> int:
     if field.startswith("FF"):
         return int(field[2])
-    return 2 if field.startswith(("<", "HH")) else len(field.strip('"'))
+    return 2 if field.startswith(("<", "HH", "FM")) else len(field.strip('"'))
 
 
 def _part(value: Value, form: str) -> Sql:

@@ -15,6 +15,7 @@ from sqlparity._translator.tsql.values.types import (
     NUMBERS,
     Family,
     cast,
+    counts_days,
     decimals_of_second,
     family,
     held_as,
@@ -28,11 +29,6 @@ _TO_TICKS = (
 )
 _ROOM_FOR_A_FRACTION = len("00:00:00.000")
 _HALF_MINUTE = {True: "30 seconds", False: "30.001667 seconds"}
-
-
-def counts_days(type_: SourceType) -> bool:
-    """Tell the two old types, which are also a number of days from 1900."""
-    return type_.name in ("datetime", "smalldatetime")
 
 
 def days(value: Value, at: Site) -> Value:

@@ -69,7 +69,8 @@ def concatenated(values: Sequence[Value], at: Site) -> Value:
     result = derived(chain("||", parts), parts, type_, types.held_as(types.VARCHAR))
     if all(types.is_padded(each.type) for each in values):
         return cast(result, replace(type_, name=type_.name.replace("var", "")))
-    return result
+    known = [each.constant for each in parts if isinstance(each.constant, str)]
+    return constants.known(result, "".join(known)) if len(known) == len(parts) else result
 
 
 def joined_type(parts: Sequence[Value], at: Site) -> SourceType:
@@ -96,7 +97,7 @@ def binary(left: Value, sign: str, right: Value, at: Site) -> Value:
             return rule(left, sign, right, at)
         case Family.FLOAT if sign in "+-*/":
             return at.make(type_, f"{{}} {sign} {{}}", *alike([left, right], at))
-        case Family.MOMENT if sign in "+-" and moments.counts_days(type_):
+        case Family.MOMENT if sign in "+-" and types.counts_days(type_):
             return _of_days(left, sign, right, at)
         case Family.BINARY if sign == "+":
             return at.make(SourceType("varbinary"), "{} || {}", left, right)
@@ -120,18 +121,53 @@ def inverted(at: Site) -> Value:
     value = at.scope.value(at.node.this)
     if value.type.name not in types.RANGES:
         raise at.invalid(f"~ does not take {value.type.name}")
-    return value.wrapped({"bit": "NOT {}", "tinyint": "255 - {}"}.get(value.type.name, "(~{})"))
+    return value.wrapped({"bit": "NOT {}", "tinyint": "255 - {}"}.get(value.type.name, "(~ {})"))
 
 
-def quotient(left: Value, right: Value, type_: SourceType, at: Site) -> Value:
+def _quotient(left: Value, right: Value, type_: SourceType, at: Site) -> Value:
     """Divide, and cut off what is beyond the type's scale."""
-    if types.DECIMAL in (left.type, right.type):
+    scale, places = types.digits(type_)[1], _rounded_at(at.node)
+    is_unsaid = types.DECIMAL in (left.type, right.type)
+    is_numeric = Kind.DECIMAL in (left.held.kind, right.held.kind)
+    if is_numeric and places is not None and places < min(scale, LEAST_DECIMALS):
+        # What would be cut off has no bearing on the rounding.
+        if not _is_precise(left, right, places + 1):
+            at.assume(assumptions.LARGE_QUOTIENT, left)
+        return at.make(types.DECIMAL if is_unsaid else type_, "{} / {}", left, right)
+    if is_unsaid:
         reason = "the decimals of this quotient depend on those of a parameter"
         raise at.refuse(reason, "declare its precision and scale in a `-- param` line")
+    return _cut_quotient(left, right, type_, at)
+
+
+def _cut_quotient(left: Value, right: Value, type_: SourceType, at: Site) -> Value:
+    """PostgreSQL rounds a quotient, but keeps at least the decimals of its dividend."""
+    (whole1, scale1), (whole2, scale2) = digits_of(left), digits_of(right)
     scale = types.digits(type_)[1]
-    if _is_precise(left, right, scale) and Kind.DECIMAL in (left.held.kind, right.held.kind):
-        return at.make(type_, "trunc({} / {}, {})", left, right, scale)
-    return at.make(type_, f"div({{}} * 1e{scale}, {{}}) * 1e-{scale}", left, right)
+    decimals = max(scale1, scale + scale2) + whole2
+    is_numeric = Kind.DECIMAL in (left.held.kind, right.held.kind)
+    if not (is_numeric and _is_precise(left, right, scale)):
+        if whole1 + decimals <= MOST_DIGITS:
+            left = cast(left, types.decimal(whole1 + decimals, decimals))
+        elif is_numeric and scale <= LEAST_DECIMALS:
+            at.assume(assumptions.LARGE_QUOTIENT, left)
+        else:
+            # A cast to more digits than that would reach no other target.
+            return at.make(type_, f"div({{}} * 1e{scale}, {{}}) * 1e-{scale}", left, right)
+    return at.make(type_, "trunc({} / {}, {})", left, right, scale)
+
+
+def _rounded_at(node: exp.Expr) -> int | None:
+    """Return the decimals of a ROUND or a cast that is just around a node."""
+    while isinstance(node.parent, exp.Paren):
+        node = node.parent
+    around, sizes = node.parent, []
+    if isinstance(around, exp.Anonymous) and around.name.upper() == "ROUND":
+        sizes = around.expressions
+    elif isinstance(around, exp.Cast | exp.Convert):
+        target = around.args.get("to") or around.this
+        sizes = target.expressions if target.args["kind"] in ("decimal", "numeric") else []
+    return max(int(sizes[1].to_py()), 0) if len(sizes) == 2 and sizes[1].is_int else None
 
 
 def sure_decimals(whole: int) -> int:
@@ -182,7 +218,7 @@ def _of_money(left: Value, sign: str, right: Value, at: Site) -> Value:
     if sign in "+-*" or (sign == "/" and family(right.type) is Family.MONEY):
         at.assume(assumptions.VALUE_RANGE, left, right)
     if sign == "/":
-        return quotient(left, right, type_, at)
+        return _quotient(left, right, type_, at)
     template = "round({} * {}, 4)" if sign == "*" and are_both else f"{{}} {sign} {{}}"
     return at.make(type_, template, left, right)
 
@@ -203,7 +239,7 @@ def _of_decimals(left: Value, sign: str, right: Value, at: Site) -> Value:
     if whole + kept > MOST_DIGITS:
         at.assume(assumptions.VALUE_RANGE, left, right)
     if sign == "/":
-        return quotient(left, right, type_, at)
+        return _quotient(left, right, type_, at)
     if types.DECIMAL in (left.type, right.type):
         type_, kept = types.DECIMAL, scale
     result = at.make(type_, f"{{}} {sign} {{}}", left, right)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from sqlglot import exp
 
-from sqlparity._translator.common.nodes import bare, operands
+from sqlparity._translator.common.nodes import operands
 from sqlparity._translator.common.standard.comparisons import joined
 from sqlparity._translator.common.text import string
 from sqlparity._translator.common.values import Value, predicate
@@ -17,6 +17,7 @@ from sqlparity._translator.tsql.values.collations import (
     deterministic,
     is_trimmed,
     searching,
+    unaccented,
 )
 from sqlparity._translator.tsql.values.conversions import as_text
 from sqlparity._translator.tsql.values.sites import Site
@@ -45,7 +46,8 @@ def like(node: exp.Expr, at: Site) -> Value:
     escape = at.scope.value(node.expression).constant if test is not node else ""
     if not isinstance(escape, str) or (test is not node and len(escape) != 1):
         raise at.refuse("this ESCAPE is not one constant character", "write one")
-    subject, pattern = (as_text(at.scope.value(it), at) for it in (test.this, test.expression))
+    texts = [as_text(at.scope.value(each), at) for each in (test.this, test.expression)]
+    subject, pattern = unaccented(texts, at)
     negation = "NOT " * bool(test.args.get("negate"))
     if not isinstance(pattern.constant, str):
         return _computed(subject, negation, pattern, escape, test.expression, at)
@@ -94,10 +96,9 @@ def _skips_spaces(subject: Value, pattern: Value) -> bool:
 def _computed(
     subject: Value, negation: str, pattern: Value, escape: str, written: exp.Expr, at: Site
 ) -> Value:
-    parts = [bare(each) for each in operands(written, exp.Add)]
-    texts = [it.name if isinstance(it, exp.Literal | exp.National) else "" for it in parts]
+    texts = [str(at.scope.value(each).constant or "") for each in operands(written, exp.Add)]
     if any("[" in each for each in texts):
-        raise at.refuse("a pattern with a set is translated only if it is one constant")
+        raise at.refuse("a pattern with a set is translated only if it is constant")
     at.assume(assumptions.COMPUTED_PATTERN, pattern)
     folds, deciding_one = searching(pattern, deciding([subject, pattern], at))
     template = f"{{}} {negation}{'I' * folds}LIKE {{}} ESCAPE {{}}"

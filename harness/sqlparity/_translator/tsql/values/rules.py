@@ -98,7 +98,7 @@ class Values(StandardValues):
             case exp.Anonymous() if at.name in _FUNCTIONS:
                 return _call(at)
             case exp.Column() | exp.Parameter():
-                return _as_usual(super().value(node, scope))
+                return collations.implicit(_as_usual(super().value(node, scope)))
         return super().value(node, scope)
 
     def condition(self, node: exp.Expr, scope: Scope) -> Value:

@@ -83,7 +83,7 @@ RANGES = {
 }
 _MONEY_DIGITS = {"money": (19, 4), "smallmoney": (10, 4)}
 _DECIMALS_OF_SECOND = {"datetime": 3, "smalldatetime": 0}
-_SIZED = ("char", "varchar", "nchar", "nvarchar", "binary", "varbinary")
+SIZED = ("char", "varchar", "nchar", "nvarchar", "binary", "varbinary")
 _MOST_BITS_OF_REAL = 24
 
 
@@ -97,6 +97,11 @@ def is_unicode(type_: SourceType) -> bool:
 
 def is_padded(type_: SourceType) -> bool:
     return type_.name in ("char", "nchar")
+
+
+def counts_days(type_: SourceType) -> bool:
+    """Tell the two old types of date, which are also a number of days from 1900."""
+    return type_.name in ("datetime", "smalldatetime")
 
 
 def longest(type_: SourceType) -> int:
@@ -121,7 +126,7 @@ def read_type(written: exp.Expr, usual_length: int, context: Context) -> SourceT
         raise context.refuse(written, f"the type {name} has no counterpart in PostgreSQL")
     sizes = [int(each.name) if each.is_int else None for each in written.expressions]
     first = sizes[0] if sizes else None
-    if name in _SIZED:
+    if name in SIZED:
         if first == 0 or (first or 0) > longest(SourceType(name)):
             raise context.invalid(written, f"{name} cannot have the length {first}")
         return SourceType(name, first if sizes else usual_length)

@@ -56,25 +56,20 @@ def _tried(value: Value, target: SourceType, at: Site, style: int | None = None)
             return found
     except ValueError:
         return converted(NULL, target, at)
-    result = converted(value, target, at, style)
+    result, has_star = converted(value, target, at, style), conversions.becomes_star(value, target)
     if given is Family.TEXT and wanted is Family.MOMENT:
         test = chain("OR", [sql("rtrim({}) = ''", value), _is_date_text(value, target, style, at)])
     elif given is Family.TEXT and wanted is not Family.TEXT:
         test = _is_readable(value, target, at)
     elif given in NUMBERS and wanted in types.EXACT:
         test = _is_within(value, target)
-    elif given in NUMBERS and wanted is Family.TEXT and _may_be_too_long(value, target):
+    elif given in NUMBERS and wanted is Family.TEXT and target.length and not has_star:
         text = converted(value, types.VARCHAR, at, style)
-        test = sql("length({}) <= {}", text, target.length or 0)
+        test = sql("length({}) <= {}", text, target.length)
     else:
         return result
     at.repeatable(value)
     return replace(result.written(case([(test, result)])), nullable=True)
-
-
-def _may_be_too_long(value: Value, target: SourceType) -> bool:
-    has_star = value.type.name in ("tinyint", "smallint", "int") and not types.is_unicode(target)
-    return target.length is not None and not has_star
 
 
 def _is_within(value: Value, target: SourceType) -> Sql:
@@ -111,7 +106,7 @@ def _is_date_text(value: Value, target: SourceType, style: int | None, at: Site)
     if target.name not in _YEARS or (own and "YYYY" not in own):
         raise at.refuse(f"PostgreSQL cannot test whether text is such a {target.name}", "use CAST")
     at.assume(assumptions.DATE_TEXT, value)
-    forms = [own] if own else ["YYYY-MM-DD", "YYYYMMDD", "MM-DD-YYYY"]
+    forms = [own] if own else [*date_formats.separated_forms(style, target), "YYYYMMDD"]
     fields = {
         "YYYY": _YEARS[target.name],
         "MMDD": r"\d{4}",

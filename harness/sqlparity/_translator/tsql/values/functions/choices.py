@@ -7,7 +7,7 @@ from sqlglot import exp
 from sqlparity._translator.common.scopes import embedded
 from sqlparity._translator.common.standard import calls
 from sqlparity._translator.common.text import Sql, call
-from sqlparity._translator.common.values import UNTYPED, Value, merged
+from sqlparity._translator.common.values import TEXT, UNKNOWN, UNTYPED, Value, merged
 from sqlparity._translator.tsql.values import collations, types
 from sqlparity._translator.tsql.values.conversions import alike, as_integer, converted
 from sqlparity._translator.tsql.values.sites import ANY_NUMBER, Function, Site
@@ -49,8 +49,10 @@ def _extreme(at: Site) -> Value:
 
 
 def _of_another_row(at: Site) -> Value:
-    """The default of LAG and LEAD gets the type of their value."""
+    """The default of LAG and LEAD gets the type of their value, which must have one."""
     values = list(at.arguments)
+    if values[0].held == UNKNOWN and family(values[0].type) is Family.TEXT:
+        values[0] = replace(values[0].wrapped("{}::text"), held=TEXT)
     values[2:] = [converted(each, values[0].type, at) for each in values[2:]]
     node = exp.Anonymous(this=at.name, expressions=[embedded(each) for each in values])
     return calls.value(node, at.scope)
@@ -69,4 +71,5 @@ FUNCTIONS: dict[str, Function] = {
     "COUNT_BIG": (1, 1, _count_big),
     **dict.fromkeys(("GREATEST", "LEAST"), (1, ANY_NUMBER, _extreme)),
     **dict.fromkeys(("LAG", "LEAD"), (1, 3, _of_another_row)),
+    **dict.fromkeys(("FIRST_VALUE", "LAST_VALUE"), (1, 1, _of_another_row)),
 }

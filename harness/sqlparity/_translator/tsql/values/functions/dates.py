@@ -65,7 +65,7 @@ _WITH_OFFSET = SourceType("datetimeoffset", precision=7)
 FIRST_WEEKDAY = "@datefirst"
 _NAME = SourceType("nvarchar", 30)
 _WEEKS = "({1} - {0} - extract(dow FROM {1})::integer + extract(dow FROM {0})::integer) / 7"
-_CLOCKS = {
+CLOCKS = {
     "GETDATE": (DATETIME, "LOCALTIMESTAMP(3)"),
     "GETUTCDATE": (DATETIME, "CURRENT_TIMESTAMP(3) AT TIME ZONE 'UTC'"),
     "SYSDATETIME": (DATETIME2, "LOCALTIMESTAMP"),
@@ -75,7 +75,7 @@ _CLOCKS = {
 
 
 def now(at: Site) -> Value:
-    return at.make(*_CLOCKS.get(at.name, _CLOCKS["GETDATE"]))
+    return at.make(*CLOCKS.get(at.name, CLOCKS["GETDATE"]))
 
 
 def first_weekday(at: Site) -> int:
@@ -128,7 +128,7 @@ def _add(at: Site) -> Value:
     if decimals > kept:
         if value.type == DATETIME:
             at.assume(assumptions.DATETIME_THIRDS, value)
-        finer = DATETIME2 if moments.counts_days(value.type) else replace(value.type, precision=7)
+        finer = DATETIME2 if types.counts_days(value.type) else replace(value.type, precision=7)
         return converted(replace(result, type=finer), value.type, at)
     return types.cast(result, DATE) if value.type == DATE and unit != "day" else result
 
@@ -242,7 +242,7 @@ FUNCTIONS: dict[str, Function] = {
     "DATETIMEFROMPARTS": (7, 7, _of_parts),
     "DATETIME2FROMPARTS": (8, 8, _of_parts),
     "TIMEFROMPARTS": (5, 5, _of_parts),
-    **dict.fromkeys(_CLOCKS, (0, 0, now)),
+    **dict.fromkeys(CLOCKS, (0, 0, now)),
     **dict.fromkeys(("DATEDIFF", "DATEDIFF_BIG"), (3, 3, _difference)),
     **dict.fromkeys(("DATEPART", "DATENAME"), (2, 2, _field)),
     **dict.fromkeys(("YEAR", "MONTH", "DAY"), (1, 1, _field)),

@@ -84,6 +84,12 @@ def _start(at: Site) -> Value | None:
 
 
 def _replace(at: Site) -> Value:
+    sought = at.node.expressions[1]
+    if sought.name.upper() == "CHAR" and [it.name for it in sought.expressions] == ["0"]:
+        # No text in PostgreSQL has that character.
+        text, new = (as_text(at.scope.value(it), at) for it in at.node.expressions[::2])
+        if not new.nullable:
+            return replace(text, type=grown(text, at, new))
     values = text, old, new = [text_at(at, each) for each in range(3)]
     folds, collation = searching(old, deciding(values, at))
     collation = collations.UNICODE if folds and new.constant is None else collation

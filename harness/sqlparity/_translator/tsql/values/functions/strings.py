@@ -52,6 +52,10 @@ def grown(text: Value, at: Site, *others: Value) -> SourceType:
     return replace(type_, length=text.type.length and types.longest(type_))
 
 
+def _or_empty(text: Value) -> Value:
+    return replace(text.wrapped("COALESCE({}, '')"), nullable=False) if text.nullable else text
+
+
 def _length(at: Site) -> Value:
     text, given = counted_at(at), at.arguments[0]
     is_text = family(given.type) is Family.TEXT
@@ -85,10 +89,8 @@ def _part(at: Site) -> Value:
 
 
 def _stuff(at: Site) -> Value:
-    text, new = counted_at(at), text_at(at, 3)
+    text, new = counted_at(at), _or_empty(text_at(at, 3))
     start, count = (as_integer(each, at) for each in at.arguments[1:3])
-    if new.nullable:
-        new = replace(new.wrapped("COALESCE({}, '')"), nullable=False)
     type_ = altered(joined_type([text, new], at))
     if start.constant == 1 and isinstance(count.constant, int) and count.constant >= 0:
         rest = at.make(type_, "substr(NULLIF({}, ''), {})", text, count.constant + 1, nullable=True)
@@ -101,14 +103,16 @@ def _stuff(at: Site) -> Value:
 def _repeat(at: Site) -> Value:
     text = text_at(at) if at.name == "REPLICATE" else constants.text(" ")
     count, type_ = as_integer(at.arguments[-1], at), grown(text, at)
-    if isinstance(count.constant, int) and count.constant >= 0:
-        length = (text.type.length or 0) * max(count.constant, 1)
-        if length <= (type_.length or 0):
-            return at.make(replace(type_, length=length or None), "repeat({}, {})", text, count)
-    at.assume(assumptions.TEXT_LENGTH, text, count)
-    return at.make(
-        type_, "CASE WHEN {1} >= 0 THEN repeat({0}, {1}) END", text, count, nullable=True
-    )
+    times = count.constant if isinstance(count.constant, int) else -1
+    length = (text.type.length or 0) * max(times, 1)
+    if times < 0 or length > (type_.length or 0):
+        at.assume(assumptions.TEXT_LENGTH, text, count)
+        template = "CASE WHEN {1} >= 0 THEN repeat({0}, {1}) END"
+        return at.make(type_, template, text, count, nullable=True)
+    result = at.make(replace(type_, length=length or None), "repeat({}, {})", text, count)
+    if length and isinstance(text.constant, str):
+        return constants.known(result, text.constant * times)
+    return result
 
 
 def _in_one_case(at: Site) -> Value:
@@ -132,21 +136,14 @@ def _concat(at: Site) -> Value:
     type_ = joined_type(texts if at.name == "CONCAT" else [*texts, *texts[:1] * len(texts[3:])], at)
     if at.name == "CONCAT" and not at.node.find_ancestor(exp.Select, exp.DML):
         # It is not immutable, as the formula of a column must be.
-        parts = [it.wrapped("COALESCE({}, '')") if it.nullable else it for it in texts]
+        parts = [_or_empty(each) for each in texts]
         return derived(chain("||", parts), parts, type_, types.held_as(VARCHAR), False)
     parts = [
         given if family(given.type) in (Family.TEXT, Family.INTEGER) else text
         for given, text in zip(at.arguments, texts, strict=True)
     ]
-    if at.name == "CONCAT" and not at.node.find_ancestor(exp.Query, exp.DML):
-        # PostgreSQL neither stores nor indexes a `concat`.
-        filled = [
-            it.wrapped("COALESCE({}, '')") if it.nullable else it
-            for it in map(collations.padded, texts)
-        ]
-        return derived(chain("||", filled), parts, type_, types.held_as(VARCHAR), False)
     if at.name == "CONCAT_WS":
-        parts[0] = texts[0].wrapped("COALESCE({}, '')") if texts[0].nullable else texts[0]
+        parts[0] = _or_empty(texts[0])
     return derived(call(at.name.lower(), parts), parts, type_, types.held_as(VARCHAR), False)
 
 
@@ -186,12 +183,24 @@ def _quoted(at: Site) -> Value:
     return collations.restored(at.make(type_, template, text, *marks, nullable=True), at)
 
 
+def _part_of_name(at: Site) -> Value:
+    """PARSENAME counts from the right, and finds no part in a name that has over four."""
+    given, number = text_at(at), as_integer(at.arguments[1], at)
+    at.assume(assumptions.DOTTED_NAME, given)
+    test = "{0} NOT LIKE '%.%.%.%.%'"
+    test += " AND {1} > 0" * (not isinstance(number.constant, int) or number.constant < 1)
+    template = f"CASE WHEN {test} THEN NULLIF(split_part({{0}}, '.', -{{1}}), '') END"
+    type_ = replace(altered(given.type), name="nvarchar", length=_LONGEST_NAME)
+    result = at.make(type_, template, deterministic([given])[0], number, nullable=True)
+    return collations.restored(result, at)
+
+
 def _hash(at: Site) -> Value:
     template, value = _HASHES.get(str(at.arguments[0].constant).upper()), at.arguments[1]
     if not template or types.is_unicode(value.type):
         raise at.refuse("only MD5 and SHA2 of varchar or of bytes are translated")
     if family(value.type) is not Family.BINARY:
-        value = text_at(at, 1).wrapped("convert_to({}, 'WIN1252')")
+        value = converted(text_at(at, 1), SourceType("varbinary"), at)
     return at.make(SourceType("varbinary", 8000), template, value)
 
 
@@ -221,6 +230,7 @@ FUNCTIONS: dict[str, Function] = {
     "CONCAT_WS": (3, ANY_NUMBER, _concat),
     "HASHBYTES": (2, 2, _hash),
     "JSON_VALUE": (2, 2, _json_value),
+    "PARSENAME": (2, 2, _part_of_name),
     "QUOTENAME": (1, 2, _quoted),
     **dict.fromkeys(("LEFT", "RIGHT"), (2, 2, _part)),
     **dict.fromkeys(("UPPER", "LOWER"), (1, 1, _in_one_case)),
