@@ -7,7 +7,7 @@ from sqlparity._runner.translating.topics import TranslatedTopic
 from sqlparity._suite.model import Topic
 from sqlparity._suite.names import unused
 
-_LONGEST_NAME = 40
+_LONGEST_NAME = 60
 
 
 def first_queries(topic: Topic, settings: PortSettings) -> dict[str, str]:

@@ -70,9 +70,11 @@ class Survey:
         """Return a `sqlparity.toml` for the repository's root."""
         parts = [
             "# Files, folders or globs, from this file's folder. Cases go in fixtures/TOPIC/.\n",
-            _LOCALE if self.source is SOURCE else self._about_the_source(),
+            _LOCALE,
         ]
-        if self.source is SOURCE and any(map(self._has_empty_default, self.topics.values())):
+        if self.source is not SOURCE:
+            parts.append(self._about_the_source())
+        elif any(map(self._has_empty_default, self.topics.values())):
             parts.append(_ABOUT_EMPTY_STRINGS)
         parts += (_table(name, found, self.source) for name, found in self.topics.items())
         return "\n".join(parts)
