@@ -196,7 +196,8 @@ CONDITIONS = {
         v LIKE ''; v LIKE RTRIM(c) + '%'; v LIKE RTRIM(c); v NOT LIKE '%' + RTRIM(c); v LIKE 'ab '
         nv LIKE '%'; odd LIKE '%[-.]%'; REPLACE(v, ' ', '') LIKE UPPER(RTRIM(c)) + '%'
         v LIKE REPLICATE('[a-z]', 2); digits LIKE '[ -]' + '%'
-        nv COLLATE Latin1_General_CI_AI LIKE 'el%'
+        nv COLLATE Latin1_General_CI_AI LIKE 'el%'; nv LIKE '[a-f]%'; nv LIKE '[A-E]%'
+        nv LIKE '%[^a-z ]%'
     """,
 }
 AGGREGATES = """
@@ -247,6 +248,7 @@ def test_aggregates_agree(pair):
     "query",
     [
         "SELECT MIN(id), COUNT(*) FROM (SELECT id, LEFT('ab  ', id) AS s FROM t) q GROUP BY s",
+        "SELECT RTRIM(s), COUNT(*) FROM (SELECT LEFT('ab  ', id) AS s FROM t) q GROUP BY s",
         "SELECT UPPER(v COLLATE Latin1_General_BIN) FROM t GROUP BY v COLLATE Latin1_General_BIN",
         "SELECT LEFT(c COLLATE Latin1_General_BIN, 4) FROM t GROUP BY c COLLATE Latin1_General_BIN",
         "SELECT COUNT(*) FROM t GROUP BY DATENAME(m, day) HAVING DATENAME(m, day) LIKE 'de%'",
@@ -321,7 +323,8 @@ def test_everyday_values_stay_plain(pair, source, translation):
     ("condition", "name", "harmless", "breach"),
     [
         ("v < 'x'", "sort order", "Élan 2", "co-op"),
-        ("v LIKE '[a-z]%'", "ASCII characters", "e", "é"),
+        ("v LIKE '[a-z]%'", "letters in a range", "é", "ø"),
+        ("ASCII(v) = 1", "ASCII characters", "e", "é"),
         ("nv = 'Strasse'", "ligatures", "é", "Straße"),
         ("nv = 'e' COLLATE Latin1_General_CI_AI", "plain accents", "é", "ø"),
         ("PARSENAME(v, 1) = 'x'", "dotted name", "a..b", "[a.b]"),

@@ -9,7 +9,9 @@ from unicodedata import normalize
 from sqlparity._core.types import Value
 from sqlparity._translator.common.assumptions import AssumptionKind
 
+# For regular expressions: the combining accents, and the letters of Latin-1 that have one.
 ACCENTS = r"[\u0300-\u036f]"
+ACCENTED = "À-ÅÇ-ÏÑ-ÖÙ-Ýà-åç-ïñ-öù-ý"
 
 
 def _text_with(pattern: str) -> Callable[[Value], bool]:
@@ -34,7 +36,7 @@ SORT_ORDER = AssumptionKind(
     "Text that is sorted has only Latin letters, digits and spaces: the collations order "
     "punctuation in their own ways.",
     "sort by a key, or with a binary collation",
-    _text_with(r"[^0-9A-Za-zÀ-ÅÇ-ÏÑ-ÖÙ-Ýà-åç-ïñ-öù-ý ]"),
+    _text_with(f"[^0-9A-Za-z{ACCENTED} ]"),
 )
 PLAIN_ACCENTS = AssumptionKind(
     "plain accents",
@@ -42,10 +44,17 @@ PLAIN_ACCENTS = AssumptionKind(
     "letters: é has one, but ø and ł have none.",
     test=lambda value: isinstance(value, str) and not without_accents(value).isascii(),
 )
+RANGE_LETTERS = AssumptionKind(
+    "letters in a range",
+    "Text under a range such as [a-z] is ASCII, but for Latin-1's accented letters: SQL Server's "
+    "range has all that sorts within it.",
+    "list the characters, or use a binary collation",
+    _text_with(rf"[^\x00-\x7f{ACCENTED}]"),
+)
 ASCII_TEXT = AssumptionKind(
     "ASCII characters",
-    "Text is ASCII where its codes, a range such as [a-z], or ignoring accents matter.",
-    "list the characters, or use a binary collation",
+    "Text is ASCII where its codes matter, or a key, group or search ignores accents.",
+    "use UNICODE and NCHAR, or a collation that minds accents",
     _text_with(r"[^\x00-\x7f]"),
 )
 LIGATURES = AssumptionKind(

@@ -18,7 +18,7 @@ _USUAL = {
     """),
     "OFF": words("FMTONLY IMPLICIT_TRANSACTIONS NOEXEC NUMERIC_ROUNDABORT"),
     "MDY": words("DATEFORMAT"),
-    "US_ENGLISH": words("LANGUAGE"),
+    **dict.fromkeys(("US_ENGLISH", "ENGLISH"), words("LANGUAGE")),
     "0": words("ROWCOUNT"),
 }
 _PLAN_HINTS = words("""

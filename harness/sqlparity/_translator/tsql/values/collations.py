@@ -110,6 +110,7 @@ def unaccented(values: Sequence[Value], at: Site) -> list[Value]:
 
 
 def under(collation: str, value: Value) -> Value:
+    """Name one of PostgreSQL's deterministic collations, in place of any that was just named."""
     if value.binding is Binding.SUFFIX:
         value = replace(value, text=_LAST_COLLATE.sub("", value.text))
     return replace(value.wrapped("{} COLLATE " + collation), ignores_case=False)
@@ -186,6 +187,7 @@ def is_trimmed(value: Value) -> bool:
 
 
 def trimmed(value: Value) -> Value:
+    """Drop trailing spaces, if there may be any."""
     if is_trimmed(value):
         return value
     if isinstance(value.constant, str):
@@ -228,4 +230,5 @@ def _may_expand(values: Sequence[Value]) -> bool:
 
 
 def _names_one(value: Value) -> bool:
+    """Tell whether a COLLATE within a value may spread to what is made of it."""
     return " COLLATE " in value.text

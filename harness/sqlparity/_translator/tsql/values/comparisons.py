@@ -106,9 +106,20 @@ def _ties_matter(at: Site) -> bool:
 
 
 def _is_hidden(key: exp.Expr) -> bool:
-    """Tell a key of PARTITION BY or GROUP BY whose own spelling no result can show."""
-    is_grouped = isinstance(key, exp.Column) and isinstance(key.parent, exp.Group)
-    return key.arg_key == "partition_by" or (is_grouped and not _readers(key))
+    """Tell a key of PARTITION BY or GROUP BY whose trailing spaces no result can show."""
+    if not (isinstance(key, exp.Column) and isinstance(key.parent, exp.Group)):
+        return key.arg_key == "partition_by"
+    # PostgreSQL lets a subquery read only a key that is a bare column.
+    return all(_is_cut(it) and it.parent_select is key.parent_select for it in _readers(key))
+
+
+def _is_cut(text: exp.Expr) -> bool:
+    """Tell whether a call around some text drops its trailing spaces."""
+    call = text.parent
+    name = call.name.upper() if isinstance(call, exp.Anonymous) and not call.expressions[1:] else ""
+    if call and name in ("LTRIM", "UPPER", "LOWER"):
+        return _is_cut(call)
+    return name in ("RTRIM", "LEN")
 
 
 def _readers(key: exp.Expr) -> list[exp.Expr]:
@@ -132,6 +143,7 @@ def _check_comparable(value: Value, at: Site) -> None:
 
 
 def _pair(left: Value, right: Value, at: Site) -> list[Value]:
+    """Convert two values to one type, unless PostgreSQL compares them alike as they are."""
     kinds = {family(left.type), family(right.type)}
     if kinds <= {*EXACT} or kinds == {Family.TEXT} or left.type == right.type == UNTYPED:
         return [left, right]

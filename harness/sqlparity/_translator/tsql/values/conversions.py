@@ -76,6 +76,7 @@ def alike(values: Sequence[Value], at: Site) -> list[Value]:
     if family(target) is Family.TEXT:
         target = collations.labelled(target, values, at)
     kind = held_as(target).kind
+    # PostgreSQL widens the others itself if one value has the type already.
     leads = any(it.type.name == target.name and it.held.kind is kind for it in values)
     loose = leads or (family(target) is Family.TEXT and not types.is_padded(target))
     return [replace(converted(each, target, at, loose=loose), type=target) for each in values]

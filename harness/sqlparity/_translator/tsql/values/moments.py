@@ -28,7 +28,6 @@ _TO_TICKS = (
     "::timestamp(3)"
 )
 _ROOM_FOR_A_FRACTION = len("00:00:00.000")
-_HALF_MINUTE = {True: "30 seconds", False: "30.001667 seconds"}
 
 
 def days(value: Value, at: Site) -> Value:
@@ -86,14 +85,15 @@ def _of_text(value: Value, target: SourceType, at: Site, style: int | None) -> V
 
 
 def _to_old(value: Value, target: SourceType, at: Site, *, loose: bool) -> Value:
+    """Convert to `datetime` or `smalldatetime`."""
     given = value.type
     if given.name not in (target.name, "smalldatetime"):
         assume_range(value, at)
     if given.name == "date":
         return replace(value, type=target) if loose else at.make(target, "{}::timestamp", value)
     if target.name == "smalldatetime" and given.name != target.name:
-        # It is rounded to a tick first.
-        half = string(_HALF_MINUTE[given == DATETIME])
+        # A finer type is rounded to a tick first, which may add half of one.
+        half = string("30 seconds" if given == DATETIME else "30.001667 seconds")
         return at.make(target, "date_trunc('minute', {} + interval {})", value, half)
     if counts_days(given) or decimals_of_second(given) <= 2:
         return replace(value, type=target)
@@ -101,6 +101,7 @@ def _to_old(value: Value, target: SourceType, at: Site, *, loose: bool) -> Value
 
 
 def _to_new(value: Value, target: SourceType, at: Site, *, loose: bool) -> Value:
+    """Convert to `date`, `time`, `datetime2` or `datetimeoffset`."""
     held, decimals = held_as(target), decimals_of_second(target)
     if value.type == DATETIME and decimals >= 3:
         at.assume(assumptions.DATETIME_THIRDS, value)

@@ -138,7 +138,7 @@ def _character(character: str) -> _Piece:
 def _members(inside: str, marked: str, subject: Value, collation: Collation, at: Site) -> str:
     if inside == "^":
         raise at.refuse("the set [^] is not translated", "write the ^ outside brackets")
-    members = "^" * inside.startswith("^")
+    members, ranges = "^" * inside.startswith("^"), []
     for member in re.findall(f"{marked}.-.|.", inside.removeprefix("^"), re.DOTALL):
         if len(member) < 3:
             members += "\\" * (member[-1] in "\\]^-[") + member[-1]
@@ -148,9 +148,21 @@ def _members(inside: str, marked: str, subject: Value, collation: Collation, at:
             instead = "list its characters, or use a binary collation"
             raise at.refuse(f"the range {member} depends on the collation's order", instead)
         if not collation.is_binary:
-            at.assume(assumptions.ASCII_TEXT, subject)
+            at.assume(assumptions.RANGE_LETTERS, subject)
+            ranges.append(member.lower())
         members += f"{escaped(member[0])}-{escaped(member[2])}"
-    return members
+    return members + _accented(ranges)
+
+
+def _accented(ranges: list[str]) -> str:
+    """Spell the accented letters that sort within ranges: `é` is after `e`, and so not in `a-e`."""
+    runs: list[str] = []
+    for letter in re.findall(f"[{assumptions.ACCENTED}]", bytes(range(256)).decode("latin-1")):
+        base = assumptions.without_accents(letter).lower()
+        if any(each[0] <= base < each[2] for each in ranges):
+            is_next = runs and ord(runs[-1][-1]) + 1 == ord(letter)
+            runs.append(f"{runs.pop()[0]}-{letter}" if is_next else letter)
+    return "".join(runs)
 
 
 def _regex(pieces: list[_Piece], skips_spaces: bool) -> str:

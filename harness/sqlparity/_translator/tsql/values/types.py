@@ -1,4 +1,8 @@
-"""T-SQL's types: their precedence, their digits, and what holds each in PostgreSQL."""
+"""T-SQL's types: their precedence, their digits, and what holds each in PostgreSQL.
+
+An integer has no size, so its type may carry what is known of one value: `precision` is the digits
+of a constant, and `length` the most characters of a field such as MONTH.
+"""
 
 from collections.abc import Sequence
 from dataclasses import replace

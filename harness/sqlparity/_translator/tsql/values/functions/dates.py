@@ -123,6 +123,7 @@ def _add(at: Site) -> Value:
     else:
         result = at.make(value.type, f"{{}} {sign} {{}}", value, interval(count, unit, at, times))
     moments.assume_range(result, at)
+    # A step that is finer than the type is rounded away. A datetime holds every hundredth.
     decimals = {"second": 0, "millisecond": 3, "microsecond": 6}.get(unit, -1)
     kept = {"datetime": 2, "smalldatetime": -1}.get(value.type.name, value.type.precision or 0)
     if decimals > kept:
@@ -171,6 +172,7 @@ def _difference(at: Site) -> Value:
 
 def _day(value: Value, at: Site) -> Value:
     if value.constant == 0:
+        # Both are 1900-01-01, but only text converts to a date.
         value = constants.text("")
     is_bare = value.type == DATE or (isinstance(value.constant, str) and ":" not in value.constant)
     return converted(value if is_bare else _instant(value, at), DATE, at)

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from sqlglot import exp
 
+from sqlparity._core.types import Kind
 from sqlparity._translator.common.text import Sql, call, case, sql, string
 from sqlparity._translator.common.values import Value, derived
 from sqlparity._translator.tsql import assumptions
@@ -25,7 +26,8 @@ def trim(at: Site) -> Value:
     if not characters:
         loses_padding = name != "ltrim" and family(given.type) is Family.TEXT
         text = given if loses_padding else as_text(given, at)
-        return at.make(types.varying(text.type), name + "({})", text)
+        is_done = name == "rtrim" and text.held.kind is Kind.TEXT and collations.is_trimmed(text)
+        return at.make(types.varying(text.type), "{}" if is_done else name + "({})", text)
     text = as_text(given, at)
     listed = string("".join(_spellings(as_text(characters[0], at), text, at)))
     return at.make(altered(text.type), "b" * is_both + name + "({}, {})", text, listed)
@@ -76,6 +78,7 @@ def _start(at: Site) -> Value | None:
     if isinstance(start.constant, int):
         return start if start.constant > 1 else None
     match at.node.expressions[2]:
+        # Just past an earlier match, which is never before the first character.
         case exp.Add(this=exp.Anonymous() as found, expression=exp.Literal() as step) if (
             found.name.upper() == "CHARINDEX" and step.name == "1"
         ):
