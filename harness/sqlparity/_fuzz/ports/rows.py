@@ -19,6 +19,8 @@ from sqlparity._syntax.lexer import tokens
 
 # A twist is drawn a number up to twice MOST_ROWS, and leaves the row alone below its threshold.
 _OFTEN, _SOMETIMES, _SELDOM = 7, 13, 16
+# An identity goes on from the largest key, which must be within its own range.
+_IDENTITIES = (1, 10**9)
 
 
 class SourceChecks(Constraints):
@@ -49,7 +51,8 @@ class SourceChecks(Constraints):
         return [check for check, read in self._read.items() if column in read]
 
     def takes_value(self, column: Column, value: Value) -> bool:
-        bounds = self.table.ranges.get(column.name)
+        is_numbered = column.name in self.table.identities
+        bounds = _IDENTITIES if is_numbered else self.table.ranges.get(column.name)
         if bounds and isinstance(value, int | Decimal) and not bounds[0] <= value <= bounds[1]:
             return False
         own = (check for check, read in self._read.items() if read == [column])
@@ -124,7 +127,6 @@ class SourceMaker(TableMaker):
         if any(key[-1] == name for key in self.keys):
             taken = [row[name] for row in self.brought]
             pool = pool.for_a_key(taken, MOST_ROWS * ((name,) in self.keys))
-        # A counter must have a number left after the largest key.
         limits = (*pool.limits, *checks.table.ranges.get(name, ()))
         pool = replace(pool, limits=() if name in checks.table.identities else limits)
         pool = self._sifted(column, pool)
