@@ -3,7 +3,9 @@
 import pytest
 
 from sqlparity._core.types import Kind, SqlType
+from sqlparity._translator import breaches
 from sqlparity._translator.breaches import is_broken
+from sqlparity._translator.common.assumptions import AssumptionKind
 
 ROWS = """
 INSERT INTO sheds VALUES (1, 'North', 40);
@@ -76,6 +78,11 @@ UNSORTED = [
     "SELECT DISTINCT NULL FROM sheds UNION ALL SELECT area FROM sheds",
     "SELECT shed FROM sheds UNION SELECT qty FROM tools INTERSECT SELECT shed FROM tools",
     "SELECT qty FROM tools UNION ALL (SELECT shed FROM sheds UNION SELECT price FROM tools)",
+    "SELECT shed FROM sheds s WHERE EXISTS"
+    " (SELECT * FROM tools t WHERE t.shed = s.shed GROUP BY qty HAVING count(*) > 0)",
+    "SELECT * FROM (SELECT CASE WHEN qty = 2 THEN 'a' ELSE 'b' END k FROM tools) q GROUP BY k",
+    "SELECT (SELECT count(*) FROM tools WHERE qty < xmax) FROM (SELECT shed xmax FROM sheds) q",
+    "SELECT shed, sum(count(*)) OVER (), max(qty) FROM tools GROUP BY shed",
     "WITH a (x, y) AS (SELECT shed, area FROM sheds), b AS (SELECT x FROM a WHERE y > 5)"
     " SELECT * FROM a JOIN b ON a.x = b.x",
     "WITH up (tool, lvl) AS (SELECT tool, 0 FROM tools WHERE part_of IS NULL UNION ALL"
@@ -204,6 +211,8 @@ def test_an_error_of_the_data_stays_one(pair, value):
         ("SELECT DISTINCT shed FROM tools ORDER BY qty", "1:42: under DISTINCT"),
         ("SELECT 1 FROM tools GROUP BY CUBE (qty, 0)", "1:41: PostgreSQL mishandles a constant"),
         ("WITH a (n) AS (SELECT n FROM a) SELECT * FROM a", "reads itself"),
+        ("SELECT count(*), label FROM sheds", "1:18: the column 'label' is neither in GROUP BY"),
+        ("SELECT 1 FROM sheds GROUP BY shed HAVING area > 1", "1:42: the column 'area' is neither"),
         ("SELECT FROM sheds", "query.sql:1:8: "),
         ("SELECT 1 FROM sheds WHERE " + "NOT " * 600 + "1 = 1", "the limit of 500 levels"),
         ("SELECT " + "- " * 12_000 + "area FROM sheds", "the limit of 500 levels"),
@@ -218,6 +227,38 @@ def test_a_refusal_names_its_place_and_cause(pair, query, expected):
 def test_a_subquery_cannot_read_a_key_that_gains_a_collation(tsql):
     query = "SELECT (SELECT k + '.') FROM (VALUES ('a'), ('A')) v (k) GROUP BY k"
     assert "1:16: a subquery reads a key of GROUP BY" in tsql.refusal(query)
+
+
+COUNTING = "WITH n AS (SELECT 1 i UNION ALL SELECT i + 1 FROM n WHERE i < {}) SELECT * FROM n {}"
+
+
+@pytest.mark.parametrize(("levels", "hint"), [(100, ""), (3, "OPTION (MAXRECURSION 3)")])
+def test_a_recursion_raises_just_past_the_sources_limit(tsql, levels, hint):
+    assert len(tsql.same(COUNTING.format(levels + 1, hint))) == levels + 1
+    tsql.both_raise(COUNTING.format(levels + 2, hint))
+
+
+def test_a_recursion_without_a_limit_counts_no_levels(tsql):
+    query = COUNTING.format(150, "OPTION (MAXRECURSION 0)")
+    assert len(tsql.same(query)) == 150
+    assert "level" not in tsql.translate(query).text
+
+
+def test_the_users_text_stays_text(pair):
+    name, text = "{0} :a %s ? $1 -- it's \\ é", "{} '' :a %(b)s \\n\n-- /*"
+    query = f"""SELECT q."{name}" FROM (SELECT '{text}' AS "{name}" FROM sheds /* ' :a */) q"""
+    assert pair.same(query) == [(text.replace("''", "'"),)] * 3
+
+
+def test_long_expressions_are_broken_into_lines(pair):
+    total = " + ".join(f"COALESCE(t.price, s.area, {number})" for number in range(8))
+    query = (
+        f"SELECT abs({total}), CASE WHEN {total} > 1 THEN {total} END,"
+        f" sum({total}) OVER (PARTITION BY s.shed, s.area, t.qty ORDER BY t.price, t.tool)"
+        f" FROM tools t JOIN sheds s ON s.shed = t.shed WHERE {total} > 0"
+    )
+    assert pair.same(query)
+    assert max(map(len, pair.translate(query).text.splitlines())) <= 100
 
 
 def test_long_chains_are_within_the_limits(tsql):
@@ -270,8 +311,52 @@ FROM sheds;
     assert pair.translate(source).text == expected
 
 
+def test_comments_stay_in_cases_branches_and_after_the_end(tsql):
+    source = """
+-- Check.
+SELECT CASE
+    -- big
+    WHEN area > 20 THEN 1
+    ELSE 2 -- small
+  END
+FROM sheds -- Check.
+WHERE (area > 1 OR area IS NULL) -- either
+  AND shed > 0
+UNION ALL
+-- total
+SELECT 3;
+-- The end.
+"""
+    expected = """\
+-- Check.
+SELECT
+  CASE
+    -- big
+    WHEN area > 20 THEN 1
+    -- small
+    ELSE 2
+  END
+-- Check.
+FROM sheds
+-- either
+WHERE (area > 1 OR area IS NULL) AND shed > 0
+UNION ALL
+-- total
+SELECT 3;
+
+-- The end.
+"""
+    assert tsql.translate(source).text == expected
+
+
+def test_no_two_kinds_of_assumption_share_a_name():
+    modules = (breaches.common, breaches.tsql, breaches.oracle)
+    kinds = {it for each in modules for it in vars(each).values() if type(it) is AssumptionKind}
+    assert kinds == set(breaches.KINDS.values())
+
+
 def test_the_header_names_assumptions_and_parameters(tsql):
-    query = "SELECT count(*) FROM tools WHERE qty > @param_least GROUP BY kind"
+    query = "SELECT kind, count(*) FROM tools WHERE qty > @param_least GROUP BY kind"
     made = tsql.translate(query, least=(SqlType(Kind.INT), 1))
     assert made.text.startswith("-- Assumption (trailing spaces): ")
     assert "\n-- param least INTEGER\n" in made.text

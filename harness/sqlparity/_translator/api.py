@@ -10,7 +10,7 @@ from sqlparity._core.targets import PortSettings, Target
 from sqlparity._syntax.clients.steps import Call, ClientScript
 from sqlparity._syntax.statements import QueryOrWrite
 from sqlparity._translator.common.catalog import Catalog
-from sqlparity._translator.common.comments import attach, comments_in, kept
+from sqlparity._translator.common.comments import attach, closing, comments_in, kept
 from sqlparity._translator.common.context import Context
 from sqlparity._translator.common.schema.reader import Reader
 from sqlparity._translator.common.scopes import Scope
@@ -61,12 +61,14 @@ class Translator:
         comments = comments_in([*script.calls, *script.unsent], context.dialect.target)
         for statement in (each for _, statements in trees for each in statements):
             if isinstance(statement, QueryOrWrite):
-                attach(statement.body.read(), comments)
+                attach(statement.body.read(), comments, statement.place)
         scope = Scope(context, self._rules)
-        statements = kept(self._rules.clauses.script(trees, scope), comments)
+        statements = self._rules.clauses.script(trees, scope)
+        below = closing(statements, comments)
+        statements = kept(statements, (each for each in comments if each not in below))
         if statements and context.uses_collation and not context.catalog.has_collation:
             statements.insert(0, Statement(CREATE_COLLATION, statements[0].location))
-        return translation(statements, context, parameters)
+        return translation(statements, context, parameters, "".join(it.text for it in below))
 
     @deep_stack()
     def whole(self) -> Translation:

@@ -55,3 +55,9 @@ COMPUTABLE = AssumptionKind(
     "A computed column can be computed in every row: PostgreSQL does so as it stores one.",
     "guard its formula, as with NULLIF",
 )
+ONE_MATCH = AssumptionKind(
+    "one match",
+    "No row that a MERGE deletes matches two rows of its source: only PostgreSQL raises for that.",
+    "make the source's rows distinct",
+    port_error="21000: MERGE",
+)

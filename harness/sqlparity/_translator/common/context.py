@@ -32,7 +32,8 @@ class Context:
     """`location` is the statement at hand. `variables` are by lower-case name, without the sign.
 
     A name with no schema is sought first in `schema`, which is that of the view at hand. `define`
-    translates DDL within a query.
+    translates DDL within a query. A recursion raises past `most_levels`, or never if that is 0; it
+    is `None` where the statement does not decide that, as in a view.
     """
 
     dialect: Dialect
@@ -43,7 +44,7 @@ class Context:
     assumptions: dict[str, Assumption] = field(default_factory=dict)
     uses_collation: bool = False
     schema: str = ""
-    stops_recursion: bool = True
+    most_levels: int | None = None
     define: Callable[[tree.Statement, Call, Context], list[Statement]] | None = None
     _depth: int = 0
     _steps_left: int = 0
@@ -106,6 +107,12 @@ class Context:
     def refuse(self, node: Place, reason: str, instead: str = BY_HAND) -> RefusalError:
         """Make the error for valid source that has no translation."""
         return RefusalError(f"{reason}; {instead}", self.place(node))
+
+    def refuse_after(self, cause: RefusalError, node: Place, what: str) -> RefusalError:
+        """Make the error for a use of something that the schema's translation refused."""
+        error = RefusalError(f"{what} is not translated: {cause}", self.place(node))
+        error.__cause__ = cause
+        return error
 
     def invalid(self, node: Place, message: str) -> InvalidSqlError:
         """Make the error for what the source's own database would reject."""
@@ -170,8 +177,7 @@ class Context:
             shown = f"{schema}.{name}" if schema else name
             raise self.invalid(table, f"the schema has no table or view '{shown}'{hint}")
         if found.refusal:
-            reason = f"the {found.kind} '{found.name}' is not translated: {found.refusal}"
-            raise RefusalError(reason, self.place(table)) from found.refusal
+            raise self.refuse_after(found.refusal, table, f"the {found.kind} '{found.name}'")
         self.inherit(found.assumptions)
         return found
 

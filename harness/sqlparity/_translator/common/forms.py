@@ -8,8 +8,9 @@ from dataclasses import dataclass, field, replace
 
 from sqlparity._syntax.tokens import words
 from sqlparity._translator.common.catalog import Column
+from sqlparity._translator.common.layout import fits, hanging
 from sqlparity._translator.common.names import port_names, spelt
-from sqlparity._translator.common.text import Binding, Sql, chain, clause, enclosed, fits, hanging
+from sqlparity._translator.common.text import Binding, Sql, chain, clause, enclosed
 from sqlparity._translator.common.values import Value
 
 # Those of types and operators that are written otherwise.
@@ -50,7 +51,7 @@ class Query:
 
     The `ending` has whole clauses, such as LIMIT. `stars` is a shorter select list, which is
     written as long as the columns are still those beside it. `remarks` go above the
-    `from_`, `group` and `order`.
+    `select`, `from_`, `group` and `order`.
     """
 
     columns: tuple[Column, ...]
@@ -129,12 +130,10 @@ class Query:
             yield from branch._clauses() if is_bare else [branch.subquery.text]
         if not self.branches:
             columns, items = self.stars
-            items = (
-                items
-                if _spellings(columns) == _spellings(self.columns)
-                else tuple(map(output, self.columns))
-            )
-            yield clause("SELECT DISTINCT" if self.distinct else "SELECT", items)
+            if _spellings(columns) != _spellings(self.columns):
+                items = tuple(map(output, self.columns))
+            opening = "SELECT DISTINCT" if self.distinct else "SELECT"
+            yield self.remarks.get("select", "") + clause(opening, items)
         if self.from_:
             yield self.remarks.get("from_", "") + f"FROM {self.from_}"
         if self.where:
@@ -158,6 +157,10 @@ class Query:
 def with_clause(tables: Sequence[str], is_recursive: bool) -> str:
     opening = "WITH RECURSIVE" if is_recursive else "WITH"
     return opening + ("\n" if tables[0].startswith("--") else " ") + ",\n".join(tables)
+
+
+def common_table(name: str, clauses: Sequence[str]) -> str:
+    return f"{name} AS " + enclosed("\n".join(clauses))
 
 
 def filter_clause(keyword: str, conditions: Sequence[Sql]) -> str:

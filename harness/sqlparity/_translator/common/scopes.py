@@ -8,7 +8,7 @@ from dataclasses import dataclass, field, replace
 
 from sqlglot import exp
 
-from sqlparity._core.errors import RefusalError, did_you_mean
+from sqlparity._core.errors import did_you_mean
 from sqlparity._core.scripts import Parameter, Statement, placeholder
 from sqlparity._syntax import statements as tree
 from sqlparity._syntax.clients.steps import Call
@@ -16,7 +16,7 @@ from sqlparity._translator.common.catalog import Column, Relation
 from sqlparity._translator.common.comments import remark
 from sqlparity._translator.common.context import Context
 from sqlparity._translator.common.forms import Query, read
-from sqlparity._translator.common.names import port_name
+from sqlparity._translator.common.names import SYSTEM_COLUMNS, port_name
 from sqlparity._translator.common.nodes import bare, is_star
 from sqlparity._translator.common.text import Sql
 from sqlparity._translator.common.values import UNTYPED, SourceType, Value
@@ -41,6 +41,10 @@ class Source:
         """Return it as the side of an outer join that may be missing."""
         columns = (replace(it, value=replace(it.value, nullable=True)) for it in self.columns)
         return replace(self, columns=tuple(columns))
+
+    def unnamed(self) -> Source:
+        """Return it as one that PostgreSQL can see, but to which no name of the source leads."""
+        return replace(self, name="", columns=tuple(replace(it, name="") for it in self.columns))
 
 
 @dataclass
@@ -87,6 +91,12 @@ class Scope:
         outer = (it for level in self.levels() for it in level.sources if key(it.name) != key(name))
         return port_name(name, {each.port for each in (*outer, *self.sources)})
 
+    def table_port(self, name: str) -> str:
+        """Return the port of a new table, which hides none that the source may still read."""
+        stored = (it for it in self.context.catalog.relations.values() if not it.port_schema)
+        common = (it for level in self.levels() for it in level.tables.values())
+        return port_name(name, {each.port for each in (*stored, *common)})
+
     def column(self, node: exp.Column) -> Value:
         """Return the value of a column, with a qualifier if the source or PostgreSQL needs one."""
         self.context.only(node, "this", "table", "db", "catalog")
@@ -95,15 +105,14 @@ class Scope:
     def used(self, source: Source, column: Column, node: exp.Expr, *, qualified: bool) -> Value:
         """Read a column that the source reads at a node, unless that column is refused."""
         if column.refusal:
-            reason = f"the column '{column.name}' is not translated: {column.refusal}"
-            raise RefusalError(reason, self.context.place(node)) from column.refusal
+            raise self.context.refuse_after(column.refusal, node, f"the column '{column.name}'")
         value = self.read(source, column, qualified=qualified)
         for level in self.levels():
             if key := level.grouped.get((id(source), id(column))):
                 if level is not self and key.ignores_case != value.ignores_case:
                     reason = "a subquery reads a key of GROUP BY that needs a collation"
                     raise self.context.refuse(node, reason, "group in a derived table first")
-                return replace(value, nullable=key.nullable)
+                return key if level is self else replace(value, nullable=key.nullable)
         return value
 
     def read(self, source: Source, column: Column, *, qualified: bool = False) -> Value:
@@ -160,6 +169,8 @@ class Scope:
         return self.grouped.get(fingerprint(node, self))
 
     def _is_found_bare(self, source: Source, column: Column) -> bool:
+        if column.port in SYSTEM_COLUMNS:
+            return False
         for level in self.levels():
             # A hand-written table may have columns of which the source knows nothing.
             rivals = [

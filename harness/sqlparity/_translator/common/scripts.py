@@ -30,11 +30,14 @@ def parsed(call: Call, context: Context) -> Iterator[tree.Statement]:
 
 
 def translation(
-    statements: Sequence[Statement], context: Context, parameters: Sequence[Parameter] = ()
+    statements: Sequence[Statement],
+    context: Context,
+    parameters: Sequence[Parameter] = (),
+    footer: str = "",
 ) -> Translation:
     """Make a file of statements, under a header that names what the context has assumed."""
     assumptions = tuple(context.assumptions.values())
     typed = [each for each in parameters if each.type.kind is not Kind.UNKNOWN]
     header = source_header(assumptions, typed)
-    parts = [header, *(f"{each.text};" for each in statements)]
+    parts = [header, *(f"{each.text};" for each in statements), footer.strip()]
     return Translation("\n\n".join(filter(None, parts)) + "\n", tuple(statements), assumptions)

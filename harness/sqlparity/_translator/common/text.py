@@ -1,17 +1,25 @@
-"""PostgreSQL text that knows how tightly it binds, so that templates can place parentheses.
-
-A line break in it is always layout: constants spell theirs as escapes.
-"""
+"""PostgreSQL text that knows how tightly it binds, so that templates can place parentheses."""
 
 import re
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
 from enum import IntEnum, auto
 from functools import lru_cache
+from itertools import count
 from string import Formatter
 from textwrap import wrap
 
-WIDTH = 88
+from sqlparity._translator.common.layout import (
+    ITEM,
+    Piece,
+    broken,
+    continued,
+    fits,
+    hanging,
+    indented,
+)
+
+_COMMENT_WIDTH = 96
 
 
 class Binding(IntEnum):
@@ -67,9 +75,10 @@ _OPERATORS = {
 }
 _HOLE = "\0"
 _SYMBOLS = "-+*/<>=~!@#%^&|?"
-_PIECE = re.compile(rf"""'[^']*'|"[^"]*"|::|[{_SYMBOLS}]+|[\w.]+|\S""")
+_PIECE = re.compile(rf"""\s*(?:'[^']*'|"[^"]*"|::|[{_SYMBOLS}]+|[\w.]+|\S)""")
 _DEPTHS = {"(": 1, "[": 1, "CASE": 1, ")": -1, "]": -1, "END": -1}
 _BEFORE_AN_OPERAND = frozenset(("", "(", "[", ",", "CASE", "WHEN", "THEN", "ELSE", "SELECT", "BY"))
+_BREAKS = {"WHEN": ITEM, "ELSE": ITEM, "THEN": 1, "ORDER": 1, "FILTER": 1, "OVER": 1, "WITHIN": 1}
 _ESCAPES = {"\n": r"\n", "\r": r"\r", "\t": r"\t", "\\": r"\\"}
 _CONTROL = r"\x00-\x1f\x7f\x85\u2028\u2029"
 
@@ -79,12 +88,17 @@ def sql(template: str, *operands: Operand, **named: Operand) -> Sql:
 
     Text of the user's goes in an operand, never in the template.
     """
-    parts, binding = _read(template)
     given = {**{str(number): each for number, each in enumerate(operands)}, **named}
-    if len(parts) == 1 and not parts[0][0] and isinstance(only := given.get(parts[0][1]), Sql):
+    form = _read(template)
+    if form.text == _HOLE and isinstance(only := given[form.holes[0][0]], Sql):
         return Sql(only.text, only.binding)
-    filled = (text + (_filled(given[name], *sides) if name else "") for text, name, *sides in parts)
-    return Sql("".join(filled), binding)
+    texts = [_filled(given[name], left, right) for name, left, right in form.holes]
+    line = _with_holes_filled(form.text, iter(texts))
+    if fits(line):
+        return Sql(line, form.binding)
+    waiting = iter(texts)
+    pieces = [replace(it, text=_with_holes_filled(it.text, waiting)) for it in form.pieces]
+    return Sql(broken(pieces), form.binding)
 
 
 def string(text: str) -> Sql:
@@ -114,8 +128,11 @@ def case(
     branches: Iterable[tuple[Sql, Sql]], default: Sql | None = None, subject: Sql | None = None
 ) -> Sql:
     """Write a CASE, with a line for each branch if it is long."""
-    lines = [hanging(f"WHEN {test} THEN {result}") for test, result in branches]
-    lines += [hanging(f"ELSE {default}")] if default else []
+    lines = [
+        test.remark + continued(hanging(f"WHEN {test}"), f"THEN {result}")
+        for test, result in branches
+    ]
+    lines += [f"{default.remark}ELSE {default}"] if default else []
     opening = f"CASE {subject}" if subject else "CASE"
     line = " ".join([opening, *lines, "END"])
     return Sql(line if fits(line) else "\n".join([opening, *map(indented, lines), "END"]))
@@ -125,7 +142,7 @@ def call(name: str, arguments: Sequence[Sql]) -> Sql:
     """Write a call, with a line for each argument if it is long."""
     texts = [each.text for each in arguments]
     line = f"{name}({', '.join(texts)})"
-    return Sql(line if fits(line) or len(texts) < 2 else name + enclosed(",\n".join(texts)))
+    return Sql(line if fits(line) else name + enclosed(",\n".join(texts)))
 
 
 def listed(items: Sequence[Sql]) -> Sql:
@@ -136,20 +153,6 @@ def listed(items: Sequence[Sql]) -> Sql:
     return Sql(enclosed(",\n".join(lines)))
 
 
-def fits(text: str) -> bool:
-    """Tell whether text can stand on one line, with room for what comes before it."""
-    return len(text) <= WIDTH - 8 and "\n" not in text
-
-
-def indented(text: str) -> str:
-    return "  " + text.replace("\n", "\n  ")
-
-
-def hanging(text: str) -> str:
-    """Indent all lines but the first."""
-    return text.replace("\n", "\n  ")
-
-
 def enclosed(text: str) -> str:
     """Put text in parentheses, which get their own lines if it has several."""
     return f"(\n{indented(text)}\n)" if "\n" in text else f"({text})"
@@ -157,14 +160,14 @@ def enclosed(text: str) -> str:
 
 def clause(keyword: str, items: Iterable[Sql | str]) -> str:
     """Write a list after its keyword: on that line if it fits, and else an item to a line."""
-    texts = [str(item) for item in items]
+    texts = [item.remark + item.text if isinstance(item, Sql) else item for item in items]
     line = f"{keyword} {', '.join(texts)}"
     return line if fits(line) else keyword + "\n" + indented(",\n".join(texts))
 
 
 def commented(text: str) -> str:
     """Make a comment of a sentence, whatever it holds."""
-    return "\n".join(f"-- {line}" for line in wrap(" ".join(text.split()), WIDTH + 8))
+    return "\n".join(f"-- {line}" for line in wrap(" ".join(text.split()), _COMMENT_WIDTH))
 
 
 def _filled(operand: Operand, left: Binding, right: Binding) -> str:
@@ -173,7 +176,8 @@ def _filled(operand: Operand, left: Binding, right: Binding) -> str:
     if isinstance(operand, str):
         return operand
     if not isinstance(operand, Sql):
-        return ", ".join(each.text for each in operand)
+        line = ", ".join(texts := [each.text for each in operand])
+        return line if fits(line) else ",\n".join(texts)
     return enclosed(operand.text) if _is_loose(operand.binding, left, right) else operand.text
 
 
@@ -186,29 +190,49 @@ def _is_loose(own: Binding, left: Binding, right: Binding) -> bool:
     return own <= left or own < right or own is right is Binding.COMPARISON
 
 
+def _with_holes_filled(text: str, operands: Iterator[str]) -> str:
+    first, *rest = text.split(_HOLE)
+    return first + "".join(next(operands) + each for each in rest)
+
+
+@dataclass(frozen=True)
+class _Template:
+    """Each of the `holes` in its text has a name, and the operators to its left and right."""
+
+    text: str
+    pieces: list[Piece]
+    holes: list[tuple[str, Binding, Binding]]
+    binding: Binding
+
+
 @lru_cache(maxsize=4096)
-def _read(template: str) -> tuple[list[tuple[str, str, Binding, Binding]], Binding]:
-    """Give the text before each hole, its name and the operators beside it; and the loosest."""
+def _read(template: str) -> _Template:
     fields = [(text, name) for text, name, _, _ in Formatter().parse(template)]
-    marked = "".join(text + _HOLE * (name is not None) for text, name in fields)
-    pieces = ["", *_PIECE.findall(marked.upper()), ""]
-    bindings, loosest = _operators(pieces)
-    sides = (
-        (bindings[index - 1], bindings[index + 1]) if piece == _HOLE else (Binding.NONE,) * 2
-        for index, piece in enumerate(pieces)
-        for _ in range(piece.count(_HOLE))
-    )
-    numbers = iter(range(len(fields)))
-    parts = [
-        (text, "", Binding.NONE, Binding.NONE)
-        if name is None
-        else (text, name or str(next(numbers)), *next(sides))
-        for text, name in fields
-    ]
-    return parts, loosest
+    numbers = count()
+    names = (name or str(next(numbers)) for _, name in fields if name is not None)
+    text = "".join(text + _HOLE * (name is not None) for text, name in fields)
+    written = _PIECE.findall(text)
+    words = ["", *(each.strip().upper() for each in written), ""]
+    bindings, loosest = _operators(words)
+    pieces, holes = [], []
+    for index, word in enumerate(words[1:-1], 1):
+        rank = _rank(words[index - 1], word, bindings[index])
+        pieces.append(Piece(written[index - 1], _DEPTHS.get(word, 0), rank))
+        # A hole within quotes has no operator beside it.
+        sides = bindings[index - 1 : index + 2 : 2] if word == _HOLE else [Binding.NONE] * 2
+        holes += [(next(names), sides[0], sides[1]) for _ in range(word.count(_HOLE))]
+    return _Template(text, pieces, holes, loosest)
+
+
+def _rank(before: str, word: str, binding: Binding) -> int | None:
+    if before == ",":
+        return ITEM
+    is_infix = Binding.NONE < binding <= Binding.PRODUCT and binding is not Binding.NOT
+    return binding if is_infix and before not in ("IS", "NOT", "DISTINCT") else _BREAKS.get(word)
 
 
 def _operators(pieces: Sequence[str]) -> tuple[list[Binding], Binding]:
+    """Return how each piece binds, and the loosest that is outside all parentheses."""
     bindings, loosest, depth, ranges = [Binding.NONE], Binding.ATOM, 0, set()
     for index, piece in enumerate(pieces[1:], 1):
         before = pieces[index - 1]

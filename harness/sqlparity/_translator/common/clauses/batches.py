@@ -13,7 +13,7 @@ from sqlparity._translator.common.catalog import Relation
 from sqlparity._translator.common.clauses.copies import Copies
 from sqlparity._translator.common.names import spelt
 from sqlparity._translator.common.scopes import Scope
-from sqlparity._translator.common.writes.statements import WRITES, unused_name, write
+from sqlparity._translator.common.writes.statements import WRITES, write
 from sqlparity._translator.common.writes.targets import writable
 
 Calls = Sequence[tuple[Call, Sequence[tree.Statement]]]
@@ -101,7 +101,7 @@ class Batch(ABC):
         elif name.text.startswith("#"):
             # An earlier run in the same session may have left it.
             self.emit(
-                f"DROP TABLE IF EXISTS {spelt('pg_temp', unused_name(name.text[1:], self.scope))}"
+                f"DROP TABLE IF EXISTS {spelt('pg_temp', self.scope.table_port(name.text[1:]))}"
             )
 
     def emit_drop(self, table: Relation) -> None:

@@ -1,6 +1,6 @@
 """Tables that a query makes of rows: SELECT INTO, and CREATE TABLE AS."""
 
-from dataclasses import replace
+from dataclasses import fields, replace
 
 from sqlglot import exp
 
@@ -8,11 +8,11 @@ from sqlparity._syntax import statements as tree
 from sqlparity._translator.common.assumptions import FITS_COPY
 from sqlparity._translator.common.catalog import Column, Relation
 from sqlparity._translator.common.forms import read
-from sqlparity._translator.common.names import port_name, spelt
+from sqlparity._translator.common.names import SYSTEM_COLUMNS, port_name, port_names, spelt
 from sqlparity._translator.common.scopes import Scope
 from sqlparity._translator.common.standard.expressions import settled
+from sqlparity._translator.common.values import SourceType
 from sqlparity._translator.common.writes.inserts import column_list
-from sqlparity._translator.common.writes.statements import unused_name
 from sqlparity._translator.common.writes.targets import column_named, name_node
 
 
@@ -34,8 +34,9 @@ class Copies:
         query, key = settled(scope.query(node), node, scope).renamed(), context.key(schema, name)
         if key in context.catalog.relations:
             raise context.invalid(into, f"there is a table '{name}' already")
+        query = query.renamed(ports=port_names((it.port for it in query.columns), SYSTEM_COLUMNS))
         columns = [self._column(each, into) for each in query.columns]
-        port, port_schema = unused_name(name.lstrip("#"), scope), key[0] and port_name(schema)
+        port, port_schema = scope.table_port(name.lstrip("#")), key[0] and port_name(schema)
         context.catalog.relations[key] = Relation(name, port, columns, key[0], port_schema)
         self._tables.append(context.catalog.relations[key])
         kind = "TEMPORARY TABLE" if is_temporary else "TABLE"
@@ -60,7 +61,9 @@ class Copies:
             self._context.assume(FITS_COPY, node)
 
     def _column(self, column: Column, into: exp.Expr) -> Column:
-        value = replace(read(column), nullable=True, is_indexed=False, remark="")
+        # What a dialect knows of the query's values need not hold for those of a later write.
+        type_ = SourceType(*(getattr(column.value.type, it.name) for it in fields(SourceType)))
+        value = replace(read(column), type=type_, nullable=True, is_indexed=False)
         is_identity = column.value.label and any(
             each.generated == "identity" and (table.name, each.name) in value.columns
             for table in self._context.catalog.relations.values()

@@ -9,12 +9,13 @@ from sqlglot import exp
 from sqlparity._core.errors import Note, RefusalError
 from sqlparity._core.scripts import Statement
 from sqlparity._syntax import statements as tree
+from sqlparity._translator.common.layout import fits, hanging
 from sqlparity._translator.common.names import port_name, spelt
 from sqlparity._translator.common.schema.definitions import Definition, Field, Rule
 from sqlparity._translator.common.schema.drafts import Draft, refusing
 from sqlparity._translator.common.schema.indexes import add_index, key_values, limit_nulls
 from sqlparity._translator.common.schema.replay import Replay
-from sqlparity._translator.common.text import enclosed, fits, hanging, listed
+from sqlparity._translator.common.text import enclosed, listed
 from sqlparity._translator.common.values import Value
 
 _KINDS = {tree.Check: "check", tree.Reference: "foreign key", tree.Key: "key"}

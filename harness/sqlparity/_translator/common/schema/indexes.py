@@ -7,12 +7,13 @@ from sqlglot import exp
 from sqlparity._core.scripts import Statement
 from sqlparity._core.types import Kind
 from sqlparity._syntax import statements as tree
+from sqlparity._translator.common.layout import fits, hanging
 from sqlparity._translator.common.names import spelt
 from sqlparity._translator.common.nodes import operands
 from sqlparity._translator.common.schema.columns import unchanging
 from sqlparity._translator.common.schema.definitions import Rule
 from sqlparity._translator.common.schema.drafts import Draft
-from sqlparity._translator.common.text import Sql, chain, fits, hanging, listed, sql
+from sqlparity._translator.common.text import Sql, chain, listed, sql
 from sqlparity._translator.common.values import Value
 
 _MOST_COLUMNS = 32

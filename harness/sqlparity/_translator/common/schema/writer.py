@@ -11,6 +11,7 @@ from sqlparity._core.types import Kind, SqlType
 from sqlparity._syntax import statements as tree
 from sqlparity._translator.common.catalog import Column, Relation
 from sqlparity._translator.common.context import Context
+from sqlparity._translator.common.layout import indented
 from sqlparity._translator.common.names import port_name, spelt
 from sqlparity._translator.common.schema.columns import complete_columns, declare_columns
 from sqlparity._translator.common.schema.constraints import Constraints
@@ -23,7 +24,7 @@ from sqlparity._translator.common.schema.sequences import counted, numbering, sp
 from sqlparity._translator.common.scopes import Rules, Scope
 from sqlparity._translator.common.standard.expressions import settled
 from sqlparity._translator.common.standard.sources import named
-from sqlparity._translator.common.text import indented, string
+from sqlparity._translator.common.text import string
 from sqlparity._translator.common.values import NULL
 from sqlparity._translator.results import PortRelation
 

@@ -1,11 +1,14 @@
 """CASE, and the functions that every dialect has and that only choose, count or rank."""
 
+import sys
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from sqlglot import exp
 
 from sqlparity._core.types import Kind, SqlType
+from sqlparity._translator.common.comments import remark
+from sqlparity._translator.common.layout import continued
 from sqlparity._translator.common.scopes import Scope
 from sqlparity._translator.common.standard import expressions
 from sqlparity._translator.common.standard.windows import over
@@ -21,10 +24,10 @@ def value(node: exp.Expr, scope: Scope) -> Value:
             return _case(node, scope)
         case exp.Window():
             function = scope.value(node.this)
-            return function.written(Sql(f"{function} {over(node, scope)}"))
+            return function.written(Sql(continued(function.text, over(node, scope))))
         case exp.Anonymous() if (name := node.name.lower()) in _FUNCTIONS:
             least, most, translate = _FUNCTIONS[name]
-            if not least <= len(node.expressions) <= (most or len(node.expressions)):
+            if not least <= len(node.expressions) <= most:
                 message = f"{name.upper()} does not take {len(node.expressions)} arguments"
                 raise scope.context.invalid(node, message)
             return translate(name, node, scope)
@@ -41,6 +44,7 @@ def chosen(
     """Make a CASE. It has an ELSE if there is one more result than tests."""
     results = scope.rules.values.unified(results, node, scope)
     default = results[-1] if len(results) > len(tests) else NULL
+    default = replace(default, remark=remark(node.args.get("default")))
     text = case(zip(tests, results, strict=False), None if default.is_null else default, subject)
     facts = merged(results)
     return replace(facts.written(text), nullable=facts.nullable or default.is_null)
@@ -56,10 +60,13 @@ def _case(node: exp.Case, scope: Scope) -> Value:
     branches, default = node.args["ifs"], node.args.get("default")
     nodes = [*(each.args["true"] for each in branches), *([default] if default else [])]
     results = [scope.value(each) for each in nodes]
-    if not node.this:
-        return chosen([scope.condition(each.this) for each in branches], results, node, scope)
-    values = [scope.value(each.this) for each in (node, *branches)]
-    subject, *tests = scope.rules.values.comparable(values, node, scope)
+    subject = None
+    if node.this:
+        values = [scope.value(each.this) for each in (node, *branches)]
+        subject, *tests = scope.rules.values.comparable(values, node, scope)
+    else:
+        tests = [scope.condition(each.this) for each in branches]
+    tests = [replace(it, remark=remark(each)) for it, each in zip(tests, branches, strict=True)]
     return chosen(tests, results, node, scope, subject)
 
 
@@ -120,8 +127,6 @@ def _extreme(name: str, node: exp.Expr, scope: Scope) -> Value:
 
 def _rank(name: str, node: exp.Expr, scope: Scope) -> Value:
     rules, arguments = scope.rules.values, _arguments(node, scope)
-    if bool(arguments) != (name == "ntile"):
-        raise scope.context.refuse(node, f"this form of {name.upper()} is not translated")
     text = call(name, [_integer(each) for each in arguments])
     if name in ("percent_rank", "cume_dist"):
         return derived(text, (), rules.fraction_type, _DOUBLE)
@@ -166,14 +171,15 @@ def _integer(count: Value) -> Value:
     return computed(template, count, type=count.type, held=_INT)
 
 
-_RANKS = ("row_number", "rank", "dense_rank", "percent_rank", "cume_dist", "ntile")
-# The least and the most arguments of each, where 0 is no limit.
+_RANKS = ("row_number", "rank", "dense_rank", "percent_rank", "cume_dist")
+# The least and the most arguments of each.
 _FUNCTIONS: dict[str, tuple[int, int, Callable[[str, exp.Expr, Scope], Value]]] = {
-    "coalesce": (2, 0, _coalesce),
+    "coalesce": (2, sys.maxsize, _coalesce),
     "nullif": (2, 2, _nullif),
     "count": (1, 1, _count),
     "grouping": (1, 1, _grouping),
     "grouping_id": (1, 31, _grouping),
+    "ntile": (1, 1, _rank),
     "nth_value": (2, 2, _of_another_row),
     **dict.fromkeys(("min", "max"), (1, 1, _extreme)),
     **dict.fromkeys(_RANKS, (0, 0, _rank)),

@@ -1,31 +1,25 @@
-"""One SELECT: its outputs, its groups and its order."""
+"""One SELECT: its clauses in turn, and its outputs."""
 
-from collections.abc import Hashable, Iterator
+from collections.abc import Iterator
 from dataclasses import replace
 
 from sqlglot import exp
 
-from sqlparity._core.types import Kind
 from sqlparity._translator.common.catalog import Column
 from sqlparity._translator.common.comments import remark
 from sqlparity._translator.common.forms import Query, output
 from sqlparity._translator.common.names import port_name, spelt
 from sqlparity._translator.common.nodes import bare, is_star
-from sqlparity._translator.common.scopes import Scope, Source, fingerprint
-from sqlparity._translator.common.standard.expressions import conditions, is_constant
-from sqlparity._translator.common.standard.sets import QUERY_CLAUSES, cast
+from sqlparity._translator.common.scopes import Scope, Source
+from sqlparity._translator.common.standard.expressions import conditions
+from sqlparity._translator.common.standard.groups import grouped, has_empty_set, require_grouped
+from sqlparity._translator.common.standard.sets import QUERY_CLAUSES
 from sqlparity._translator.common.standard.sorting import ordered
 from sqlparity._translator.common.standard.sources import from_clause
-from sqlparity._translator.common.standard.windows import group_key
-from sqlparity._translator.common.values import NULL, TEXT, Value, predicate
+from sqlparity._translator.common.values import NULL, predicate
 
 _MOST_COLUMNS = 1664
 _CLAUSES = ("distinct", "expressions", "from_", "joins", "where", "group", "having")
-_GROUPINGS: dict[type, str] = {
-    exp.Rollup: "ROLLUP ",
-    exp.Cube: "CUBE ",
-    exp.GroupingSets: "GROUPING SETS ",
-}
 
 
 def select(node: exp.Select, outer: Scope) -> Query:
@@ -43,13 +37,15 @@ def select_from(from_: str, node: exp.Select, scope: Scope) -> Query:
     context = scope.context
     context.only(node, *_CLAUSES, *QUERY_CLAUSES)
     where = conditions(node.args.get("where"), scope)
-    group = _group(node.args.get("group"), scope)
+    group = grouped(node.args.get("group"), scope)
     columns, items = outputs(node.expressions, scope)
     having = conditions(node.args.get("having"), scope)
-    if group and all(map(_has_empty_set, node.args["group"].expressions)):
+    require_grouped(node, scope)
+    if group and all(map(has_empty_set, node.args["group"].expressions)):
         # Only PostgreSQL gives the grand total of no rows.
         having += (predicate("count(*) > 0"),)
     remarks = {part: remark(node.args.get(part)) for part in ("from_", "group")}
+    remarks["select"] = remark(node)
     query = Query(columns, from_, where, group, having, stars=(columns, items), remarks=remarks)
     if node.args.get("distinct"):
         keys = [scope.rules.values.group_key(each, node, scope) for each in query.values]
@@ -60,7 +56,7 @@ def select_from(from_: str, node: exp.Select, scope: Scope) -> Query:
 def outputs(nodes: list[exp.Expr], scope: Scope) -> tuple[tuple[Column, ...], tuple[str, ...]]:
     """Translate a select list. Return its columns, and its items with their stars."""
     if _is_only_tested(nodes):
-        return (Column("", "", NULL),), ("*" if scope.sources else "1",)
+        return (Column("", "", NULL),), ("1",)
     columns: list[Column] = []
     items: list[str] = []
     for node in nodes:
@@ -79,7 +75,7 @@ def _is_only_tested(nodes: list[exp.Expr]) -> bool:
     select = nodes[0].parent if len(nodes) == 1 and isinstance(nodes[0], exp.Star) else None
     if select is None or not isinstance(select.parent, exp.Exists):
         return False
-    return not any(map(select.args.get, ("distinct", "group", "order")))
+    return not any(map(select.args.get, ("distinct", "order")))
 
 
 def _is_one_row(node: exp.Expr, scope: Scope) -> bool:
@@ -116,36 +112,9 @@ def _starred(star: exp.Expr, scope: Scope) -> Iterator[Column]:
 def _star(star: exp.Expr, scope: Scope) -> str:
     """Return PostgreSQL's own star, if that gives the same columns."""
     sources = _sources(star, scope)
-    if not all(it.port and it.text and (not it.relation or it.relation.is_whole) for it in sources):
+    is_whole = all(
+        it.port and it.text and (not it.relation or it.relation.is_whole) for it in sources
+    )
+    if scope.grouped or not is_whole:
         return ""
     return f"{spelt(sources[0].port)}.*" if isinstance(star, exp.Column) else "*"
-
-
-def _group(node: exp.Expr | None, scope: Scope) -> tuple[str, ...]:
-    if not node:
-        return ()
-    scope.context.only(node, "expressions")
-    found: dict[Hashable, Value] = {}
-
-    def key(each: exp.Expr, is_optional: bool) -> str:
-        if type(each) in _GROUPINGS or isinstance(each, exp.Tuple):
-            keys = (key(it, is_optional or type(each) in _GROUPINGS) for it in each.expressions)
-            return f"{_GROUPINGS.get(type(each), '')}({', '.join(keys)})"
-        value = group_key(each, scope)
-        if is_optional and (is_constant(value, each) or not each.find(exp.Column, exp.Var)):
-            reason = "PostgreSQL mishandles a constant in a grouping set"
-            raise scope.context.refuse(each, reason, "write () for the grand total")
-        if is_constant(value, each):
-            return cast(value, TEXT if value.held.kind is Kind.UNKNOWN else value.held.bare).text
-        found[fingerprint(each, scope)] = replace(value, nullable=value.nullable or is_optional)
-        return value.text
-
-    keys = tuple(key(each, False) for each in node.expressions)
-    scope.grouped = found
-    return keys
-
-
-def _has_empty_set(key: exp.Expr) -> bool:
-    if isinstance(key, exp.GroupingSets):
-        return any(map(_has_empty_set, key.expressions))
-    return type(key) in _GROUPINGS or (isinstance(key, exp.Tuple) and not key.expressions)

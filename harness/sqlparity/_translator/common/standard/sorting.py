@@ -6,17 +6,14 @@ from functools import cached_property
 
 from sqlglot import exp
 
-from sqlparity._syntax.tokens import words
 from sqlparity._translator.common.comments import remark
 from sqlparity._translator.common.forms import Query, SortKey
 from sqlparity._translator.common.names import spelt
-from sqlparity._translator.common.nodes import bare, is_star
+from sqlparity._translator.common.nodes import bare, is_aggregate, is_star
 from sqlparity._translator.common.scopes import Scope, embedded, fingerprint
 from sqlparity._translator.common.standard.expressions import is_constant
 from sqlparity._translator.common.standard.windows import direction
 from sqlparity._translator.common.values import Value
-
-_AGGREGATES = words("AVG COUNT MAX MIN SUM")
 
 
 def ordered(query: Query, node: exp.Expr, scope: Scope) -> Query:
@@ -74,11 +71,13 @@ class _Sorter:
         made = self.scope.rules.values.sort_key(value, key, self.scope)
         if position is None or made.text != value.text:
             return SortKey(made, direction(key, made), qualified=self._qualified(made))
+        # A key that the source spells out, rather than naming its output, is spelt out here too.
         written = bare(key.this)
         is_name = isinstance(written, exp.Column) and not written.table
         is_named = is_name or written.is_int or not value.columns
         is_repeated = not is_named and isinstance(self.node, exp.Select)
-        return SortKey(made, direction(key, made), position, self._qualified(made) * is_repeated)
+        qualified = self._qualified(made) if is_repeated else ""
+        return SortKey(made, direction(key, made), position, qualified)
 
     def _position(self, key: exp.Expr) -> int | None:
         """Find the output that a key names, numbers or repeats."""
@@ -114,7 +113,7 @@ class _Sorter:
         if not isinstance(node, exp.Column) or node.table or not (found := self._named(node)):
             return node
         call, value = node.find_ancestor(exp.Anonymous), self.query.values[found[0]]
-        if node.find_ancestor(exp.Query) or (call and call.name.upper() in _AGGREGATES):
+        if node.find_ancestor(exp.Query) or (call and is_aggregate(call)):
             return node
         if not self.scope.find(node):
             return embedded(value)

@@ -8,13 +8,14 @@ from sqlglot import exp
 from sqlparity._translator.common.catalog import Column, Relation
 from sqlparity._translator.common.comments import remark
 from sqlparity._translator.common.forms import Query, filter_clause
+from sqlparity._translator.common.layout import fits, indented
 from sqlparity._translator.common.names import port_names, spelt
 from sqlparity._translator.common.nodes import operands
 from sqlparity._translator.common.scopes import Scope, Source
 from sqlparity._translator.common.standard.calls import coalesced
 from sqlparity._translator.common.standard.comparisons import compared
 from sqlparity._translator.common.standard.expressions import conditions, settled
-from sqlparity._translator.common.text import Sql, clause, enclosed, fits, indented, sql
+from sqlparity._translator.common.text import Sql, clause, enclosed, sql
 from sqlparity._translator.common.values import merged
 
 

@@ -2,8 +2,9 @@
 
 from sqlglot import exp
 
+from sqlparity._translator.common.layout import fits
 from sqlparity._translator.common.scopes import Scope
-from sqlparity._translator.common.text import enclosed, fits, sql
+from sqlparity._translator.common.text import enclosed, sql
 from sqlparity._translator.common.values import Value
 
 _DAY = "interval '1 day'"

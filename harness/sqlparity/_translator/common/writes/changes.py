@@ -51,15 +51,15 @@ class Change:
         from_ = sources.from_clause(self._first, self._joins, scope)
         own = self._own_source(scope)
         table = self._table(own, scope)
-        columns = self._behind.key if self._behind else []
-        key = [it for it in own.columns if it.name in columns] or targets.row_key(table)
+        added = self._behind.key if self._behind else []
+        key = [it for it in own.columns if it.name in added] or targets.row_key(table)
         values = [read(each, own.port) for each in key]
         target = targets.twin(table, scope)
         where: list[Sql] = [*conditions(self._node.args.get("where"), scope)]
         if self._node.args.get("limit"):
             where.append(self._limited(from_, where, values, scope))
         where = [*targets.same_row(target, table, values), *where]
-        old = [each for each in own.columns if each.name not in columns]
+        old = [each for each in own.columns if each.name not in added]
         images = [targets.image("deleted", old, own.port)]
         if self._names and self._behind and self._node.args.get("returning"):
             reason = "OUTPUT is not translated in an UPDATE through a query"
@@ -70,11 +70,18 @@ class Change:
 
     def _direct(self, scope: Scope) -> Write:
         items = [self._first, *(join.this for join in self._joins)]
-        texts = [sources.from_clause(each, [], scope) for each in items]
+        texts, ends = [], []
+        for item in items:
+            texts.append(sources.from_clause(item, [], scope))
+            ends.append(len(scope.sources))
         own = self._own_source(scope)
         table = self._table(own, scope)
-        tests = [*(join.args.get("on") for join in self._joins), self._node.args.get("where")]
-        where: list[Sql] = [each for test in tests for each in conditions(test, scope)]
+        where: list[Sql] = []
+        for join, end in zip(self._joins, ends[1:], strict=True):
+            # An ON cannot see the tables after it, but the WHERE that it moves to can.
+            seen = [*scope.sources[:end], *map(Source.unnamed, scope.sources[end:])]
+            where += conditions(join.args.get("on"), replace(scope, sources=seen))
+        where += conditions(self._node.args.get("where"), scope)
         others = [text for item, text in zip(items, texts, strict=True) if item is not self._item]
         if self._node.args.get("limit"):
             key = [read(each) for each in targets.row_key(table)]
@@ -195,11 +202,7 @@ def settings(
         if isinstance(name, exp.Tuple):
             items.append(_set_together([next(columns) for _ in name.expressions], given, scope))
             continue
-        if (
-            isinstance(given, exp.Binary)
-            and given.this == name
-            and given.this.this.meta == name.this.meta
-        ):
+        if _is_compound(name, given):
             # That of `a += 1` is the target's, whichever other table has one.
             current = targets.column_named(own.columns, name, scope)
             given.set("this", embedded(scope.read(own, current)))
@@ -208,6 +211,15 @@ def settings(
             targets.setting(table, column, targets.cell(given, column, scope), item, scope)
         )
     return items
+
+
+def _is_compound(name: exp.Expr, given: exp.Expr) -> bool:
+    """The parser reads `a += 1` as `a = a + 1`, with both names at one place."""
+    return (
+        isinstance(given, exp.Binary)
+        and given.this == name
+        and given.this.this.meta == name.this.meta
+    )
 
 
 def _set_together(columns: Sequence[Column], given: exp.Expr, scope: Scope) -> str:

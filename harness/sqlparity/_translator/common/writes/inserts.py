@@ -1,11 +1,14 @@
 """INSERT, into one table or into several."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from sqlglot import exp
 
 from sqlparity._translator.common.catalog import Column, Relation
+from sqlparity._translator.common.comments import remark
 from sqlparity._translator.common.forms import Query
+from sqlparity._translator.common.layout import continued
 from sqlparity._translator.common.names import spelt
 from sqlparity._translator.common.scopes import Scope
 from sqlparity._translator.common.text import Sql, clause, listed
@@ -92,7 +95,8 @@ def rows(node: exp.Expr, columns: Sequence[Column], scope: Scope) -> list[Sql]:
     cells = zip(*(row.expressions for row in given), strict=True)
     is_apart = bool(node.meta_get(ROWS_APART))
     made = (_cells(*each, scope, is_apart=is_apart) for each in zip(cells, columns, strict=True))
-    return [listed(row) for row in zip(*made, strict=True)]
+    listings = (listed(row) for row in zip(*made, strict=True))
+    return [replace(it, remark=remark(row)) for it, row in zip(listings, given, strict=True)]
 
 
 def _cells(nodes: Sequence[exp.Expr], column: Column, scope: Scope, *, is_apart: bool) -> list[Sql]:
@@ -113,7 +117,9 @@ def column_list(columns: Sequence[Column]) -> Sql:
 
 
 def _opening(table: Relation, columns: Sequence[Column]) -> str:
-    return f"INSERT INTO {spelt(table.port_schema, table.port)} {column_list(columns)}"
+    return continued(
+        f"INSERT INTO {spelt(table.port_schema, table.port)}", column_list(columns).text
+    )
 
 
 def _inserted(value: Value, column: Column, node: exp.Expr, scope: Scope) -> Value:

@@ -4,13 +4,16 @@ from dataclasses import replace
 
 from sqlglot import exp
 
+from sqlparity._translator.common.assumptions import ONE_MATCH
 from sqlparity._translator.common.catalog import Relation
+from sqlparity._translator.common.comments import remark
 from sqlparity._translator.common.forms import filter_clause, read
+from sqlparity._translator.common.layout import indented
 from sqlparity._translator.common.nodes import bare, operands
 from sqlparity._translator.common.scopes import Scope, Source
 from sqlparity._translator.common.standard import sources
 from sqlparity._translator.common.standard.expressions import conditions
-from sqlparity._translator.common.text import Sql, chain, clause, enclosed, indented, sql
+from sqlparity._translator.common.text import Sql, chain, clause, enclosed, sql
 from sqlparity._translator.common.values import Value
 from sqlparity._translator.common.writes import inserts, targets
 from sqlparity._translator.common.writes.changes import settings
@@ -24,28 +27,29 @@ def merge(node: exp.Expr, outer: Scope) -> Write:
     verbs |= {"DELETE" for each in arms if each.args["then"].args.get("where")}
     own = target = targets.target_source(node.this, scope, *sorted(verbs))
     table = targets.named(node.this, scope)
+    if any(_verb(each.args["then"]) == "DELETE" and each.args.get("matched") for each in arms):
+        scope.context.assume(ONE_MATCH, node)
     # The source's items cannot see the target.
     using = sources.from_clause(node.args["using"], [], scope)
     given = list(scope.sources)
     scope.sources.insert(0, own)
     on: list[Sql] = [*conditions(node.args["on"], scope)]
-    witness = None
+    marker = None
     if any(each.args.get("source") for each in arms):
-        witness = _witness(node, own, scope)
+        marker = _match_marker(node, own, scope)
         using = enclosed(f"{using}\nFULL JOIN {own.text} {filter_clause('ON', on)}")
         target = targets.twin(table, scope)
         on = targets.same_row(target, table, [read(it, own.port) for it in targets.row_key(table)])
     clauses = [f"MERGE INTO {target.text}", f"USING {using}", filter_clause("ON", on)]
     for arm in arms:
         tests: list[Sql] = []
-        if witness and arm.args.get("source"):
-            tests = [sql("{} IS NULL", witness)]
-        elif witness and arm.args.get("matched"):
-            tests = [sql("{} IS NOT NULL", witness)]
+        if marker and arm.args.get("source"):
+            tests = [sql("{} IS NULL", marker)]
+        elif marker and arm.args.get("matched"):
+            tests = [sql("{} IS NOT NULL", marker)]
         seen = _seen_by(arm, own, given, scope)
-        clauses += _arm(
-            arm, [*tests, *conditions(arm.args.get("condition"), seen)], table, own, seen
-        )
+        tests += conditions(arm.args.get("condition"), seen)
+        clauses.append(remark(arm) + "\n".join(_arm(arm, tests, table, own, seen)))
     return Write(clauses, scope)
 
 
@@ -56,16 +60,11 @@ def _verb(action: exp.Expr) -> str:
 def _seen_by(arm: exp.Expr, own: Source, given: list[Source], scope: Scope) -> Scope:
     """The side that has no row has no names, but PostgreSQL may still see its columns."""
     hidden = given if arm.args.get("source") else [] if arm.args.get("matched") else [own]
-    seen = [
-        Source("", each.port, tuple(replace(it, name="") for it in each.columns))
-        if any(each is it for it in hidden)
-        else each
-        for each in scope.sources
-    ]
+    seen = [it.unnamed() if any(it is each for each in hidden) else it for it in scope.sources]
     return replace(scope, sources=seen)
 
 
-def _witness(node: exp.Expr, own: Source, scope: Scope) -> Value:
+def _match_marker(node: exp.Expr, own: Source, scope: Scope) -> Value:
     """Find a column of the source that is NULL just where no row of the source matches.
 
     PostgreSQL 15 has no NOT MATCHED BY SOURCE, so the source is given the target's other rows.

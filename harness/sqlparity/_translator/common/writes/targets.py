@@ -5,10 +5,11 @@ from dataclasses import dataclass, replace
 
 from sqlglot import exp
 
-from sqlparity._core.errors import RefusalError, did_you_mean
+from sqlparity._core.errors import did_you_mean
 from sqlparity._core.types import Kind, SqlType
 from sqlparity._translator.common.assumptions import KEY_ORDER, ONE_SESSION
 from sqlparity._translator.common.catalog import Column, Relation
+from sqlparity._translator.common.comments import remark
 from sqlparity._translator.common.forms import read
 from sqlparity._translator.common.names import spelt
 from sqlparity._translator.common.scopes import Scope, Source
@@ -72,8 +73,7 @@ def writable(table: Relation, node: exp.Expr, scope: Scope, *verbs: str) -> Rela
         reason = f"this write through the {table.kind} '{table.name}' is not translated"
         raise context.refuse(node, reason, "write to the table itself")
     if table.write_refusal:
-        reason = f"a write to '{table.name}' is not translated: {table.write_refusal}"
-        raise RefusalError(reason, context.place(node)) from table.write_refusal
+        raise context.refuse_after(table.write_refusal, node, f"a write to '{table.name}'")
     context.inherit(table.write_assumptions if {*verbs} - {"DELETE"} else ())
     return table
 
@@ -109,8 +109,7 @@ def cell(node: exp.Expr, column: Column, scope: Scope) -> Sql:
 def stored(value: Value, column: Column, node: exp.Expr, scope: Scope) -> Value:
     context = scope.context
     if column.refusal:
-        reason = f"the column '{column.name}' is not translated: {column.refusal}"
-        raise RefusalError(reason, context.place(node)) from column.refusal
+        raise context.refuse_after(column.refusal, node, f"the column '{column.name}'")
     _require_writable(column, node, scope)
     if column.generated in ("identity", "formula"):
         raise context.invalid(node, f"'{column.name}' is generated, so it cannot be given a value")
@@ -120,14 +119,12 @@ def stored(value: Value, column: Column, node: exp.Expr, scope: Scope) -> Value:
 def require_default(column: Column, node: exp.Expr, scope: Scope) -> None:
     _require_writable(column, node, scope)
     if refusal := column.default_refusal:
-        reason = f"the default of '{column.name}' is not translated: {refusal}"
-        raise RefusalError(reason, scope.context.place(node)) from refusal
+        raise scope.context.refuse_after(refusal, node, f"the default of '{column.name}'")
 
 
 def _require_writable(column: Column, node: exp.Expr, scope: Scope) -> None:
     if refusal := column.write_refusal:
-        reason = f"a write to the column '{column.name}' is not translated: {refusal}"
-        raise RefusalError(reason, scope.context.place(node)) from refusal
+        raise scope.context.refuse_after(refusal, node, f"a write to the column '{column.name}'")
 
 
 def setting(table: Relation, column: Column, value: Sql, node: exp.Expr, scope: Scope) -> str:
@@ -135,7 +132,7 @@ def setting(table: Relation, column: Column, value: Sql, node: exp.Expr, scope: 
     is_key = any(column.name in key for key in table.keys)
     if is_key and isinstance(value, Value) and value.columns:
         scope.context.assume(KEY_ORDER, node)
-    return f"{spelt(column.port)} = {value}"
+    return f"{remark(node)}{spelt(column.port)} = {value}"
 
 
 def row_key(table: Relation) -> list[Column]:
@@ -150,9 +147,8 @@ def row_key(table: Relation) -> list[Column]:
 def twin(table: Relation, scope: Scope) -> Source:
     """Add a table again, as the target of a write whose FROM has it. No name leads to it."""
     port = scope.alias("target")
-    columns = tuple(replace(each, name="") for each in table.columns)
     text = f"{spelt(table.port_schema, table.port)} AS {spelt(port)}"
-    scope.sources.append(Source("", port, columns, text, table))
+    scope.sources.append(Source("", port, tuple(table.columns), text, table).unnamed())
     return scope.sources[-1]
 
 

@@ -10,9 +10,10 @@ from sqlparity._syntax import procedural as code
 from sqlparity._syntax import statements as tree
 from sqlparity._translator.common.catalog import Column
 from sqlparity._translator.common.clauses.batches import Batch, table_node
+from sqlparity._translator.common.layout import indented
 from sqlparity._translator.common.names import port_name, spelt
 from sqlparity._translator.common.scopes import Source, embedded
-from sqlparity._translator.common.text import indented, sql
+from sqlparity._translator.common.text import sql
 from sqlparity._translator.common.values import NULL, Value
 from sqlparity._translator.common.writes import targets
 from sqlparity._translator.common.writes.statements import write

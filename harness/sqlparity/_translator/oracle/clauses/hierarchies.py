@@ -6,16 +6,16 @@ from sqlglot import exp
 
 from sqlparity._core.types import Kind, SqlType
 from sqlparity._translator.common.catalog import Column
-from sqlparity._translator.common.forms import Query, SortKey, filter_clause, read
+from sqlparity._translator.common.forms import Query, SortKey, common_table, filter_clause, read
+from sqlparity._translator.common.layout import indented
 from sqlparity._translator.common.names import port_name, spelt
 from sqlparity._translator.common.nodes import bare
 from sqlparity._translator.common.scopes import Scope, embedded
 from sqlparity._translator.common.standard.expressions import conditions
 from sqlparity._translator.common.standard.sets import cast
 from sqlparity._translator.common.standard.windows import sort_keys
-from sqlparity._translator.common.text import Sql, call, case, indented, sql
+from sqlparity._translator.common.text import Sql, call, case, sql
 from sqlparity._translator.common.values import NULL, Value, raising
-from sqlparity._translator.common.writes.statements import common_table, unused_name
 from sqlparity._translator.oracle.assumptions import PLAIN_PATHS
 from sqlparity._translator.oracle.clauses import rows as shared
 from sqlparity._translator.oracle.clauses.links import Links, inherited, priors_in, sibling_order
@@ -52,7 +52,7 @@ class Hierarchy:
         scope, self._node = rows.scope, node
         self._carried = Carried(node, scope, _OWN_COLUMNS)
         self._links = Links(node.args.pop("connect"), scope)
-        self._name, self._parent = unused_name(scope.alias("tree"), scope), scope.alias("parent")
+        self._name, self._parent = scope.table_port(scope.alias("tree")), scope.alias("parent")
         self._tables: list[str] = []
         self._added = {"level": (_ONE, _below(read(_LEVEL, self._parent)))}
         self._from, self._child, self._children = rows.from_, scope, self._carried.qualified
@@ -90,7 +90,7 @@ class Hierarchy:
         shared.put_conditions(self._node, [each for each in tests if each not in joins])
         columns = (*self._carried.columns, *([rank] if rank else ())) or (Column("", "", _ONE),)
         query = Query(columns, rows.from_, tuple(map(scope.condition, joins)))
-        name = unused_name(scope.alias("nodes"), scope)
+        name = scope.table_port(scope.alias("nodes"))
         self._tables.append(common_table(spelt(name), [query.text]))
         self._from, self._child = spelt(name), self._carried.seen_in(name)
         self._children = tuple(replace(it, value=read(it, name)) for it in self._carried.columns)

@@ -5,7 +5,7 @@ from dataclasses import replace
 from sqlglot import exp
 
 from sqlparity._translator.common.catalog import Column
-from sqlparity._translator.common.forms import Query
+from sqlparity._translator.common.forms import Query, common_table
 from sqlparity._translator.common.names import spelt
 from sqlparity._translator.common.scopes import Scope, Source
 from sqlparity._translator.common.standard.expressions import settled
@@ -22,9 +22,9 @@ def insert_into_several(node: exp.Expr, scope: Scope) -> str:
     if rows := _as_one_insert(node):
         return statements.write(rows, scope)
     query = settled(scope.query(node.args["source"]), node, scope).renamed()
-    name = statements.unused_name("given", scope)
+    name = scope.table_port("given")
     inner = scope.inner(Source("", name, query.columns))
-    tables, writes = [statements.common_table(spelt(name), [query.text])], []
+    tables, writes = [common_table(spelt(name), [query.text])], []
     for into, tests in zip(node.expressions, _conditions(node, inner), strict=True):
         given = into.this.expression
         values = [inner.read(inner.sources[0], each) for each in query.columns]
@@ -33,8 +33,8 @@ def insert_into_several(node: exp.Expr, scope: Scope) -> str:
         chosen = Query(tuple(Column("", "", each) for each in values), spelt(name), tuple(tests))
         writes.append(insert_query(into.this.this, chosen, scope))
     for number, clauses in enumerate(writes[:-1], 1):
-        port = statements.unused_name(f"insert_{number}", scope)
-        tables.append(statements.common_table(spelt(port), clauses))
+        port = scope.table_port(f"insert_{number}")
+        tables.append(common_table(spelt(port), clauses))
     return statements.with_tables(tables, writes[-1])
 
 

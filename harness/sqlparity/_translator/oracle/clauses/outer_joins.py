@@ -5,9 +5,10 @@ from collections.abc import Sequence
 from sqlglot import exp
 
 from sqlparity._translator.common.forms import filter_clause
+from sqlparity._translator.common.layout import fits, indented
 from sqlparity._translator.common.scopes import Scope, Source
 from sqlparity._translator.common.standard import sources
-from sqlparity._translator.common.text import Sql, fits, indented
+from sqlparity._translator.common.text import Sql
 from sqlparity._translator.oracle.clauses.rows import (
     own_nodes,
     put_conditions,

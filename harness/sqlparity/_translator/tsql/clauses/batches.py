@@ -12,12 +12,12 @@ from sqlparity._syntax.tsql.schema_statements import DefineDatabase, IdentityIns
 from sqlparity._translator.common.catalog import Column, Relation
 from sqlparity._translator.common.clauses.batches import Batch, Calls, table_node
 from sqlparity._translator.common.context import Place
-from sqlparity._translator.common.forms import Query
+from sqlparity._translator.common.forms import Query, common_table
 from sqlparity._translator.common.names import port_name, spelt
 from sqlparity._translator.common.scopes import Scope, embedded
 from sqlparity._translator.common.values import SourceType, Value
 from sqlparity._translator.common.writes.inserts import destination
-from sqlparity._translator.common.writes.statements import WRITES, common_table, unused_name, write
+from sqlparity._translator.common.writes.statements import WRITES, write
 from sqlparity._translator.tsql.assumptions import NO_ERROR
 from sqlparity._translator.tsql.clauses import numbers, options
 from sqlparity._translator.tsql.clauses.variables import Variables
@@ -148,7 +148,7 @@ class TsqlBatch(Batch):
         if node.key == "merge" or node.args.get("with_"):
             reason = "@@ROWCOUNT is translated only after a plain INSERT, UPDATE or DELETE"
             raise self.context.refuse(node, reason)
-        name = spelt(unused_name("changed", self.scope))
+        name = spelt(self.scope.table_port("changed"))
         changed = common_table(name, [write(node, self.scope), "RETURNING 1"])
         query = Query((Column("", "rowcount", _COUNTED),), name, with_=(changed,))
         self.context.variables[_ROW_COUNT] = self._variables.kept(query)[0]

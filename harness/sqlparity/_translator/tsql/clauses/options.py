@@ -21,6 +21,7 @@ _USUAL = {
     **dict.fromkeys(("US_ENGLISH", "ENGLISH"), words("LANGUAGE")),
     "0": words("ROWCOUNT"),
 }
+_USUAL_LEVELS = 100
 _PLAN_HINTS = words("""
     CONCAT DISABLE EXPAND FAST FORCE HASH KEEP KEEPFIXED LABEL LOOP MAXDOP MAX_GRANT_PERCENT MERGE
     MIN_GRANT_PERCENT NO_PERFORMANCE_SPOOL OPTIMIZE ORDER PARAMETERIZATION QUERYTRACEON RECOMPILE
@@ -41,9 +42,9 @@ def check_set(statement: SetOptions, context: Context) -> None:
 
 
 def take_hints(node: exp.Expr, context: Context) -> None:
-    context.stops_recursion = True
+    context.most_levels = _USUAL_LEVELS
     for option in node.args.pop("options", None) or ():
         if option.name == "MAXRECURSION":
-            context.stops_recursion = option.expression.name != "0"
+            context.most_levels = int(option.expression.name)
         elif option.name not in _PLAN_HINTS:
             raise context.refuse(option, f"the hint {option.name} is not translated")

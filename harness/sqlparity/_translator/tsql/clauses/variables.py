@@ -14,7 +14,6 @@ from sqlparity._translator.common.names import port_name, spelt
 from sqlparity._translator.common.scopes import embedded
 from sqlparity._translator.common.text import Sql, case
 from sqlparity._translator.common.values import Value, derived
-from sqlparity._translator.common.writes.statements import unused_name
 from sqlparity._translator.tsql.values.collations import as_stored
 from sqlparity._translator.tsql.values.functions.dates import CLOCKS, FIRST_WEEKDAY
 from sqlparity._translator.tsql.values.types import SIZED
@@ -103,7 +102,7 @@ class Variables:
 
     def kept(self, query: Query) -> Sequence[Value]:
         """Store a row, and return what reads each of its values."""
-        port = unused_name(f"var_{query.columns[0].port}", self._batch.scope)
+        port = self._batch.scope.table_port(f"var_{query.columns[0].port}")
         rules, scope = self._batch.scope.rules.values, self._batch.scope
         query = query.converted(lambda _, it: rules.settled(it, exp.Null(), scope))
         self._batch.emit(f"CREATE TEMPORARY TABLE {spelt(port)} AS\n{query.text}")
