@@ -67,9 +67,14 @@ def pair(oracle_pair):
         "SELECT id FROM hands MINUS SELECT boss FROM hands",
         "SELECT id FROM hands ORDER BY pay DESC NULLS LAST FETCH FIRST 2 ROWS WITH TIES",
         "SELECT MAX(COUNT(*)), AVG(SUM(pay)) + 1 FROM hands GROUP BY crew",
+        "SELECT MAX(crew) KEEP (DENSE_RANK LAST ORDER BY COUNT(*)), COUNT(DISTINCT COUNT(*)),"
+        " LISTAGG(SUM(id), '/') WITHIN GROUP (ORDER BY crew) FROM hands GROUP BY crew",
         "SELECT id FROM hands WHERE id = 2 FOR UPDATE",
         "SELECT LEVEL, ROWNUM * 2 FROM dual CONNECT BY LEVEL <= 3",
         "SELECT LEVEL FROM dual CONNECT BY LEVEL < 0",
+        "SELECT * FROM TABLE(sys.odcivarchar2list('a', '', 0.5)) WHERE LNNVL(column_value = 'a ')",
+        "SELECT c.id, n.column_value FROM crews c, TABLE(CAST(MULTISET("
+        "SELECT LEVEL FROM dual CONNECT BY LEVEL <= c.id) AS sys.odcinumberlist)) n",
         "SELECT LEVEL FROM dual WHERE LEVEL > 1 CONNECT BY LEVEL <= (SELECT MAX(id) FROM crews)",
         "SELECT SUBSTR('abc', LEVEL, 1) FROM dual CONNECT BY SUBSTR('abc', LEVEL, 1) IS NOT NULL",
         "SELECT id, LEVEL FROM crews"

@@ -6,8 +6,12 @@ from decimal import Decimal
 import pytest
 
 from sqlparity._core.errors import EngineError, InvalidSqlError
+from sqlparity._core.targets import DEFAULT_SETTINGS, Target
 from sqlparity._core.types import Kind, SqlType
+from sqlparity._translator.api import Translator
 from sqlparity._translator.breaches import is_broken
+from sqlparity._translator.results import PortColumn, PortRelation
+from tests.translator.support import script
 
 SCHEMA = r"""
 CREATE TABLE loads (
@@ -181,6 +185,8 @@ def test_aggregates_agree(pair, groups):
     [
         "SELECT tag || note || 'x' FROM loads GROUP BY tag || note",
         "SELECT (sent - due) * 24, SYSDATE + step / 24 FROM loads GROUP BY sent - due, step / 24",
+        "SELECT TO_CHAR(tickets.NEXTVAL, 'FM000') FROM dual",
+        "SELECT TO_CHAR(tickets.NEXTVAL + 100, '9.9') FROM dual",
         "SELECT MEDIAN(serial) FROM loads WHERE id < 3",
         "SELECT COUNT(*) FROM dual WHERE dummy = 'X '",
         "SELECT code FROM loads UNION SELECT tag FROM loads",
@@ -214,6 +220,16 @@ def test_parameters_are_read_as_oracle_reads_them(pair):
         day=(SqlType(Kind.DATE), date(2024, 5, 9)),
     )
     assert found == [("none", Decimal("5000100000.5"), datetime(2024, 5, 1, 12))]
+
+
+def test_a_char_is_padded_though_a_hand_written_table_has_varchar():
+    columns = (PortColumn("code", SqlType(Kind.TEXT, 4)),)
+    schema = script(Target.ORACLE, "CREATE TABLE bays (code CHAR(4 CHAR));")
+    fitted = Translator(
+        Target.ORACLE, schema, DEFAULT_SETTINGS, [PortRelation("", "bays", columns)]
+    )
+    made = fitted.query(script(Target.ORACLE, "SELECT LENGTH(code) FROM bays"))
+    assert "length(rpad(code::char(4), 4))" in made.text
 
 
 def test_stored_values_are_converted(pair):
@@ -315,6 +331,7 @@ def test_a_value_can_break_an_assumption(pair, source, name, kept, breach):
         ("SELECT sent + INTERVAL '1' MONTH FROM loads", "month ends"),
         ("INSERT INTO slots (label) SELECT tag FROM loads WHERE id = 2", "stored text"),
         ("SELECT TO_DATE(day_text || ' 10', 'YYYY-MM-DD') FROM loads", "date formats"),
+        ("SELECT TO_DATE('2024010' || (id - 1), 'YYYYMMDD') FROM loads", "date formats"),
         ("SELECT RPAD(tag, 3000) || RPAD(tag, 3000) FROM loads", "short text"),
     ],
 )
@@ -354,6 +371,8 @@ def test_refusals_name_the_place_and_the_cause(pair, source, reason):
     [
         "SUBSTR(tag)",
         "sent * 2",
+        "TO_DATE(tag, 'SS.FF')",
+        "PERCENTILE_CONT(0.5)",
         "TO_CHAR(sent, 'SS.FF')",
         "EXTRACT(HOUR FROM sent)",
         "CAST(tag AS VARCHAR2)",

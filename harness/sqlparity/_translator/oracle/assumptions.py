@@ -102,7 +102,7 @@ GREGORIAN = AssumptionKind(
 )
 DATE_TEXT = AssumptionKind(
     "date formats",
-    "Text that is read as a date has just the fields of its format, each at full width.",
+    "Text that is read as a date has just its format's fields, at full width, and no day 0.",
     "mend the stored text",
     source_error="ORA-018(30|40|41|43|47|58|61):",
     port_error="2200[78]:",

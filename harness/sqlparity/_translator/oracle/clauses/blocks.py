@@ -73,7 +73,7 @@ class Block:
             case tree.Name(owner=None) if written.text.upper() in _INTEGERS:
                 return replace(NULL, type=types.number_type(None, 0), held=types.INT)
             case code.Anchor(name=tree.Name(owner=tree.Name() as table) as name, is_row=False):
-                columns = self._context.relation(table_node(table)).columns
+                columns = tuple(self._context.relation(table_node(table)).columns)
                 column = exp.Column(this=table_node(name).this)
                 return self._scope.inner(Source("", "", columns)).column(column)
         raise self._context.refuse(written, "a variable of this type is not translated")

@@ -17,10 +17,20 @@ from sqlparity._translator.common.standard.windows import sort_keys
 from sqlparity._translator.common.text import Sql, call, case, sql
 from sqlparity._translator.common.values import NULL, Value, raising
 from sqlparity._translator.oracle.assumptions import PLAIN_PATHS
-from sqlparity._translator.oracle.clauses import rows as shared
 from sqlparity._translator.oracle.clauses.links import Links, inherited, priors_in, sibling_order
 from sqlparity._translator.oracle.clauses.row_numbers import bound_of, count_within
-from sqlparity._translator.oracle.clauses.rows import Carried, Rows, counted, keywords, ranked
+from sqlparity._translator.oracle.clauses.rows import (
+    Carried,
+    Rows,
+    counted,
+    keywords,
+    put_conditions,
+    ranked,
+    substitute,
+    substitute_keyword,
+    tables_read,
+    take_conditions,
+)
 
 _OWN_COLUMNS = ("level", "ancestors", "sibling", "place")
 _TEXT = SqlType(Kind.TEXT)
@@ -41,7 +51,7 @@ def series(node: exp.Expr, scope: Scope) -> Rows | None:
     last = count if count.text.isdigit() else sql("CAST({} AS integer)", count)
     del node.args["connect"]
     for word in ("LEVEL",) if node.args.get("where") else ("LEVEL", "ROWNUM"):
-        shared.substitute_keyword(node, word, read(_LEVEL))
+        substitute_keyword(node, word, read(_LEVEL))
     return Rows(f"generate_series(1, {last}) AS {spelt(alias)} (level)", scope)
 
 
@@ -73,21 +83,21 @@ class Hierarchy:
     def rows(self) -> Rows:
         node = self._node
         for each in inherited(node):
-            shared.substitute(each, self._inherit(each))
-        shared.substitute_keyword(node, "LEVEL", self._read("level"))
+            substitute(each, self._inherit(each))
+        substitute_keyword(node, "LEVEL", self._read("level"))
         if keywords(node, "CONNECT_BY_ISLEAF"):
             children = Query((Column("", "", _ONE),), self._from, self._tests(self._name))
             is_leaf = case([(Sql(f"EXISTS {children.subquery}"), Sql("0"))], _ONE)
-            shared.substitute_keyword(node, "CONNECT_BY_ISLEAF", counted(is_leaf))
+            substitute_keyword(node, "CONNECT_BY_ISLEAF", counted(is_leaf))
         self._tables.append(common_table(spelt(self._name), [self._recursion().text]))
         scope = self._carried.seen_in(self._name)
         return Rows(spelt(self._name), scope, self._order, tuple(self._tables))
 
     def _compute_once(self, rows: Rows, rank: Column | None) -> None:
         """Make a common table of the joined rows, with the rank that orders siblings."""
-        scope, tests = rows.scope, shared.take_conditions(self._node)
-        joins = [each for each in tests if len(shared.tables_read(each, scope)) > 1]
-        shared.put_conditions(self._node, [each for each in tests if each not in joins])
+        scope, tests = rows.scope, take_conditions(self._node)
+        joins = [each for each in tests if len(tables_read(each, scope)) > 1]
+        put_conditions(self._node, [each for each in tests if each not in joins])
         columns = (*self._carried.columns, *([rank] if rank else ())) or (Column("", "", _ONE),)
         query = Query(columns, rows.from_, tuple(map(scope.condition, joins)))
         name = scope.table_port(scope.alias("nodes"))
@@ -115,7 +125,7 @@ class Hierarchy:
         tests: list[Sql] = []
         for test in (exp.Paren(this=each.copy()) for each in self._links.tests):
             for prior in priors_in(test):
-                shared.substitute(prior, above.value(self._with_level(prior.this, level)))
+                substitute(prior, above.value(self._with_level(prior.this, level)))
             tests.append(self._beside(parent).condition(self._with_level(test, _below(level))))
         if self._identity and self._links.skips_loops:
             tests.append(sql("{} IS NOT TRUE", _loops(self._identity, parent)))
@@ -171,7 +181,7 @@ class Hierarchy:
 
     def _with_level(self, node: exp.Expr, level: Value) -> exp.Expr:
         holder = exp.Paren(this=node.copy())
-        shared.substitute_keyword(holder, "LEVEL", level)
+        substitute_keyword(holder, "LEVEL", level)
         return holder
 
     def _of_parent(self, port: str, value: Value) -> Value:

@@ -19,8 +19,22 @@ from sqlparity._translator.common.standard.expressions import conditions, settle
 from sqlparity._translator.common.text import Sql, call, sql
 from sqlparity._translator.common.values import Value
 from sqlparity._translator.common.writes.targets import name_node
-from sqlparity._translator.oracle.clauses import rows as shared
-from sqlparity._translator.oracle.clauses.rows import Carried, Rows, counted, keywords, ranked
+from sqlparity._translator.oracle.clauses.rows import (
+    Carried,
+    Rows,
+    aggregates,
+    counted,
+    keeps_order,
+    keywords,
+    own_nodes,
+    put_conditions,
+    ranked,
+    substitute_keyword,
+    tables_read,
+    take_conditions,
+)
+from sqlparity._translator.oracle.values import conversions
+from sqlparity._translator.oracle.values.sites import Site
 
 _Kind = type[exp.Expr]
 _MIRRORED: dict[_Kind, _Kind] = {
@@ -61,18 +75,16 @@ def numbered(node: exp.Expr, rows: Rows) -> Rows:
     ending = (f"LIMIT {count}",) if count else ()
     number = ranked(Sql(f"row_number() OVER ({spelt_keys(rows.order)})"), Kind.BIGINT)
     if not _needs_subquery(node, is_limited=bool(count)):
-        shared.substitute_keyword(node, "ROWNUM", number)
+        substitute_keyword(node, "ROWNUM", number)
         return replace(rows, ending=ending)
     where = conditions(node.args.pop("where", None), rows.scope)
     carried, column = Carried(node, rows.scope, ["rownum"]), Column("", "rownum", number)
     columns = carried.columns + ((column,) if keywords(node, "ROWNUM") else ())
     columns = columns or (Column("", "", counted(Sql("1"))),)
     order = tuple(rows.order) if count else ()
-    inner, alias = (
-        Query(columns, rows.from_, where, order=order, ending=ending),
-        rows.scope.alias("q"),
-    )
-    shared.substitute_keyword(node, "ROWNUM", read(column, alias))
+    inner = Query(columns, rows.from_, where, order=order, ending=ending)
+    alias = rows.scope.alias("q")
+    substitute_keyword(node, "ROWNUM", read(column, alias))
     return Rows(f"{inner.subquery} AS {spelt(alias)}", carried.seen_in(alias), [], rows.with_)
 
 
@@ -95,7 +107,7 @@ def _join_numbered_rows(update: exp.Expr) -> None:
     alias = exp.TableAlias(this=name_node("NUMBERED"))
     update.set("from_", exp.From(this=exp.Subquery(this=rows, alias=alias)))
     same = exp.EQ(this=exp.Var(this="ROWID"), expression=exp.Column(this=name_node("ROWID")))
-    shared.put_conditions(update, [same])
+    put_conditions(update, [same])
 
 
 def bound_of(test: exp.Expr, words: Sequence[str]) -> tuple[_Kind, exp.Expr] | None:
@@ -126,25 +138,21 @@ def count_within(kind: _Kind, node: exp.Expr, scope: Scope, least: int = 0) -> S
 
 
 def as_number(node: exp.Expr, scope: Scope) -> Value:
-    value = scope.value(node)
-    if value.held.is_integer or value.held.kind is Kind.DECIMAL:
-        return value
-    number = exp.DataType(this=exp.DType.USERDEFINED, kind="NUMBER")
-    return scope.value(exp.Cast(this=embedded(value), to=number))
+    return conversions.as_number(Site(node, scope), scope.value(node))
 
 
 def _take_limit(node: exp.Expr, scope: Scope) -> Sql | None:
     counts, rest = list[Sql](), []
-    for test in (it for each in shared.take_conditions(node) for it in _as_comparisons(each)):
+    for test in (it for each in take_conditions(node) for it in _as_comparisons(each)):
         if not keywords(test, "ROWNUM"):
             rest.append(test)
             continue
         found = bound_of(test, ["ROWNUM"])
-        if not found or shared.tables_read(test, scope):
+        if not found or tables_read(test, scope):
             reason = "ROWNUM is translated in WHERE only if it is compared with a fixed number"
             raise scope.context.refuse(test, reason, "number the rows in a subquery")
         counts += filter(None, [count_within(*found, scope)])
-    shared.put_conditions(node, rest)
+    put_conditions(node, rest)
     if all(each.text.isdigit() for each in counts):
         return min(counts, key=lambda each: int(each.text), default=None)
     return call("LEAST", counts) if counts[1:] else counts[0]
@@ -158,6 +166,6 @@ def _as_comparisons(test: exp.Expr) -> list[exp.Expr]:
 
 
 def _needs_subquery(node: exp.Expr, *, is_limited: bool) -> bool:
-    has_windows = any(isinstance(each, exp.Window) for each in shared.own_nodes(node))
-    is_grouped = node.args.get("group") or shared.aggregates(node)
-    return bool(has_windows or is_grouped or (is_limited and not shared.keeps_order(node)))
+    has_windows = any(isinstance(each, exp.Window) for each in own_nodes(node))
+    is_grouped = node.args.get("group") or aggregates(node)
+    return bool(has_windows or is_grouped or (is_limited and not keeps_order(node)))

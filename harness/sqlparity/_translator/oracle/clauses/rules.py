@@ -24,6 +24,7 @@ from sqlparity._translator.oracle.clauses.selects import is_dual, select
 from sqlparity._translator.oracle.values import constants
 from sqlparity._translator.oracle.values.conversions import varying
 
+_LISTS = {"SYS.ODCINUMBERLIST": "TO_NUMBER", "SYS.ODCIVARCHAR2LIST": "TO_CHAR"}
 _DUMMY = varying(constants.text("X"))
 
 
@@ -59,7 +60,7 @@ class Clauses(StandardClauses):
             dummy = exp.Alias(this=embedded(_DUMMY), alias=name_node("DUMMY"))
             alias = node.args.get("alias") or exp.TableAlias(this=node.this)
             node = exp.Subquery(this=exp.Select(expressions=[dummy]), alias=alias.copy())
-        return super().source(node, scope)
+        return super().source(_unnested(node) or node, scope)
 
     def value(self, node: exp.Expr, scope: Scope) -> Value | None:
         word = node.expression if isinstance(node, exp.Dot) else node
@@ -86,6 +87,29 @@ class Clauses(StandardClauses):
         if offset and (start := scope.value(offset.expression)).nullable:
             count = case([(sql("{} IS NULL", start), Sql("0"))], count)
         return limits.limited(query, count, skipped, ties=limits.option(node, "with_ties"))
+
+
+def _unnested(node: exp.Expr) -> exp.Expr | None:
+    """Make VALUES of TABLE over a built-in list, or a subquery if that is cast from a MULTISET."""
+    if not isinstance(node.this, exp.Anonymous) or node.this.name.upper() != "TABLE":
+        return None
+    given = node.this.expressions[0].copy()
+    kind = given.args["to"].text("kind") if isinstance(given, exp.Cast) else given.name
+    if not (function := _LISTS.get(kind.upper().replace(" ", ""))):
+        return None
+    if isinstance(given, exp.Anonymous) and given.expressions:
+        items = [it.copy() for it in given.expressions]
+        rows: exp.Expr = exp.Values(expressions=[exp.Tuple(expressions=[it]) for it in items])
+    elif isinstance(given.this, exp.Array) and isinstance(given.this.expressions[0], exp.Select):
+        rows = exp.Subquery(this=given.this.expressions[0])
+        items = [each.unalias() for each in rows.this.expressions]
+    else:
+        return None
+    for item in items:
+        item.replace(exp.Anonymous(this=function, expressions=[item.copy()]))
+    name = (node.args.get("alias") or exp.TableAlias(this=name_node("LIST"))).this.copy()
+    alias = exp.TableAlias(this=name, columns=[name_node("COLUMN_VALUE")])
+    return exp.Lateral(this=rows, alias=alias)
 
 
 def _row_address(node: exp.Expr, scope: Scope) -> Value:

@@ -62,8 +62,7 @@ def _in_two_levels(node: exp.Expr) -> exp.Expr:
     """Write `MAX(COUNT(*)) ... GROUP BY` as an aggregate of a grouped subquery."""
     outer = exp.Select(expressions=node.args.pop("expressions"))
     for call in aggregates(outer):
-        is_outermost = call.root() is outer
-        for argument in [it for it in call.expressions if is_outermost and not it.is_star]:
+        for argument in _arguments(call) if call.root() is outer else ():
             name = name_node(f"VALUE_{len(node.expressions) + 1}")
             argument.replace(exp.Column(this=name))
             node.append("expressions", exp.Alias(this=argument, alias=name.copy()))
@@ -71,3 +70,13 @@ def _in_two_levels(node: exp.Expr) -> exp.Expr:
         node.set(clause, None)
     outer.set("from_", exp.From(this=exp.Subquery(this=node)))
     return outer
+
+
+def _arguments(call: exp.Expr) -> list[exp.Expr]:
+    """List what an aggregate reads of each row, with the keys of its WITHIN GROUP or KEEP."""
+    if isinstance(call, exp.WithinGroup):
+        order = call.expression.find(exp.Order)
+        return [*_arguments(call.this), *(each.this for each in order.expressions)]
+    if isinstance(call.expressions[0], exp.Distinct):
+        call = call.expressions[0]
+    return [each for each in call.expressions if not isinstance(each, exp.Star | exp.Literal)]

@@ -177,14 +177,19 @@ def usual_format(site: Site, name: str) -> str:
     return session.get(f"NLS_{name.upper()}_FORMAT", _USUAL_FORMATS[name])
 
 
+def _elements(site: Site, model: str, name: str) -> list[date_formats.Element]:
+    elements = date_formats.elements_of(model)
+    if name == "date" and any(each.name.startswith(("FF", "TZ")) for each in elements):
+        raise site.invalid("the format of a DATE has no fraction of a second and no zone")
+    return elements
+
+
 def printed(site: Site, value: Value, model: str) -> Value:
     """Print a date or a timestamp in a format."""
-    elements = date_formats.elements_of(model)
+    elements = _elements(site, model, value.type.name)
     names = {each.name for each in elements}
     if names & {"TZH", "TZM"} and known(value).zone not in ("", "'UTC'"):
         raise site.refuse("printing the offset of a zone other than UTC")
-    if value.type.name == "date" and any(each.startswith(("FF", "TZ")) for each in names):
-        raise site.invalid("a DATE has no fraction of a second and no zone to print")
     digits = types.FRACTION_DIGITS if value.type.precision is None else value.type.precision
     spelt = string(date_formats.for_printing(elements, digits))
     width = sum(9 if each.name else len(each.written.encode()) for each in elements)
@@ -202,7 +207,7 @@ def printed(site: Site, value: Value, model: str) -> Value:
 
 def parsed(site: Site, value: Value, model: str, name: str) -> Value:
     """Read text in a format, as a `date` or a `timestamp`."""
-    elements = date_formats.elements_of(model)
+    elements = _elements(site, model, name)
     if isinstance(value.constant, str) and date_formats.can_be_read(elements):
         if "FF" in model.upper() and re.search(r"[0-9]{7}", value.constant):
             site.assume(assumptions.MICROSECONDS)

@@ -8,7 +8,7 @@ from sqlglot import exp
 
 from sqlparity._compiler.regexps.nodes import UnportedError
 from sqlparity._core.scripts import Parameter
-from sqlparity._core.types import Kind
+from sqlparity._core.types import Kind, SqlType
 from sqlparity._syntax.oracle.words import NEWER
 from sqlparity._translator.common.catalog import Column
 from sqlparity._translator.common.context import Context
@@ -151,7 +151,11 @@ def _own_value(site: Site) -> Value | None:
 
 
 def _as_held(site: Site, value: Value) -> Value:
-    """Read a NUMBER that is held as a boolean, or as a float where PostgreSQL computes one."""
+    """Read a CHAR or a NUMBER that a hand-written table, or a function, gives in another type."""
+    is_column = isinstance(site.node, exp.Column) and not isinstance(value.type, types.Known)
+    if is_column and value.type.name == "char" and value.held.kind is Kind.TEXT:
+        padded = SqlType(Kind.CHAR, value.type.length)
+        return replace(value.wrapped(f"{{}}::{padded}"), held=padded) if padded.length else value
     if value.type.name != "number" or value.held.kind not in (Kind.BOOLEAN, Kind.REAL, Kind.DOUBLE):
         return value
     held = types.INT if value.held.kind is Kind.BOOLEAN else types.NUMERIC
@@ -198,10 +202,5 @@ def _is_computed_first(draw: exp.Expr, row: exp.Expr, scope: Scope) -> bool:
 def _require_one_draw(site: Site, result: Value) -> None:
     """A wrapper that repeats its operand would get another value each time."""
     written = sum(map(result.text.count, _VOLATILE))
-    if written > 1 and 0 < sum(map(_is_volatile, site.node.walk())) < written:
+    if written > 1 and 0 < site.draws < written:
         raise site.refuse("this use of a new or random value, which would be computed twice,")
-
-
-def _is_volatile(node: exp.Expr) -> bool:
-    is_named = isinstance(node, exp.Var | exp.Anonymous)
-    return node.name.upper() in ("NEXTVAL", "SYS_GUID") if is_named else isinstance(node, exp.Rand)

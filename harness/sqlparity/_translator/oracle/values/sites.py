@@ -1,5 +1,7 @@
 """What the rules of Oracle's values do at a place in the source."""
 
+from sqlglot import exp
+
 from sqlparity._core.errors import RefusalError
 from sqlparity._translator.common.context import BY_HAND
 from sqlparity._translator.common.sites import BaseSite
@@ -9,6 +11,13 @@ from sqlparity._translator.oracle.values.types import known
 
 
 class Site(BaseSite):
+    @property
+    def draws(self) -> int:
+        """How many new or random values are drawn here."""
+        names = (each.name.upper() for each in self.node.find_all(exp.Var, exp.Anonymous))
+        randoms = list(self.node.find_all(exp.Rand))
+        return sum(each in ("NEXTVAL", "SYS_GUID") for each in names) + len(randoms)
+
     def value(self, part: str) -> Value:
         return self.scope.value(self.node.args[part])
 

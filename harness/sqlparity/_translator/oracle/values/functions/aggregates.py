@@ -134,6 +134,8 @@ def _ratio(site: Aggregate) -> Value:
 
 def _percentile(site: Aggregate) -> Value:
     """MEDIAN too. PostgreSQL interpolates only floats."""
+    if not site.order and site.name != "MEDIAN":
+        raise site.invalid(f"{site.name} needs WITHIN GROUP")
     if site.window:
         return _median_in_window(site)
     value = given = site.arguments(1, 1)[0]

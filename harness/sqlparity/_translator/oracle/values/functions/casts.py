@@ -1,13 +1,12 @@
 """TO_CHAR, TO_NUMBER, TO_DATE and TO_TIMESTAMP."""
 
 import re
-from dataclasses import replace
 
 from sqlglot import exp
 
 from sqlparity._translator.common.standard.calls import chosen
 from sqlparity._translator.common.text import case, sql, string
-from sqlparity._translator.common.values import Value
+from sqlparity._translator.common.values import Value, computed
 from sqlparity._translator.oracle import assumptions
 from sqlparity._translator.oracle.values import constants, conversions, types
 from sqlparity._translator.oracle.values.conversions import as_number, as_text, varying
@@ -18,8 +17,7 @@ _MASK = re.compile(
     r"(?P<fill>FM)?(?P<before>S)?(?P<currency>\$|(?<=FM)L)?"
     r"(?P<whole>[09][09,]*)(?P<decimals>\.[09]+)?(?P<after>S|MI|PR)?"
 )
-# Beyond the one place of the L itself.
-_CURRENCY_WIDTH = 9
+_CURRENCY_WIDTHS = {"$": 1, "L": 10}
 _USUAL_SETTINGS = re.compile(
     r"(\s*(NLS_DATE_LANGUAGE\s*=\s*'?(AMERICAN|ENGLISH)'?|NLS_NUMERIC_CHARACTERS\s*=\s*'\.,'))+\s*",
     re.IGNORECASE,
@@ -66,20 +64,26 @@ def _printed_number(site: Site, value: Value, mask: re.Match[str]) -> Value:
     if is_rounded and not types.is_at_least(value, 0):
         site.assume(assumptions.NEGATIVE_ZERO, value)
     value = conversions.as_numeric(site, value) if value.held.is_float else value
-    width = len(mask[0].removeprefix("FM")) + _CURRENCY_WIDTH * (mask["currency"] == "L")
-    width += not mask["before"] and not mask["after"]
-    width -= mask["after"] == "MI"
-    result = types.text("to_char({}, {})", value, string(re.sub("[$L]", "", mask[0])), within=width)
+    spelt, width = string(re.sub("[$L]", "", mask[0])), _width(mask)
+    type_ = types.Known("varchar2", width, counts_bytes=True, is_ascii=True)
+    result = computed("to_char({}, {})", value, spelt, type=type_, held=types.TEXT)
     if mask["currency"]:
         # PostgreSQL leaves the currency's sign where the format has it, apart from the digits.
         result = result.wrapped(r"regexp_replace({}, '[0-9.]', '$\&')")
-    result = replace(result, type=replace(types.known(result), is_ascii=True))
     if most is not None and most <= 10**digits - (is_rounded or scale == 0):
         return result
-    # Oracle fills the whole width with #, and PostgreSQL only the places of the digits.
-    limit = "9" * digits + f".{'9' * decimals}5" if is_rounded else str(10**digits)
-    overflows = sql("abs({}) >= {}", value, limit)
-    return result.written(case([(overflows, string("#" * width))], result))
+    # For a number that is too large, PostgreSQL has # only in the places of the digits.
+    hashes = string("#" * width)
+    if site.draws:
+        return result.wrapped("regexp_replace({}, '.*#.*', {})", hashes)
+    limit = f"{'9' * digits}.{'9' * decimals}5" if is_rounded else str(10**digits)
+    return result.written(case([(sql("abs({}) >= {}", value, limit), hashes)], result))
+
+
+def _width(mask: re.Match[str]) -> int:
+    """Every format has a place for the sign. PR has two."""
+    number = len(mask["whole"] + (mask["decimals"] or ""))
+    return number + _CURRENCY_WIDTHS.get(mask["currency"], 0) + (2 if mask["after"] == "PR" else 1)
 
 
 def to_number(

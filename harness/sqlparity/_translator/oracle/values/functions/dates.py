@@ -69,10 +69,8 @@ def moved(site: Site, start: Value, sign: str, count: Value, days: Fraction) -> 
     """Add `count` times so many days, to the nearest second. The result is always a DATE."""
     start, seconds = as_date(site, start), days * DAY
     if count.constant is not None:
-        seconds, count = (
-            Fraction(round(seconds * Fraction(str(count.constant)))),
-            constants.number(1),
-        )
+        seconds = Fraction(round(seconds * Fraction(str(count.constant))))
+        count = constants.number(1)
     unit = next((name for name, length in _SECONDS.items() if seconds % length == 0), "")
     if not unit or not types.is_whole(count):
         site.needs_digits(count)
@@ -111,8 +109,8 @@ def difference(site: Site, end: Value, start: Value, times: int = 1) -> Value:
         type_ = types.number_type(10**7 - 1, 0)
         return computed("{}::date - {}::date", end, start, type=type_, held=types.INT)
     template = "extract(epoch FROM {} - {})" + f" / {DAY // times}" * (times != DAY)
-    type_ = replace(types.INEXACT, is_inexact=times != DAY)
-    return computed(template, end, start, type=type_, held=types.NUMERIC)
+    # Even the seconds are inexact in Oracle, which multiplies a rounded fraction of a day.
+    return computed(template, end, start, type=types.INEXACT, held=types.NUMERIC)
 
 
 def between(end: Value, start: Value) -> Value:

@@ -82,7 +82,8 @@ def count(
 
 
 def instr(site: Site, value: Value, written: Value, *options: Value) -> Value:
-    start, nth, end, flags = *options, *(_ONE, _ONE, _ZERO, NULL)[len(options) :]
+    defaults = (_ONE, _ONE, _ZERO, NULL)
+    start, nth, end, flags = *options, *defaults[len(options) :]
     pattern = _pattern(site, value, written, flags)
     if nth.constant != 1 or end.constant != 0 or not nodes.shortest(pattern.tree):
         raise site.refuse("REGEXP_INSTR, but for the start of a first match that is not empty,")

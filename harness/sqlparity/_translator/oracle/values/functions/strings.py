@@ -21,7 +21,7 @@ _LONGEST = 4000
 # One that is a whole character, and not zero.
 _UNIT = re.compile(r"\\(?!0000|d[89a-f])([0-9a-f]{4})", re.IGNORECASE)
 _TRIMS = {"LEADING": "ltrim", "TRAILING": "rtrim", "BOTH": "btrim"}
-_ASCII, _NATIONAL = range(1, 128), range(1, 0xD800)
+_SURROGATES = range(0xD800, 0xE000)
 
 
 def joined_parts(site: Site) -> Iterator[Value]:
@@ -49,7 +49,7 @@ def concatenated(site: Site, *values: Value) -> Value:
     if name == "char" and all(each.constant is not None for each in parts):
         constant = constants.text("".join(str(each.constant) for each in parts))
         return replace(constant, text=(made := chain("||", parts)).text, binding=made.binding)
-    type_ = SourceType(name, size, counts_bytes=True)
+    type_ = types.Known(name, size, counts_bytes=True)
     result = derived(_joined(site, given, parts), parts, type_, types.TEXT, nullable=False)
     return never_empty(result) if all(each.nullable for each in parts) else result
 
@@ -229,7 +229,8 @@ def code(_: Site, value: Value) -> Value:
 def character(site: Site, value: Value) -> Value:
     """CHR gives the bytes of a number, and NCHR the character of a code."""
     if isinstance(value.constant, int):
-        if value.constant not in (_NATIONAL if site.name == "NCHR" else _ASCII):
+        end = 0x10000 if site.name == "NCHR" else 128
+        if not 0 < value.constant < end or value.constant in _SURROGATES:
             raise site.refuse(f"{site.name}({value})", "write the character in quotes")
         return replace(varying(constants.text(chr(value.constant))), text=f"chr({value})")
     site.assume(assumptions.ASCII_CODES, value)
