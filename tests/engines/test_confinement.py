@@ -18,6 +18,11 @@ def test_only_the_schemas_that_a_suite_made_may_be_named():
         POSTGRES,
         ["billing", "Old Bills"],
     )
+    check(
+        """SELECT nextval('billing.ids'), nextval('"Old Bills".ids')""",
+        POSTGRES,
+        ["billing", "Old Bills"],
+    )
     for name in ("billings.items", "other.billing.items", "pg_catalog.pg_class"):
         with pytest.raises(RefusalError, match="outside the scratch space"):
             check(f"SELECT 1 FROM {name}", POSTGRES, ["billing"])
@@ -95,6 +100,8 @@ def test_other_schemas_and_the_server_itself_are_refused(sql, target):
         (POSTGRES, "SELECT * FROM pg_authid"),
         (POSTGRES, "SELECT * FROM public.t"),
         (POSTGRES, "SELECT nextval('payroll.ids')"),
+        (POSTGRES, "SELECT setval('old.ids', 1)"),
+        (POSTGRES, "SELECT setval(pg_get_serial_sequence('payroll.slips', 'id'), 1)"),
         (POSTGRES, "ALTER TABLE t SET SCHEMA payroll"),
         (POSTGRES, "DO $x$ BEGIN DELETE FROM payroll.salaries; END $x$"),
         (POSTGRES, "DO $$ BEGIN EXECUTE 'DROP ' || 'TABLE t'; END $$"),

@@ -8,7 +8,7 @@ import struct
 from collections.abc import Container, Sequence
 from datetime import datetime, time, timedelta
 from decimal import Decimal
-from typing import Any
+from typing import Any, cast
 from uuid import UUID
 
 from sqlparity._compare.cells import normaliser
@@ -21,9 +21,14 @@ Cells = Sequence[Any]
 # A decimal with more places than these is taken for a quotient, whose last digits may differ.
 _MOST_EXACT_PLACES = 12
 # PostgreSQL gives a quotient 16 digits or more, and Oracle 38. SQL Server may stop at 13 places.
-_OF_QUOTIENTS = Rounding(relative=1e-14, residue=1e-13)
+_OF_QUOTIENTS = 1e-14
+_MOST_QUOTIENT_PLACES = 16
 # What is left of an exact number after a division and a multiplication.
 _OF_LAST_DIGITS = Rounding(relative=1e-15, residue=1e-16)
+# In a number with more digits than these, that much could be one of its own.
+_MOST_SAFE_DIGITS = 14
+# How text says yes and no.
+_FLAGS = [(s(yes), s(no)) for yes, no in ("YN", "TF", "10") for s in (str.upper, str.lower)]
 _KINDS = {
     datetime: Kind.TIMESTAMP,
     time: Kind.TIME,
@@ -46,16 +51,20 @@ def aligned(
     actual: Sequence[Row],
     types: Sequence[SqlType] | None,
     padded: Container[Value] = (),
+    has_flags: bool = False,
 ) -> Sides:
     """Return both sides, normalised, with their shape. The `types` are those of the actual rows.
 
     `padded` are the values that the expected side stores in a char(n), without their padding.
+    If it `has_flags`, its text such as `Y` and `N` may stand for the other side's booleans.
     """
     columns, ours, theirs = [], [], []
     for index, name in enumerate(names):
         given = types[index] if types else SqlType(Kind.UNKNOWN)
         left: Cells = [row[index] for row in expected]
         right: Cells = [row[index] for row in actual]
+        if has_flags and given.kind is Kind.BOOLEAN:
+            left = _as_booleans(left)
         common = _common_type(left, right, given, padded)
         right = [_as_meant(value, given, common.kind) for value in right]
         if common.kind is Kind.DOUBLE and (given.kind is Kind.REAL or _are_widened(left)):
@@ -72,9 +81,23 @@ def aligned(
 
 def has_many_places(value: object) -> bool:
     """Tell a number whose last digits depend on who worked it out."""
-    if isinstance(value, Decimal) and value.is_finite():
-        return len(f"{value:f}".partition(".")[2].rstrip("0")) > _MOST_EXACT_PLACES
-    return isinstance(value, float)
+    return isinstance(value, float) or len(_digits(value)[1]) > _MOST_EXACT_PLACES
+
+
+def _digits(value: object) -> tuple[str, str]:
+    """Return those before and after the point, of an exact number."""
+    is_exact = isinstance(value, int) or (isinstance(value, Decimal) and value.is_finite())
+    whole, _, fraction = (
+        f"{Decimal(cast(int, value)):f}".partition(".") if is_exact else ("", "", "")
+    )
+    return whole.lstrip("-0"), fraction.rstrip("0")
+
+
+def _as_booleans(cells: Cells) -> Cells:
+    for yes, no in _FLAGS:
+        if all(each in (yes, no, None) for each in cells):
+            return [each and each == yes for each in cells]
+    return cells
 
 
 def narrowed(value: Value) -> Value:
@@ -107,7 +130,7 @@ def _common_type(left: Cells, right: Cells, given: SqlType, padded: Container[Va
     kind = next(kinds, Kind.UNKNOWN)
     if given.is_json or given.kind is Kind.UUID:
         return given.bare
-    if kind is Kind.TEXT and _is_padded(left, given, padded):
+    if kind is Kind.TEXT and _is_padded(left, right, given, padded):
         return SqlType(Kind.CHAR)
     if kind is Kind.UNKNOWN and any(isinstance(each, datetime) for each in right):
         return SqlType(Kind.DATE)
@@ -116,12 +139,15 @@ def _common_type(left: Cells, right: Cells, given: SqlType, padded: Container[Va
     return SqlType(kind)
 
 
-def _is_padded(cells: Cells, given: SqlType, padded: Container[Value]) -> bool:
+def _is_padded(left: Cells, right: Cells, given: SqlType, padded: Container[Value]) -> bool:
     """Tell the padding of a char(n) from spaces that are part of a value."""
-    texts = {each for each in cells if isinstance(each, str)}
-    if not any(each.endswith(" ") for each in texts) or len(set(map(len, texts))) > 1:
+    texts = {each for each in left if isinstance(each, str)}
+    if not any(each.endswith(" ") for each in texts) or len(lengths := set(map(len, texts))) > 1:
         return False
-    return given.kind is Kind.CHAR or all(each.rstrip(" ") in padded for each in texts)
+    is_stored = all(each.rstrip(" ") in padded for each in texts)
+    if given.kind is Kind.CHAR:
+        return is_stored or given.length in (None, *lengths)
+    return is_stored and not any(isinstance(each, str) and each.endswith(" ") for each in right)
 
 
 def _in_milliseconds(cells: Cells, others: Cells) -> Cells:
@@ -142,5 +168,9 @@ def _rounding(left: Cells, right: Cells, given: SqlType) -> Rounding | None:
     if given.kind is Kind.DECIMAL and given.precision:
         return None
     if any(map(has_many_places, left)):
-        return _OF_QUOTIENTS
-    return _OF_LAST_DIGITS if any(map(has_many_places, right)) else None
+        places = min(max(len(_digits(each)[1]) for each in left), _MOST_QUOTIENT_PLACES)
+        return Rounding(relative=_OF_QUOTIENTS, residue=10.0**-places)
+    if not any(map(has_many_places, right)):
+        return None
+    is_long = any(len("".join(_digits(each))) > _MOST_SAFE_DIGITS for each in left)
+    return None if is_long else _OF_LAST_DIGITS

@@ -13,7 +13,7 @@ from typing import NamedTuple
 from sqlparity._core.errors import RefusalError
 from sqlparity._core.scripts import Statement
 from sqlparity._core.source_text import SourceText
-from sqlparity._core.targets import Target
+from sqlparity._core.targets import SOURCE, Target
 from sqlparity._engines.facts import Boundary
 from sqlparity._engines.registry import SERVERS
 from sqlparity._engines.token_roles import object_positions, plain_names
@@ -21,6 +21,7 @@ from sqlparity._syntax.lexer import tokens
 from sqlparity._syntax.tokens import Token, TokenKind
 
 _CALL = re.compile(r"\S+ [(.]")
+_SEARCH_PATH = re.compile(r"set(?: local| session)? search_path (?:to|=) (.+)")
 _DEEPEST_CODE = 4
 
 
@@ -42,14 +43,23 @@ def check_confined(
     """
     bound = {f":{name.lower()}" for name in parameters}
     boundary = SERVERS[target].boundary
-    own = (rf"{re.escape(_as_word(schema))}\..*" for schema in schemas)
-    boundary = replace(boundary, own_names="|".join([boundary.own_names, *own]))
+    own = frozenset(map(_as_word, schemas))
+    names = (rf"{re.escape(schema)}\..*" for schema in own)
+    boundary = replace(boundary, own_names="|".join([boundary.own_names, *names]), schemas=own)
     escape = min(_escapes(statement.text, target, boundary, depth=0, bound=bound), default=None)
     if escape:
         raise RefusalError(
             f"{escape.reason}; a suite may use only its own objects, by their plain names",
             SourceText(statement.text, statement.location).locate(escape.offset),
         )
+
+
+def searches_only(statement: Statement, schemas: Collection[str]) -> bool:
+    """Tell a `SET search_path` of PostgreSQL's that names no schema but these."""
+    spelt = (token.text.strip("'\"") for token in tokens(statement.text, SOURCE))
+    found = _SEARCH_PATH.fullmatch(" ".join(spelt).lower())
+    own = {*map(str.lower, schemas), "pg_catalog", "pg_temp", "$user"}
+    return bool(schemas and found and own.issuperset(found[1].split(" , ")))
 
 
 def _escapes(
@@ -78,8 +88,8 @@ def _escapes(
 def _spelling(token: Token, boundary: Boundary) -> str:
     """Return the token as `Boundary` patterns see it: one word, in lower case."""
     if token.kind is TokenKind.STRING:
-        is_own = re.fullmatch(boundary.own_names, token.text[1:-1].replace('"', "").lower())
-        return "'.'" if "." in token.text and not is_own else "''"
+        schema, dot, _ = token.text[1:].replace('"', "").rpartition(".")
+        return "'.'" if dot and _as_word(schema) not in boundary.schemas else "''"
     if token.kind is TokenKind.QUOTED:
         return _as_word(token.name)
     return token.text.lower()

@@ -57,12 +57,14 @@ class Boundary:
     after each and `; ` at both ends. A string is `''`, or `'.'` if it holds a full stop.
     `runs_text` ends just before text that will be run as SQL. `own_names` are the dotted names
     that are always allowed, and `catalogs` the system tables that need no schema's name.
+    A string that names an object in one of the own `schemas` counts as having no full stop.
     """
 
     forbidden: tuple[str, ...]
     runs_text: str
     own_names: str
     catalogs: str
+    schemas: frozenset[str] = frozenset()
 
 
 @dataclass(frozen=True)

@@ -50,9 +50,15 @@ def read(dialect, sql):
         ("EXEC [Sorted List]", BY_B),
         ("EXEC ('SELECT a, b FROM t ORDER BY ' + @c)", Order(BY_HIDDEN_KEYS, is_doubtful=True)),
         (
-            "IF 1 = 1 SELECT a, b FROM t ORDER BY b ELSE SELECT 1, 2",
+            "IF 1 = 1 SELECT a, b FROM t ORDER BY b ELSE SELECT a, b FROM u",
             Order(BY_HIDDEN_KEYS, is_doubtful=True),
         ),
+        ("IF 1 = 1 SELECT a, b FROM t ORDER BY b ELSE SELECT 1, 2", BY_B),
+        ("EXEC [Sorted List] 1, 2", BY_B),
+        ("SELECT t.a, u.b FROM t, u ORDER BY t.b", Order(BY_HIDDEN_KEYS)),
+        ("SELECT u.* FROM t, u ORDER BY t.b", Order(BY_HIDDEN_KEYS)),
+        ("SELECT TOP (2) u.* FROM t, u ORDER BY u.b", BY_B),
+        ("SELECT a, COUNT(*) AS b FROM t GROUP BY a ORDER BY count(*) DESC", BY_B),
     ],
 )
 def test_the_order_that_is_asked_for(sql, order):

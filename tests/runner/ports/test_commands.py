@@ -1,6 +1,7 @@
 """Ports in each command and report, and on each mix of hand-written and translated parts."""
 
 import json
+import re
 import subprocess
 import sys
 
@@ -46,6 +47,35 @@ def test_each_mix_reaches_the_third_target(run_files, port_files, port_schema, t
     statuses = [result.status for result in report.results]
     assert statuses == [*["pass"] * 6, "refused", "pass", "pass"], report.results
     assert not any(result.warnings for result in report.results if result.target == "tsql")
+
+
+def test_only_translations_get_the_views_that_a_hand_written_schema_lacks(prove):
+    schema = f"{SCHEMA}GO\nCREATE VIEW Hot AS SELECT Heat FROM Kilns WHERE Heat > 99"
+    checks = [
+        ("SELECT * FROM Hot", None, "pass"),
+        ("SELECT * FROM Hot", "TABLE hot", "error 42P01"),
+    ]
+    prove("tsql", schema, PORT_SCHEMA, checks)
+    prove("tsql", schema, PORT_SCHEMA, checks[:1], target="oracle")
+
+
+def test_a_procedure_may_be_added_to_the_schema_that_transpile_wrote(prove, tmp_path):
+    source = write_files(tmp_path, {"kilns.sql": SCHEMA}) / "kilns.sql"
+    written = CliRunner().invoke(app, ["transpile", str(source), "--from=tsql", "--to=postgres"])
+    assert "INSERT INTO kilns" in written.stdout, written.output
+    procedure = "CREATE PROCEDURE cool() LANGUAGE sql AS 'UPDATE kilns SET heat = 0'"
+    checks = [("EXEC Cool", "CALL cool()", "pass"), ("SELECT * FROM Kilns", None, "pass")]
+    prove("tsql", SCHEMA, written.stdout + procedure, checks)
+
+
+def test_a_run_with_no_native_topic_imports_nothing_of_ports(tmp_path):
+    root = write_files(tmp_path, {"queries/t/q.sql": "SELECT 1 AS n"})
+    command = [sys.executable, "-Ximporttime", "-msqlparity", "run", "--engine=postgres", "-j1"]
+    done = subprocess.run(command, cwd=root, env=environment(), capture_output=True, text=True)
+    assert done.returncode == 0 and "sqlparity._runner.planning" in done.stderr
+    assert not re.findall(
+        r"sqlparity\.(?:_translator|_runner\.(?:ports|translating))\S*", done.stderr
+    )
 
 
 def test_a_broken_assumption_warns_and_then_explains(prove):

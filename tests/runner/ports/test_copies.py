@@ -72,6 +72,32 @@ def test_rows_go_in_past_triggers_cycles_and_namesakes(prove):
     prove("tsql", schema, port, checks)
 
 
+def test_names_that_are_alike_and_flags_that_became_booleans(prove):
+    schema = """
+        CREATE TABLE "a" ("n" INT, n INT, sold CHAR(1));
+        CREATE TABLE a (n INT);
+        CREATE TABLE sales_1 (n INT);
+        INSERT INTO "a" VALUES (1, 2, 'Y');
+        INSERT INTO a VALUES (3);
+        INSERT INTO sales_1 VALUES (4);
+    """
+    port = """
+        CREATE TABLE "A" (n int);
+        CREATE TABLE a ("N" int, n int, sold boolean);
+        CREATE TABLE sales_2 (n int);
+    """
+    both = 'SELECT x."n", x.n, y.n FROM "a" x, a y'
+    checks = [
+        (both, 'SELECT x.n, x."N", y.n FROM a x, "A" y', "pass"),
+        ('SELECT sold FROM "a"', "SELECT sold FROM a", "pass"),
+        ('SELECT sold FROM "a"', "SELECT NOT sold FROM a", "fail"),
+        ("SELECT 'Y' FROM dual", "SELECT true", "fail"),
+        ("SELECT n FROM sales_1", "TABLE sales_2", "fail no table for 'sales_1'"),
+    ]
+    prove("oracle", schema, port, checks)
+    prove("oracle", schema, None, [(both, None, "pass")])
+
+
 def test_our_schema_takes_unchecked_rows_and_says_why_it_rejects_others(prove):
     schema = """
         CREATE TABLE reefs (name varchar(9) PRIMARY KEY, depth int, outline geography)

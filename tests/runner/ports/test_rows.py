@@ -29,12 +29,21 @@ def hires(source, port, verdict):
 
 def test_values_compare_across_type_systems(prove):
     checks = [
-        hires("*", "*", "pass"),
+        hires("*", "*", "pass 'Berth' of 'Boat Hires' was copied without padding"),
         hires("Paid", "paid = 1", "pass"),
         hires("Paid", "paid::text", "fail"),
-        hires("Berth", "berth::char(4)", "pass"),
+        hires("Berth", "berth::char(4)", "pass without padding"),
+        hires("Berth", "berth || '     '", "fail trap: trailing spaces"),
+        hires(
+            "TOP 1 Skipper + ' ' FROM ORDER BY HireID",
+            "'Ines'::char(9) FROM LIMIT 1",
+            "fail trailing",
+        ),
+        hires("9007199254740993", "9007199254740993::float8", "fail agree to six digits"),
+        hires("0.00000000000001234", "0.0", "fail"),
+        hires("HireID / 2, HireID / 2 * 2", "hire_id / 2.0, hire_id", "fail integer division"),
         hires("RTRIM(Berth)", "berth::char(4)", "fail trap: trailing spaces"),
-        hires("Berth + '!'", "berth || '!'", "fail"),
+        hires("Berth + '!'", "berth || '!'", "fail trap: trailing spaces"),
         hires("Skipper", "rtrim(skipper)", "fail trap: trailing spaces"),
         hires("Skipper", "lower(skipper)", "fail trap: letter case"),
         hires("Fee / 3", "trunc(fee / 3, 4)", "pass"),
@@ -87,6 +96,11 @@ def test_order_counts_but_for_ties(prove):
             other,
         ),
         hires("DISTINCT Skipper", "max(skipper) FROM GROUP BY lower(skipper)", other),
+        hires(
+            "Skipper FROM WHERE HireID = (SELECT MIN(HireID) FROM) UNION ALL SELECT 'x'",
+            "'ines' FROM WHERE hire_id = 1 UNION ALL SELECT 'x'",
+            "fail trap: letter case",
+        ),
         hires("DISTINCT Skipper", "DISTINCT lower(skipper)", "fail trap: letter case"),
         hires("DISTINCT Skipper", "DISTINCT skipper", "fail trap: letter case"),
         hires(
@@ -97,6 +111,27 @@ def test_order_counts_but_for_ties(prove):
         hires("Crew FROM; SELECT Fee FROM", "fee", "fail 1 set of rows, where the source has 2"),
     ]
     prove("tsql", TSQL, PORT, checks)
+
+
+def test_ties_within_a_procedure_or_a_view(prove):
+    routines = """
+        GO
+        CREATE PROCEDURE Cheapest @n int, @unused int AS
+        BEGIN TRY SELECT TOP (@n) HireID FROM [Boat Hires] ORDER BY Fee END TRY
+        BEGIN CATCH SELECT ERROR_NUMBER() END CATCH
+        GO
+        CREATE VIEW Cheap AS SELECT TOP 2 HireID FROM [Boat Hires] ORDER BY Fee
+    """
+    call, view, other = "EXEC Cheapest 2, 0", "SELECT * FROM Cheap", "(agrees|several right)"
+    checks = [
+        (call, "VALUES (4), (2)", f"pass {other}"),
+        (call, "VALUES (4), (3)", f"pass {other}"),
+        (call, "VALUES (2), (4)", "fail"),
+        (view, "VALUES (2), (4)", f"pass {other}"),
+        (view, "VALUES (3), (4)", f"pass {other}"),
+        (view, "VALUES (2), (3)", "fail"),
+    ]
+    prove("tsql", TSQL + routines, PORT, checks)
 
 
 def test_oracles_values_and_ties(prove):
@@ -153,5 +188,12 @@ def test_oracles_values_and_ties(prove):
         (keywords.format("open, n"), "SELECT n, n FROM tides ORDER BY 1 DESC", "fail wrong order"),
         (keywords.format("n"), "SELECT n FROM tides ORDER BY 1 DESC", "fail wrong order"),
         (top, "SELECT n FROM tides ORDER BY height LIMIT 1", "fail"),
+        (top.replace("<= 1", "<= 3"), "VALUES (3), (2), (1)", "pass"),
+        (top.replace("<= 1", "<= 3"), "VALUES (1), (2), (3)", "fail wrong order"),
+        (
+            "SELECT n FROM tides WHERE port = 'HULL'",
+            "SELECT n FROM tides WHERE port ILIKE 'HULL'",
+            "fail letter case .the port takes",
+        ),
     ]
     prove("oracle", schema, port, checks)

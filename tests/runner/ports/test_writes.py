@@ -88,6 +88,19 @@ def test_tables_afterwards_and_drawn_values(prove):
         ),
         ("ALTER TABLE Visits ADD Day date", "ALTER TABLE dbo.visits ADD day date", "pass no row"),
         ("ALTER TABLE Visits ADD Day date", "ANALYZE dbo.visits", "fail some of its columns"),
+        ("ALTER TABLE Visits DROP COLUMN Note", "ANALYZE dbo.visits", "fail has the column 'note'"),
+        (
+            "UPDATE Hives SET Frames = Frames",
+            "DO $$ BEGIN END $$",
+            "pass no row and no change",
+        ),
+        (
+            "INSERT Visits SELECT HiveID, 'seen' FROM Hives",
+            'SET search_path TO dbo, public; SELECT visit("HiveID") FROM "Hives"',
+            "pass",
+        ),
+        ("SELECT 1", "SET search_path = payroll; SELECT 1", "refused outside the scratch space"),
+        (f"{ADD.replace('oak', 'yew')} {ADD}", f"{ADD_PORT}, ('yew')", "fail ^table 'Hives'"),
         ("DROP TABLE Visits", "DELETE FROM dbo.visits", "fail only the port has it"),
         ("SELECT COUNT(*) FROM Hives", 'SELECT count(*) FROM dbo."Hives"', "pass"),
     ]
@@ -115,6 +128,14 @@ def test_errors_on_either_side(prove):
         (twice, "INSERT INTO nowhere VALUES (1)", "error 42P01"),
         (twice, f"{ADD_PORT}; SELECT 1 / 0", "fail ^table 'Hives' afterwards"),
         (f"{ADD}\nGO\n{twice}", "SELECT 1 / 0", "pass only the source keeps its changes"),
+        (
+            f"BEGIN TRY {twice} END TRY "
+            "BEGIN CATCH INSERT Visits VALUES (10, 'log'); THROW END CATCH",
+            "SELECT 1 / 0",
+            "fail ^table 'Visits' afterwards",
+        ),
+        (twice, "DO $$ BEGIN RAISE 'taken' USING ERRCODE = '45001'; END $$", "pass"),
+        (twice, "DO $$ BEGIN RAISE undefined_table; END $$", "error 42P01"),
         ("SELECT Nome FROM Hives", "SELECT 1 / 0", "error the source itself fails on tsql"),
         ("SELECT 1", "SELECT 1", "fail neither side raises"),
     ]
@@ -127,7 +148,7 @@ def test_no_port_passes_without_the_sources_outcome(prove):
         ("SELECT 1 / 0", "SELECT 1 / 0", "error both raise.* put raises"),
         ("SELECT * FROM OPENQUERY(far, 'x')", "SELECT 1", "not_run the source did not run"),
         (":on error ignore\nSELECT 1 / 0\nGO\nSELECT 1", "SELECT 1", "error the source itself"),
-        ("THROW 50001, 'swarmed', 1", "SELECT 1 / 0", "pass lacks the text .* 'swarmed'"),
+        ("THROW 50001, 'swarmed', 1", "SELECT 1 / 0", "fail lacks the text .* 'swarmed'"),
     ]
     case = {"case.toml": 'raises = [{ query = "q4", message = "swarmed" }]'}
     prove("tsql", TSQL, PORT, checks, case)
@@ -159,6 +180,8 @@ def test_oracles_sequences_identities_and_variables(prove):
     checks = [
         *((sql, sql, "pass") for sql in same),
         ("INSERT INTO bids VALUES (950, 5)", same[1], "fail"),
+        ("INSERT INTO bids (id, amount) SELECT MAX(id) * 2, 5 FROM bids", same[1], "fail"),
+        ("UPDATE lots SET id = id + 100", "UPDATE lots SET id = id + 200", "fail"),
         ("INSERT INTO work VALUES (1);\nSELECT n FROM work;", "SELECT 1", "pass"),
         (
             "INSERT INTO lots (name) VALUES (:name || :n)",

@@ -64,7 +64,7 @@ def _around_load(load: Load) -> Iterator[tuple[str, str]]:
 
 
 NATIVE = NativeFacts(
-    tables="SELECT NULL, table_name, temporary FROM user_tables ORDER BY table_name",
+    tables="SELECT NULL, table_name, temporary FROM user_tables",
     columns=_COLUMNS,
     column=_column,
     references=_REFERENCES,

@@ -7,9 +7,13 @@ from sqlparity._core.errors import ConnectionLostError, EngineError
 
 
 class RejectedError(EngineError):
-    """With all that the server says. `position` counts the statement's characters from 1."""
+    """With all that the server says. `position` counts the statement's characters from 1.
+
+    One that `is_raised` comes from a RAISE of PL/pgSQL.
+    """
 
     position = 0
+    is_raised = False
     detail = context = table = column = constraint = ""
 
 
@@ -29,6 +33,7 @@ def server_error(result: PGresult) -> EngineError | ConnectionLostError:
     error.table = field(DiagnosticField.TABLE_NAME)
     error.column = field(DiagnosticField.COLUMN_NAME)
     error.constraint = field(DiagnosticField.CONSTRAINT_NAME)
+    error.is_raised = field(DiagnosticField.SOURCE_FUNCTION) == "exec_stmt_raise"
     return error
 
 

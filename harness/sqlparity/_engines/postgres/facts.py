@@ -67,7 +67,7 @@ FACTS = facts.ServerFacts(
             rf"{facts.STATEMENT_START}set(?: local| session)? role",
             r"(?:set_config|dblink\w*|lo_import|lo_export|query_to_xml\w*) \(",
             r"pg_(?!typeof|sleep|get_serial_sequence)\w+ \(",
-            r"(?:nextval|setval) \( '\.'",
+            r"(?:nextval|setval|pg_get_serial_sequence) \( '\.'",
             r"owner to|prepare transaction|language (?!sql |plpgsql |'' )\w+ as",
         ),
         runs_text=(

@@ -17,7 +17,7 @@ from sqlparity._core.scripts import (
     statements_of,
 )
 from sqlparity._core.targets import SOURCE, Target
-from sqlparity._engines.confinement import check_confined
+from sqlparity._engines.confinement import check_confined, searches_only
 from sqlparity._engines.registry import SERVERS
 from sqlparity._runner.compiling.programs import SchemaProgram
 from sqlparity._suite.scripts.named import sections_of
@@ -34,8 +34,13 @@ _WRITING_WORDS = frozenset(
 _PLACEHOLDER = re.compile(r":[^\W\d][\w#$]*|[:$@][0-9]+\b")
 
 
-def read_handwritten(path: Path, target: Target, source: Script, schema: SchemaProgram) -> Compiled:
-    """Read the port of `source` in a file. Parameters are `:name` or `:1` on every target."""
+def read_handwritten(
+    path: Path, target: Target, source: Script, schema: SchemaProgram, may_set_path: bool = False
+) -> Compiled:
+    """Read the port of `source` in a file. Parameters are `:name` or `:1` on every target.
+
+    It `may_set_path` to the schemas of its own database only if the caller puts that path back.
+    """
     text = read_sql(path)
     if section := next((s for s in sections_of(text, target) if s.name == source.name), None):
         script, text = parse_section(section, path, target), section.text
@@ -54,7 +59,8 @@ def read_handwritten(path: Path, target: Target, source: Script, schema: SchemaP
     # Only a schema that PostgreSQL applies has a whole database to itself.
     schemas = {"public", *schema.catalog.schemas} if schema.is_applied and target is SOURCE else ()
     for statement in statements_of(script.steps):
-        check_confined(statement, target, names, schemas)
+        if not (may_set_path and searches_only(statement, schemas)):
+            check_confined(statement, target, names, schemas)
     steps = map_statements(script.steps, lambda statement: _bound(statement, target, bind_names))
     return Compiled(target, _counted(steps, in_source), text, bind_names)
 

@@ -5,13 +5,14 @@ No engine says which statement a set came from, so this goes by the text.
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from itertools import chain
 
 from sqlparity._core.shapes import Ordering
 from sqlparity._engines.native import phrase, string_content
 from sqlparity._runner.native.reach import Code, Reach
 from sqlparity._syntax.clients.steps import Call
-from sqlparity._syntax.tokens import Token, words
+from sqlparity._syntax.tokens import Token, TokenKind, words
 
 # For keys that are not in the rows, so that no two rows can be seen to tie.
 BY_HIDDEN_KEYS = Ordering(keyed_sql="")
@@ -25,21 +26,25 @@ _ENDS_A_LIST = words(
     " EXCEPT INTERSECT MINUS RAISERROR THROW"
 )
 _ASSIGNS = re.compile(r"(?:TOP (?:\( )?\S+ (?:\) )?)?@\S+ \S?= ")
-DIRECTION = re.compile(r"(?: ASC| DESC)?(?: NULLS \w+)?$")
+_DIRECTION = re.compile(r"(?: ASC| DESC)?(?: NULLS \w+)?$")
 _ORDER_BY = re.compile(r"\bORDER\s+BY\b", re.IGNORECASE)
-_DOTTED = re.compile(r"(?:\S+ \. )*\S+")
+# What may stand before a value in a list of columns: the select's own words, and `alias =`.
+_BEFORE_A_VALUE = (
+    r"(?:distinct |all )?(?:top (?:\( \S+ \)|\S+) (?:percent )?(?:with ties )?)?(?:\S+ = )?"
+)
 
 
 @dataclass(frozen=True)
 class Order:
     """One that `is_doubtful` may be that of another statement than the one which ran.
 
-    It has its `select` if that is sure, and stands in the call's own text.
+    It has its `select` if that is sure, with the `text` of the call or procedure that it is in.
     """
 
     ordering: Ordering | None = None
     is_doubtful: bool = False
     select: "Select | None" = field(default=None, compare=False)
+    text: str = field(default="", compare=False)
 
 
 @dataclass
@@ -55,9 +60,18 @@ class Select:
     keys: list[list[Token]] = field(default_factory=list)
     is_compound: bool = False
 
+    @property
+    def has_star(self) -> bool:
+        return any(phrase(item[-1:]) == "*" for item in self.items)
+
+    @property
+    def is_one_row(self) -> bool:
+        """Whether it reads no table, as one that reports an error does not."""
+        end = sum(len(item) + 1 for item in self.items)
+        return not (self.keys or self.is_compound or phrase(self.rest[end - 1 : end]) == "FROM")
+
     def may_give(self, width: int) -> bool:
-        has_star = any(phrase(item[-1:]) == "*" for item in self.items)
-        return has_star or len(self.items) in (0, width)
+        return self.has_star or len(self.items) in (0, width)
 
     def ordering(self, columns: Sequence[str], width: int) -> Ordering | None:
         if not self.keys:
@@ -67,21 +81,39 @@ class Select:
         return Ordering(indexes) if len(indexes) == len(self.keys) else BY_HIDDEN_KEYS
 
     def column_of(self, key: Code, columns: Sequence[str], width: int) -> int | None:
-        sorted_by = DIRECTION.sub("", phrase(key), count=1)
-        if not _DOTTED.fullmatch(sorted_by):
-            return None
-        if sorted_by.isdecimal():
-            return int(sorted_by) - 1 if 0 < int(sorted_by) <= width == len(columns) else None
-        name = key[sorted_by.count(" ")].name.casefold()
-        if "." in sorted_by and self._is_alias(name):
-            return None
-        matching = [index for index, column in enumerate(columns) if column.casefold() == name]
-        return matching[0] if len(matching) == 1 else None
+        """Find the column that shows a sort key: by its number, its name or its expression."""
+        value, has_all = _spelt(without_direction(key)), width == len(columns)
+        if value.isdecimal():
+            return int(value) - 1 if has_all and 0 < int(value) <= width else None
+        *owner, name = value.split(" . ")
+        named = [i for i, column in enumerate(columns) if _as_one_word(column) == name]
+        if len(named) == 1 and (not owner or self._shows(owner[-1], name)):
+            return named[0]
+        if has_all and len(self.items) == width and not (self.has_star or self.is_compound):
+            return self._item_like(rf"{re.escape(value)}(?: as)?(?: \S+)?")
+        return None
 
-    def _is_alias(self, name: str) -> bool:
-        """`ORDER BY t.a` is not by `b AS a`."""
-        endings = ([token.name.casefold() for token in item[-3:]] for item in self.items)
-        return any(each[1:] == ["as", name] and each[0] != name for each in endings)
+    def _shows(self, table: str, name: str) -> bool:
+        """`ORDER BY t.a` is neither by `u.a` nor by `b AS a`."""
+        table, name = re.escape(table), re.escape(name)
+        own = rf"(?:(?:\S+ \. )*{table} \. )?(?:\*|{name}(?:(?: as)? {name})?)"
+        return self._item_like(own) is not None
+
+    def _item_like(self, pattern: str) -> int | None:
+        items = enumerate(map(_spelt, self.items))
+        return next((i for i, item in items if re.fullmatch(_BEFORE_A_VALUE + pattern, item)), None)
+
+
+def without_direction(key: Code) -> Code:
+    return key[: _DIRECTION.sub("", phrase(key), count=1).count(" ") + 1]
+
+
+def _spelt(code: Code) -> str:
+    return " ".join(_as_one_word(token.name) for token in code)
+
+
+def _as_one_word(name: str) -> str:
+    return name.casefold().replace(" ", "_")
 
 
 def order_of(
@@ -100,12 +132,18 @@ def order_of(
         return Order(giving[0].ordering(columns, width))
     if _BRANCHING.isdisjoint(token.word for token in code):
         selects = selects[::-1][later:][:1]
-    select = selects[0] if len(selects) == 1 and len(code) == len(own) else None
-    found = [each.ordering(columns, width) for each in selects]
+    else:
+        selects = [each for each in selects if not each.is_one_row] or selects
+    found, sure = [each.ordering(columns, width) for each in selects], Order()
+    if call and len(selects) == 1 and (start := selects[0].rest or [*chain(*selects[0].keys)]):
+        is_own = any(token is start[0] for token in own)
+        text = call.text if is_own else reach.text_with(start[0])
+        sure = Order(select=selects[0], text=text) if text else sure
     if not any(found):
         is_built = any(_ORDER_BY.search(string_content(token)) for token in code)
-        return Order(BY_HIDDEN_KEYS, is_doubtful=True) if is_built else Order(select=select)
-    return Order(found[0] if len(set(found)) == 1 else BY_HIDDEN_KEYS, not all(found), select)
+        return Order(BY_HIDDEN_KEYS, is_doubtful=True) if is_built else sure
+    ordering = found[0] if len(set(found)) == 1 else BY_HIDDEN_KEYS
+    return replace(sure, ordering=ordering, is_doubtful=not all(found))
 
 
 def _with_procedures(code: Code, reach: Reach, seen: set[str]) -> Iterator[Token]:
@@ -114,6 +152,8 @@ def _with_procedures(code: Code, reach: Reach, seen: set[str]) -> Iterator[Token
         if token.name.upper() not in seen and (bodies := reach.procedure(token)):
             seen.add(token.name.upper())
             yield from _with_procedures(bodies[-1], reach, seen)
+            # Or else the call's arguments would seem to go on from the last clause.
+            yield Token(TokenKind.SYMBOL, ";", token.end)
 
 
 def selects_in(code: Code) -> list[Select]:

@@ -70,13 +70,14 @@ class Reach:
         self._target = target
         self._bodies: defaultdict[str, list[Code]] = defaultdict(list)
         self._procedures: set[str] = set()
+        self._definitions: dict[str, Code] = {}
         self._of: dict[tuple[Call, ...], Reached] = {}
         # A string may hold only the start of a routine, and not even its name.
         self._has_built_routines = False
         self._texts = [call.text for call in calls]
         for text in self._texts:
             if re.search(r"\b(?:PROC|PROCEDURE|FUNCTION|VIEW|PACKAGE|TYPE|SYNONYM)\b", text, re.I):
-                self._learn(self.code_of(text))
+                self._learn(self._definitions.setdefault(text, self.code_of(text)))
 
     def code_of(self, text: str) -> Code:
         return list(tokens(text, self._target))
@@ -127,6 +128,15 @@ class Reach:
     def procedure(self, name: Token) -> Sequence[Code]:
         """Return the definitions of what has this name, if that can send rows to the client."""
         return self._bodies[_key(name)] if _key(name) in self._procedures else ()
+
+    def body(self, name: Token) -> Code:
+        """Return what follows the name in the latest definition of a view or a routine."""
+        return self._bodies.get(_key(name), [()])[-1]
+
+    def text_with(self, token: Token) -> str:
+        """Return the call that has this very token of a definition, unless a string has it."""
+        found = self._definitions.items()
+        return next((text for text, code in found if any(each is token for each in code)), "")
 
     def _learn(self, code: Code) -> None:
         for index, token in enumerate(code):

@@ -1,7 +1,7 @@
 """A native topic's tables, as its engine's own dictionary describes them."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Container, Iterable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import partial
@@ -69,9 +69,12 @@ class Tables:
         listed = self._rows(self._facts.tables)
         found = [(str(schema or ""), str(name)) for schema, name, _ in listed]
         self._temporary = {name for _, name, is_temporary in listed if is_temporary == "Y"}
+        if self._facts.folds_to_upper:
+            # Names that differ only in case stay in the order in which they were made.
+            found.sort(key=lambda each: each[1].upper())
         alike = Counter(name for _, name in found)
         self._stored = {
-            f"{schema}.{name}" if alike[name] > 1 else known_as(name, self._facts): (schema, name)
+            f"{schema}.{name}" if alike[name] > 1 else self._known_as(name, alike): (schema, name)
             for schema, name in found
         }
 
@@ -188,8 +191,12 @@ class Tables:
     def _columns(self, name: str) -> dict[Column, StoredColumn]:
         schema, table = map(as_string, self._stored[name])
         rows = self._rows(self._facts.columns.format(schema=schema, table=table))
-        found = map(self._facts.column, rows)
-        return {Column(known_as(own.name, self._facts), own.type): own for own in found}
+        found = {own.name: own for own in map(self._facts.column, rows)}
+        return {Column(self._known_as(name, found), own.type): own for name, own in found.items()}
+
+    def _known_as(self, name: str, others: Container[str]) -> str:
+        """Beside `"a"`, `A` keeps its capitals."""
+        return name if (usual := known_as(name, self._facts)) in others else usual
 
     def _spelling(self, name: str) -> str:
         return ".".join(map(self._facts.quoted, filter(None, self._stored[name])))

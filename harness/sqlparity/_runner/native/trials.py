@@ -1,12 +1,12 @@
 """One native query on one case and one set of parameters."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
 from functools import cached_property, partial
 
 from sqlparity._core.errors import ConnectionLostError, EngineError, SqlParityError
-from sqlparity._core.sessions import Bind, Limits, ResultSet
+from sqlparity._core.sessions import Bind, Limits, ResultSet, ServerInfo
 from sqlparity._core.targets import Evidence, PortSettings
 from sqlparity._core.types import Value
 from sqlparity._engines.registry import NATIVES
@@ -39,8 +39,9 @@ class NativeTrial:
     case: Case
     params: Mapping[str, Value]
     set_number: int
-    # Runs in the query's place.
+    # These run in the place of the query, and of the schema.
     variant: ClientScript | None = None
+    schema_variant: ClientScript | None = None
 
     @cached_property
     def read(self) -> NativeQuery:
@@ -61,8 +62,12 @@ class NativeTrial:
         return any(target is not self.topic.source for target in self.workspace.sessions)
 
     @property
+    def server(self) -> ServerInfo:
+        return self.workspace.session_of(self.topic.source).connect(self.settings).info
+
+    @property
     def evidence(self) -> Evidence:
-        return self.workspace.session_of(self.topic.source).connect(self.settings).info.evidence
+        return self.server.evidence
 
     @property
     def limits(self) -> Limits:
@@ -83,7 +88,8 @@ class NativeTrial:
         loaded = self.workspace.session_of(self.topic.source)
         key = (self.topic.folder, self.topic.schema, self.case.folder, self.settings, self.now)
         try:
-            database = loaded.kept.get(key, self.new_database)
+            # No other trial is to be given a variant of the schema.
+            database = loaded.kept.get(self if self.schema_variant else key, self.new_database)
             try:
                 return database.run(self.script, self.binds, with_tables, self.has_ports)
             finally:
@@ -101,6 +107,7 @@ class NativeTrial:
         """Run the schema and the case's data in an empty scratch space."""
         workspace = self.workspace
         setup = Setup.of(self.topic, self.case)
+        setup = replace(setup, schema=self.schema_variant or setup.schema)
         session = workspace.session_of(self.topic.source).for_client(self.settings, self.now)
         try:
             return Database(

@@ -56,7 +56,8 @@ def arranged(
 
 
 def _is_void(result: ResultSet) -> bool:
-    return result.types == (SqlType(Kind.UNKNOWN),) and result.rows in ([("",)], [(None,)])
+    is_empty = (row in (("",), (None,)) for row in result.rows)
+    return result.types == (SqlType(Kind.UNKNOWN),) and all(is_empty)
 
 
 def _only(result: ResultSet, kept: Sequence[int]) -> ResultSet:

@@ -24,7 +24,6 @@ from sqlparity._suite.names import loosely
 from sqlparity._translator.breaches import explains, is_broken
 
 _NEARLY = "the numbers agree to six digits, which `tolerance = 1e-6` in case.toml would accept"
-_MAY_TIE = "rows that tie may be the cause, as not all sort keys are in the result"
 
 
 @dataclass(frozen=True)
@@ -84,8 +83,7 @@ class Causes:
 
     def _hints(self, comparison: PortComparison) -> list[str]:
         parts = [part for part, _ in comparison.differing]
-        hints = [_MAY_TIE] * any(part.may_be_of_ties for part in parts)
-        hints += [_NEARLY] * any(part.is_of_last_digits for part in parts)
+        hints = comparison.hints + [_NEARLY] * any(part.is_of_last_digits for part in parts)
         return traps_behind(comparison, self.trial.comparison) or hints
 
     def _could_matter(self, flaw: Flaw) -> bool:

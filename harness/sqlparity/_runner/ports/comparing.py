@@ -13,15 +13,16 @@ from sqlparity._core.results import Difference
 from sqlparity._core.scripts import statements_of
 from sqlparity._core.sessions import ResultSet
 from sqlparity._core.shapes import ResultShape
+from sqlparity._core.tables import Column
 from sqlparity._core.targets import SOURCE
-from sqlparity._core.types import Value
+from sqlparity._core.types import Kind, Value
 from sqlparity._core.words import counted
 from sqlparity._runner.judging.caveats import sorts
 from sqlparity._runner.judging.differences import Mismatch
 from sqlparity._runner.judging.held_values import without_empty_text
 from sqlparity._runner.judging.tables import projected
 from sqlparity._runner.native.comparing import ORDER_UNKNOWN, Stated, has_table_files
-from sqlparity._runner.native.ordering import Order
+from sqlparity._runner.native.ordering import BY_HIDDEN_KEYS, Order
 from sqlparity._runner.ports.calls import arranged
 from sqlparity._runner.ports.copying import HeldTable, PortCopy
 from sqlparity._runner.ports.drawing import without_drawn
@@ -29,11 +30,12 @@ from sqlparity._runner.ports.matching import paired
 from sqlparity._runner.ports.original import WRITES, Original
 from sqlparity._runner.ports.parts import Part
 from sqlparity._runner.ports.running import PortOutcome
-from sqlparity._runner.ports.ties import Ties
+from sqlparity._runner.ports.ties import Ties, asked_order
 from sqlparity._runner.translating.ports import Port
 from sqlparity._syntax.lexer import first_word
 
 _OTHER_ANSWER = "the query has several right answers, and the port gave another than the source"
+_MAY_TIE = "rows that tie may be the cause, as not all sort keys are in the result"
 
 
 @dataclass
@@ -47,6 +49,7 @@ class PortComparison:
     unmet: Sequence[Stated]
     mismatches: list[Mismatch] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
+    hints: list[str] = field(default_factory=list)
     differing: list[tuple[Part, Difference]] = field(default_factory=list)
 
     @cached_property
@@ -76,6 +79,13 @@ class PortComparison:
         return [*self._sets(), *self._tables()]
 
     @property
+    def is_exercised(self) -> bool:
+        """Whether any row, change or count was there to compare."""
+        source = self.original
+        has_counts = source.outcome.transcript.changed and self.outcome.given.changed
+        return bool(has_counts or source.changed_tables or any(r.rows for r in source.results))
+
+    @property
     def is_sorted_by_luck(self) -> bool:
         """Whether a hand-written query gives the source's order without asking for one."""
         port, results = self.port.compiled, self.original.results
@@ -83,19 +93,31 @@ class PortComparison:
             return False
         order, last = self.original.order_of(len(results) - 1), [*statements_of(port.steps)][-1]
         is_query = first_word(last.text, port.target) in ("SELECT", "WITH")
-        return bool(is_query and order.select and order.ordering and not sorts(port))
+        # Where the source calls a procedure, the port's function may do the sorting.
+        is_own = any(call.text == order.text for call in self.original.trial.script.calls)
+        return bool(is_query and is_own and order.ordering and not sorts(port))
+
+    @property
+    def _named_columns(self) -> Iterator[tuple[Column, Column]]:
+        """Pair each column that the source names with the port's."""
+        for match in self.copy.matches:
+            for index, own in match.columns.items():
+                if self.original.names(match.source, match.source.columns[index].name):
+                    yield match.source.columns[index], own
 
     def of_all(self) -> None:
         self._judge(self.parts)
         self._of_counts()
+        self._of_lost_padding()
         if self.outcome.given.left_open and not self.original.outcome.left_open:
             self._of_form("the port leaves a transaction open, so its changes are not committed")
 
     def of_what_is_left(self) -> None:
-        """Compare the tables after both have raised. A port may also have undone all its work."""
-        if self.changed_tables or has_table_files(self.original.trial):
+        """Compare the tables after both have raised. A port may undo what was left by chance."""
+        original = self.original
+        if self.changed_tables or original.means_to_keep_changes or has_table_files(original.trial):
             self._judge(list(self._tables()))
-        elif kept := ", ".join(f"'{name}'" for name in self.original.changed_tables):
+        elif kept := ", ".join(f"'{name}'" for name in original.changed_tables):
             self.warnings.append(f"both raise, but only the source keeps its changes to {kept}")
 
     def _sets(self) -> Iterator[Part]:
@@ -105,6 +127,10 @@ class PortComparison:
                 f"{counted(len(found), 'set')} of rows, where the source has {len(wanted)}"
             )
             return
+        has_flags = any(
+            source.type.is_text and own.type.kind is Kind.BOOLEAN
+            for source, own in self._named_columns
+        )
         for index, (expected, actual) in enumerate(zip(wanted, found, strict=True)):
             place = f"set {index + 1} of {len(found)}: " if len(found) > 1 else ""
             if len(actual.columns) != len(expected.columns):
@@ -113,8 +139,10 @@ class PortComparison:
                 continue
             own = self.original.trial.names_of(expected)
             names = [name or other for name, other in zip(own, actual.columns, strict=True)]
-            align = partial(aligned, names, types=actual.types, padded=self.original.padded)
-            order = self.original.order_of(index)
+            align = partial(
+                aligned, names, types=actual.types, padded=self.original.padded, has_flags=has_flags
+            )
+            order = asked_order(self.original, index)
             part = Part(place, align, expected.rows, actual.rows, index=index, order=order)
             yield from self._with_stated(part, range(len(names))) if actual is found[-1] else [part]
 
@@ -153,6 +181,10 @@ class PortComparison:
             self._of_form(f"{place}the port lacks it, or some of its columns")
             return
         kept = [places[index] for index in range(len(places))]
+        others = {own for at, own in enumerate(found.columns) if at not in kept}
+        held = self.copy.tables.get(name)
+        if extra := others - (held.match.own_columns if held else set()):
+            self._of_form(f"{place}only the port has the column '{min(extra)}'")
         align = partial(aligned, table.column_names, types=[found.types[index] for index in kept])
         yield Part(place, align, after.rows_of(table), projected(found.rows, kept), name)
 
@@ -173,6 +205,17 @@ class PortComparison:
                 self.warnings.append(f"the computed {what} was not compared")
             elif any(value is not None for value in gained(index)):
                 self._of_form(f"the source writes to {what}, which the port lacks")
+
+    def _of_lost_padding(self) -> None:
+        """Many a tool loads the padding as text, and a port that passes here may then be wrong."""
+        for table, index in self.original.text_columns:
+            held, column = self.copy.tables.get(table.name), table.columns[index]
+            own = held.match.columns.get(index) if held else None
+            if own and (column.type.kind, own.type.kind) == (Kind.CHAR, Kind.TEXT):
+                lengths = {len(str(v)) for v in self.original.values_of(table, index) if v}
+                if len({*lengths, *filter(None, [own.type.length])}) > 1:
+                    what = f"the char(n) column '{column.name}' of '{table.name}'"
+                    self.warnings.append(f"{what} was copied without padding: load it so too")
 
     def _with_stated(self, part: Part, places: Sequence[int]) -> Iterator[Part]:
         """Put what a reference or a file says in the place of the source's columns."""
@@ -215,15 +258,17 @@ class PortComparison:
         respelt = replace(part, spellings=spellings)
         unordered = replace(respelt, order=Order())
         is_of_order = not self._difference(part, replace(part, order=Order()).sides)
-        ties = Ties(self.original, part.index, unordered.beside)
-        if (spellings and not self._difference(part, respelt.sides)) or (
-            not (part.table or part.kept) and ties.allow(part.actual)
-        ):
+        is_allowed: bool | None = bool(spellings) and not self._difference(part, respelt.sides)
+        if not (is_allowed or part.table or part.kept):
+            is_allowed = Ties(self.original, part.index, unordered.beside).allow(part.actual)
+        if is_allowed:
             self.warnings += [part.place + _OTHER_ANSWER] * (not is_of_order)
             return True
         if part.order.is_doubtful and not self._difference(part, unordered.sides):
             self.warnings.append(part.place + ORDER_UNKNOWN)
             return True
+        if is_allowed is None and is_of_order and part.order.ordering == BY_HIDDEN_KEYS:
+            self.hints = [_MAY_TIE]
         return False
 
     def _of_counts(self) -> None:
@@ -235,7 +280,7 @@ class PortComparison:
         summary = f"the port's last statement changes {count}, and the source's {wanted}"
         target = self.port.compiled.target
         starts = [first_word(each.text, target) for each in statements_of(self.port.compiled.steps)]
-        own = [word for word in starts if word not in ("BEGIN", "COMMIT")]
+        own = [word for word in starts if word not in ("BEGIN", "COMMIT", "SET")]
         if self.original.is_one_write and len(own) == 1 and own[0] in WRITES:
             self.mismatches.append(Mismatch(Difference(summary), summary))
         elif self.port.is_handwritten:

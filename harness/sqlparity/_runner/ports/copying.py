@@ -82,7 +82,7 @@ class HeldTable:
         if any(padded):
             own = [tuple(map(_unpadded, row, padded)) for row in own]
         names = [column.name for column in columns]
-        sides = aligned(names, source, own, self.types)
+        sides = aligned(names, source, own, self.types, has_flags=True)
         ported = [self.match.columns[index].name for index in self.places]
         key = self.match.port.primary_key if self.match.port else ()
         places = tuple(map(ported.index, key)) if set(key) <= set(ported) else ()

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from decimal import Decimal
-from itertools import chain
+from itertools import chain, takewhile
 from uuid import UUID
 
 from sqlparity._compare.drawn import reconciled
@@ -13,9 +13,10 @@ from sqlparity._compare.sides import Keys, Sides
 from sqlparity._core.loading import Restart
 from sqlparity._core.randomness import MARK
 from sqlparity._core.types import Kind, Row, SqlType, Value
+from sqlparity._engines.native import phrase
 from sqlparity._runner.judging.tables import projected
 from sqlparity._runner.ports.copying import PortCopy
-from sqlparity._runner.ports.matching import Match, paired, spellings
+from sqlparity._runner.ports.matching import Match, bare_name, paired, spellings
 from sqlparity._runner.ports.original import Original
 from sqlparity._runner.ports.parts import Part
 from sqlparity._runner.workers.datasets import whole_number
@@ -27,6 +28,12 @@ _UUID = re.compile(
 )
 _UUID_BYTES = 16
 _RANDOM_NUMBERS = words("RAND DBMS_RANDOM CRYPT_GEN_RANDOM")
+_DRAWING = re.compile(r"\b(?:NEXTVAL|NEXT VALUE)\b")
+# The rows of a query may be given their keys in any order.
+_OF_MANY_ROWS = re.compile(r"\bINSERT (?:(?!VALUES )\S+ )*?SELECT |\b(?:MERGE|CURSOR|LOOP)\b")
+# These follow the INSERT for which a trigger fires.
+_AFTER_AN_EVENT = words("ON OR , AS")
+_BEFORE_THE_ROWS = words("VALUES SELECT OUTPUT DEFAULT")
 
 
 def next_numbers(
@@ -81,11 +88,12 @@ def _generated_keys(
     original: Original, matches: Sequence[Match], restarts: Sequence[Restart]
 ) -> Iterator[tuple[Keys, set[int]]]:
     """Yield each column in which both sides draw keys, with those that the source has drawn."""
+    in_order = not _OF_MANY_ROWS.search(phrase(original.reached.code))
     for match, index in _numbered(matches, restarts):
         if new := _drawn_keys(original, match, index):
             old = map(whole_number, original.values_of(match.source, index))
             column = (match.source.name, match.source.columns[index].name)
-            yield Keys(column, sorted(key for key in old if key is not None), False), new
+            yield Keys(column, sorted(key for key in old if key is not None), in_order), new
 
 
 def _numbered(matches: Sequence[Match], restarts: Sequence[Restart]) -> Iterator[tuple[Match, int]]:
@@ -99,21 +107,30 @@ def _numbered(matches: Sequence[Match], restarts: Sequence[Restart]) -> Iterator
 def _drawn_keys(original: Original, match: Match, index: int) -> set[int]:
     """Return the new keys of a column, unless the query may have given them itself."""
     table, outcome, reached = match.source, original.outcome, original.reached
-    has_sequences = any(not each.is_identity for each in outcome.next_numbers)
-    is_drawn = (
-        match.is_identity(index) or has_sequences
-    ) and "IDENTITY_INSERT" not in reached.words
-    if (
-        not is_drawn
-        or table.name not in original.changed_tables
-        or table not in outcome.after.tables
-    ):
+    is_written = table.name in original.changed_tables and table in outcome.after.tables
+    if not (is_written and _may_draw_keys(original, match, index)):
         return set()
     new = {row[index] for row in outcome.after.rows_of(table)} - {*original.values_of(table, index)}
     named = [loosely(column.name) in reached.names for column in table.columns]
     if (named[index] or not any(named)) and new & original.given_numbers:
         return set()
     return {key for each in new if (key := whole_number(each)) is not None}
+
+
+def _may_draw_keys(original: Original, match: Match, index: int) -> bool:
+    """An identity or a default draws the keys that no INSERT gives, and a sequence any."""
+    code, is_identity = original.reached.code, match.is_identity(index)
+    starts = (at for at, token in enumerate(code) if token.word == "INSERT")
+    inserts = [code[at:] for at in starts if phrase(code[at + 1 : at + 2]) not in _AFTER_AN_EVENT]
+    if not inserts or "IDENTITY_INSERT" in original.reached.words:
+        return False
+    if _DRAWING.search(phrase(code)) and not is_identity:
+        return True
+    heads = (takewhile(lambda token: token.word not in _BEFORE_THE_ROWS, each) for each in inserts)
+    lists = [{loosely(token.name) for token in head} for head in heads]
+    column = {loosely(bare_name(match.source)), loosely(match.source.columns[index].name)}
+    has_sequences = any(not each.is_identity for each in original.outcome.next_numbers)
+    return (is_identity or has_sequences) and not any(column <= n for n in lists)
 
 
 def _with_keys(sides: Sides, table: str, generated: Mapping[Keys, set[int]]) -> Sides:

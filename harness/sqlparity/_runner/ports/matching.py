@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import product
 from typing import TypeVar
 
 from sqlparity._core.errors import SqlParityError
@@ -21,8 +22,6 @@ _SPELLINGS: tuple[Callable[[str], str], ...] = (
     lambda name: fold(name).replace(" ", "_"),
     loosely,
     lambda name: loosely(name.encode()[:_LONGEST_NAME].decode(errors="ignore")),
-    # Our translation numbers the later of two names that clash.
-    lambda name: loosely(re.sub(r"_\d+$", "", name)),
 )
 
 
@@ -36,10 +35,16 @@ class Match:
     @cached_property
     def columns(self) -> dict[int, Column]:
         """The port's columns, by the places of the source's."""
-        ours = [([column.name], index) for index, column in enumerate(self.source.columns)]
+        ours = [([name], index) for index, name in enumerate(self.source.column_names)]
         theirs = [([each.name], each) for each in (self.port.columns if self.port else ())]
         found = paired(ours, theirs)
         return {index: found[index] for index in sorted(found)}
+
+    @property
+    def own_columns(self) -> set[str]:
+        """Name those that only the port has."""
+        names = self.port.column_names if self.port else ()
+        return set(names) - {each.name for each in self.columns.values()}
 
     @property
     def is_temporary(self) -> bool:
@@ -87,11 +92,25 @@ def paired(
     """Pair things one for one by their names, the closer likeness before the looser."""
     found: dict[_Ours, _Theirs] = {}
     left, right = list(ours), dict(enumerate(theirs))
-    for count in (1, 2):
-        for spelt in _SPELLINGS:
-            places = {spelt(n): at for at in reversed(right) for n in right[at][0][:count]}
-            for names, thing in (each for each in left if each[1] not in found):
-                free = (at for name in names[:count] if (at := places.get(spelt(name))) in right)
-                if (place := next(free, None)) is not None:
-                    found[thing] = right.pop(place)[1]
+    taken = {name for names, _ in right.values() for name in names}
+
+    def as_written(name: str) -> str:
+        """Only a port that has both `a` and `"A"` needs this."""
+        return name if name.lower() != name and name.lower() in taken else ""
+
+    def unnumbered(name: str) -> str:
+        """Our translation numbers the later of two names that clash."""
+        return stem if (stem := re.sub(r"_\d+$", "", name)) in taken else ""
+
+    rounds = [
+        (as_written, str),
+        *((each, each) for each in _SPELLINGS),
+        (unnumbered, _SPELLINGS[0]),
+    ]
+    for count, (of_theirs, of_ours) in product((1, 2), rounds):
+        places = {of_theirs(name): at for at in reversed(right) for name in right[at][0][:count]}
+        for names, thing in (each for each in left if each[1] not in found):
+            free = (at for name in names[:count] if (at := places.get(of_ours(name))) in right)
+            if (place := next(free, None)) is not None:
+                found[thing] = right.pop(place)[1]
     return found

@@ -1,5 +1,6 @@
 """The source's side of a proof: what it did, and what its text and rows show."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -8,8 +9,9 @@ from functools import cached_property
 from sqlparity._core.errors import EngineError
 from sqlparity._core.sessions import ResultSet
 from sqlparity._core.tables import Table
+from sqlparity._core.targets import Evidence
 from sqlparity._core.types import Kind, Row, Value
-from sqlparity._engines.native import NativeFacts
+from sqlparity._engines.native import NativeFacts, phrase
 from sqlparity._engines.registry import NATIVES
 from sqlparity._runner.native.databases import NativeOutcome
 from sqlparity._runner.native.ordering import Order, order_of
@@ -22,7 +24,11 @@ from sqlparity._syntax.tokens import TokenKind, words
 
 WRITES = words("INSERT UPDATE DELETE MERGE")
 # These keep one of the values that compare equal, and nothing says which.
-_MERGING = words("GROUP DISTINCT UNION INTERSECT EXCEPT MIN MAX")
+_MERGING = re.compile(
+    r"\b(?:GROUP BY|SELECT DISTINCT|UNION (?!ALL)|INTERSECT|EXCEPT)|\b(?:MIN|MAX) \( (?P<of>.*?) \)"
+)
+# With these, what a source keeps though it raises is meant to be kept.
+_KEEPING = words("CATCH COMMIT")
 _SETTING_CASE = words("UPPER LOWER")
 _TRIMMING = words("RTRIM TRIM")
 
@@ -44,7 +50,14 @@ class Original:
 
     @property
     def description(self) -> str:
-        return f"the source on {self.trial.topic.source} ({self.trial.evidence})"
+        server = self.trial.server
+        by = f" by {server.product}" if server.evidence is Evidence.EXECUTED else ""
+        return f"the source on {server.target} ({server.evidence}{by})"
+
+    @property
+    def means_to_keep_changes(self) -> bool:
+        """Whether it commits or handles errors, as to log one, before it raises."""
+        return not _KEEPING.isdisjoint(self.reached.words)
 
     @cached_property
     def reached(self) -> Reached:
@@ -156,11 +169,19 @@ class Original:
         text = value.rstrip(" ") if self.facts.ignores_trailing_spaces else value
         return text.lower() if self.ignores_case else text
 
+    @property
+    def _merges_text(self) -> bool:
+        tables = self.outcome.before.tables
+        columns = [(loosely(each.name), each.type) for table in tables for each in table.columns]
+        others = {name for name, _ in columns} - {name for name, own in columns if own.is_text}
+        found = _MERGING.finditer(phrase(self.reached.code))
+        return any(loosely((each["of"] or "").rpartition(" . ")[2]) not in others for each in found)
+
     @cached_property
     def free_spellings(self) -> dict[Value, Value]:
         """Map the spellings among which the source is free to choose to one of them."""
         found = self.reached.words
-        if found.isdisjoint(_MERGING) or not self.facts.ignores_trailing_spaces:
+        if not (self.facts.ignores_trailing_spaces and self._merges_text):
             return {}
         alike = defaultdict(list)
         for text in sorted(self.stored_texts):

@@ -4,13 +4,13 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
-from sqlparity._compare.rows import compare_rows, have_same_rows
+from sqlparity._compare.rows import compare_rows
 from sqlparity._compare.sides import Sides
 from sqlparity._core.results import Difference
 from sqlparity._core.shapes import Ordering, ResultShape
 from sqlparity._core.types import Kind, Row, Value
 from sqlparity._runner.judging.tables import projected
-from sqlparity._runner.native.ordering import BY_HIDDEN_KEYS, Order
+from sqlparity._runner.native.ordering import Order
 
 
 @dataclass(frozen=True)
@@ -61,12 +61,6 @@ class Part:
         sides = self.sides
         pairs = ((sides.expected_before, sides.expected), (sides.actual_before, sides.actual))
         return all(set(before) <= set(after) for before, after in pairs)
-
-    @property
-    def may_be_of_ties(self) -> bool:
-        """Whether only the order differs, by keys that could not be looked at."""
-        is_hidden = self.order.ordering == BY_HIDDEN_KEYS and not self.order.select
-        return is_hidden and have_same_rows(self.sides.expected, self.sides.actual)
 
     @property
     def is_of_last_digits(self) -> bool:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from functools import partial
 
@@ -14,6 +15,7 @@ from sqlparity._core.types import Kind, Row, SqlType, Value
 from sqlparity._engines.native import as_string
 from sqlparity._engines.postgres.applying.wording import quoted
 from sqlparity._engines.postgres.conversions import with_values
+from sqlparity._engines.postgres.errors import RejectedError
 from sqlparity._runner.compiling.handwritten import may_write
 from sqlparity._runner.judging.blame import telling_data_errors, telling_faults
 from sqlparity._runner.judging.outcomes import Outcome
@@ -31,6 +33,7 @@ _GIVING_CURSORS = """
 SELECT proname FROM pg_proc
 WHERE oid >= 16384 AND 'refcursor'::regtype = ANY (proallargtypes || prorettype)
 """
+_SEARCH_PATH = "SHOW search_path"
 _OPEN_CURSORS = "SELECT name FROM pg_cursors WHERE name <> ''"
 _TABLES = """
 SELECT relname, oid::regclass::text FROM pg_class
@@ -70,14 +73,17 @@ class PortRunner:
         check_nothing_is_undone_too_late(self.port.compiled)
         with telling_faults(target), loaded.holding(self.copy.dataset, self.limits, writes) as on:
             cursors: dict[Value, ResultSet | None] = {}
+            path = on.respond(_SEARCH_PATH).results[0].rows[0][0] if self._sets_path else None
             try:
-                with telling_data_errors(target):
+                with telling_data_errors(target), _telling_raised_errors():
                     given = self._outcome(self._respond(on, cursors))
             except DataError as error:
                 given = Outcome(error=error, printed=error.printed)
             if not writes:
                 return PortOutcome(given, self.copy.rows)
             given = replace(given, left_open=on.roll_back() and not given.error)
+            if path:
+                on.execute(f"SET search_path = {path!s}")
             tables = {name: self._rows_after(on, name) for name in self.copy.tables}
             made = dict(self._created(on, created)) if created and target is SOURCE else {}
         return PortOutcome(given, tables, cursors, made)
@@ -90,6 +96,12 @@ class PortRunner:
         # Where the schema's own functions exist, a SELECT can write by calling one.
         has_routines = schema.is_applied and _ROUTINE.search(schema.compiled(SOURCE).text)
         return bool(has_routines) or may_write(port.compiled)
+
+    @property
+    def _sets_path(self) -> bool:
+        """Tables are read by their usual names afterwards, so the path must then be put back."""
+        port = self.port.compiled
+        return port.target is SOURCE and "search_path" in port.text.lower()
 
     def _outcome(self, response: Response) -> Outcome:
         if self.port.program:
@@ -149,6 +161,20 @@ class PortRunner:
         for name in names:
             if own := spelt.get(loosely(name)):
                 yield name, session.respond(f"TABLE {own!s}", (), self.limits).results[0]
+
+
+@contextmanager
+def _telling_raised_errors() -> Iterator[None]:
+    """What a port's RAISE says is an outcome, whichever SQLSTATE it has chosen."""
+    try:
+        yield
+    except RejectedError as error:
+        # A handler may pass on the code of a mistake in the SQL.
+        if not error.is_raised or error.code.startswith("42"):
+            raise
+        blamed = DataError(error.message, error.location, error.code)
+        blamed.printed = error.printed
+        raise blamed from None
 
 
 def _gives_cursors(session: Session, port: Compiled) -> bool:

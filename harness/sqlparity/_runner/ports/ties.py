@@ -1,6 +1,7 @@
 """Rows that tie: they may come in any order, and any of them may fall beyond a TOP or a FETCH.
 
-The source is asked again, without its limit and for the ranks of keys that it does not show.
+The source is asked again, without its limit and for the ranks of keys that it does not show. If
+a procedure has the select, that is edited in a schema of its own.
 """
 
 import re
@@ -11,15 +12,24 @@ from dataclasses import dataclass, replace
 from sqlparity._compare.rows import compare_rows
 from sqlparity._compare.sides import Sides
 from sqlparity._core.errors import SqlParityError
+from sqlparity._core.scripts import Statement
 from sqlparity._core.types import Row
 from sqlparity._engines.native import phrase
 from sqlparity._runner.memo import attempt
-from sqlparity._runner.native.ordering import DIRECTION, Select, selects_in
+from sqlparity._runner.native.ordering import (
+    BY_HIDDEN_KEYS,
+    Order,
+    Select,
+    selects_in,
+    without_direction,
+)
 from sqlparity._runner.native.reach import RANDOM, Code
+from sqlparity._runner.native.trials import NativeTrial
 from sqlparity._runner.ports.original import Original
+from sqlparity._suite.native.scripts import read_schema
 from sqlparity._suite.scripts.placeholders import Edit, edited
-from sqlparity._syntax.clients.steps import Call
-from sqlparity._syntax.tokens import Token
+from sqlparity._syntax.clients.steps import Call, ClientScript
+from sqlparity._syntax.tokens import Token, words
 
 # Rows, each after its sort keys.
 _Keyed = list[tuple[Row, Row]]
@@ -31,7 +41,20 @@ _FETCH = re.compile(
     rf"{_NOT_A_LATER_SELECT}(?P<it>(?:OFFSET .+? ROWS? )?FETCH (?:FIRST|NEXT) .*?ROWS? ONLY"
     r"|OFFSET .+? ROWS?(?! FETCH))\b(?! FETCH)"
 )
-_ROWNUM = re.compile(r".* FROM \( \) (?:\S+ )?(?P<it>WHERE ROWNUM (?:<=|<|=) (?:: )?\S+)$")
+_ROWNUM = re.compile(
+    rf"{_NOT_A_LATER_SELECT}FROM (?P<subquery>\( \)) (?:\S+ )?"
+    r"(?P<it>WHERE ROWNUM (?:<=|<|=) (?:: )?\S+)(?= ;|$)"
+)
+_WHOLE_VIEW = re.compile(r"SELECT \* FROM (?:\S+ \. )*\S+")
+_LIMITING = words("TOP OFFSET FETCH ROWNUM")
+_RANK = "DENSE_RANK() OVER (ORDER BY {key})"
+
+
+def asked_order(original: Original, index: int) -> Order:
+    """A subquery that is sorted and then cut by ROWNUM keeps its order."""
+    order = original.order_of(index)
+    is_cut = order.select and not order.ordering and _cut_by_rownum(order.select)
+    return replace(order, ordering=BY_HIDDEN_KEYS) if is_cut else order
 
 
 @dataclass(frozen=True)
@@ -42,15 +65,24 @@ class Ties:
     index: int
     sides: Callable[[Sequence[Row], Sequence[Row]], Sides]
 
-    def allow(self, actual: Sequence[Row]) -> bool:
-        """Say whether the source might just as well have given these rows in this order.
+    def allow(self, actual: Sequence[Row]) -> bool | None:
+        """Say whether the source might just as well have given these rows in this order, if known.
 
         Each must be one that ties with the source's row at its place.
         """
-        if not (keyed := self._keyed("DENSE_RANK() OVER (ORDER BY {key})", len(actual))):
+        if len(actual) != len(self.original.results[self.index].rows):
             return False
+        view = self._of_view()
+        if not (keyed := (view or self)._keyed(_RANK)):
+            return None
         given, pool = keyed
         sides = self.sides([row for _, row in pool], actual)
+        if view:
+            # A view's ORDER BY only chooses its rows.
+            places = {row: place for place, row in enumerate(sides.expected)}
+            sides = replace(sides, actual=sorted(sides.actual, key=lambda r: places.get(r, 0)))
+        if len(given) != len(actual):
+            return None
         groups: defaultdict[Row, tuple[list[Row], list[Row]]] = defaultdict(lambda: ([], []))
         for side, (ranked, rows) in enumerate([(pool, sides.expected), (given, sides.actual)]):
             for (rank, _), row in zip(ranked, rows, strict=True):
@@ -60,77 +92,113 @@ class Ties:
 
     def null_keys(self) -> dict[Row, bool]:
         """Say of each row that the source has to choose from whether it is sorted by a NULL."""
-        _, pool = self._keyed("{value}", len(self.original.results[self.index].rows)) or ([], [])
+        _, pool = self._keyed("{value}") or ([], [])
         rows = self.sides([row for _, row in pool], []).expected
         return {row: None in keys for (keys, _), row in zip(pool, rows, strict=True)}
 
-    def _keyed(self, template: str, count: int) -> tuple[_Keyed, _Keyed] | None:
-        """Return the `count` rows that the source gives, and all that it has to choose from.
+    def _of_view(self) -> "Ties | None":
+        """Return those of a view's own select, if the query is all of a view that has a limit."""
+        original, reach = self.original, self.original.outcome.reach
+        call = original.outcome.transcript.rows_from[self.index]
+        code = [token for token in reach.code_of(call.text if call else "") if token.word != ";"]
+        body = reach.body(code[-1]) if _WHOLE_VIEW.fullmatch(phrase(code)) else ()
+        start = next((token for token in body if token.word in ("SELECT", "WITH")), None)
+        if not (call and start) or _LIMITING.isdisjoint(token.word for token in body):
+            return None
+        select = reach.text_with(start)[start.start :]
+        trial = replace(original.trial, variant=_respelt(original.trial.script, call.text, select))
+        return replace(self, original=view) if (view := self._run(trial)) else None
+
+    def _keyed(self, template: str) -> tuple[_Keyed, _Keyed] | None:
+        """Return the rows that the source gives, and all that it has to choose from.
 
         A sort key that is no column is asked for as the `template` has it.
         """
         original, order = self.original, self.original.order_of(self.index)
-        result, select, ordering = original.results[self.index], order.select, order.ordering
-        width, limit, hidden = len(result.columns), list[Token](), list[Code]()
-        if count != len(result.rows) or not (select or (ordering and ordering.columns)):
-            return None
-        shown = list(ordering.columns if ordering else ())
-        if select:
-            limit, keys = _limit_and_keys(select)
+        result, ordering = original.results[self.index], order.ordering
+        width, limit, edits = len(result.columns), list[Token](), list[Edit]()
+        shown, hidden = list(ordering.columns if ordering else ()), list[Code]()
+        if order.select:
+            select, limit, keys = _limit_and_keys(order.select)
             places = [select.column_of(key, original.trial.names_of(result), width) for key in keys]
             hidden = [key for key, place in zip(keys, places, strict=True) if place is None]
             shown = [*(p for p in places if p is not None), *range(width, width + len(hidden))]
-            if hidden and (
-                select.is_compound or not (select.items and all([*select.items, *keys]))
-            ):
+            if hidden and (select.is_compound or not all([select.items, *select.items, *keys])):
                 return None
-        edits = [self._asking(select, hidden, template)] if select and hidden else []
-        given = pool = self._rows_with(edits) if edits else result.rows
+            edits = [_asking(select, hidden, template, order.text)] if hidden else []
+        elif not shown:
+            return None
+        given = pool = self._rows_with(order.text, edits) if edits else result.rows
         if limit:
-            pool = self._rows_with([*edits, Edit(limit[0].start, limit[-1].end, " ")])
+            pool = self._rows_with(order.text, [*edits, Edit(limit[0].start, limit[-1].end, " ")])
+        if not (given and pool) or len(given[0]) != width + len(hidden):
+            return None
         one, other = ([(tuple(r[i] for i in shown), r[:width]) for r in s] for s in (given, pool))
-        return (one, other) if len(given) == count else None
+        return one, other
 
-    def _asking(self, select: Select, keys: Sequence[Code], template: str) -> Edit:
-        def spelt(key: Code) -> str:
-            last = key[DIRECTION.sub("", phrase(key), count=1).count(" ")]
-            whole, value = (self._call.text[key[0].start : each.end] for each in (key[-1], last))
-            return ", " + template.format(key=whole, value=value)
+    def _rows_with(self, text: str, edits: Sequence[Edit]) -> Sequence[Row]:
+        """Run the query with one call of it, or of the schema, edited."""
+        trial = self.original.trial
+        new = edited(Statement(text, trial.query.location), edits).text
+        trial = replace(trial, variant=_respelt(trial.script, text, new))
+        if all(call.text != text for call in self.original.trial.script.calls):
+            trial = replace(trial, schema_variant=_respelt(read_schema(trial.topic), text, new))
+        return ran.results[self.index].rows if (ran := self._run(trial)) else []
 
-        end = select.items[-1][-1].end
-        return Edit(end, end, "".join(map(spelt, keys)))
-
-    @property
-    def _call(self) -> Call:
-        call = self.original.outcome.transcript.rows_from[self.index]
-        assert call
-        return call
-
-    def _rows_with(self, edits: Sequence[Edit]) -> Sequence[Row]:
-        """Run an edited query. If that fails, nothing is known to tie."""
-        trial, call = self.original.trial, self._call
-        changed = replace(call, text=edited(call, edits).text, anchors=())
-        steps = tuple(changed if step is call else step for step in trial.script.steps)
-        outcome = attempt(replace(trial, variant=replace(trial.script, steps=steps)).outcome)
+    def _run(self, trial: NativeTrial) -> Original | None:
+        """If a variant of the source fails, nothing is known to tie."""
+        outcome = attempt(trial.outcome)
         if isinstance(outcome, SqlParityError) or outcome.transcript.error:
-            return []
-        results = outcome.transcript.gathered.results
-        return results[self.index].rows if len(results) == len(self.original.results) else []
+            return None
+        ran = Original(trial, replace(outcome, before=self.original.outcome.before))
+        return ran if len(ran.results) == len(self.original.results) else None
 
 
-def _limit_and_keys(select: Select) -> tuple[list[Token], list[Code]]:
-    """Find the words that cut the rows short, and the keys up to the first random one."""
+def _respelt(script: ClientScript, old: str, new: str) -> ClientScript:
+    steps = (
+        replace(step, text=new, anchors=()) if isinstance(step, Call) and step.text == old else step
+        for step in script.steps
+    )
+    return replace(script, steps=tuple(steps))
+
+
+def _asking(select: Select, keys: Sequence[Code], template: str, text: str) -> Edit:
+    """Add a column for each key to a select in some text."""
+
+    def spelt(key: Code) -> str:
+        whole, value = (text[key[0].start : each[-1].end] for each in (key, without_direction(key)))
+        return ", " + template.format(key=whole, value=value)
+
+    end = select.items[-1][-1].end
+    return Edit(end, end, "".join(map(spelt, keys)))
+
+
+def _limit_and_keys(select: Select) -> tuple[Select, list[Token], list[Code]]:
+    """Find the select with the columns, the words that cut its rows short, and its sort keys.
+
+    Keys count only up to the first random one.
+    """
     outer, keys = _outside_brackets(select.rest), select.keys
-    text = phrase(outer)
-    found = _FETCH.match(text) or (None if select.is_compound else _TOP.match(text))
-    if not (found or keys or select.is_compound) and (cut := _ROWNUM.match(text)):
-        opening = outer[text.count(" ", 0, text.rindex("FROM ( )")) + 1]
-        inner = selects_in(_within(select.rest[select.rest.index(opening) :]))
-        if inner and inner[-1].keys:
-            found, keys = cut, inner[-1].keys
+    found = _FETCH.match(phrase(outer)) or (not select.is_compound and _TOP.match(phrase(outer)))
+    if not found and (cut := _cut_by_rownum(select)):
+        found, inner = cut
+        select, keys = inner if phrase(select.rest[:2]) == "* FROM" else select, inner.keys
     steady = next((n for n, key in enumerate(keys) if any(t.word in RANDOM for t in key)), None)
-    first, last = (text.count(" ", 0, at) for at in found.span("it")) if found else (0, -1)
-    return outer[first : last + 1], list(keys[:steady])
+    limit = []
+    if found:
+        first, last = (found.string.count(" ", 0, at) for at in found.span("it"))
+        limit = outer[first : last + 1]
+    return select, limit, list(keys[:steady])
+
+
+def _cut_by_rownum(select: Select) -> tuple[re.Match[str], Select] | None:
+    """Find the condition on ROWNUM, and the sorted subquery of which it takes the first rows."""
+    outer = _outside_brackets(select.rest)
+    if select.keys or select.is_compound or not (cut := _ROWNUM.match(phrase(outer))):
+        return None
+    opening = outer[cut.string.count(" ", 0, cut.start("subquery"))]
+    inner = selects_in(_within(select.rest[select.rest.index(opening) :]))
+    return (cut, inner[-1]) if inner and inner[-1].keys else None
 
 
 def _outside_brackets(code: Code) -> list[Token]:

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from decimal import Decimal
-from itertools import product
+from itertools import chain, product
 from typing import Any
 
 from sqlparity._compare.rows import have_same_rows
@@ -31,6 +31,8 @@ Signs = Iterator[tuple[str, str]]
 
 _NUMBERS = (int, float, Decimal)
 _DIVIDING = words("/ /= AVG")
+# These take `''` as PostgreSQL does.
+_REMOVING = words("REPLACE REGEXP_REPLACE")
 
 
 def traps_behind(
@@ -41,24 +43,22 @@ def traps_behind(
     if not (comparison.differing or _distance(comparison)):
         return []
     for part, difference in comparison.differing:
-        if have_same_rows(part.sides.expected, part.sides.actual):
-            found = dict(_in_order(original, part)) | found
+        sides = part.sides
+        if have_same_rows(sides.expected, sides.actual):
+            signs = _in_order(original, part)
         else:
-            found = (
-                dict(
-                    [
-                        *_at_the_cut(original, part, difference),
-                        *_in_rows(original, part.sides, difference),
-                    ]
-                )
-                | found
+            signs = chain(
+                _at_the_cut(original, part, difference), _in_rows(original, sides, difference)
             )
-    for name, spellings in _mendings(original) if not found else ():
+        found = dict(signs) | found
+    for name, spellings, sign in _mendings(original) if not found else ():
         with suppress(SqlParityError):
-            if _distance(run_again(_respelt(original, spellings))) < _distance(comparison):
-                old, new = next(iter(spellings.items()))
-                found[name] = f"the source takes {_shown(old)} and {_shown(new)} for the same"
-    if not found and original.facts.lacks_empty_text and "" in original.given_texts:
+            again = run_again(_respelt(original, spellings))
+            is_whole = not any(flaw.error for flaw in again.copy.flaws)
+            if is_whole and _distance(again) < _distance(comparison):
+                found[name] = sign
+    has_empty = "" in original.given_texts and _REMOVING.isdisjoint(original.reached.words)
+    if not found and original.facts.lacks_empty_text and has_empty:
         found[EMPTY_STRINGS] = "the source takes '' for NULL"
     return [f"likely trap: {name} ({sign})" for name, sign in found.items()]
 
@@ -71,8 +71,9 @@ def _in_rows(original: Original, sides: Sides, difference: Difference) -> Signs:
     rows += product(difference.missing[paired:], difference.extra[paired:])
     for number, (expected, got) in reversed(list(enumerate(rows))):
         cells = (each for each in zip(expected, got, whole, strict=True) if each[0] != each[1])
-        names = {each[:2]: _trap_of(original, *each) for each in cells}
-        if number < paired or all(names.values()):
+        names: dict[Any, str | None] = {each[:2]: _trap_of(original, *each) for each in cells}
+        is_cut = any(n == INTEGER_DIVISION and int(a) == int(b) for (a, b), n in names.items())
+        if number < paired or is_cut or all(names.values()):
             for (one, other), name in names.items():
                 sign = f"the source has {_shown(one)} and the port {_shown(other)}"
                 yield from [(name, sign)] if name else ()
@@ -91,8 +92,12 @@ def _is_whole(sides: Sides, index: int) -> bool:
 def _trap_of(original: Original, expected: Any, got: Any, is_whole: bool) -> str | None:
     if {expected, got} == {"", None} or (got == "" and original.facts.lacks_empty_text):
         return EMPTY_STRINGS
+    if (expected, got) == (0, None) and "" in original.stored_texts:
+        return EMPTY_STRINGS
     if isinstance(expected, str) and isinstance(got, str):
-        if expected.rstrip(" ") == got.rstrip(" "):
+        # The padding of a char(n) may have come to stand within a text.
+        is_joined = original.padded and expected.replace(" ", "") == got.replace(" ", "")
+        if is_joined or expected.rstrip(" ") == got.rstrip(" "):
             return TRAILING_SPACES
         return LETTER_CASE if expected.lower() == got.lower() else None
     if not (is_whole and isinstance(expected, _NUMBERS) and isinstance(got, _NUMBERS)):
@@ -136,8 +141,8 @@ def _null_keys(original: Original, part: Part) -> dict[Row, bool]:
     return {} if part.table or part.kept else Ties(original, part.index, part.beside).null_keys()
 
 
-def _mendings(original: Original) -> Iterator[tuple[str, dict[Value, Value]]]:
-    """For each trap, respell the stored text that only the source takes for some other."""
+def _mendings(original: Original) -> Iterator[tuple[str, Mapping[Any, Value], str]]:
+    """For each trap, respell the stored text that only one side may take for some other."""
     stored, given = sorted(original.stored_texts), sorted(original.given_texts)
     parts = {part.lower(): part for text in given for part in re.split("[%_]", text) if part}
     within = re.compile("|".join(map(re.escape, sorted(parts, key=len, reverse=True))), re.I)
@@ -148,12 +153,16 @@ def _mendings(original: Original) -> Iterator[tuple[str, dict[Value, Value]]]:
     spaced = {text.rstrip(" "): text for text in given}
     trimmed = {text: spaced.get(text.rstrip(" "), text.rstrip(" ")) for text in stored}
     is_blind = any(table.stored[index].ignores_case for table, index in original.text_columns)
-    for name, spellings, applies in (
-        (LETTER_CASE, cased, is_blind),
-        (TRAILING_SPACES, trimmed, original.facts.ignores_trailing_spaces),
+    apart = {text: text[:-1] + "~" for text in stored if usual[text.lower()] != text}
+    for name, side, spellings, alike, applies in (
+        (LETTER_CASE, "source", cased, cased, is_blind),
+        (LETTER_CASE, "port", apart, cased, not is_blind),
+        (TRAILING_SPACES, "source", trimmed, trimmed, original.facts.ignores_trailing_spaces),
     ):
-        if applies and (changes := {old: new for old, new in spellings.items() if old != new}):
-            yield name, dict[Value, Value](changes.items())
+        old = next((old for old, new in spellings.items() if old != new), None)
+        if applies and old is not None:
+            pair = f"{_shown(old)} and {_shown(alike[old])}"
+            yield name, spellings, f"the {side} takes {pair} for the same"
 
 
 def _respelt(original: Original, spellings: Mapping[Value, Value]) -> Original:

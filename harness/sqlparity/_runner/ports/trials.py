@@ -30,7 +30,8 @@ class _Kept:
 
     ported: PortedTopic
     batches: Batches = field(default_factory=Batches)
-    schema: tuple[Contents, SchemaProgram] | None = None
+    # By whether we have added to a hand-written one.
+    schemas: dict[bool, tuple[Contents, SchemaProgram]] = field(default_factory=dict)
     copies: dict[Target, PortCopy] = field(default_factory=dict)
 
 
@@ -100,9 +101,11 @@ class PortTrial:
         kept, native = self._kept, self.native
         if not contents or set(native.workspace.sessions) <= {SOURCE, native.topic.source}:
             contents = _NO_ROWS
-        if not kept.schema or kept.schema[0] is not contents:
-            kept.schema = contents, kept.ported.schema(partial(kept.batches.of, contents))
-        return kept.schema[1]
+        key = kept.ported.is_completed_for(native.query)
+        if key not in kept.schemas or kept.schemas[key][0] is not contents:
+            copied = partial(kept.batches.of, contents)
+            kept.schemas[key] = contents, kept.ported.schema(copied, native.query)
+        return kept.schemas[key][1]
 
     def _params(self, port: Port) -> Mapping[str, Value]:
         """The compiler may have found a type for what the source was given as text."""

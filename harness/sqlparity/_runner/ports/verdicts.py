@@ -25,6 +25,8 @@ from sqlparity._runner.ports.trials import PortTrial
 from sqlparity._suite.model import NamedError
 from sqlparity._suite.scripts.queries import query_text
 
+_LACKS_TEXT = "the port's error lacks the text that `raises` names"
+
 
 class SourceFailsError(SqlParityError):
     """The source has no outcome to hold a port to."""
@@ -133,9 +135,18 @@ def _unmatched_errors(comparison: PortComparison, ran: Result) -> Result | None:
     if raised and (advice := advice_on(raised, native.case, name, native.topic.source)):
         message = clauses(f"both raise, the source with {raised}", advice)
         return replace(ran, status=Status.ERROR, message=message)
+    # A vendor words its own errors, but a program's text is the port's to keep.
+    text = _missing_text(native, error)
+    if text and any(text in each for each in comparison.original.reached.strings):
+        return replace(failing, message=f"{_LACKS_TEXT}, '{text}': {error}")
     if not raised and name in native.case.raises:
         return replace(failing, message="the case expects an error, but neither side raises")
     return None
+
+
+def _missing_text(native: NativeTrial, error: EngineError | None) -> str:
+    text = native.case.named_errors.get(native.query.name, NamedError()).message
+    return text if error and text not in error.message else ""
 
 
 def _compared(comparison: PortComparison, ran: Result, more: Sequence[Mismatch]) -> Result:
@@ -159,12 +170,10 @@ def _passing(comparison: PortComparison, ran: Result, causes: Causes) -> Result:
     found = [f"the outcomes agree, but {describe_breach(each)}" for each in broken]
     found += [*comparison.warnings, *map(str, source.invalid)]
     found += [f"the source itself differs from {each.origin}" for each in comparison.unmet]
-    if not (error or source.is_exercised):
+    if not (error or comparison.is_exercised):
         found.append(NOTHING_COMPARED)
-    native = comparison.original.trial
-    text = native.case.named_errors.get(native.query.name, NamedError()).message
-    if error and text not in error.message:
-        found.append(f"the port's error lacks the text that `raises` names, '{text}'")
+    if text := _missing_text(comparison.original.trial, error):
+        found.append(f"{_LACKS_TEXT}, '{text}'")
     if not error and comparison.is_sorted_by_luck:
         found.append("the port has no outer ORDER BY, so its rows are in order only by luck")
     warnings, agreement = tuple(dict.fromkeys(found)), f"agrees with {ran.expected_from}"

@@ -1,6 +1,7 @@
 """A native topic in PostgreSQL: hand-written where there are such files, and else translated."""
 
 from collections.abc import Callable, Iterable, Sequence
+from contextlib import closing
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from itertools import groupby
@@ -9,8 +10,11 @@ from typing import Any, cast
 from sqlparity._core.compiled import Assumption, Compiled
 from sqlparity._core.errors import RefusalError
 from sqlparity._core.scripts import Parameter, Script
+from sqlparity._core.sessions import Limits
 from sqlparity._core.targets import SOURCE, PortSettings, Target
 from sqlparity._core.types import Kind, SqlType
+from sqlparity._engines.connect import connect
+from sqlparity._engines.provisioning.private import private_server
 from sqlparity._runner.compiling.compile_cache import CompileCache
 from sqlparity._runner.compiling.handwritten import read_handwritten
 from sqlparity._runner.compiling.long_values import typed_program, with_long_columns
@@ -67,7 +71,7 @@ class PortedTopic:
         """The tables and views of the hand-written schema, as PostgreSQL describes them."""
         if not self._topic.port_schema:
             return None
-        schema = self._schema_under(self._settings)
+        schema = self._schema_under(False, self._settings)
         return self._cache.get(schema.key + b"relations", partial(_relations_of, schema))
 
     @property
@@ -77,10 +81,24 @@ class PortedTopic:
         return self.translated.translator.schema.structure.assumptions if is_ours else ()
 
     def schema(
-        self, copied: Callable[[SchemaProgram], Iterable[TableRows]] = lambda schema: ()
+        self,
+        copied: Callable[[SchemaProgram], Iterable[TableRows]] = lambda schema: (),
+        query: Query | None = None,
     ) -> SchemaProgram:
-        """Return the tables, with room on every target for the rows that will be `copied`."""
-        return with_long_columns(self._schema_under, self._settings, (), copied=copied)
+        """Return the tables, with room on every target for the rows that will be `copied`.
+
+        Translations also get the views and sequences that a hand-written schema lacks. A
+        hand-written `query` does not, lest it pass on what only we have made.
+        """
+        under = partial(self._schema_under, self.is_completed_for(query))
+        return with_long_columns(under, self._settings, (), copied=copied)
+
+    def is_completed_for(self, query: Query | None) -> bool:
+        """Say whether we add to a hand-written schema for a query, or else for any."""
+        queries = [query] if query else self._topic.queries
+        if not self._topic.port_schema or all(SOURCE in each.handwritten for each in queries):
+            return False
+        return bool(self.translated.translator.schema.structure.statements)
 
     def port(
         self, query: Query, parameters: Sequence[Parameter], target: Target, schema: SchemaProgram
@@ -94,7 +112,8 @@ class PortedTopic:
     ) -> Port:
         if path := query.handwritten.get(target):
             source = Script(str(query.path), (), tuple(parameters), query.topic, query.name)
-            return Port(read_handwritten(path, target, source, schema), parameters, True)
+            compiled = read_handwritten(path, target, source, schema, may_set_path=True)
+            return Port(compiled, parameters, True)
         if target is SOURCE:
             made = self.translated.query(query, parameters)
             compiled = Compiled(SOURCE, made.script.steps, made.text)
@@ -114,15 +133,16 @@ class PortedTopic:
             raise RefusalError(reason, error.location) from None
         return Port(compiled, program.script.parameters, False, first.assumptions, program)
 
-    def _schema_under(self, settings: PortSettings) -> SchemaProgram:
+    def _schema_under(self, is_completed: bool, settings: PortSettings) -> SchemaProgram:
         def read() -> SchemaProgram:
-            files = port_schema_files(self._topic) or (self.translated.structure,)
+            files = port_schema_files(self._topic)
+            files += (self.translated.structure,) if is_completed or not files else ()
             # Only a database of its own has `public`, and takes rows past an unproven constraint.
             if not self._topic.port_schema and "NOT VALID" not in files[0].text:
                 return schema_of(files, settings, self._cache)
             return AppliedSchema(files, tuple(map(read_commands, files)), settings, self._cache)
 
-        return self._memo.get(settings, read)
+        return self._memo.get((is_completed, settings), read)
 
 
 def is_untyped(parameter: Parameter) -> bool:
@@ -144,7 +164,9 @@ def _relations_of(schema: SchemaProgram) -> list[PortRelation]:
         sql_type = SqlType(Kind.TEXT) if is_citext else column_type(oid, modifier)
         return PortColumn(name, sql_type, is_citext or is_blind)
 
-    with schema.scratch() as session:
+    # `schema.scratch()` would stay open, and a suite may have more topics than a server has slots.
+    with closing(connect(private_server(schema.cache.cleanup, schema.settings.locale))) as session:
+        schema.create_in(session, Limits())
         (found,) = session.respond(_COLUMNS).results
     return [
         PortRelation(*cast(tuple[str, str], names), tuple(map(column, rows)))
