@@ -9,16 +9,11 @@ from sqlparity._core.types import Kind, SqlType
 from sqlparity._translator.common.catalog import Column
 from sqlparity._translator.common.forms import SortKey, read
 from sqlparity._translator.common.names import port_names
-from sqlparity._translator.common.nodes import operands
+from sqlparity._translator.common.nodes import is_aggregate, operands
 from sqlparity._translator.common.scopes import Scope, Source, embedded
 from sqlparity._translator.common.text import Sql
 from sqlparity._translator.common.values import NULL, Value, derived
 from sqlparity._translator.oracle.values.types import COUNT, RANK
-
-_AGGREGATES = {
-    *("AVG", "COUNT", "LISTAGG", "MAX", "MEDIAN", "MIN", "STDDEV", "STDDEV_POP", "STDDEV_SAMP"),
-    *("SUM", "VARIANCE", "VAR_POP", "VAR_SAMP", "ANY_VALUE", "CORR", "COVAR_POP", "COVAR_SAMP"),
-}
 
 
 @dataclass
@@ -123,13 +118,7 @@ def put_conditions(node: exp.Expr, tests: Sequence[exp.Expr]) -> None:
 
 def aggregates(node: exp.Expr) -> list[exp.Expr]:
     """List the aggregates of this level, outermost first. A window's function is none."""
-    return [
-        each
-        for each in own_nodes(node)
-        if isinstance(each, exp.WithinGroup)
-        or (isinstance(each, exp.Anonymous) and each.name.upper() in _AGGREGATES)
-        if not (isinstance(each.parent, exp.Window | exp.WithinGroup) and each.arg_key == "this")
-    ]
+    return list(filter(is_aggregate, own_nodes(node)))
 
 
 def keeps_order(select: exp.Expr) -> bool:
