@@ -275,6 +275,16 @@ def test_a_constant_that_raises_does_so_only_if_it_is_reached(pair):
     assert pair.rows(query) == [(7, 7)]
 
 
+def test_a_date_may_be_given_as_its_stored_bytes(pair):
+    casts = "CAST(0x0000B0EA00000002 AS datetime), CAST(0xFFFFFFFF0000012C AS datetime)"
+    (row,) = pair.rows(f"SELECT {casts}, CAST(0xB0EA003D AS smalldatetime)")
+    assert [str(each) for each in row] == [
+        "2024-01-01 00:00:00.007000",
+        "1899-12-31 00:00:01",
+        "2024-01-01 01:01:00",
+    ]
+
+
 def test_a_parameter_has_the_type_with_which_it_reaches_the_source(pair):
     rows = pair.same(
         "SELECT id, d * @param_rate, LEFT(@param_name, @param_size), dt + @param_size FROM t "
@@ -371,7 +381,10 @@ def test_what_has_no_translation_is_refused_in_its_place(pair, expression, reaso
 
 
 @pytest.mark.parametrize(
-    "expression", items("v - v; SUM(flag); SUM(DISTINCT n, id); DATEADD(hour, 1, day); LEN(v, 1)")
+    "expression",
+    items(
+        "v - v; SUM(flag); SUM(DISTINCT n, id); DATEADD(hour, 1, day); LEN(v, 1); SUBSTRING(v, 1)"
+    ),
 )
 def test_a_mistake_is_invalid(pair, expression):
     with pytest.raises(InvalidSqlError):

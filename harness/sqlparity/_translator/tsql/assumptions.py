@@ -124,7 +124,7 @@ LARGE_QUOTIENT = AssumptionKind(
     "large quotient",
     "The first 16 digits of a quotient decide how it is rounded or cut: PostgreSQL stops there.",
     "cast the dividend to a decimal with more places",
-    lambda value: isinstance(value, int | Decimal) and abs(value) >= 10**8,
+    lambda value: isinstance(value, int | Decimal) and not -(10**8) < value < 10**8,
 )
 JSON_TEXT = AssumptionKind(
     "JSON text",

@@ -133,6 +133,20 @@ def as_moment(value: Value, target: SourceType, at: Site, *, day_first: bool = F
     raise ValueError(f"this date is out of range for {target.name}")
 
 
+def stored_date(digits: str, target: SourceType) -> Value | None:
+    """Read a date as old versions of SSMS script it: its stored bytes, in hexadecimal."""
+    half, start = len(digits) // 2, datetime.combine(DAY_ZERO, time())
+    if (target.name, len(digits)) not in (("datetime", 16), ("smalldatetime", 8)):
+        return None
+    is_fine = target.name == "datetime"
+    days = int.from_bytes(bytes.fromhex(digits[:half]), signed=is_fine)
+    seconds = int(digits[half:], 16) * (_TICK if is_fine else 60)
+    with suppress(OverflowError):
+        moment = start + timedelta(days, milliseconds=round(seconds * 1000))
+        return text(moment.isoformat(" ", "milliseconds")) if seconds < _DAY else None
+    return None
+
+
 def _read_number(content: str, wanted: Family) -> Decimal:
     content = content.strip(" ").lower()
     if wanted is Family.BIT and content in ("true", "false"):

@@ -60,6 +60,8 @@ def converted(
         type_ = target if is_whole else DATETIME2
         at.assume(assumptions.VALUE_RANGE, value)
         value = at.make(type_, DAY_ZERO + " + {} * interval '1 day'", value)
+    elif given is Family.BINARY:
+        raise at.refuse(f"these bytes as a {target.name} are not translated", "write it as text")
     elif given is not Family.MOMENT or {value.type.name, target.name} == {"date", "time"}:
         raise at.invalid(f"{value.type.name} cannot be converted to {target.name}")
     if target.name != "datetimeoffset":

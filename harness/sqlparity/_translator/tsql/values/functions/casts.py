@@ -40,10 +40,12 @@ _ANY_AMOUNT = (
 def cast(at: Site) -> Value:
     node, style = at.node, at.node.args.get("style")
     is_cast = isinstance(node, exp.Cast)
-    value = at.scope.value(node.this if is_cast else node.expression)
+    given = node.this if is_cast else node.expression
     target = types.read_type(
         node.args["to" if is_cast else "this"], _USUAL_LENGTH, at.scope.context
     )
+    stored = constants.stored_date(given.name, target) if isinstance(given, exp.HexString) else None
+    value = stored or at.scope.value(given)
     if style and not isinstance(style := at.scope.value(style).constant, int):
         raise at.refuse("this style is not a constant", "choose among conversions with CASE")
     return (_tried if node.args.get("safe") else converted)(value, target, at, style)

@@ -81,6 +81,10 @@ def _part(at: Site) -> Value:
         raise at.refuse(f"{at.name} of bytes is not translated")
     text, numbers = counted_at(at), [as_integer(each, at) for each in at.arguments[1:]]
     count, type_ = numbers[-1].constant, altered(text.type)
+    if at.name == "SUBSTRING" and len(numbers) == 1:
+        if at.scope.context.settings.tsql_version < 2025:
+            raise at.invalid("SUBSTRING with no length needs tsql_version = 2025")
+        return at.make(type_, "substr({}, {})", text, *numbers)
     template = {"LEFT": "substr({0}, 1, {1})", "RIGHT": "substr({0}, length({0}) - {1} + 1, {1})"}
     if isinstance(count, int) and count >= 0:
         template = {"LEFT": "left({}, {})", "RIGHT": "right({}, {})"}
@@ -221,7 +225,7 @@ def _json_value(at: Site) -> Value:
 FUNCTIONS: dict[str, Function] = {
     "LEN": (1, 1, _length),
     "DATALENGTH": (1, 1, _bytes),
-    "SUBSTRING": (3, 3, _part),
+    "SUBSTRING": (2, 3, _part),
     "STUFF": (4, 4, _stuff),
     "REPLICATE": (2, 2, _repeat),
     "SPACE": (1, 1, _repeat),
