@@ -244,3 +244,10 @@ def test_a_loop_in_a_hierarchy_is_an_error(pair):
 )
 def test_what_has_no_translation_is_refused_by_name(pair, script, says):
     assert says in pair.refusal(script)
+
+
+@pytest.mark.parametrize("manner", ["NOWAIT", "SKIP LOCKED"])
+def test_a_lock_that_does_not_wait_stays_one(pair, manner):
+    query = f"SELECT id FROM hands FOR UPDATE {manner}"
+    pair.same(query)
+    assert f"FOR UPDATE {manner};" in pair.translate(query).text

@@ -153,9 +153,12 @@ class Queries(Calls):
         if query.args.get("locks") or not self.take("FOR UPDATE"):
             return
         columns = self.several(self.column_reference) if self.take("OF") else []
-        if self.take("NOWAIT", "SKIP LOCKED", "WAIT") == "WAIT":
+        lock = exp.Lock(update=True, expressions=columns)
+        if self.take("WAIT"):
             self.integer()
-        query.set("locks", [self.placed(exp.Lock(update=True, expressions=columns), token)])
+        elif at_once := self.take("NOWAIT", "SKIP LOCKED"):
+            lock.set("wait", exp.var(at_once))
+        query.set("locks", [self.placed(lock, token)])
 
     def _row_count(self) -> tuple[Node, bool]:
         """Read a number of rows, and tell whether it is a percentage."""

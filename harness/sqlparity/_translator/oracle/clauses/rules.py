@@ -44,7 +44,7 @@ class Clauses(StandardClauses):
         is_plain = [type(each) for each in items] == [exp.Table] and not node.find(exp.Window)
         if not is_plain or keywords(node, "ROWNUM") or query.with_:
             return query
-        return replace(query, ending=(*query.ending, "FOR UPDATE"))
+        return replace(query, ending=(*query.ending, f"FOR UPDATE {lock.text('wait')}".strip()))
 
     def select(self, node: exp.Select, scope: Scope) -> Query:
         return select(node, scope)
