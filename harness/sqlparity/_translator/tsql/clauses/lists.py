@@ -9,7 +9,7 @@ from sqlparity._translator.common.catalog import Column
 from sqlparity._translator.common.clauses.limits import spelt_keys, with_sort_keys
 from sqlparity._translator.common.forms import Query, SortKey
 from sqlparity._translator.common.names import port_names, spelt
-from sqlparity._translator.common.nodes import bare
+from sqlparity._translator.common.nodes import bare, is_aggregate
 from sqlparity._translator.common.scopes import Scope, Source, embedded
 from sqlparity._translator.common.standard import sources
 from sqlparity._translator.common.text import Sql, call, case, sql, string
@@ -18,7 +18,6 @@ from sqlparity._translator.common.values import SourceType, Value, derived
 _TEXT = SqlType(Kind.TEXT)
 _ENTITIES = {"&": "&amp;", "<": "&lt;", ">": "&gt;", "\r": "&#x0D;"}
 _ORDINAL = Value("", type=SourceType("bigint"), held=SqlType(Kind.BIGINT), nullable=False)
-_AGGREGATES = {"AVG", "COUNT", "COUNT_BIG", "MAX", "MIN", "STDEV", "STRING_AGG", "SUM", "VAR"}
 _WHOLE_TEXT = (".", ".[1]", "text()[1]", "./text()[1]", "(./text())[1]", "(text())[1]")
 _INSTEAD = "use STRING_AGG"
 
@@ -97,8 +96,7 @@ def _concatenated(clause: exp.Expr, scope: Scope) -> Query:
     if any(each.name not in ("", "*", "text()") for each in query.columns):
         raise scope.context.refuse(clause, "a named column of FOR XML is not translated", _INSTEAD)
     width, keys = len(query.columns), list(query.order)
-    calls = {each.name.upper() for each in clause.this.find_all(exp.Anonymous)}
-    is_computed = calls & _AGGREGATES or clause.this.find(exp.Window)
+    is_computed = any(map(is_aggregate, clause.this.walk())) or clause.this.find(exp.Window)
     if query.distinct or query.group or query.ending or query.branches or is_computed:
         query = query.renamed(["item"] * width)
         query, keys = with_sort_keys(query, "q")
