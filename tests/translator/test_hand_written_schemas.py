@@ -75,3 +75,11 @@ def test_the_structure_has_only_the_views_that_are_lacking(fitted):
 def test_what_does_not_fit_is_refused_by_name(fitted, query, message):
     with pytest.raises(RefusalError, match=message):
         fitted.query(script(Target.TSQL, query))
+
+
+def test_a_column_that_ignores_case_where_the_source_does_not_is_refused():
+    written = [PortRelation("", "t", (PortColumn("word", SqlType(Kind.TEXT), ignores_case=True),))]
+    source = script(Target.ORACLE, "CREATE TABLE t (word VARCHAR2(9));")
+    translator = Translator(Target.ORACLE, source, DEFAULT_SETTINGS, written)
+    with pytest.raises(RefusalError, match="ignores the case of"):
+        translator.query(script(Target.ORACLE, "SELECT 1 FROM t WHERE word = 'a'"))

@@ -2,6 +2,7 @@
 
 import pytest
 
+from sqlparity._core.errors import EngineError
 from sqlparity._core.targets import DEFAULT_SETTINGS, Target
 from sqlparity._translator.api import Translator
 from tests.translator.support import script
@@ -147,3 +148,24 @@ def test_only_rows_that_met_a_trigger_are_left_out():
         (4, True),
         (6, True),
     ]
+
+
+def test_the_table_itself_keeps_an_integer_within_its_digits(oracle_pair):
+    with pytest.raises(EngineError, match="boats_pier_check"):
+        oracle_pair.using(YARD).port.respond("INSERT INTO boats (pier) VALUES (100)")
+
+
+def test_a_table_of_a_query_has_only_the_columns_and_their_not_null(oracle_pair):
+    pair = oracle_pair.using(f"""{YARD}
+        CREATE TABLE old_makers AS SELECT * FROM makers;
+        ALTER TABLE old_makers ADD (gone DATE);
+        CREATE TABLE slips_held AS SELECT slip AS held, pier FROM boats WHERE 1 = 0;""")
+    pair.changed()
+    query = "INSERT INTO old_makers (name) VALUES ('Elm'); SELECT id FROM old_makers ORDER BY 1;"
+    assert pair.same(query) == [(7,), (None,)]
+    pair.both_raise("INSERT INTO slips_held (pier) VALUES (1)")
+
+
+def test_the_broken_index_that_an_export_has_for_a_lob_costs_nothing():
+    index = 'CREATE UNIQUE INDEX "SYS_IL0000071C00002$$" ON a ( PCTFREE 10 PARALLEL (DEGREE 0);'
+    assert not schema(TWO + index).structure.refusals

@@ -150,6 +150,9 @@ TWO = "CREATE TABLE a (x int CONSTRAINT ka CHECK (x > 0))\nCREATE TABLE b (x int
         ("(SELECT COUNT(*) FROM INFORMATION_SCHEMA.TABLES WHERE TABLE_NAME = 'b') > 0", True),
         ("NOT EXISTS (SELECT * FROM a WHERE x = 1)", True),
         ("@@ERROR <> 0", False),
+        ("OBJECT_ID('a', 'V') IS NOT NULL", False),
+        ("EXISTS (SELECT 1 FROM sys.views WHERE name = 'a')", False),
+        ("EXISTS (SELECT 1 FROM sys.objects WHERE name = 'a' AND type IN (N'V'))", False),
     ],
 )
 def test_a_guard_is_decided_by_what_exists(condition, holds):
@@ -286,3 +289,118 @@ def test_a_query_may_define_what_only_it_sees(tsql_pair):
         SELECT n, m FROM #Dog"""
     assert sorted(pair.same(query)) == [(40, 4), (42, 4)]
     assert "no table or view '#Dog'" in pair.refusal("SELECT * FROM #Dog")
+
+
+SEEDS = """
+CREATE TABLE s (n int, word varchar(9), day date, usual varchar(9) DEFAULT 'z')
+INSERT s (n, word, day) VALUES (1, 'one', '20200102'), (2, 'two', '20200102')
+SELECT 1
+"""
+
+
+@pytest.mark.parametrize(
+    ("condition", "holds"),
+    [
+        ("EXISTS (SELECT 1 FROM s WHERE n = 2 AND word = 'two')", True),
+        ("EXISTS (SELECT 1 FROM s WHERE n = 1 AND word = 'two')", False),
+        ("(SELECT COUNT(*) FROM s) > 1", True),
+        ("EXISTS (SELECT 1 FROM s WHERE word = 'ONE')", None),
+        ("EXISTS (SELECT 1 FROM s WHERE usual = 'z')", None),
+        ("EXISTS (SELECT 1 FROM s WHERE day = '2020-01-02')", None),
+    ],
+)
+def test_a_guard_on_inserted_rows_is_decided_only_where_constants_tell(condition, holds):
+    text = f"{TWO}{SEEDS}IF {condition} ALTER TABLE b ADD added int"
+    assert (None if refused(text) else "added integer" in structure(text)) is holds
+
+
+@pytest.mark.parametrize("name", ["d.name", "QUOTENAME(d.name)"])
+@pytest.mark.parametrize(("column", "is_kept"), [("usual", False), ("word", True)])
+def test_a_default_that_a_migration_looks_up_is_dropped(name, column, is_kept):
+    text = f"""{SEEDS}DECLARE @d sysname
+        SELECT @d = {name} FROM sys.default_constraints d JOIN sys.columns c
+          ON d.parent_column_id = c.column_id AND d.parent_object_id = c.object_id
+        WHERE d.parent_object_id = OBJECT_ID(N'[s]') AND c.name = N'{column}'
+        IF @d IS NOT NULL EXEC(N'ALTER TABLE s DROP CONSTRAINT ' + @d)"""
+    assert ("DEFAULT 'z'" in structure(text)) is is_kept
+    assert not translator(text).schema.structure.refusals
+
+
+def test_a_view_with_a_star_is_stale_until_it_is_refreshed():
+    text = f"""{TWO}CREATE VIEW v AS SELECT x FROM a\nGO
+        CREATE VIEW w AS SELECT * FROM v\nGO
+        ALTER VIEW v AS SELECT x, 1 AS y FROM a\nGO\n"""
+    assert refused(text) == {"w"}
+    assert not refused(text + "EXEC sp_refreshview 'w'")
+
+
+def test_objects_may_name_those_of_later_files():
+    text = """CREATE TABLE child (id dbo.Id REFERENCES parent, other dbo.Id NULL)\nGO
+        CREATE TRIGGER noisy ON parent AFTER DELETE AS PRINT 1\nGO
+        CREATE TABLE parent (id int PRIMARY KEY)
+        CREATE TYPE dbo.Id FROM int NOT NULL"""
+    assert "id integer NOT NULL,\n  other integer\n" in structure(text)
+    assert "FOREIGN KEY (id) REFERENCES parent (id)" in structure(text)
+    assert "noisy" in refusal(text, "DELETE parent")
+
+
+def test_a_table_of_a_query_has_the_columns_identity_and_rows(tsql_pair):
+    pair = tsql_pair.using(KENNEL + "SELECT DogID, Tag AS Word, Age INTO Copy FROM Dog")
+    pair.changed()
+    found = pair.same("INSERT Copy VALUES ('x', 50) SELECT DogID FROM Copy WHERE Word <> 'REX'")
+    assert sorted(found) == [(42,), (44,)]
+    pair.both_raise("INSERT Copy (Age) VALUES (1)")
+    assert refused(f"{TWO}SELECT x + 1 AS y INTO c FROM a") == {"c"}
+
+
+@pytest.mark.parametrize(
+    "statements",
+    [
+        "INSERT b SELECT x FROM a DROP TABLE a CREATE TABLE a (x int)",
+        "INSERT b VALUES (1) ALTER TABLE b ADD y int NOT NULL CONSTRAINT d DEFAULT 1"
+        " ALTER TABLE b DROP CONSTRAINT d ALTER TABLE b ADD DEFAULT 2 FOR y",
+    ],
+)
+def test_rows_that_would_come_out_otherwise_are_refused(statements):
+    (error,) = translator(TWO + statements).whole().refusals
+    assert "is altered after" in error.message
+
+
+def test_the_whole_loads_without_refused_rows_and_says_so_first(tsql_pair):
+    pair = tsql_pair.using("""
+        CREATE TABLE p (id int PRIMARY KEY) CREATE TABLE c (id int REFERENCES p)
+        WHILE NOT EXISTS (SELECT * FROM p) INSERT p VALUES (1)
+        INSERT c VALUES (1)""")
+    assert pair.translator.whole().text.startswith("-- Incomplete: rows of p may be missing")
+    pair.both_raise("INSERT c VALUES (2)")
+
+
+def test_a_comment_stays_with_the_table_that_it_trails():
+    text = structure("CREATE TABLE a (x int); -- one\n-- two\nGO\nCREATE TABLE b (x int)")
+    assert text.startswith("-- one\n-- two\nCREATE TABLE a")
+
+
+def test_an_index_named_after_its_column_gets_the_name_of_its_table():
+    assert "CREATE INDEX a_x ON a (x)" in structure(TWO + "CREATE INDEX X ON a (x)")
+
+
+STORED = [
+    *("CONCAT(s, i)", "'N' + RIGHT('00' + CAST(i AS varchar(9)), 3)", "YEAR(d)", "ROUND(n / 3, 1)"),
+    *("CASE WHEN d > '20200101' THEN 'now()' END", "DATEDIFF(day, d, '20200101')", "f * n"),
+    *("CHARINDEX('a', s)", "ISNULL(d, '19000101')", "CAST(d AS date)", "UPPER(s)", "POWER(i, 2)"),
+]
+UNSTORED = [
+    *("CURRENT_TIMESTAMP", "NEWID()", "CONVERT(char(8), d, 112)", "YEAR(s)", "ROUND(f, 1)"),
+    *("CAST(f AS decimal(9, 2))", "POWER(n, 2)", "CHARINDEX(s, 'a')", "LEN(d)", "UPPER('a') + s"),
+]
+
+
+def test_only_formulas_that_postgres_takes_are_written(tsql_pair):
+    formulas = ", ".join(f"c{n} AS {each}" for n, each in enumerate([*STORED, *UNSTORED]))
+    columns = "i int, n decimal(9, 2), f float, s varchar(9), d datetime"
+    made = tsql_pair.using().translator = translator(f"CREATE TABLE t ({columns}, {formulas})")
+    tsql_pair.changed()
+    for statement in made.schema.structure.statements:
+        tsql_pair.port.respond(statement.text)
+    assert made.schema.structure.text.count("STORED") == len(STORED)
+    assert "c1 text COLLATE case_insensitive" in made.schema.structure.text

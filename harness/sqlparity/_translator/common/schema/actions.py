@@ -3,13 +3,16 @@
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
 
+from sqlglot import exp
+
 from sqlparity._core.errors import RefusalError
 from sqlparity._core.scripts import Statement
 from sqlparity._syntax import statements as tree
 from sqlparity._syntax.clients.steps import Call
 from sqlparity._translator.common.catalog import Column, Relation
+from sqlparity._translator.common.context import Context
 from sqlparity._translator.common.names import spelt
-from sqlparity._translator.common.schema.definitions import Action, Definition, Field
+from sqlparity._translator.common.schema.definitions import RELATIONS, Action, Definition, Field
 from sqlparity._translator.common.schema.drafts import Draft, refusing
 from sqlparity._translator.common.schema.sequences import numbering
 from sqlparity._translator.common.scopes import Scope
@@ -40,9 +43,10 @@ def translated(action: Action, drafts: Mapping[Definition, Draft], scope: Scope)
     context.location, context.catalog.session = origin.statement.place, dict(origin.settings)
     if action.refusal:
         raise action.refusal
+    _check_tables_read(action, drafts, context)
     for table in [action.table] if action.table else drafts:
         if table.key in context.catalog.relations and table.kind in ("table", "view"):
-            relation = _at_the_time(drafts[table], action)
+            relation = _at_the_time(drafts[table], action, context)
             context.catalog.relations[table.key] = replace(
                 relation, triggers=triggers.get(table, {})
             )
@@ -51,24 +55,44 @@ def translated(action: Action, drafts: Mapping[Definition, Draft], scope: Scope)
         return scope.rules.clauses.script([(call, [origin.statement])], scope)
 
 
-def _at_the_time(draft: Draft, action: Action) -> Relation:
+def _check_tables_read(action: Action, tables: Iterable[Definition], context: Context) -> None:
+    """What it reads must still be what it was, and with `*` have the same columns."""
+    made = action.origin.statement
+    if not isinstance(made, tree.QueryOrWrite):
+        return
+    with refusing(made.place):
+        node = made.body.read()
+    name = context.dialect.name
+    read = (each for each in node.find_all(exp.Table) if each.find_ancestor(exp.From, exp.Join))
+    keys = {context.key(name(each.args.get("db")), name(each.this)) for each in read}
+    for table in (it for it in tables if it.key in keys and it.kind in RELATIONS):
+        changed_at = table.reshaped_at if node.find(exp.Star) else table.rewritten_at
+        if max(table.made_at, changed_at) > action.made_at:
+            raise _altered(table, context)
+
+
+def _altered(table: Definition, context: Context) -> RefusalError:
+    reason = f"'{table.name}' is altered after this statement, which no longer fits it"
+    return context.refuse(context.location, reason, "put the changes in its CREATE TABLE")
+
+
+def _at_the_time(draft: Draft, action: Action, context: Context) -> Relation:
     """What only guards writes does not keep out the rows that the source took."""
     table, relation = draft.definition, replace(draft.relation, write_refusal=None)
     if relation.refusal or table.kind != "table":
         return draft.relation
     pairs = [*zip(table.columns, relation.columns, strict=True)]
     later = [field for field, _ in pairs if field.made_at > action.made_at]
-    is_filled = any(it.identity or (it.default and not it.required) for it in later)
-    if table.rewritten_at > action.made_at or is_filled or any(map(_is_needed, later)):
-        reason = f"'{table.name}' is altered after this statement, which no longer fits it"
-        error = draft.context.refuse(table.place, reason, "put the changes in its CREATE TABLE")
-        return replace(relation, refusal=error)
+    if table.rewritten_at > action.made_at or not all(map(_fills_alike, later)):
+        return replace(relation, refusal=_altered(table, context))
     columns = [_column_then(draft, *pair, action) for pair in pairs if pair[0] not in later]
     return replace(relation, columns=columns, is_whole=relation.is_whole and not later)
 
 
-def _is_needed(field: Field) -> bool:
-    return field.required and not field.default and not field.formula
+def _fills_alike(field: Field) -> bool:
+    """Whether the rows that an added column met got what they get if an INSERT leaves it out."""
+    is_plain = field.formula or field.required == bool(field.default)
+    return bool(is_plain) and not field.identity and field.default_at <= field.made_at
 
 
 def _column_then(draft: Draft, field: Field, column: Column, action: Action) -> Column:

@@ -1,6 +1,6 @@
 """A table's keys, checks and foreign keys, and what it costs to leave one out."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Container, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
@@ -10,7 +10,7 @@ from sqlparity._core.errors import Note, RefusalError
 from sqlparity._core.scripts import Statement
 from sqlparity._syntax import statements as tree
 from sqlparity._translator.common.layout import fits, hanging
-from sqlparity._translator.common.names import port_name, spelt
+from sqlparity._translator.common.names import loose, port_name, spelt
 from sqlparity._translator.common.schema.definitions import Definition, Field, Rule
 from sqlparity._translator.common.schema.drafts import Draft, refusing
 from sqlparity._translator.common.schema.indexes import add_index, key_values, limit_nulls
@@ -24,10 +24,14 @@ _Key = tuple[Definition | None, frozenset[Field]]
 
 @dataclass
 class Constraints:
-    """`keys` are what a foreign key may refer to, and whether each is made with its table."""
+    """`keys` are what a foreign key may refer to, and whether each is made with its table.
+
+    The script's rows are not checked where that depends on the tables that are `lacking` some.
+    """
 
     drafts: Mapping[Definition, Draft]
     replay: Replay
+    lacking: Container[Definition] = ()
     keys: dict[_Key, bool] = field(default_factory=dict)
 
     def within(self, draft: Draft) -> list[Statement]:
@@ -57,8 +61,10 @@ class Constraints:
         except RefusalError as error:
             self._leave_out(draft, rule, error)
             return []
-        if text and rule.follows_rows and not rule.is_unique:
-            draft.after_rows.append(_added(draft, text + " NOT VALID" * rule.has_old_rows, rule))
+        meets_other_rows = rule.follows_rows and draft.definition in self.lacking
+        is_unchecked = rule.has_old_rows or meets_other_rows or rule.parent in self.lacking
+        if text and (rule.follows_rows or is_unchecked) and not rule.is_unique:
+            draft.after_rows.append(_added(draft, text + " NOT VALID" * is_unchecked, rule))
             return []
         return [Statement(text, rule.node.place)] if text else []
 
@@ -99,7 +105,9 @@ class Constraints:
 
     def _reference(self, draft: Draft, rule: Rule, node: tree.Reference) -> str:
         parent, context = rule.parent and self.drafts.get(rule.parent), draft.context
-        if not parent or _referred(rule) not in self.keys:
+        if not parent or parent.relation.refusal:
+            raise context.refuse(node, f"'{node.parent.text}' is no translated table")
+        if _referred(rule) not in self.keys:
             reason = f"'{node.parent.text}' has no key that PostgreSQL lets a foreign key refer to"
             raise context.refuse(node, reason)
         own = [draft.value(each) for each in rule.columns]
@@ -143,7 +151,8 @@ class Constraints:
         """In PostgreSQL, an index shares its name with no other in the schema, nor with a table."""
         is_shared = len(self._owners.get(rule.key, ())) > 1
         is_taken = draft.names.has(draft.relation.port_schema, rule.name)
-        prefix = f"{draft.relation.port}_" * (is_shared or is_taken)
+        is_bare = any(loose(each.name) == loose(rule.name) for each in rule.columns)
+        prefix = f"{draft.relation.port}_" * (is_shared or is_taken or is_bare)
         return draft.take_name(prefix + rule.name)
 
 

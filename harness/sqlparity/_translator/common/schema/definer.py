@@ -31,7 +31,7 @@ class Definer:
         match statement:
             case tree.CreateIndex():
                 return self._made(self._indexed(statement))
-            case tree.CreateTable():
+            case tree.CreateTable(query=None):
                 is_temporary = statement.temporary or statement.name.text.startswith("#")
                 replay.begin(statement := replace(statement, temporary=is_temporary), call.source)
                 replay.create_table(statement)

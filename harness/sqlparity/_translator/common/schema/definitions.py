@@ -27,6 +27,10 @@ class Origin:
     def text(self) -> str:
         return self.source.text[self.statement.span.start : self.statement.span.end]
 
+    @property
+    def end(self) -> Location:
+        return self.source.locate(self.statement.span.end - 1)
+
 
 @dataclass(eq=False)
 class Field:
@@ -38,6 +42,7 @@ class Field:
     type: tree.Expression | None
     made_at: int = 0
     required: bool = False
+    says_null: bool = False
     required_key: str = ""
     default: tree.Default | None = None
     default_key: str = ""
@@ -77,9 +82,10 @@ class Rule:
 class Definition:
     """An object. That of a trigger or a synonym is its `subject`.
 
-    It can only be read if anything is `left_out`. Times count statements: it is `reshaped_at` the
-    last that changed its columns, and `rewritten_at` the last that did more than add one.
-    `descriptions` are by column, and its own has no key.
+    It can only be read if anything is `left_out`. Times count statements: it is `named_at` the
+    first that made anything of its name, `reshaped_at` the last that changed its columns, and
+    `rewritten_at` the last that did more than add one. `descriptions` are by column, and its own
+    has no key.
     """
 
     kind: str
@@ -98,6 +104,7 @@ class Definition:
     descriptions: dict[str, str] = field(default_factory=dict)
     has_rows: bool = False
     takes_identity: bool = False
+    named_at: int = 0
     reshaped_at: int = 0
     rewritten_at: int = 0
     refusal: RefusalError | None = None
@@ -132,4 +139,5 @@ class Action:
     triggers: tuple[Definition, ...] = ()
     takes_identity: bool = False
     restarts: bool = False
+    only_reads: bool = False
     refusal: RefusalError | None = None

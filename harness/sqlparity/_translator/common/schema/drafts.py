@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from sqlparity._core.errors import Location, Note, RefusalError, SqlParityError
 from sqlparity._core.scripts import Statement
@@ -61,6 +61,11 @@ class Draft:
         relation = self.relation
         source = Source(relation.name, relation.port, tuple(relation.columns))
         return Scope(self.context, self.rules).inner(source)
+
+    @property
+    def scratch_scope(self) -> Scope:
+        """The same, for a question whose assumptions are not the table's."""
+        return replace(self, context=self.context.fresh()).scope
 
     def take_name(self, name: str) -> str:
         return self.names.take(self.relation.port_schema, name)

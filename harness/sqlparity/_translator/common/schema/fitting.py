@@ -49,7 +49,11 @@ def _fitted(draft: Draft, column: Column, written: PortColumn | None) -> Column:
             typed = Parameter(written.name, written.type, context.location)
             value = draft.rules.values.parameter(typed, context)
         if not _are_alike(value.held, written.type):
-            reason = f"the hand-written schema has {written.type} for {what}"
+            found = "another type" if written.type.kind is Kind.UNKNOWN else written.type
+            reason = f"the hand-written schema has {found} for {what}"
+            raise context.refuse(context.location, reason, f"make it {value.held}")
+        if written.ignores_case and not value.ignores_case and column.value is not NULL:
+            reason = f"the hand-written schema ignores the case of {what}, and the source does not"
             raise context.refuse(context.location, reason, f"make it {value.held}")
     except RefusalError as error:
         return replace(column, refusal=RefusalError(error.message, context.location))

@@ -10,9 +10,9 @@ from sqlparity._syntax import statements as tree
 from sqlparity._translator.common.layout import fits, hanging
 from sqlparity._translator.common.names import spelt
 from sqlparity._translator.common.nodes import operands
-from sqlparity._translator.common.schema.columns import unchanging
 from sqlparity._translator.common.schema.definitions import Rule
 from sqlparity._translator.common.schema.drafts import Draft
+from sqlparity._translator.common.schema.formulas import storable
 from sqlparity._translator.common.text import Sql, chain, listed, sql
 from sqlparity._translator.common.values import Value
 
@@ -34,7 +34,7 @@ def key_values(draft: Draft, rule: Rule) -> list[Value]:
     columns = [draft.value(each) for each in rule.columns]
     keys = rule.node.keys if isinstance(rule.node, tree.CreateIndex) else ()
     values = [
-        unchanging(key.value.read(), draft.scope, "an index")
+        storable(key.value.read(), draft, "an index")
         if isinstance(key.value, tree.Expression)
         else columns.pop(0)
         for key in keys

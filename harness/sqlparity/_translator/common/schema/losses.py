@@ -3,6 +3,8 @@
 import re
 from typing import ClassVar
 
+from sqlglot import exp
+
 from sqlparity._core.errors import Location, RefusalError
 from sqlparity._core.targets import Target
 from sqlparity._syntax.lexer import tokens
@@ -57,6 +59,13 @@ class Losses(Objects):
                 name = Name(span, part.strip(), False, name)
         return name or Name(span, "")
 
+    def name_of(self, node: exp.Expr) -> Name:
+        """Return the name of a query's table, column or alias."""
+        span, name = self.origin.statement.span, None
+        for part in node.parts if isinstance(node, exp.Table | exp.Column) else [node]:
+            name = Name(span, part.name, bool(part.args.get("quoted")), name)
+        return name or Name(span, "")
+
     def unfollowed(self, what: str, place: Location | None = None) -> RefusalError:
         message = f"{what} may change it, and is not followed; use plain statements, or {BY_HAND}"
         return RefusalError(message, place or self.origin.statement.place)
@@ -77,7 +86,8 @@ class Losses(Objects):
             elif verb != "CREATE":
                 self._lose_changed(each, kind, refusal)
             elif each[4] and "#" not in each[4][:2]:
-                made = self.create_refused(kind, self.name_in(each[4]), f"it is made by {what}")
+                why = f"it is made by {what}" * (kind != "materialized view")
+                made = self.create_refused(kind, self.name_in(each[4]), why)
                 made.written = each[4]
         if is_moving := bool(_MOVING.search(text)):
             self.lose_named(text, what)

@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import replace
 
 from sqlglot import exp
@@ -35,6 +36,7 @@ class Objects(ABC):
         self.schemas: dict[str, str] = {}
         self.own_schemas: set[str] = set()
         self.count = 0
+        self._named_at: dict[ObjectKey, int] = {}
 
     @abstractmethod
     def spelt(self, name: Name) -> str:
@@ -88,6 +90,7 @@ class Objects(ABC):
         written = self.origin.source.text[name.span.start : name.span.end]
         key, owner = self.key_of(name), self.spelt(schema) if schema else ""
         made = Definition(kind, key, owner, self.spelt(name), written, self.origin, self.count)
+        made.named_at, made.reshaped_at = self._named_at.setdefault(key, self.count), self.count
         self.objects[_namespace(kind), key] = made
         for trigger in self.triggers_of(old) if old else ():
             trigger.subject = made
@@ -101,8 +104,19 @@ class Objects(ABC):
 
     def create_trigger(self, name: Name, table: Name | None, events: Iterable[str]) -> Definition:
         made = self.create_refused("trigger", name)
-        made.subject, made.events = self.relation(table) if table else None, tuple(events)
+        made.subject = table and (self.relation(table) or self.key_of(table))
+        made.events = tuple(events)
         return made
+
+    def link(self) -> None:
+        """Find what was named before it was made, as in a project with a file for each object."""
+        for trigger in self.of_kind("trigger"):
+            trigger.subject = self.behind(trigger) or trigger.subject
+        for table in self.of_kind("table"):
+            for rule in table.rules:
+                if isinstance(rule.node, tree.Reference) and not rule.parent_columns:
+                    with suppress(RejectedError):
+                        self._refer(rule, rule.node)
 
     def create_synonym(self, name: Name, base: Name) -> None:
         self.create("synonym", name, replaces=True).subject = self.key_of(base)
@@ -119,6 +133,7 @@ class Objects(ABC):
     def rename(self, found: Definition, key: ObjectKey, schema: str, name: str) -> None:
         del self.objects[_namespace(found.kind), found.key]
         found.key, found.schema, found.name = key, schema, name
+        found.named_at = self._named_at.setdefault(key, self.count)
         self.rewrite(found)
         found.written = ".".join(f'"{part}"' for part in (schema, name) if part)
         self.objects[_namespace(found.kind), key] = found
@@ -128,8 +143,6 @@ class Objects(ABC):
         table.reshaped_at = table.rewritten_at = self.count
 
     def create_table(self, statement: tree.CreateTable) -> Definition:
-        if statement.query:
-            return self.create_refused("table", statement.name, "it is made by a query")
         table = self.create("table", statement.name)
         try:
             self.add_elements(table, statement.elements)
@@ -166,7 +179,7 @@ class Objects(ABC):
             case tree.Key() | tree.Check() | tree.Reference() | tree.CreateIndex():
                 self.add_rule(table, part, column)
             case tree.Nullability() if column:
-                column.required = not part.allows_null
+                column.required, column.says_null = not part.allows_null, part.allows_null
             case tree.Default() if column:
                 column.default, column.default_at = part, self.count
                 column.required |= part.replaces_null
@@ -190,14 +203,17 @@ class Objects(ABC):
             if is_namesake or (rule.is_primary and old.is_primary):
                 raise RejectedError(f"{table.name} has {name or 'such a key'} already", node.place)
         if isinstance(node, tree.Reference):
-            rule.parent = self.relation(node.parent)
-            if rule.parent and not rule.parent.refusal:
-                primary = next((r.columns for r in rule.parent.rules if r.is_primary), [])
-                rule.parent_columns = self.columns_of(rule.parent, node.parent_columns) or primary
-        for own, referred in zip(columns, rule.parent_columns, strict=False):
-            own.type = own.type or (None if own.formula else referred.type)
+            self._refer(rule, node)
         table.rules.append(rule)
         return rule
+
+    def _refer(self, rule: Rule, node: tree.Reference) -> None:
+        parent = rule.parent = rule.parent or self.relation(node.parent)
+        if parent and not parent.refusal:
+            primary = next((each.columns for each in parent.rules if each.is_primary), [])
+            rule.parent_columns = self.columns_of(parent, node.parent_columns) or primary
+        for own, referred in zip(rule.columns, rule.parent_columns, strict=False):
+            own.type = own.type or (None if own.formula else referred.type)
 
     def columns_of(self, table: Definition, names: Iterable[Name]) -> list[Field]:
         found = []

@@ -59,7 +59,7 @@ class Reader:
             draft.relation.triggers = fired.get(draft.definition, {})
         self._made = [draft for draft in self._drafts if draft.statements or draft.last]
         catalog.has_collation = any(draft.context.uses_collation for draft in self._made)
-        structure = self._file([*_definitions(self._drafts), *self._after_rows()], context.fresh())
+        structure = self._file(self._drafts, [], context.fresh())
         objects = tuple(each for draft in self._drafts for each in _objects(draft))
         own = (note for draft in self._made for note in draft.notes)
         notes = (*script.notes, *replay.notes, *own, *map(_passed, replay.passed.items()))
@@ -67,16 +67,34 @@ class Reader:
 
     def whole(self) -> Translation:
         """Rows come after all definitions, but before the constraints that followed them."""
-        context, parts = self._context.fresh(), [*_definitions(self._drafts)]
-        refusals = []
+        context, rows, refused = self._context.fresh(), list[Part](), {}
         for action in self._replay.actions:
             try:
-                parts += self._acted(action, context)
+                rows += self._acted(action, context)
             except RefusalError as error:
-                refusals.append(error)
-                parts.append(Note(f"Refused: {error.message}", action.origin.statement.place))
-        whole = self._file([*parts, *self._after_rows()], context)
-        return replace(whole, refusals=(*whole.refusals, *refusals))
+                refused[action] = error
+                rows.append(Note(f"Refused: {error.message}", action.origin.statement.place))
+        writes = [action for action in refused if not action.only_reads]
+        whole = (
+            self._without(writes, rows, context)
+            if writes
+            else self._file(self._drafts, rows, context)
+        )
+        return replace(whole, refusals=(*whole.refusals, *refused.values()))
+
+    def _without(self, writes: list[Action], rows: list[Part], context: Context) -> Translation:
+        """Write the tables anew, so that the other rows load without those of refused writes."""
+        replay, rules = self._replay, self._writer.rules
+        tables = dict.fromkeys(action.table for action in writes)
+        lacking = replay.of_kind("table") if None in tables else [*filter(None, tables)]
+        writer = Writer(replay, self._context.fresh(), rules, self._remarks, None, lacking)
+        whole = self._file(writer.write(replay.objects.values()), rows, context)
+        names = "any table" if None in tables else ", ".join(each.title for each in lacking)
+        warning = commented(
+            f"Incomplete: rows of {names} may be missing or differ, for the statements marked "
+            f"Refused below ({len(writes)}). Constraints that rely on those rows are NOT VALID."
+        )
+        return replace(whole, text=f"{warning}\n\n{whole.text}")
 
     def _acted(self, action: Action, context: Context) -> list[Statement]:
         """What was done to a table that is then dropped needs no doing."""
@@ -94,10 +112,9 @@ class Reader:
             self._replay.check_settings(self._replay.settings, call.text, call.location)
         context.define = Definer(self._writer, context)
 
-    def _after_rows(self) -> Iterator[Statement]:
-        return (each for draft in self._drafts for each in draft.after_rows)
-
-    def _file(self, parts: list[Part], context: Context) -> Translation:
+    def _file(self, drafts: Sequence[Draft], rows: list[Part], context: Context) -> Translation:
+        after_rows = (each for draft in drafts for each in draft.after_rows)
+        parts = [*_definitions(drafts), *rows, *after_rows]
         for draft in self._made:
             context.inherit(draft.context.assumptions.values())
         places = {it.relation.port_schema: it.definition.place for it in reversed(self._made)}

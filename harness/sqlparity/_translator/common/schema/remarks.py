@@ -6,7 +6,7 @@ from sqlglot import exp
 
 from sqlparity._core.errors import Location
 from sqlparity._core.scripts import Statement
-from sqlparity._syntax.clients.steps import ClientScript
+from sqlparity._syntax.clients.steps import Call, ClientScript
 from sqlparity._translator.common.comments import attach, comments_in, kept
 from sqlparity._translator.common.schema.replay import Replay
 
@@ -15,10 +15,9 @@ class Remarks:
     """Those of a statement that is left out go with it."""
 
     def __init__(self, script: ClientScript, replay: Replay) -> None:
-        views = {each.origin.source.origin for each in replay.of_kind("view")}
         self._comments = [
-            # What ends the call of a view is about that view.
-            replace(each, is_between=False) if piece.location in views and not each.before else each
+            # What ends a call is about that call, though a semicolon comes before it.
+            replace(each, is_between=False) if isinstance(piece, Call) and not each.before else each
             for piece in (*script.calls, *script.unsent)
             for each in comments_in([piece], replay.target)
         ]
@@ -28,8 +27,13 @@ class Remarks:
             *(column.span.place for table in tables for column in table.columns),
             *(rule.node.place for table in tables for rule in table.rules),
         ]
-        marks = [Statement("", place) for place in dict.fromkeys(places)]
-        self._above = {it.location: it.text for it in kept(marks, self._comments) if it.text}
+        # What follows a table's closing parenthesis is about the table, not its last column.
+        owners = {it.origin.end: it.place for it in tables} | {place: place for place in places}
+        self._above: dict[Location, str] = {}
+        for mark in kept([Statement("", place) for place in owners], self._comments):
+            if mark.text:
+                owner = owners[mark.location]
+                self._above[owner] = self._above.get(owner, "") + mark.text
 
     def attach(self, query: exp.Expr, place: Location) -> None:
         if place in self._above:

@@ -2,8 +2,8 @@
 
 import re
 from abc import abstractmethod
-from collections.abc import Iterable, Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from typing import ClassVar
 
 from sqlglot import exp
@@ -13,15 +13,18 @@ from sqlparity._core.source_text import SourceText
 from sqlparity._syntax import statements as tree
 from sqlparity._syntax.clients.steps import ClientScript
 from sqlparity._syntax.statements import Name, Span
+from sqlparity._translator.common.schema.copies import copied_columns, filling
 from sqlparity._translator.common.schema.definitions import (
     RELATIONS,
     Action,
     Definition,
+    Field,
     Origin,
 )
-from sqlparity._translator.common.schema.guards import Guards
+from sqlparity._translator.common.schema.guards import Guards, Held
 from sqlparity._translator.common.schema.losses import NAME, WRITING, Losses, mentions
 from sqlparity._translator.common.schema.objects import BY_HAND, RejectedError
+from sqlparity._translator.common.schema.seeds import is_text
 from sqlparity._translator.common.values import Value
 
 _WRITTEN_TABLE = re.compile(rf"\w+\s+(?:(?:INTO|FROM|TABLE)\b\s*)?{NAME}", re.IGNORECASE)
@@ -51,7 +54,7 @@ class Replay(Losses):
         self.notes: list[Note] = []
         self.passed: dict[str, list[Location]] = {}
         self.settings: dict[str, str] = {}
-        self.variables: dict[str, str | int] = {}
+        self.variables: dict[str, Held] = {}
         self.databases: set[str] = set()
         self.collation = ""
         self.doubt = ""
@@ -71,6 +74,10 @@ class Replay(Losses):
     def unaffected(self, text: str) -> str:
         """Take out of a text what means the same under any settings."""
 
+    def inherited(self, column: Field) -> Field:
+        """Take from the copy of a column what a table that a query makes does not inherit."""
+        return column
+
     def bounded(self, said: dict[str, int], counter: Value) -> dict[str, int]:
         """Add the bounds that a sequence has in the source, and would not have in PostgreSQL."""
         return said
@@ -88,6 +95,7 @@ class Replay(Losses):
             if not call.is_implied and not call.is_echo:
                 for _ in range(call.times):
                     self.run_text(call.source)
+        self.link()
 
     def run_text(self, source: SourceText) -> None:
         """Follow a batch or a block, whose variables and jumps are its own."""
@@ -143,17 +151,11 @@ class Replay(Losses):
             self.lose_unread(source, statement.span, error)
 
     def follow_inner(self, statements: Iterable[tree.Statement], doubt: str = "") -> None:
-        origin = self.origin
-        with self._doubting(doubt):
+        origin, before, self.doubt = self.origin, self.doubt, self.doubt or doubt
+        try:
             for statement in statements:
                 self.follow(statement, origin.source)
-        self.origin = origin
-
-    @contextmanager
-    def _doubting(self, doubt: str) -> Iterator[None]:
-        before, self.doubt = self.doubt, self.doubt or doubt
-        try:
-            yield
+            self.origin = origin
         finally:
             if doubt and self.doubt == doubt:
                 self.doubt = before
@@ -166,6 +168,10 @@ class Replay(Losses):
                 self.follow_inner(statement.body, "a loop")
             case tree.Block():
                 self._attempt(statement)
+            case tree.CreateTable() if statement.query and not statement.elements:
+                self.copy_table(statement.name, statement.query.read(), statement.clauses)
+            case tree.CreateTable() if statement.query:
+                self.create_refused("table", statement.name, "it has both columns and a query")
             case tree.CreateTable():
                 self.create_table(statement)
             case tree.CreateView():
@@ -207,6 +213,22 @@ class Replay(Losses):
             for handler in block.handlers:
                 self.follow_inner(handler.body, "a handler" if block.handlers[1:] else "")
 
+    def copy_table(self, name: Name, query: exp.Expr, clauses: Sequence[tree.Node] = ()) -> None:
+        """Make a table of a query, if that lists columns of one table, and insert its rows."""
+        origin, span = self.origin, self.origin.statement.span
+        if not (columns := copied_columns(query, self)):
+            self.create_refused("table", name, "its query does more than list a table's columns")
+            return
+        table = self.create("table", name)
+        table.columns, table.takes_identity = [*map(self.inherited, columns)], True
+        for clause in clauses:
+            self.own_clause(table, clause)
+        insert = tree.Expression(span, lambda: filling(name, table, query))
+        self.origin = replace(origin, statement=tree.QueryOrWrite(span, "INSERT", insert))
+        self.act(table=table)
+        table.takes_identity = False
+        self.restart(table)
+
     def create_index(self, index: tree.CreateIndex) -> None:
         table = self.existing(index.table, *RELATIONS)
         if table.kind == "view":
@@ -224,17 +246,14 @@ class Replay(Losses):
     def act(self, refusal: str = "", table: Definition | None = None) -> Action:
         """Record the statement at hand as one that reads or writes rows."""
         origin = self.origin
-        named = _WRITTEN_TABLE.match(origin.text)
-        if not table and named and named[1] and not named[0].upper().startswith("SELECT"):
+        named, only_reads = _WRITTEN_TABLE.match(origin.text), origin.text[:6].upper() == "SELECT"
+        if not table and named and named[1] and not only_reads:
             table = self.relation(self.name_in(named[1]))
-        action = Action(origin, self.count, table)
+        action = Action(origin, self.count, table, only_reads=only_reads and not table)
         if table:
             action.takes_identity, table.has_rows = table.takes_identity, True
-        if (
-            self.actions
-            and (last := self.actions[-1]).made_at == self.count - 1
-            and not last.restarts
-        ):
+        last = self.actions[-1] if self.actions else None
+        if last and last.made_at == self.count - 1 and not last.restarts:
             action.triggers = last.triggers
         else:
             action.triggers = tuple(each for each in self.of_kind("trigger") if each.is_enabled)
@@ -293,17 +312,11 @@ class Replay(Losses):
         self.begin(tree.Unparsed(span, ""), source)
         self.lose_statement(f"SQL that cannot be read ({error.message})", error.location)
 
-    def assign(
-        self, variable: str, value: tree.Expression | None = None, count: int | None = None
-    ) -> None:
-        """Remember what a variable holds, if that is a constant text or a count."""
-        text, key = (
-            self.constant_text(value.read()) if value else None,
-            variable.lstrip("@").upper(),
-        )
-        self.variables.pop(key, None)
-        if not self.doubt and (known := count if text is None else text) is not None:
-            self.variables[key] = known
+    def assign(self, variable: str, held: Held = None) -> None:
+        self.variables[variable.lstrip("@").upper()] = None if self.doubt else held
+
+    def assign_text(self, variable: str, value: tree.Expression | None) -> None:
+        self.assign(variable, self.constant_text(value.read()) if value else None)
 
     def constant_text(self, node: exp.Expr) -> str | None:
         """Return what a string or a variable, or several that are joined, spell."""
@@ -314,4 +327,4 @@ class Replay(Losses):
         if isinstance(node, exp.Parameter | exp.Column | exp.Identifier):
             held = self.variables.get(node.name.upper())
             return held if isinstance(held, str) else None
-        return node.name if node.is_string or isinstance(node, exp.National) else None
+        return node.name if is_text(node) else None

@@ -1,6 +1,6 @@
 """Writes what a script has left for PostgreSQL, and enters it in the catalog."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Container, Iterable, Sequence
 from dataclasses import replace
 
 from sqlglot import exp
@@ -39,10 +39,11 @@ class Writer:
         rules: Rules,
         remarks: Remarks,
         written: Sequence[PortRelation] | None,
+        lacking: Container[Definition] = (),
     ) -> None:
         self.drafts: dict[Definition, Draft] = {}
         self.replay, self.rules, self.names = replay, rules, Names()
-        self.constraints = Constraints(self.drafts, replay)
+        self.constraints = Constraints(self.drafts, replay, lacking)
         self._context, self._remarks, self._written = context, remarks, written
         for each in written or ():
             self.names.take(each.schema, each.name)
@@ -238,19 +239,18 @@ class Writer:
         return [each for each in found if each and each in self.drafts]
 
     def _view(self, draft: Draft, made: tree.CreateView, read: list[Definition]) -> None:
-        found, context, node = draft.definition, draft.context, made.query.read()
+        found, context, node = draft.definition, draft.context, made.query.read().copy()
         self._check_stored_settings(found, self.replay.settings)
-        if node.is_star and any(each.reshaped_at > found.made_at > each.made_at for each in read):
-            reason = "a view with * is older than a change to its table's columns"
+        if node.is_star and any(it.reshaped_at > found.made_at > it.named_at for it in read):
+            reason = "a view with * is older than a change to what it reads"
             raise context.refuse(made, reason, "list its columns")
         context.schema, context.catalog.session = found.schema, dict(self.replay.settings)
         scope, names = Scope(context, draft.rules), [*map(context.dialect.name, made.columns)]
-        source = node.copy()
         self._remarks.attach(node, found.place)
         query = named(settled(scope.query(node), node, scope), names, node, scope)
         draft.relation.columns = [Column(it.name, it.port, it.value) for it in query.columns]
         draft.relation.assumptions = tuple(context.assumptions.values())
-        draft.relation.definition = None if names else source
+        draft.relation.definition = None if names else made.query.read()
         for clause in made.clauses:
             if clause.starts("WITH READ ONLY", "WITH CHECK OPTION"):
                 why = f"{clause.words} is left out, and writes through {found.title} are refused"

@@ -64,7 +64,9 @@ class OracleReplay(Tables):
         try:
             parser = _QuickParser(source, self.version)
             heading = parser.heading() if parser.at("CREATE", "ALTER", "DROP") else None
-            read = [*parser.statements()]
+            # An export has the index of each LOB, cut short, though Oracle makes it by itself.
+            is_lob_index = heading and heading.name and heading.name.text.startswith("SYS_IL")
+            read = [] if is_lob_index else [*parser.statements()]
         except SqlParityError as error:
             start = next((it.start for it in tokens(source.text, self.target)), 0)
             self.lose_unread(source, Span(start, len(source.text), source.locate(start)), error)
@@ -87,7 +89,7 @@ class OracleReplay(Tables):
             case tree.QueryOrWrite(verb="SELECT") if into := statement.body.read().args.get("into"):
                 count = self.guards.number(statement.body.read())
                 for variable in into.expressions:
-                    self.assign(variable.name, count=count)
+                    self.assign(variable.name, count)
             case tree.Block():
                 self._declare(statement)
                 super().apply(statement)
@@ -97,7 +99,7 @@ class OracleReplay(Tables):
     def _declare(self, block: tree.Block) -> None:
         for each in block.declarations:
             if isinstance(each, code.Declaration):
-                self.assign(each.name.text, each.value)
+                self.assign_text(each.name.text, each.value)
             elif isinstance(each, units.Subprogram):
                 self.lose(self.origin.text, "a local subprogram", each.place)
 
@@ -134,7 +136,7 @@ class OracleReplay(Tables):
             case code.Execute():
                 self.run_dynamic(self.constant_text(statement.text.read()))
             case code.Assignment():
-                self.assign(statement.target.read().name, statement.value)
+                self.assign_text(statement.target.read().name, statement.value)
             case code.Call() | units.CallRoutine():
                 called = re.sub(r"(?i)^CALL\s+", "", self.origin.text)
                 if _PASSED_CALLS.match(called):

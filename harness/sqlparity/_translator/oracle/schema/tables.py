@@ -38,6 +38,9 @@ class Tables(Replay):
             self.own_schemas.add(self.folded(name.owner))
         return super().create(kind, name, replaces=replaces)
 
+    def inherited(self, column: Field) -> Field:
+        return replace(column, identity=None)
+
     def own_clause(self, table: Definition, clause: tree.Node, column: Field | None = None) -> None:
         if not isinstance(clause, Unparsed):
             self.refuse_clause(table, clause, column)

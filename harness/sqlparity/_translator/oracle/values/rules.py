@@ -14,7 +14,7 @@ from sqlparity._translator.common.catalog import Column
 from sqlparity._translator.common.context import Context
 from sqlparity._translator.common.scopes import Scope
 from sqlparity._translator.common.standard.rules import StandardValues
-from sqlparity._translator.common.text import string
+from sqlparity._translator.common.text import Sql, sql, string
 from sqlparity._translator.common.values import SourceType, Value, computed, predicate
 from sqlparity._translator.oracle.values import (
     comparisons,
@@ -76,6 +76,11 @@ class Values(StandardValues):
 
     def declared(self, written: exp.Expr, collation: str, context: Context) -> Value:
         return types.declared(written, collation, context)
+
+    def limits(self, column: Value) -> Sql | None:
+        most = 10 ** (column.type.precision or 0) - 1
+        is_wider = column.held.is_integer and most
+        return sql("{} BETWEEN {} AND {}", column, -most, most) if is_wider else None
 
     def parameter(self, parameter: Parameter, context: Context) -> Value:
         value = super().parameter(parameter, context)

@@ -26,7 +26,7 @@ _PASSED = (own.Inert, own.CreatePrincipal)
 _PASSED_PROCEDURES = re.compile(
     r"sp_(dboption|db_vardecimal_storage_format|fulltext_\w+|changedbowner|configure|updatestats"
     r"|(add|drop)(srv)?(role|rolemember|user|login)|grant(dbaccess|login)|defaultdb|tableoption"
-    r"|refreshview|recompile|dbcmptlevel|settriggerorder|help\w*|dropextendedproperty)"
+    r"|recompile|dbcmptlevel|settriggerorder|help\w*|dropextendedproperty)"
 )
 _PROPERTY = ("name", "value", *(f"level{n}{it}" for n in range(3) for it in ("type", "name")))
 _PARAMETERS = {
@@ -34,6 +34,7 @@ _PARAMETERS = {
     "sp_updateextendedproperty": _PROPERTY,
     "sp_rename": ("objname", "newname", "objtype"),
     "sp_addtype": ("typename", "phystype", "nulltype"),
+    "sp_refreshview": ("viewname",),
     "sp_executesql": ("stmt",),
     "sp_msforeachtable": ("command1",),
 }
@@ -140,11 +141,14 @@ class TsqlReplay(Tables):
     def _query(self, statement: tree.QueryOrWrite) -> None:
         query = statement.body.read()
         if into := query.find(exp.Into):
-            name = self.name_in(".".join(f"[{part.name}]" for part in into.this.parts))
-            self.create_refused("table", name, "it is made by a query")
+            name = self.name_of(into.this)
+            if self.doubt or name.text.startswith("#"):
+                self.create_refused("table", name, "it is temporary, or made only on a condition")
+            else:
+                self.copy_table(name, query)
         elif any(isinstance(it, exp.EQ) for it in query.expressions):
             for each in query.find_all(exp.Parameter):
-                self.assign(each.name)
+                self.assign(each.name, self.default_sought(query))
         else:
             self.act()
 
@@ -176,7 +180,7 @@ class TsqlReplay(Tables):
         match statement:
             case tree.Declare() | tree.Assign():
                 for each in getattr(statement, "variables", [statement]):
-                    self.assign(each.name.text, each.value)
+                    self.assign_text(each.name.text, each.value)
             case own.CreateSchema():
                 self.schemas[self.folded(statement.name)] = statement.name.text
             case own.CreateSynonym():
@@ -267,6 +271,9 @@ class TsqlReplay(Tables):
         elif name == "sp_msforeachtable" and len(call.arguments) == 1 and given.get("command1"):
             for table in self.of_kind("table"):
                 self.run_dynamic(given["command1"].replace("?", table.written))
+        elif name == "sp_refreshview":
+            if not self.doubt and (view := self.find(self.name_in(given.get("viewname", "")))):
+                view.made_at = view.reshaped_at = self.count
         elif name.endswith("extendedproperty"):
             self._describe(given)
         elif name == "sp_addtype" and given.get("phystype") and not self.doubt:
@@ -289,7 +296,7 @@ class TsqlReplay(Tables):
         return given
 
     def _describe(self, given: dict[str, str]) -> None:
-        parts = (given.get(f"level{n}name") for n in range(2))
+        parts = (given.get("level0name", "dbo"), given.get("level1name"))
         found = self.relation(self.name_in(".".join(f"[{part}]" for part in parts)))
         is_description = given.get("name", "").lower() in ("ms_description", "description")
         if found and is_description and given.get("level2type", "").upper() in ("", "COLUMN"):

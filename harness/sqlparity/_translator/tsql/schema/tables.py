@@ -2,13 +2,17 @@
 
 from dataclasses import replace
 
+from sqlglot import exp
+
 from sqlparity._core.errors import Note, RefusalError
 from sqlparity._syntax import statements as tree
 from sqlparity._syntax.statements import Name
 from sqlparity._syntax.tsql import schema_statements as own
 from sqlparity._translator.common.schema.definitions import Definition, Field, Rule
+from sqlparity._translator.common.schema.guards import Held
 from sqlparity._translator.common.schema.objects import RejectedError
 from sqlparity._translator.common.schema.replay import Replay
+from sqlparity._translator.common.schema.seeds import is_text
 
 _UNSEEN_CLAUSES = (
     *("SPARSE", "ROWGUIDCOL", "NOT FOR REPLICATION", "WITH VALUES", "MASKED", "FILESTREAM"),
@@ -49,18 +53,19 @@ class Tables(Replay):
 
     def _resolve_type(self, table: Definition, column: Field) -> None:
         """An alias type stands for its base type, and says whether NULL is allowed."""
-        if not column.type:
-            return
-        written = column.type.read()
-        kind, schema = written.text("kind"), written.text("schema").lower()
-        alias = self.objects.get(("type", ("" if schema == "dbo" else schema, kind)))
-        if alias and alias.columns:
-            column.type, column.required = alias.columns[0].type, alias.columns[0].required
-            column.refusal = alias.refusal
+        if alias := self._alias(column):
+            column.type, column.required = alias.type, alias.required
+        kind = column.type.read().text("kind") if column.type else ""
         column.required |= kind == "sysname"
         if kind in _PADDED_TYPES and self.settings.get("ANSI_PADDING", "ON") != "ON":
             why = "the trimming that SET ANSI_PADDING OFF gives a column is left out"
             self.refuse_writes(table, why, column.span.place)
+
+    def _alias(self, column: Field) -> Field | None:
+        written = column.type.read() if column.type else exp.Null()
+        schema, kind = written.text("schema").lower(), written.text("kind")
+        alias = self.objects.get(("type", ("" if schema == "dbo" else schema, kind)))
+        return alias.columns[0] if alias and alias.columns and not alias.refusal else None
 
     def add_part(self, table: Definition, part: tree.Node, column: Field | None) -> None:
         if isinstance(part, tree.AlterColumn):
@@ -69,7 +74,9 @@ class Tables(Replay):
         if isinstance(part, tree.Identity):
             part = replace(part, always=True)
         if isinstance(part, own.NamedDefault) and column:
-            column.default_key = self.folded(part.name) if part.name else ""
+            # The server names one that has no name, and a script can look that up.
+            unnamed = f"df__{self.count}_{table.columns.index(column)}"
+            column.default_key = self.folded(part.name) if part.name else unnamed
         super().add_part(table, part, column)
         if column and column.type and column.type.read().text("kind") in _ROW_VERSIONS:
             column.required = False
@@ -114,6 +121,33 @@ class Tables(Replay):
             self.refuse_writes(table, "a constraint that the server named is dropped", part.place)
         elif not part.if_present:
             raise RejectedError(f"{table.name} has no constraint {part.name.text}", part.place)
+
+    def default_sought(self, query: exp.Expr) -> Held:
+        """Follow the look-up with which a migration finds the name of a column's default."""
+        views = {each.name.lower() for each in query.find_all(exp.Table)}
+        texts = [each for each in query.walk() if is_text(each)]
+        if views != {"default_constraints", "columns"} or len(texts) != 2 or query.expressions[1:]:
+            return None
+        # The table's name is in OBJECT_ID, and the column's is compared as it is.
+        owner, own = sorted(texts, key=lambda each: isinstance(each.parent, exp.EQ))
+        table = self.relation(self.name_in(owner.name))
+        column = table and not table.refusal and table.column(own.name.lower())
+        given = query.expressions[0].right
+        is_quoted = given.name.upper() == "QUOTENAME"
+        is_name = (given.expressions[0] if is_quoted else given).name.lower() == "name"
+        if not column or not is_name or query.find(exp.Or, exp.Not):
+            return None
+        if not column.default:
+            return 0
+        return f"[{column.default_key}]" if is_quoted else column.default_key
+
+    def link(self) -> None:
+        super().link()
+        for table in self.of_kind("table"):
+            for column in table.columns:
+                if alias := self._alias(column):
+                    column.type = alias.type
+                    column.required |= alias.required and not column.says_null
 
     def redefine_column(self, statement: own.RedefineColumn) -> None:
         """What it does not say goes back to the default."""
