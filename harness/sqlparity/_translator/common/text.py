@@ -216,7 +216,8 @@ def _read(template: str) -> _Template:
     bindings, loosest = _operators(words)
     pieces, holes = [], []
     for index, word in enumerate(words[1:-1], 1):
-        rank = _rank(words[index - 1], word, bindings[index])
+        is_apart = written[index - 1][0].isspace()
+        rank = _rank(words[index - 1], word, bindings[index]) if is_apart else None
         pieces.append(Piece(written[index - 1], _DEPTHS.get(word, 0), rank))
         # A hole within quotes has no operator beside it.
         sides = bindings[index - 1 : index + 2 : 2] if word == _HOLE else [Binding.NONE] * 2

@@ -10,8 +10,8 @@ from sqlparity._translator.common.text import Operand, Sql, case, sql, string
 
 COLLATION = "case_insensitive"
 CREATE_COLLATION = (
-    f"CREATE COLLATION IF NOT EXISTS {COLLATION} "
-    "(provider = icu, locale = 'und-u-ks-level2', deterministic = false)"
+    f"CREATE COLLATION IF NOT EXISTS {COLLATION}\n"
+    "  (provider = icu, locale = 'und-u-ks-level2', deterministic = false)"
 )
 
 
