@@ -83,6 +83,8 @@ UNSORTED = [
     "SELECT * FROM (SELECT CASE WHEN qty = 2 THEN 'a' ELSE 'b' END k FROM tools) q GROUP BY k",
     "SELECT (SELECT count(*) FROM tools WHERE qty < xmax) FROM (SELECT shed xmax FROM sheds) q",
     "SELECT shed, sum(count(*)) OVER (), max(qty) FROM tools GROUP BY shed",
+    "SELECT (SELECT * FROM (SELECT max(qty) m FROM tools) t) AS most FROM sheds",
+    "SELECT shed FROM sheds WHERE EXISTS (SELECT t.* FROM tools t GROUP BY qty)",
     "WITH a (x, y) AS (SELECT shed, area FROM sheds), b AS (SELECT x FROM a WHERE y > 5)"
     " SELECT * FROM a JOIN b ON a.x = b.x",
     "WITH up (tool, lvl) AS (SELECT tool, 0 FROM tools WHERE part_of IS NULL UNION ALL"

@@ -24,6 +24,22 @@ SELECT bin, qty FROM bins ORDER BY bin"""
     assert tsql.same(query, ordered=True) == [(1, 9), (2, 0)]
 
 
+def test_an_update_through_a_query_returns_that_querys_columns(tsql):
+    query = """
+WITH next AS (SELECT TOP 1 qty AS n, bin FROM bins ORDER BY qty)
+UPDATE next SET n = n + 7 OUTPUT inserted.*, deleted.n"""
+    assert tsql.same(query) == [(7, 2, 0)]
+    assert "shows just its table's" in tsql.refusal(query.replace("bin FROM", "1 AS one FROM"))
+
+
+def test_a_query_with_a_subquery_of_a_star_can_be_written_through(tsql):
+    query = """
+WITH q AS (SELECT (SELECT * FROM (SELECT 4 AS n) f) AS four, qty, bin FROM bins)
+UPDATE q SET qty = four;
+SELECT bin, qty FROM bins ORDER BY bin"""
+    assert tsql.same(query, ordered=True) == [(1, 4), (2, 4)]
+
+
 def test_a_copy_may_have_a_column_named_like_a_system_column(tsql):
     assert tsql.same("SELECT max(qty) AS xmax INTO #m FROM bins; SELECT xmax FROM #m") == [(5,)]
 

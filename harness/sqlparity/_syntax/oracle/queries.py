@@ -8,7 +8,7 @@ from sqlglot import exp
 
 from sqlparity._syntax.oracle.calls import Calls
 from sqlparity._syntax.oracle.words import KEYWORD_VALUES, NEWER
-from sqlparity._syntax.queries.expressions import Node
+from sqlparity._syntax.queries.expressions import Node, is_star
 from sqlparity._syntax.tokens import TokenKind
 
 # These words are not reserved, so each is an alias unless it opens its clause.
@@ -102,7 +102,7 @@ class Queries(Calls):
         if self.at("FILTER ( WHERE"):
             raise self.error(923, "19c has no FILTER")
         opens_clause = self.version >= NEWER and self.at(*_CLAUSE_OPENINGS)
-        if value.is_star or opens_clause or not (self.take("AS") or self._at_alias):
+        if is_star(value) or opens_clause or not (self.take("AS") or self._at_alias):
             return self._named_by_its_text(value, start)
         if not self.at_name:
             raise self.error(923, f"{self.token.text} cannot be an alias")
@@ -110,7 +110,7 @@ class Queries(Calls):
 
     def _named_by_its_text(self, value: Node, start: int) -> Node:
         """Give an item the name that Oracle derives, if the statement uses it: `"COUNT(*)"`."""
-        if isinstance(value, exp.Column) or value.is_star:
+        if isinstance(value, exp.Column) or is_star(value):
             return value
         text = "".join(token.text for token in self.tokens[start : self.position])
         name = "".join(text.upper().split())

@@ -328,3 +328,8 @@ class ExpressionParser(DefinitionParser):
             if frame.args[edge] != "CURRENT ROW":
                 frame.set(f"{edge}_side", self.expect("PRECEDING", "FOLLOWING"))
         return frame
+
+
+def is_star(node: exp.Expr) -> bool:
+    """sqlglot would say so of a subquery too."""
+    return isinstance(node.this if isinstance(node, exp.Column) else node, exp.Star)

@@ -5,7 +5,7 @@ from typing import ClassVar
 from sqlglot import exp
 
 from sqlparity._core.errors import SqlParityError
-from sqlparity._syntax.queries.expressions import Node
+from sqlparity._syntax.queries.expressions import Node, is_star
 from sqlparity._syntax.tokens import TokenKind
 from sqlparity._syntax.tsql.windows import Windows
 from sqlparity._syntax.tsql.words import LOCK_HINTS
@@ -64,7 +64,7 @@ class Queries(Windows):
             self.advance()
             return exp.Alias(this=self.expression(), alias=alias)
         value = self.expression()
-        if not value.is_star and (self.take("AS") or self._at_alias):
+        if not is_star(value) and (self.take("AS") or self._at_alias):
             return exp.Alias(this=value, alias=self._alias())
         return value
 

@@ -31,11 +31,6 @@ def operands(node: exp.Expr, kind: type[exp.Expr]) -> Iterator[exp.Expr]:
             yield node
 
 
-def is_star(node: exp.Expr) -> bool:
-    """sqlglot would say so of a subquery too."""
-    return isinstance(node.this if isinstance(node, exp.Column) else node, exp.Star)
-
-
 def is_aggregate(node: exp.Expr) -> bool:
     """The function of a window is none, and WITHIN GROUP stands for its own."""
     if isinstance(node.parent, exp.Window | exp.WithinGroup) and node.arg_key == "this":

@@ -12,12 +12,13 @@ from sqlparity._core.errors import did_you_mean
 from sqlparity._core.scripts import Parameter, Statement, placeholder
 from sqlparity._syntax import statements as tree
 from sqlparity._syntax.clients.steps import Call
+from sqlparity._syntax.queries.expressions import is_star
 from sqlparity._translator.common.catalog import Column, Relation
 from sqlparity._translator.common.comments import remark
 from sqlparity._translator.common.context import Context
 from sqlparity._translator.common.forms import Query, read
 from sqlparity._translator.common.names import SYSTEM_COLUMNS, port_name
-from sqlparity._translator.common.nodes import bare, is_star
+from sqlparity._translator.common.nodes import bare
 from sqlparity._translator.common.text import Sql
 from sqlparity._translator.common.values import UNTYPED, SourceType, Value
 

@@ -4,8 +4,9 @@ from dataclasses import replace
 
 from sqlglot import exp
 
+from sqlparity._syntax.queries.expressions import is_star
 from sqlparity._translator.common.forms import Query
-from sqlparity._translator.common.nodes import bare, is_star, operands
+from sqlparity._translator.common.nodes import bare, operands
 from sqlparity._translator.common.scopes import Scope
 from sqlparity._translator.common.values import NULL, Value
 

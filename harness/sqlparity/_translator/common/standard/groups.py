@@ -6,7 +6,8 @@ from dataclasses import replace
 from sqlglot import exp
 
 from sqlparity._core.types import Kind
-from sqlparity._translator.common.nodes import is_aggregate, is_star
+from sqlparity._syntax.queries.expressions import is_star
+from sqlparity._translator.common.nodes import is_aggregate
 from sqlparity._translator.common.scopes import Scope, fingerprint
 from sqlparity._translator.common.standard.expressions import is_constant
 from sqlparity._translator.common.standard.sets import cast

@@ -5,11 +5,12 @@ from dataclasses import replace
 
 from sqlglot import exp
 
+from sqlparity._syntax.queries.expressions import is_star
 from sqlparity._translator.common.catalog import Column
 from sqlparity._translator.common.comments import remark
 from sqlparity._translator.common.forms import Query, output
 from sqlparity._translator.common.names import port_name, spelt
-from sqlparity._translator.common.nodes import bare, is_star
+from sqlparity._translator.common.nodes import bare
 from sqlparity._translator.common.scopes import Scope, Source
 from sqlparity._translator.common.standard.expressions import conditions
 from sqlparity._translator.common.standard.groups import grouped, has_empty_set, require_grouped
@@ -72,7 +73,7 @@ def outputs(nodes: list[exp.Expr], scope: Scope) -> tuple[tuple[Column, ...], tu
 
 def _is_only_tested(nodes: list[exp.Expr]) -> bool:
     """The star of an EXISTS reads no column, not even one that is refused."""
-    select = nodes[0].parent if len(nodes) == 1 and isinstance(nodes[0], exp.Star) else None
+    select = nodes[0].parent if len(nodes) == 1 and is_star(nodes[0]) else None
     if select is None or not isinstance(select.parent, exp.Exists):
         return False
     return not any(map(select.args.get, ("distinct", "order")))

@@ -6,10 +6,11 @@ from functools import cached_property
 
 from sqlglot import exp
 
+from sqlparity._syntax.queries.expressions import is_star
 from sqlparity._translator.common.comments import remark
 from sqlparity._translator.common.forms import Query, SortKey
 from sqlparity._translator.common.names import spelt
-from sqlparity._translator.common.nodes import bare, is_aggregate, is_star
+from sqlparity._translator.common.nodes import bare, is_aggregate
 from sqlparity._translator.common.scopes import Scope, embedded, fingerprint
 from sqlparity._translator.common.standard.expressions import is_constant
 from sqlparity._translator.common.standard.windows import direction

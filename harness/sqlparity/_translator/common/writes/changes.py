@@ -61,12 +61,21 @@ class Change:
         where = [*targets.same_row(target, table, values), *where]
         old = [each for each in own.columns if each.name not in added]
         images = [targets.image("deleted", old, own.port)]
-        if self._names and self._behind and self._node.args.get("returning"):
-            reason = "OUTPUT is not translated in an UPDATE through a query"
-            raise scope.context.refuse(self._node, reason, "update the table itself")
-        if self._names:
-            images.append(targets.image("inserted", table.columns, target.port))
+        if self._names and self._node.args.get("returning"):
+            images.append(self._inserted(old, target, table, scope))
         return Write(self._clauses(target, own, from_, where, scope), scope.inner(*images))
+
+    def _inserted(self, old: list[Column], target: Source, table: Relation, scope: Scope) -> Source:
+        """Make the changed row, which has the columns of the query that is written through."""
+        columns = []
+        for column, stored in zip(
+            old, self._behind.shown if self._behind else table.columns, strict=True
+        ):
+            if not stored:
+                reason = "OUTPUT is translated only if the query shows just its table's columns"
+                raise scope.context.refuse(self._node, reason, "update the table itself")
+            columns.append(replace(column, value=read(stored, target.port)))
+        return Source("inserted", "", tuple(columns))
 
     def _direct(self, scope: Scope) -> Write:
         items = [self._first, *(join.this for join in self._joins)]

@@ -1,10 +1,11 @@
 """Finds the table behind a view, a common table or a subquery whose rows a write changes."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from sqlglot import exp
 
+from sqlparity._syntax.queries.expressions import is_star
 from sqlparity._translator.common.catalog import Column, Relation
 from sqlparity._translator.common.forms import read
 from sqlparity._translator.common.nodes import bare
@@ -14,15 +15,20 @@ from sqlparity._translator.common.standard.selects import outputs
 from sqlparity._translator.common.writes import targets
 
 _KEY = "row_key"
+_Origin = tuple[Source, Column]
 
 
 @dataclass(frozen=True)
 class Behind:
-    """The table, its column for each that is set, and the outputs that now hold its key."""
+    """The table, its column for each that is set, and the outputs that now hold its key.
+
+    `shown` has its column for each output, or `None` for one that comes from elsewhere.
+    """
 
     table: Relation
     columns: list[Column]
     key: list[str]
+    shown: list[Column | None]
 
 
 def exposed(holder: exp.Expr, names: Sequence[exp.Expr], scope: Scope) -> Behind:
@@ -34,7 +40,8 @@ def exposed(holder: exp.Expr, names: Sequence[exp.Expr], scope: Scope) -> Behind
     if any(map(select.args.get, ("distinct", "group", "having", "connect", "with_"))):
         raise context.refuse(holder, reason, "write to the table itself")
     sources.from_clause(select.args["from_"].this, select.args.get("joins") or [], inner)
-    found = [_origin(name, holder, inner) for name in names]
+    origins = list(_origins(select, inner))
+    found = [_origin(name, holder, origins, inner) for name in names]
     owners = [owner for owner, _ in found] or inner.sources
     table = owners[0].relation
     if not table or any(each is not owners[0] for each in owners):
@@ -47,19 +54,24 @@ def exposed(holder: exp.Expr, names: Sequence[exp.Expr], scope: Scope) -> Behind
         select.append("expressions", exp.alias_(value, label, quoted=True, copy=False))
         if holder.alias_column_names:
             holder.args["alias"].append("columns", targets.name_node(label))
-    return Behind(table, [column for _, column in found], labels)
+    shown = [each[1] if each and each[0] is owners[0] else None for each in origins]
+    return Behind(table, [column for _, column in found], labels, shown)
 
 
-def _origin(name: exp.Expr, holder: exp.Expr, scope: Scope) -> tuple[Source, Column]:
-    """Return the source and the column that an output is."""
-    origins: list[tuple[Source, Column] | None] = []
-    for item in holder.this.expressions:
-        if item.is_star:
+def _origins(select: exp.Expr, scope: Scope) -> Iterator[_Origin | None]:
+    """Yield the source and the column that each output is, unless it is computed."""
+    for item in select.expressions:
+        if is_star(item):
             starred = scope.named(item) if isinstance(item, exp.Column) else scope.sources
-            origins += [(source, column) for source in starred for column in source.columns]
+            yield from ((source, column) for source in starred for column in source.columns)
         else:
             value = bare(item.unalias())
-            origins.append(scope.find(value) if isinstance(value, exp.Column) else None)
+            yield scope.find(value) if isinstance(value, exp.Column) else None
+
+
+def _origin(
+    name: exp.Expr, holder: exp.Expr, origins: Sequence[_Origin | None], scope: Scope
+) -> _Origin:
     columns, _ = outputs(holder.this.expressions, scope)
     if names := sources.alias_of(holder, scope)[1]:
         columns = tuple(

@@ -28,7 +28,11 @@ def write(node: exp.Expr, outer: Scope) -> str:
         change = Change(node, trial)
     elif isinstance(node, exp.Merge) and node.args.get("returning"):
         reason = "PostgreSQL 15 returns no rows from MERGE, so OUTPUT is not translated"
-        raise scope.context.refuse(node.args["returning"][0], reason, "write each arm by itself")
+        raise scope.context.refuse(
+            node.args["returning"][0],
+            reason,
+            "write each WHEN as an UPDATE, DELETE or INSERT with its own OUTPUT",
+        )
     tables, is_recursive = common_tables(node, scope)
     if is_recursive and isinstance(node, exp.Merge):
         reason = "PostgreSQL has no recursive WITH before MERGE"

@@ -5,8 +5,8 @@ from dataclasses import replace
 
 from sqlglot import exp
 
+from sqlparity._syntax.queries.expressions import is_star
 from sqlparity._translator.common.clauses.limits import option
-from sqlparity._translator.common.nodes import is_star
 from sqlparity._translator.common.text import Binding
 from sqlparity._translator.common.values import UNTYPED, Value
 from sqlparity._translator.tsql.assumptions import TRAILING_SPACES, ZERO_BYTES
