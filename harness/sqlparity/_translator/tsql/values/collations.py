@@ -80,6 +80,14 @@ def deciding(values: Sequence[Value], at: Site) -> Collation:
     return collation
 
 
+def check_one_decides(values: Sequence[Value], at: Site) -> None:
+    """Refuse to compare a text with several at once if each pair has its own collation."""
+    subject, *others = values
+    labels = {labelled(subject.type, [subject, it], at).collation for it in others} - {PLAIN}
+    if len({named(each, at.scope.context) for each in labels}) > 1:
+        raise at.refuse("these comparisons have different collations", "write each by itself")
+
+
 def explicit(at: Site) -> Value:
     """Translate COLLATE. PostgreSQL's is named only where it decides something."""
     value = at.scope.value(at.node.this)

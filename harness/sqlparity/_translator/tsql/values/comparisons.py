@@ -42,6 +42,7 @@ def comparable(values: Sequence[Value], at: Site) -> list[Value]:
         return [sort_key(each, at) for each in values]
     if kind is not Family.TEXT:
         return list(values)
+    collations.check_one_decides(values, at)
     is_in_case = isinstance(at.node.find_ancestor(exp.Case, exp.Select), exp.Case)
     uses_no_index = is_in_case or isinstance(at.node, exp.NEQ | exp.Case)
     values = [collations.trimmed(it) if uses_no_index else _trimmed(it, at) for it in values]
