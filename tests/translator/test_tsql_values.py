@@ -189,6 +189,7 @@ CONDITIONS = {
         nv COLLATE Latin1_General_CI_AI = 'elan vital'; N'Àb' COLLATE Latin1_General_CS_AI = cs
         CASE c COLLATE Latin1_General_BIN2 WHEN v THEN 1 ELSE 0 END = 1
         'ab' BETWEEN v COLLATE Latin1_General_BIN2 AND nv; 'AB' IN (cs, v)
+        cs BETWEEN UPPER(cs) AND 'z'
     """,
     "patterns": r"""
         v LIKE 'ab'; nv LIKE 'ab'; v LIKE 'A%'; v NOT LIKE '%C'; c LIKE 'ab_'; nc LIKE 'ab'

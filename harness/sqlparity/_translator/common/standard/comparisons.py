@@ -12,7 +12,6 @@ from sqlparity._translator.common.standard.expressions import described, subquer
 from sqlparity._translator.common.text import Binding, Sql, chain, listed
 from sqlparity._translator.common.values import (
     BOOLEAN,
-    COLLATION,
     CONDITION,
     Value,
     derived,
@@ -99,7 +98,7 @@ def _between(node: exp.Expr, words: str, scope: Scope) -> Value:
         tests = zip((">=", "<="), values[1:], strict=True)
         both = joined("AND", [compared(values[0], *each, node, scope) for each in tests])
         return predicate("NOT {}", both) if words.startswith("NOT") else both
-    if low.binding is not Binding.ATOM and any(it in low.text for it in (COLLATION, " AT TIME ")):
+    if low.binding is not Binding.ATOM and any(it in low.text for it in (" COLLATE ", " AT TIME ")):
         # PostgreSQL's grammar has neither between BETWEEN and AND.
         low = replace(low, binding=Binding.NONE)
     return predicate(f"{{}} {words} {{}} AND {{}}", subject, low, high)
