@@ -19,6 +19,7 @@ from sqlparity._core.source_text import SourceText
 from sqlparity._core.targets import SOURCE, Target
 from sqlparity._runner.judging.blame import telling_data_errors
 from sqlparity._runner.judging.trials import trial_of_text
+from sqlparity._runner.memo import attempt
 from sqlparity._runner.options import RunOptions
 from sqlparity._runner.workers.engines import started_engines
 from sqlparity._runner.workers.workspace import Workspace
@@ -100,7 +101,10 @@ def _round_trip(trial, dialect, translator, session):
 def _excuse(trial, dialect, back):
     """Name an assumption that the data breaks: the translation's, or else the port's."""
     tables = {each.name: each for each in trial.dataset.schema.outline.tables}
+    error = attempt(lambda: trial.rows_on(dialect))
     for assumption in back.assumptions:
+        if isinstance(error, EngineError) and assumption.is_broken_by(error):
+            return NAMED, assumption.name
         places = [(tables[table.lower()], column.lower()) for table, column in assumption.columns]
         values = (r[t.column_names.index(c)] for t, c in places for r in trial.table_rows(t))
         if is_broken(assumption, values):

@@ -104,6 +104,7 @@ def test_a_write_names_the_foreign_key_that_the_target_lacks(target):
         ("SELECT string_agg(DISTINCT name, ',') FROM ship", "DISTINCT in an aggregate"),
         ("SELECT percentile_disc(0.5) WITHIN GROUP (ORDER BY name) FROM ship", "WITHIN GROUP"),
         ("SELECT name = sign FROM ship", "different collations"),
+        ("""SELECT CASE flag COLLATE "C" WHEN name THEN 1 END FROM ship""", "different collations"),
         ("SELECT flag BETWEEN name AND 'x' FROM ship", "differ in collation"),
         ("""SELECT flag COLLATE "und-x-icu" < 'b' FROM ship""", "only in ORDER BY"),
         ("SELECT name FROM ship EXCEPT ALL SELECT name FROM port", "EXCEPT ALL"),

@@ -40,11 +40,14 @@ def has_icu_text(tree: exp.Expr) -> bool:
 
 def collation_of(values: Iterable[exp.Expr]) -> Collation:
     """Return the collation of an operation on values, some of which may be a query's columns."""
-    return derived_from(
-        facts(each).collation.implicit if isinstance(each, exp.Alias) else facts(each).collation
-        for each in values
-        if has_facts(each)
-    )
+    return derived_from(_as_operand(each) for each in values if has_facts(each))
+
+
+def _as_operand(value: exp.Expr) -> Collation:
+    """A COLLATE has no more force than a column's in a subquery, or as the subject of CASE."""
+    is_subject = isinstance(value.parent, exp.Case) and value.arg_key == "this"
+    collation = facts(value).collation
+    return collation.implicit if is_subject or isinstance(value, exp.Alias) else collation
 
 
 def is_caseless(*values: exp.Expr) -> bool:
