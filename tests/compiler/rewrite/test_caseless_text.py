@@ -57,6 +57,8 @@ SAME_ROWS = [
     "SELECT name FROM port INTERSECT SELECT flag FROM ship",
     "(SELECT flag FROM ship EXCEPT SELECT 'DK') UNION ALL SELECT name FROM port ORDER BY 1",
     "SELECT id, name FROM ship ORDER BY name",
+    "SELECT id, (SELECT name FROM port WHERE code = home) AS n FROM ship ORDER BY n, id",
+    "SELECT count(*) FROM (SELECT DISTINCT name, 1, count(*) OVER () FROM ship) d",
     "SELECT id FROM ship ORDER BY home DESC, id LIMIT 4",
     'SELECT id FROM ship ORDER BY sign COLLATE "und-x-icu"',
     "SELECT id, count(*) OVER (PARTITION BY home), rank() OVER (ORDER BY name) FROM ship",
