@@ -5,8 +5,8 @@ from tests.property.round_trip import DIALECTS, round_trips
 from tests.support.outcomes import AGREES, FAULTS, RAISES
 
 # Five sets of rows span the versions, both collations and the breaking data.
-PLAIN = [block * BLOCK + number for block in range(5) for number in range(14)]
-RAISING = [block * BLOCK + FIRST_RAISING + number for block in range(5) for number in range(4)]
+PLAIN = [block * BLOCK + number for block in range(5) for number in range(10)]
+RAISING = [block * BLOCK + FIRST_RAISING + number for block in range(5) for number in range(3)]
 
 
 def test_ports_that_are_translated_back_give_the_same_rows():

@@ -73,9 +73,25 @@ class NullGuards(Guards):
     def as_leaf(self, source: exp.Expr, value: exp.Expr) -> exp.Expr:
         if id(source) not in self._tested:
             return value
+        if witness := _null_just_with(source, value):
+            self._tested[id(source)].append(witness)
+            return update_facts(value, nullable=False)
         shared = with_facts_of(share(value), value, nullable=False, may_be_empty=False)
         self._tested[id(source)].append(shared.copy())
         return shared
+
+
+def _null_just_with(source: exp.Expr, value: exp.Expr) -> exp.Expr | None:
+    """A CASE that may be empty, but has no branch that is NULL, is NULL only if it takes none."""
+    known = facts(source)
+    if value is not source or not isinstance(value, exp.Case) or value.args.get("default"):
+        return None
+    if not known.may_be_empty or known.volatile or GROUP_KEY.is_on(value) or value.find(exp.Select):
+        return None
+    if any(is_nullable(each.args["true"]) for each in value.args["ifs"]):
+        return None
+    ifs = [exp.If(this=e.this.copy(), true=exp.Literal.number(1)) for e in value.args["ifs"]]
+    return exp.Case(this=value.this and value.this.copy(), ifs=ifs)
 
 
 def _needs_guard(node: exp.Expr) -> bool:

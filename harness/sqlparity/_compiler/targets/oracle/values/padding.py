@@ -44,6 +44,17 @@ def trim_keys(tree: exp.Expr, context: Context) -> exp.Expr | None:
     return tree
 
 
+@rule("blank-char", "an empty string is NULL, and to a char a space is the same", exp.Literal)
+def space_for_empty(node: exp.Literal, _: Context) -> exp.Expr | None:
+    if node.name or not _is_char(node) or not node.parent:
+        return None
+    is_compared = isinstance(node.parent, EQUALITIES) or (
+        call_name(node.parent) == "nullif" and node.index == 1
+    )
+    space = exp.Literal.string(" ")
+    return with_facts_of(space, node, longest=1, may_be_empty=False) if is_compared else None
+
+
 @rule("", "", _UNPADDED)
 def trim(node: exp.Expr, _: Context) -> exp.Expr:
     """A blank value keeps one space, since it would otherwise be NULL."""

@@ -39,6 +39,7 @@ def _has_several_values(node: exp.Expr) -> bool:
 
 # Each runs over the whole tree, which is still PostgreSQL's.
 RESPELLING = (
+    padding.space_for_empty,
     padding.trim_keys,  # Before the synonyms, which pass a char off as text.
     *shared_rules.RESPELLING,
     long_values.compare_in_pairs,
