@@ -62,6 +62,10 @@ class SourceChecks(Constraints):
 
     def takes_row(self, row: Row) -> bool:
         values = dict(zip(self.columns, row, strict=True))
+        # A value that was borrowed from another column has not been sifted.
+        numbered = (column for column in values if column.name in self.table.identities)
+        if not all(self.takes_value(column, values[column]) for column in numbered):
+            return False
         shared = ((check, read) for check, read in self._read.items() if read[1:])
         return not any(self._fails(check, (*map(values.get, read),)) for check, read in shared)
 
