@@ -66,6 +66,11 @@ def test_rows_go_in_past_triggers_cycles_and_namesakes(prove):
     """
     checks = [
         ("SELECT [Shirt No] FROM Players", "SELECT shirt_no * n FROM players, own", "pass"),
+        (
+            "DELETE old.Teams DELETE Players",
+            "DELETE FROM old.teams; CREATE TEMP TABLE players (LIKE players)",
+            "fail table 'Players'",
+        ),
         same("SELECT a.id, b.id FROM teams a, old.teams b", "pass"),
         same("INSERT INTO players (id, team) VALUES (6, 1)", "fail table 'Players' afterwards"),
     ]

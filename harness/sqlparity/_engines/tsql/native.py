@@ -10,7 +10,7 @@ from sqlparity._syntax.native_types import TSQL_KINDS
 
 _COLUMNS = """
 SELECT c.name, TYPE_NAME(c.system_type_id), c.is_identity, c.is_computed,
-  CASE WHEN c.system_type_id IN (35, 99, 167, 175, 231, 239) THEN c.collation_name END
+  CASE WHEN RIGHT(TYPE_NAME(c.system_type_id), 4) IN ('char', 'text') THEN c.collation_name END
 FROM sys.tables t JOIN sys.columns c ON c.object_id = t.object_id
 WHERE t.name = N{table} AND SCHEMA_NAME(t.schema_id) = N{schema} ORDER BY c.column_id
 """

@@ -157,7 +157,12 @@ class Database:
         before = before or self._at_first
         self.is_untouched = False
         numbers = self._next_numbers(query, before) if writes and for_ports else ()
-        transcript = self._sender.query(query, binds, self._limits)
+        try:
+            transcript = self._sender.query(query, binds, self._limits)
+        except NotModelledError:
+            # Many queries may meet one table that is set aside, and a schema is slow to load.
+            self.is_untouched = not (writes or self.session.roll_back())
+            raise
         left_open = self.session.roll_back()
         self.is_untouched = not (writes or transcript.error)
         if writes:

@@ -29,11 +29,12 @@ from sqlparity._suite.scripts.placeholders import Edit, edited
 from sqlparity._syntax.lexer import first_word, tokens
 
 _ROUTINE = re.compile(r"\b(?:FUNCTION|PROCEDURE)\b", re.IGNORECASE)
+_PATH = re.compile(r"\bsearch_path\b", re.IGNORECASE)
+_TEMPORARY = re.compile(r"\bTEMP(?:ORARY)?\s+(?:TABLE|VIEW)\b", re.IGNORECASE)
 _GIVING_CURSORS = """
 SELECT proname FROM pg_proc
 WHERE oid >= 16384 AND 'refcursor'::regtype = ANY (proallargtypes || prorettype)
 """
-_SEARCH_PATH = "SHOW search_path"
 _OPEN_CURSORS = "SELECT name FROM pg_cursors WHERE name <> ''"
 _TABLES = """
 SELECT relname, oid::regclass::text FROM pg_class
@@ -73,7 +74,7 @@ class PortRunner:
         check_nothing_is_undone_too_late(self.port.compiled)
         with telling_faults(target), loaded.holding(self.copy.dataset, self.limits, writes) as on:
             cursors: dict[Value, ResultSet | None] = {}
-            path = on.respond(_SEARCH_PATH).results[0].rows[0][0] if self._sets_path else None
+            path = self._mentions(_PATH) and on.respond("SHOW search_path").results[0].rows[0][0]
             try:
                 with telling_data_errors(target), _telling_raised_errors():
                     given = self._outcome(self._respond(on, cursors))
@@ -82,8 +83,11 @@ class PortRunner:
             if not writes:
                 return PortOutcome(given, self.copy.rows)
             given = replace(given, left_open=on.roll_back() and not given.error)
+            # Nothing that the port has left in its session may hide the tables.
             if path:
                 on.execute(f"SET search_path = {path!s}")
+            if self._mentions(_TEMPORARY):
+                on.execute("DISCARD TEMP")
             tables = {name: self._rows_after(on, name) for name in self.copy.tables}
             made = dict(self._created(on, created)) if created and target is SOURCE else {}
         return PortOutcome(given, tables, cursors, made)
@@ -97,11 +101,9 @@ class PortRunner:
         has_routines = schema.is_applied and _ROUTINE.search(schema.compiled(SOURCE).text)
         return bool(has_routines) or may_write(port.compiled)
 
-    @property
-    def _sets_path(self) -> bool:
-        """Tables are read by their usual names afterwards, so the path must then be put back."""
-        port = self.port.compiled
-        return port.target is SOURCE and "search_path" in port.text.lower()
+    def _mentions(self, pattern: re.Pattern[str]) -> bool:
+        """Say whether a port in PostgreSQL has some words in its own text."""
+        return self.port.compiled.target is SOURCE and bool(pattern.search(self.port.compiled.text))
 
     def _outcome(self, response: Response) -> Outcome:
         if self.port.program:
