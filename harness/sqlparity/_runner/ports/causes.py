@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import chain
 
+from sqlparity._compiler.breaches import breaks
 from sqlparity._core.compiled import Assumption
 from sqlparity._core.errors import EngineError, Note, SqlParityError
 from sqlparity._core.results import Result
@@ -62,9 +63,7 @@ class Causes:
         # The verdict must not be lost to trouble in explaining it.
         with suppress(SqlParityError):
             flaws, step = self.flaws, self.trial.of_compiler(self.original.outcome.before)
-            if any(flaw.error for flaw in flaws):
-                of_tables = self.trial.assumptions_of_schema
-                broken += [each for each in of_tables if is_broken(each, self._stored(each))]
+            broken += (each for flaw in flaws if flaw.error for each in self._rejecting(flaw))
             if step and (error or self.original.error):
                 broken += causes_of_error(step, result.target, error)
             elif step:
@@ -80,6 +79,14 @@ class Causes:
             more_differences=shown[1:],
             broken_assumptions=tuple(each.name for each in broken),
         )
+
+    def _rejecting(self, flaw: Flaw) -> Iterator[Assumption]:
+        """Yield the broken assumptions of the schema, for which a table may reject its rows."""
+        trial, before = self.trial, self.original.outcome.before
+        yield from (e for e in trial.assumptions_of_schema if is_broken(e, self._stored(e)))
+        cells = [*chain.from_iterable(before.rows_of(flaw.match.source))]
+        compiled = trial.copy(before).dataset.schema.compiled(trial.target)
+        yield from (e for e in compiled.assumptions if any(breaks(e.name, v) for v in cells))
 
     def _hints(self, comparison: PortComparison) -> list[str]:
         parts = [part for part, _ in comparison.differing]

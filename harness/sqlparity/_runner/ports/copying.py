@@ -16,8 +16,10 @@ from sqlparity._core.results import Difference
 from sqlparity._core.sessions import Limits, Session
 from sqlparity._core.targets import Target
 from sqlparity._core.types import Kind, Row, SqlType, Value, plain
+from sqlparity._engines.registry import NATIVES
 from sqlparity._runner.compiling.programs import SchemaProgram
 from sqlparity._runner.judging.blame import telling_faults
+from sqlparity._runner.judging.held_values import without_empty_text
 from sqlparity._runner.judging.tables import projected
 from sqlparity._runner.memo import attempt
 from sqlparity._runner.native.databases import Contents
@@ -169,7 +171,7 @@ class PortCopy:
             self.rows[name], self._read[name] = earlier.rows[name], earlier._read[name]
         else:
             self.rows[name] = held.read(session, limits) if rows else []
-            self._read[name] = state, list(_flaws_of(held, rows, self.rows[name]))
+            self._read[name] = state, list(_flaws_of(held, rows, self.rows[name], self.target))
         self.flaws += self._read[name][1]
 
 
@@ -186,7 +188,9 @@ def _without(dataset: CopiedRows, table: str) -> CopiedRows:
     return replace(dataset, copy=Copy(others, {}))
 
 
-def _flaws_of(held: HeldTable, source: Sequence[Row], own: Sequence[Row]) -> Iterator[Flaw]:
+def _flaws_of(
+    held: HeldTable, source: Sequence[Row], own: Sequence[Row], target: Target
+) -> Iterator[Flaw]:
     match, name = held.match, held.match.source.name
     for index, column in enumerate(match.source.columns):
         is_lost = index not in held.places and not match.is_computed(index)
@@ -194,6 +198,9 @@ def _flaws_of(held: HeldTable, source: Sequence[Row], own: Sequence[Row]) -> Ite
             message = f"the port has no column for '{column.name}' of '{name}'"
             yield Flaw(match, message, column.name)
     sides = held.sides(projected(source, held.places), own)
+    if target in NATIVES and NATIVES[target].lacks_empty_text:
+        # That is no fault of the port's, and the compiler has an assumption for it.
+        sides = without_empty_text(sides)
     if not compare_rows(sides.expected, sides.actual, sides.shape):
         return
     key = sides.shape.key
