@@ -83,3 +83,13 @@ def test_a_column_that_ignores_case_where_the_source_does_not_is_refused():
     translator = Translator(Target.ORACLE, source, DEFAULT_SETTINGS, written)
     with pytest.raises(RefusalError, match="ignores the case of"):
         translator.query(script(Target.ORACLE, "SELECT 1 FROM t WHERE word = 'a'"))
+
+
+def test_citext_gets_the_collation_since_trimming_makes_plain_text_of_it():
+    column = PortColumn("word", SqlType(Kind.TEXT), ignores_case=True, is_citext=True)
+    source = script(Target.TSQL, "CREATE TABLE t (word varchar(9))")
+    translator = Translator(
+        Target.TSQL, source, DEFAULT_SETTINGS, [PortRelation("", "t", (column,))]
+    )
+    made = translator.query(script(Target.TSQL, "SELECT 1 FROM t WHERE word = 'a'"))
+    assert "COLLATE case_insensitive" in made.statements[-1].text

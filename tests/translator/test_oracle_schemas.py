@@ -169,3 +169,13 @@ def test_a_table_of_a_query_has_only_the_columns_and_their_not_null(oracle_pair)
 def test_the_broken_index_that_an_export_has_for_a_lob_costs_nothing():
     index = 'CREATE UNIQUE INDEX "SYS_IL0000071C00002$$" ON a ( PCTFREE 10 PARALLEL (DEGREE 0);'
     assert not schema(TWO + index).structure.refusals
+
+
+def test_a_rollback_reaches_back_only_to_the_last_definition():
+    text = f"""{TWO}INSERT INTO a VALUES (NULL);
+        CREATE INDEX i ON a (x);
+        INSERT INTO b VALUES (NULL);
+        ROLLBACK;"""
+    whole = Translator(Target.ORACLE, script(Target.ORACLE, text), DEFAULT_SETTINGS).whole()
+    assert "INSERT INTO a" in whole.text
+    assert "INSERT INTO b" not in whole.text

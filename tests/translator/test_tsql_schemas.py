@@ -174,6 +174,7 @@ def test_a_guard_is_decided_by_what_exists(condition, holds):
         "ALTER TABLE b SWITCH TO elsewhere",
         "WHILE 1 = 0 ALTER TABLE b DROP COLUMN x",
         "BEGIN TRAN ALTER TABLE b ADD y int ROLLBACK",
+        "CREATE SECURITY POLICY s ADD FILTER PREDICATE dbo.f(x) ON dbo.b",
         "EXEC sp_bindefault 'zero', 'b.x'",
         "CREATE PROC p AS ALTER TABLE b ADD y int\nGO\nCREATE PROC q AS EXEC p\nGO\nEXEC q",
     ],
@@ -377,7 +378,8 @@ def test_the_whole_loads_without_refused_rows_and_says_so_first(tsql_pair):
 
 def test_a_comment_stays_with_the_table_that_it_trails():
     text = structure("CREATE TABLE a (x int); -- one\n-- two\nGO\nCREATE TABLE b (x int)")
-    assert text.startswith("-- one\n-- two\nCREATE TABLE a")
+    assert text.startswith("-- one\nCREATE TABLE a (\n  x integer\n);\n\n-- two\n\nCREATE TABLE b")
+    assert structure("CREATE TABLE a (x int)\nGO\n-- The end.").endswith(");\n\n-- The end.\n")
 
 
 def test_an_index_named_after_its_column_gets_the_name_of_its_table():
@@ -404,3 +406,15 @@ def test_only_formulas_that_postgres_takes_are_written(tsql_pair):
         tsql_pair.port.respond(statement.text)
     assert made.schema.structure.text.count("STORED") == len(STORED)
     assert "c1 text COLLATE case_insensitive" in made.schema.structure.text
+
+
+def test_a_delete_that_would_miss_its_cascade_is_refused():
+    text = """CREATE TABLE p (id int PRIMARY KEY) CREATE TABLE c (id int)
+        INSERT p VALUES (1) INSERT c VALUES (1)
+        ALTER TABLE c ADD FOREIGN KEY (id) REFERENCES p ON DELETE CASCADE
+        DELETE p"""
+    assert [each.location.line for each in translator(text).whole().refusals] == [4]
+
+
+def test_a_change_that_the_source_rejects_is_not_half_made():
+    assert "added" not in structure(f"{TWO}ALTER TABLE b ADD added int, PRIMARY KEY (nothing)")

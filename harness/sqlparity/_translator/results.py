@@ -15,6 +15,7 @@ class PortColumn:
     name: str
     type: SqlType
     ignores_case: bool = False
+    is_citext: bool = False
 
 
 @dataclass(frozen=True)

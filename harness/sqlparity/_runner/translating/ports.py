@@ -162,7 +162,7 @@ def _relations_of(schema: SchemaProgram) -> list[PortRelation]:
     def column(row: Sequence[Any]) -> PortColumn:
         name, oid, modifier, is_citext, is_blind = row[2:]
         sql_type = SqlType(Kind.TEXT) if is_citext else column_type(oid, modifier)
-        return PortColumn(name, sql_type, is_citext or is_blind)
+        return PortColumn(name, sql_type, is_citext or is_blind, is_citext)
 
     # `schema.scratch()` would stay open, and a suite may have more topics than a server has slots.
     with closing(connect(private_server(schema.cache.cleanup, schema.settings.locale))) as session:

@@ -1,6 +1,6 @@
 """The statements of a schema's script that read or write rows, and the triggers in their way."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import replace
 
 from sqlglot import exp
@@ -43,7 +43,7 @@ def translated(action: Action, drafts: Mapping[Definition, Draft], scope: Scope)
     context.location, context.catalog.session = origin.statement.place, dict(origin.settings)
     if action.refusal:
         raise action.refusal
-    _check_tables_read(action, drafts, context)
+    _check_others(action, drafts, context)
     for table in [action.table] if action.table else drafts:
         if table.key in context.catalog.relations and table.kind in ("table", "view"):
             relation = _at_the_time(drafts[table], action, context)
@@ -55,8 +55,8 @@ def translated(action: Action, drafts: Mapping[Definition, Draft], scope: Scope)
         return scope.rules.clauses.script([(call, [origin.statement])], scope)
 
 
-def _check_tables_read(action: Action, tables: Iterable[Definition], context: Context) -> None:
-    """What it reads must still be what it was, and with `*` have the same columns."""
+def _check_others(action: Action, tables: Collection[Definition], context: Context) -> None:
+    """Refuse a statement that would meet other tables, columns or keys than it did."""
     made = action.origin.statement
     if not isinstance(made, tree.QueryOrWrite):
         return
@@ -65,10 +65,22 @@ def _check_tables_read(action: Action, tables: Iterable[Definition], context: Co
     name = context.dialect.name
     read = (each for each in node.find_all(exp.Table) if each.find_ancestor(exp.From, exp.Join))
     keys = {context.key(name(each.args.get("db")), name(each.this)) for each in read}
+    if not isinstance(node, exp.Insert) and _has_late_cascade(action.table, tables):
+        reason = "this may cascade along a foreign key that is added after all rows"
+        raise context.refuse(made, reason, "put that key in its CREATE TABLE")
     for table in (it for it in tables if it.key in keys and it.kind in RELATIONS):
         changed_at = table.reshaped_at if node.find(exp.Star) else table.rewritten_at
         if max(table.made_at, changed_at) > action.made_at:
             raise _altered(table, context)
+
+
+def _has_late_cascade(parent: Definition | None, tables: Iterable[Definition]) -> bool:
+    return any(
+        {rule.node.on_delete, rule.node.on_update} - {"", "NO ACTION"}
+        for table in tables
+        for rule in table.rules
+        if isinstance(rule.node, tree.Reference) and rule.follows_rows and rule.parent is parent
+    )
 
 
 def _altered(table: Definition, context: Context) -> RefusalError:

@@ -114,9 +114,7 @@ def _computed(
             value = rules.settled(value, node, scope)
             facts = _stored(value, draft, field, column.port, draft.definition.rules)
             facts = replace(facts, nullable=facts.nullable and value.nullable)
-            if value.held.is_text:
-                sorted_as = rules.sort_key(facts, node, draft.scratch_scope)
-                facts = replace(facts, ignores_case=sorted_as.ignores_case)
+            facts = replace(facts, ignores_case=value.held.is_text and draft.ignores_case(value))
         draft.relation.assumptions += tuple(context.assumptions.values())
         if not formula.stored and node.find(exp.Div, exp.Mod, exp.Cast, exp.Convert):
             context.assume(COMPUTABLE, node, value)

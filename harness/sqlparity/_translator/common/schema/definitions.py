@@ -130,7 +130,8 @@ class Definition:
 class Action:
     """A statement that reads or writes rows, or one that `restarts` the identity of its `table`.
 
-    `triggers` are those that were enabled, and `takes_identity` is as the table then had it.
+    `triggers` are those that were enabled, and `takes_identity` is as the table then had it. One
+    that `keeps_rows`, such as a query, changes none.
     """
 
     origin: Origin
@@ -139,5 +140,5 @@ class Action:
     triggers: tuple[Definition, ...] = ()
     takes_identity: bool = False
     restarts: bool = False
-    only_reads: bool = False
+    keeps_rows: bool = False
     refusal: RefusalError | None = None

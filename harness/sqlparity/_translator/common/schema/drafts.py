@@ -4,6 +4,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 
+from sqlglot import exp
+
 from sqlparity._core.errors import Location, Note, RefusalError, SqlParityError
 from sqlparity._core.scripts import Statement
 from sqlparity._translator.common.catalog import Relation
@@ -66,6 +68,11 @@ class Draft:
     def scratch_scope(self) -> Scope:
         """The same, for a question whose assumptions are not the table's."""
         return replace(self, context=self.context.fresh()).scope
+
+    def ignores_case(self, value: Value) -> bool:
+        """Whether the source compares a column of such values without regard to case."""
+        column = value.written(value)
+        return self.rules.values.sort_key(column, exp.Null(), self.scratch_scope).ignores_case
 
     def take_name(self, name: str) -> str:
         return self.names.take(self.relation.port_schema, name)

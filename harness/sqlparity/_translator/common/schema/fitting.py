@@ -52,12 +52,14 @@ def _fitted(draft: Draft, column: Column, written: PortColumn | None) -> Column:
             found = "another type" if written.type.kind is Kind.UNKNOWN else written.type
             reason = f"the hand-written schema has {found} for {what}"
             raise context.refuse(context.location, reason, f"make it {value.held}")
-        if written.ignores_case and not value.ignores_case and column.value is not NULL:
+        if written.ignores_case and not draft.ignores_case(value):
             reason = f"the hand-written schema ignores the case of {what}, and the source does not"
             raise context.refuse(context.location, reason, f"make it {value.held}")
     except RefusalError as error:
         return replace(column, refusal=RefusalError(error.message, context.location))
-    value = replace(value, held=written.type, ignores_case=written.ignores_case)
+    # Most functions make plain text of a citext, so it needs the collation as plain text does.
+    ignores_case = written.ignores_case and not written.is_citext
+    value = replace(value, held=written.type, ignores_case=ignores_case)
     return Column(
         column.name,
         written.name,

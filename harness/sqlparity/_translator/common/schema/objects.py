@@ -104,7 +104,7 @@ class Objects(ABC):
 
     def create_trigger(self, name: Name, table: Name | None, events: Iterable[str]) -> Definition:
         made = self.create_refused("trigger", name)
-        made.subject = table and (self.relation(table) or self.key_of(table))
+        made.subject = (self.relation(table) or self.key_of(table)) if table else None
         made.events = tuple(events)
         return made
 
@@ -154,16 +154,21 @@ class Objects(ABC):
 
     def add_elements(self, table: Definition, elements: Sequence[tree.Node]) -> list[Rule]:
         """Columns come first and references last, since each may name what follows it."""
-        known, parts = len(table.rules), list[tuple[tree.Node, Field | None]]()
-        for element in elements:
-            if isinstance(element, tree.Column):
-                column = self.add_column(table, element)
-                parts += [(option, column) for option in element.options]
-            else:
-                parts.append((element, None))
-        for part, owner in sorted(parts, key=lambda each: isinstance(each[0], tree.Reference)):
-            self.add_part(table, part, owner)
-        return table.rules[known:]
+        columns, rules = [*table.columns], [*table.rules]
+        parts: list[tuple[tree.Node, Field | None]] = []
+        try:
+            for element in elements:
+                if isinstance(element, tree.Column):
+                    column = self.add_column(table, element)
+                    parts += [(option, column) for option in element.options]
+                else:
+                    parts.append((element, None))
+            for part, owner in sorted(parts, key=lambda each: isinstance(each[0], tree.Reference)):
+                self.add_part(table, part, owner)
+        except RejectedError:
+            table.columns, table.rules = columns, rules
+            raise
+        return table.rules[len(rules) :]
 
     def add_column(self, table: Definition, column: tree.Column) -> Field:
         name = column.name

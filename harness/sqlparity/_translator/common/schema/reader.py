@@ -74,7 +74,7 @@ class Reader:
             except RefusalError as error:
                 refused[action] = error
                 rows.append(Note(f"Refused: {error.message}", action.origin.statement.place))
-        writes = [action for action in refused if not action.only_reads]
+        writes = [action for action in refused if not action.keeps_rows]
         whole = (
             self._without(writes, rows, context)
             if writes
@@ -134,7 +134,8 @@ class Reader:
                 text = self._remarks.above(part.text, part.location) if is_first else part.text
                 statements.append(replace(part, text=remarks + text))
                 seen.add(part.location)
-                remarks = ""
+                below = self._remarks.below.get(part.location) if is_first else None
+                remarks = f"{below}\n" if below else ""
         file = translation(statements, context)
         refusals = tuple(each for draft in self._drafts for each in _refusals(draft))
         return replace(file, text=f"{file.text}\n{remarks}".strip() + "\n", refusals=refusals)

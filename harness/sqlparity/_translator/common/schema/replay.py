@@ -29,6 +29,8 @@ from sqlparity._translator.common.values import Value
 
 _WRITTEN_TABLE = re.compile(rf"\w+\s+(?:(?:INTO|FROM|TABLE)\b\s*)?{NAME}", re.IGNORECASE)
 _CHANGING = re.compile(r"(?i)(CREATE(?!\s+SCHEMA)|ALTER(?!\s+SESSION)|DROP|RENAME)\s")
+_KEEPING = re.compile(r"(?i)(SELECT|CREATE|ALTER|DROP)\b")
+_POLICY = re.compile(r"(?i)SECURITY\s+POLICY|DBMS_(RLS|REDACT)")
 _DEEPEST_DYNAMIC_SQL = 4
 _LONGEST_DYNAMIC_SQL = 1_000_000
 
@@ -246,10 +248,10 @@ class Replay(Losses):
     def act(self, refusal: str = "", table: Definition | None = None) -> Action:
         """Record the statement at hand as one that reads or writes rows."""
         origin = self.origin
-        named, only_reads = _WRITTEN_TABLE.match(origin.text), origin.text[:6].upper() == "SELECT"
-        if not table and named and named[1] and not only_reads:
+        named, keeps_rows = _WRITTEN_TABLE.match(origin.text), bool(_KEEPING.match(origin.text))
+        if not table and named and named[1] and not keeps_rows:
             table = self.relation(self.name_in(named[1]))
-        action = Action(origin, self.count, table, only_reads=only_reads and not table)
+        action = Action(origin, self.count, table, keeps_rows=keeps_rows and not table)
         if table:
             action.takes_identity, table.has_rows = table.takes_identity, True
         last = self.actions[-1] if self.actions else None
@@ -257,6 +259,8 @@ class Replay(Losses):
             action.triggers = last.triggers
         else:
             action.triggers = tuple(each for each in self.of_kind("trigger") if each.is_enabled)
+        if refusal and _POLICY.search(origin.text):
+            self.lose_named(origin.text, "a security policy")
         if why := refusal or (self.doubt and f"a statement under {self.doubt}"):
             message = f"{why} is not translated; {BY_HAND}"
             action.refusal = RefusalError(message, origin.statement.place)

@@ -19,7 +19,7 @@ def counted_rows(
         return None
     count = 0
     for action in actions:
-        if action.table not in (table, None) or action.restarts or action.only_reads:
+        if action.table not in (table, None) or action.restarts or action.keeps_rows:
             continue
         if not (rows := _inserted(action, table)):
             return None

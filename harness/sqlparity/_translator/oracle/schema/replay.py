@@ -21,6 +21,7 @@ from sqlparity._translator.oracle.schema.tables import Tables
 
 _QUIET = (code.Nothing, code.Raise, code.Pragma, code.Savepoint, code.Exit)
 _PASSED_CALLS = re.compile(r"(?i)(sys\.)?(dbms_(stats|output|utility\.compile)|raise_application)")
+_COMMITTING = re.compile(r"(?i)(CREATE|DROP|ALTER\s+TABLE)\s")
 _DATES = r"'\s*\d{1,4}[-/. ]\w+[-/. ]\d|TO_(CHAR|DATE|TIMESTAMP)\s*\([^,()]*(\([^()]*\))?\)|\|\|"
 _MASKS = re.compile(r"(?i)TO_(DATE|TIMESTAMP)\s*\(\s*'[^']*'\s*,\s*'(?![^']*(MON|DAY|DY))[^']*'")
 _WORDS = r"TO_(CHAR|DATE|TIMESTAMP)|NEXT_DAY|'\s*\d{1,2}-[A-Z]{3}"
@@ -83,6 +84,8 @@ class OracleReplay(Tables):
         self.objects = {key: it for key, it in self.objects.items() if it.key[0] != schema}
 
     def apply(self, statement: tree.Statement) -> None:
+        if _COMMITTING.match(self.origin.text):
+            self.end_transaction(undoes=False)
         match statement:
             case tree.CreateTable(temporary=True):
                 self.create_refused("table", statement.name, "it is temporary")
