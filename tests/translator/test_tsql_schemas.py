@@ -175,6 +175,10 @@ def test_a_guard_is_decided_by_what_exists(condition, holds):
         "WHILE 1 = 0 ALTER TABLE b DROP COLUMN x",
         "BEGIN TRAN ALTER TABLE b ADD y int ROLLBACK",
         "CREATE SECURITY POLICY s ADD FILTER PREDICATE dbo.f(x) ON dbo.b",
+        "IF EXISTS (SELECT 1 FROM INFORMATION_SCHEMA.COLUMNS"
+        " WHERE TABLE_NAME = 'b' AND COLUMN_NAME = 'x' AND DATA_TYPE = 'int') DROP TABLE b",
+        "IF EXISTS (SELECT 1 FROM sys.columns c JOIN sys.types t ON t.user_type_id = c.user_type_id"
+        " WHERE c.name = 'x' AND t.name = 'int') DROP TABLE b",
         "EXEC sp_bindefault 'zero', 'b.x'",
         "CREATE PROC p AS ALTER TABLE b ADD y int\nGO\nCREATE PROC q AS EXEC p\nGO\nEXEC q",
     ],

@@ -36,7 +36,7 @@ _TYPE_CODES = {
     **dict.fromkeys(("V", "VIEW"), "views"),
 }
 _LOOK_UPS = ("OBJECT_ID", "TYPE_ID", "SCHEMA_ID", "COL_LENGTH", "COLUMNPROPERTY")
-_NAMING = re.compile(r"(\w+_)?(name|id|schema|owner)|parent_obj")
+_NAMING = re.compile(r"(?!referenced_|r_)(\w+_)?(name|id|schema|owner)|parent_obj")
 _SORTING = re.compile(r"x?type|sysstat|(table|object|routine|constraint)_type|is_user_defined")
 
 
@@ -109,6 +109,8 @@ class Guards:
         if views <= {"schemas", "schemata"}:
             return names <= {"dbo", *self._known.schemas}
         asked = {_PARTS[view] for view in views if view in _PARTS}
+        if asked and "types" in views:
+            return None
         listed = asked or ({"rules"} if "objects" in views else set())
         kinds = {_KINDS[view] for view in views if view in _KINDS}
         for each in self._known.objects.values():
@@ -153,7 +155,12 @@ def _names_in(node: exp.Expr) -> set[str]:
 
 
 def _is_naming(test: exp.Expr) -> bool:
-    return isinstance(test, exp.EQ) and bool(_names_in(test)) and not _is_sorting(test)
+    is_equality = isinstance(test, exp.EQ) and _is_of_names(test)
+    return is_equality and bool(_names_in(test)) and not _is_sorting(test)
+
+
+def _is_of_names(test: exp.Expr) -> bool:
+    return all(_NAMING.fullmatch(each.name.lower()) for each in test.find_all(exp.Column))
 
 
 def _is_sorting(test: exp.Expr) -> bool:
@@ -170,9 +177,8 @@ def _sorted_view(test: exp.Expr) -> str | None:
 
 
 def _is_plain(test: exp.Expr) -> bool:
-    are_names = all(_NAMING.fullmatch(each.name.lower()) for each in test.find_all(exp.Column))
     joins = isinstance(test, exp.EQ) and isinstance(test.right, exp.Column)
-    return _is_sorting(test) or (are_names and (joins or _is_naming(test)))
+    return _is_sorting(test) or _is_naming(test) or (joins and _is_of_names(test))
 
 
 def _parts_of(table: Definition, kind: str) -> set[str]:
