@@ -8,7 +8,7 @@ import struct
 from collections.abc import Container, Sequence
 from datetime import datetime, time, timedelta
 from decimal import Decimal
-from typing import Any, cast
+from typing import Any
 from uuid import UUID
 
 from sqlparity._compare.cells import normaliser
@@ -81,15 +81,16 @@ def aligned(
 
 def has_many_places(value: object) -> bool:
     """Tell a number whose last digits depend on who worked it out."""
-    return isinstance(value, float) or len(_digits(value)[1]) > _MOST_EXACT_PLACES
+    if isinstance(value, Decimal):
+        return len(_digits(value)[1]) > _MOST_EXACT_PLACES
+    return isinstance(value, float)
 
 
 def _digits(value: object) -> tuple[str, str]:
     """Return those before and after the point, of an exact number."""
-    is_exact = isinstance(value, int) or (isinstance(value, Decimal) and value.is_finite())
-    whole, _, fraction = (
-        f"{Decimal(cast(int, value)):f}".partition(".") if is_exact else ("", "", "")
-    )
+    if not isinstance(value, int | Decimal):
+        return "", ""
+    whole, _, fraction = f"{Decimal(value):f}".partition(".")
     return whole.lstrip("-0"), fraction.rstrip("0")
 
 
