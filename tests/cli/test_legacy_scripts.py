@@ -77,6 +77,26 @@ def test_with_no_view_and_no_query_the_tables_are_read(invoke, tmp_path):
             ["z_tables.sql", "a_rows.sql"],
             None,
         ),
+        (
+            {"main.sql": "CREATE USER u IDENTIFIED BY &pw;\n@@t\n@sub/v.sql", "t.sql": ORACLE_TABLE}
+            | {"sub/v.sql": "CREATE VIEW v AS SELECT id FROM bins;", "sub/q.sql": "SELECT 1;"},
+            ["t.sql", "sub/v.sql"],
+            ["sub/q.sql"],
+        ),
+        (
+            {"t.sql": ORACLE_TABLE, "p.pks": "CREATE PACKAGE p AS END;\n/", "rows.tab": "1\t2"}
+            | {"p.pkb": "CREATE PACKAGE BODY p AS END;\n/"}
+            | {"work.sql": "CREATE TABLE w (n NUMBER(1));\nSELECT n FROM w;\nDROP TABLE w;"},
+            ["t.sql", "p.pks", "p.pkb"],
+            ["work.sql"],
+        ),
+        (
+            {"a.sql": "CREATE VIEW Places AS SELECT ID FROM Site\nGO"}
+            | {"b.sql": "CREATE TABLE Firm (ID int PRIMARY KEY, Site nvarchar(9))"}
+            | {"c.sql": "CREATE TABLE Site (ID int, Firm int REFERENCES Firm)\nGO"},
+            ["b.sql", "c.sql", "a.sql"],
+            None,
+        ),
     ],
 )
 def test_scripts_are_put_in_an_order_that_applies(tmp_path, files, schema, queries):
@@ -104,6 +124,8 @@ def test_each_database_is_a_topic(tmp_path):
     "files",
     [
         {"db/schema.sql": "-- nvarchar\nCREATE TABLE t (a text DEFAULT 'VARCHAR2')"},
+        {"db/schema.sql": 'CREATE TABLE t (clustered boolean, "nvarchar" text)'},
+        {"db/schema.sql": "CREATE EXTENSION orafce;\nCREATE TABLE t (a varchar2(9))"},
         {"db/schema.sql": "CREATE TABLE t (a int)", "mssql/1.sql": TABLE, "mssql/2.sql": TABLE},
     ],
 )
@@ -143,6 +165,27 @@ def test_the_inventory_has_each_object_and_counts_first_causes(invoke):
 def test_an_inventory_of_nothing_or_of_a_part_is_not_green(tmp_path, files, message):
     done = cli("check", "--from=tsql", cwd=write_files(tmp_path, files))
     assert done.returncode == 2 and message in done.stdout + done.stderr
+
+
+def test_the_inventory_names_each_script_that_it_leaves_out(invoke):
+    absent = {"build/v.sql": VIEW, "t.down.sql": "DROP VIEW v", "empty.sql": "", "t_old.sql": TABLE}
+    done = invoke("check --from tsql .", absent | {"t.sql": TABLE})
+    warned = {line.partition(":")[0] for line in done.stdout.splitlines() if "left out" in line}
+    assert warned == {name.partition("/")[0] for name in absent}
+
+
+def test_a_query_that_cannot_be_read_does_not_cut_the_inventory_short(invoke):
+    files = {"queries/t/schema.sql": TABLE, "queries/t/a.sql": "", "queries/t/b.sql": "SELECT 1 n"}
+    done = invoke("check --from tsql .", files)
+    assert done.exit_code and "query 'b' is translated" in done.stdout
+
+
+def test_a_port_that_is_written_among_the_scripts_is_not_taken_for_one_of_them(invoke):
+    command = "transpile . --from tsql --to postgres --out new"
+    assert invoke(command, {"t.sql": TABLE, "q.sql": "SELECT 1 n"}).exit_code == 0
+    assert invoke(f"{command} --check").exit_code == 0
+    with pytest.raises(sqlparity.SqlParityError, match="would be read as source"):
+        invoke(f"{command} --to tsql")
 
 
 def test_a_schema_is_written_with_its_rows_and_says_what_it_lacks(invoke):

@@ -52,6 +52,7 @@ def summary_of(entries: Sequence[SchemaObject]) -> Iterator[str]:
             assuming[name].append(entry.name)
     for name, subjects in sorted(assuming.items(), key=lambda each: -len(each[1])):
         yield f'{len(subjects):,} assumed: "{name}" ({listed(subjects)})'
+    yield "a schema's statements on rows are not listed; `transpile` names any that it leaves out"
 
 
 def _topics_at(path: Path, source: Target, inspector: Inspector) -> list[TranslatedTopic]:

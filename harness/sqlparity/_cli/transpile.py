@@ -15,7 +15,7 @@ from sqlparity._core.compiled import Compiled
 from sqlparity._core.errors import SqlParityError, UsageError
 from sqlparity._core.files import write_atomically
 from sqlparity._core.results import ExitStatus
-from sqlparity._core.targets import Target
+from sqlparity._core.targets import SOURCE, Target
 from sqlparity._core.words import counted
 
 if TYPE_CHECKING:
@@ -70,6 +70,7 @@ def transpile(
     )
     from sqlparity._runner.planning.transpiling import transpile_file, transpile_suite
     from sqlparity._suite.fingerprints import would_read
+    from sqlparity._suite.settings import is_suite
 
     _check_usage(existing(path), to or [], schema and existing(schema), out, check)
     if pattern and not path.is_dir():
@@ -81,11 +82,15 @@ def transpile(
             output = transpile_file(library, home_of(path, schema, source), targets[0], routine)
             raise typer.Exit(_show(output, path, explain))
         if path.is_dir():
-            suite = suite_in(source, path) if source else require_queries(open_suite(path))
+            legacy = None if source is SOURCE else source
+            suite = suite_in(legacy, path) if legacy else require_queries(open_suite(path))
+            is_within = out.resolve().is_relative_to(path.resolve())
+            if legacy in targets and is_within and not is_suite(path):
+                raise UsageError(f"the {legacy} output would be read as source; give --to", out)
             suite = only_matching(suite, pattern)
             problems = list(suite.problems)
             outputs = list(transpile_suite(library, suite, targets, routine))
-            for note in (*(suite.notes if source else ()), *idle_patterns(suite)):
+            for note in (*(suite.notes if legacy else ()), *idle_patterns(suite)):
                 remark(str(note))
         else:
             problems, home = [], home_of(path, schema, source)

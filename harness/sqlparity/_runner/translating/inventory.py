@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from enum import StrEnum
 
-from sqlparity._core.errors import RefusalError
+from sqlparity._core.errors import RefusalError, SuiteError
 from sqlparity._runner.translating.topics import TranslatedTopic
 from sqlparity._suite.model import Query
 from sqlparity._suite.native.queries import parameters_of
@@ -34,4 +34,7 @@ def _of_query(translated: TranslatedTopic, query: Query) -> SchemaObject:
         made = translated.query(query, parameters_of(translated.topic, query))
     except RefusalError as refusal:
         return SchemaObject("query", query.name, query.location, refusal=refusal)
+    except SuiteError as unread:
+        cause = RefusalError(unread.message, unread.location)
+        return SchemaObject("query", query.name, query.location, refusal=cause)
     return SchemaObject("query", query.name, query.location, made.assumptions)

@@ -3,7 +3,7 @@
 import json
 import os
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -12,7 +12,7 @@ from sqlparity._core.errors import Location, Note, SuiteError
 from sqlparity._core.targets import SOURCE, Target, version_setting
 from sqlparity._suite.applications import conventions, sqlc
 from sqlparity._suite.applications.found import BY_CONVENTION, Found, entry_for
-from sqlparity._suite.legacy.dialects import dialect_among, version_needed
+from sqlparity._suite.legacy.dialects import dialect_among, is_script, version_needed
 from sqlparity._suite.legacy.sorting import sort_scripts
 from sqlparity._suite.model import Entry
 from sqlparity._suite.names import unused
@@ -106,21 +106,36 @@ def survey(root: Path, source: Target | None = None, only: Sequence[Path] = ()) 
     # What sqlc has for another database is not PostgreSQL by convention either.
     if not found and not any(isinstance(note, sqlc.OtherEngine) for note in notes):
         if (source := source or dialect_among(scripts)) is not SOURCE:
-            return _of_legacy_scripts(root, scripts, source)
+            return _of_legacy_scripts(root, only, source)
         found = conventions.topics(root, scripts, notes)
     return Survey(root, _named(found, root), notes)
 
 
-def _of_legacy_scripts(root: Path, scripts: Sequence[Path], source: Target) -> Survey:
+def _of_legacy_scripts(root: Path, only: Sequence[Path], source: Target) -> Survey:
     def spelt(paths: Sequence[Path]) -> tuple[str, ...]:
         return tuple(entry_for(path, root) for path in paths)
 
+    scripts, notes = (only, []) if only else _legacy_scripts(root, source)
     sorted_ = sort_scripts(root, scripts, source)
     found = [
         Found(spelt(each.schema), spelt(each.queries), BY_CONVENTION, each.name)
         for each in sorted_.databases
     ]
-    return Survey(root, _named(found, root), sorted_.notes, source, sorted_.unread)
+    return Survey(root, _named(found, root), [*notes, *sorted_.notes], source, sorted_.unread)
+
+
+def _legacy_scripts(root: Path, source: Target) -> tuple[list[Path], list[Note]]:
+    """Also name the folders whose scripts are passed over, such as that of an earlier port."""
+    foreign = _NOT_THE_APPLICATION.union({*Target, "postgresql"} - {source})
+    scripts, passed_over = [], dict[Path, None]()
+    for file in filter(is_script, _files(root, ())):
+        folders = file.relative_to(root).parents
+        if outermost := next((each for each in reversed(folders) if each.name in foreign), None):
+            passed_over[root / outermost] = None
+        else:
+            scripts.append(file)
+    remark = "this folder's scripts are left out for its name; give it as the path to read them"
+    return scripts, [Note(remark, Location.of(folder)) for folder in passed_over]
 
 
 def _named(found: Sequence[Found], root: Path) -> dict[str, Found]:
@@ -130,16 +145,16 @@ def _named(found: Sequence[Found], root: Path) -> dict[str, Found]:
     return topics
 
 
-def _files(root: Path) -> Iterator[Path]:
+def _files(root: Path, passed_over: Container[str] = _NOT_THE_APPLICATION) -> Iterator[Path]:
     for folder, folders, names in os.walk(root):
-        folders[:] = sorted(f for f in folders if f[0] != "." and f not in _NOT_THE_APPLICATION)
+        folders[:] = sorted(f for f in folders if f[0] != "." and f not in passed_over)
         yield from (Path(folder, name) for name in sorted(names) if name[0] != ".")
 
 
 def _name(found: Found, root: Path) -> str:
     """Call a topic by its package, or else by the nearest folder whose name says something."""
     folders = Path((found.queries or found.schema)[0]).parts
-    folders = folders[:-1] if is_sql(Path(*folders)) else folders
+    folders = folders[:-1] if is_script(root.joinpath(*folders)) else folders
     for name in (found.name, *reversed(folders), root.resolve().name):
         fit = re.sub(r"\W+", "_", name.lower()).strip("_")[:60]
         if fit and fit not in _SAYS_NOTHING:

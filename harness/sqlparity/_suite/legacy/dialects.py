@@ -9,14 +9,23 @@ from pathlib import Path
 from sqlparity._core.errors import SuiteError
 from sqlparity._core.targets import SOURCE, VERSIONS, Target
 from sqlparity._suite.text import read_text
+from sqlparity._suite.topics.listing import is_sql
 from sqlparity._suite.topics.migrations import MAX_SCHEMA_BYTES
 from sqlparity._suite.topics.queries import target_of
+from sqlparity._syntax.tokens import words
 
-_PROSE = re.compile(r"--[^\n]*|/\*.*?(?:\*/|\Z)|'[^']*'", re.DOTALL)
+_PROSE = re.compile(r"--[^\n]*|/\*.*?(?:\*/|\Z)|'[^']*'|\"[^\"\n]*\"", re.DOTALL)
 _MAKES_A_TABLE = re.compile(r"\bCREATE\s+(?:UNLOGGED\s+)?TABLE\s+(?!#)", re.IGNORECASE)
+_OTHER_ENDINGS = words("ddl tsql plsql pls tab tbl vw seq prc fnc udf trg pkg pks pkb tps tpb")
 _SIGNS = {
+    # First, so that it wins a tie. An extension may give it another dialect's types.
+    SOURCE: r"""
+        \b(?:bigserial|jsonb|timestamptz|bytea|plpgsql)\b | \bserial\s+(?:PRIMARY|NOT)\b
+        | \bCREATE\s+(?:EXTENSION|DOMAIN)\b | \bAS\s+\$\w*\$ | ::(?:text|date|int|regclass)\b
+    """,
     Target.TSQL: r"""
-        ^[ \t]*GO[ \t]*$ | \[dbo\] | \b(?:TABLE|VIEW|INTO|FROM)\s+\[ | \b(?:NON)?CLUSTERED\b
+        ^[ \t]*GO[ \t]*$ | \[dbo\] | \b(?:TABLE|VIEW|INTO|FROM)\s+\[
+        | \b(?:CREATE|KEY|UNIQUE)\s+(?:NON)?CLUSTERED\b
         | \b(?:nvarchar|datetime2|uniqueidentifier)\b | \b(?:int|bigint)\s+IDENTITY\b
         | \bSET\s+(?:NOCOUNT|ANSI_NULLS)\b | \bDECLARE\s+@ | \bSELECT\s+TOP\s*[(\d]
         | \bGETDATE\(\) | \(NOLOCK\)
@@ -54,6 +63,12 @@ def dialect_among(files: Iterable[Path]) -> Target:
             by_folder[file.parent][_dialect_shown(code)] += 1
     dialects = Counter(map(_most_common, by_folder.values()))
     return SOURCE if SOURCE in dialects else _most_common(dialects)
+
+
+def is_script(file: Path) -> bool:
+    """Say whether a file is SQL, perhaps under the ending that tools give to one kind of object."""
+    has_ending = file.suffix.lower()[1:] in _OTHER_ENDINGS
+    return is_sql(file) or (has_ending and "CREATE" in _code_of(file).upper())
 
 
 def version_needed(files: Iterable[Path], source: Target) -> int:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from enum import Enum, auto
+from itertools import dropwhile
 from typing import Self
 
 from sqlparity._core.targets import Target
@@ -18,6 +19,10 @@ _DEFINING = words("CREATE ALTER DROP")
 _VERBS = _DEFINING | words("SELECT INSERT")
 # As in CREATE OR REPLACE FORCE EDITIONABLE VIEW.
 _MOST_WORDS_BEFORE_A_KIND = 5
+_LONGEST_HEADING = 12
+_BEFORE_A_NAME = words("IF NOT EXISTS BODY")
+# The body of a package or a type is an object of its own, which needs the other.
+_BODY = " BODY"
 _OF_ROWS = re.compile(r"data|seed|popul|load", re.IGNORECASE)
 
 
@@ -29,6 +34,7 @@ class Role(Enum):
     CODE = auto()
     QUERY = auto()
     REMOVAL = auto()
+    NOTHING = auto()
 
 
 @dataclass
@@ -40,10 +46,11 @@ class Outline:
     verbs: list[str] = field(default_factory=list)
     database: str = ""
     has_parameters: bool = False
+    is_empty: bool = True
 
     @classmethod
     def of(cls, script: ClientScript, source: Target) -> Self:
-        outline = cls()
+        outline = cls(is_empty=all(call.is_implied for call in script.calls))
         for call in script.calls:
             outline._read(list(tokens(call.text, source)))
         return outline
@@ -54,6 +61,8 @@ class Outline:
 
     def role(self, file_name: str) -> Role:
         kinds, verbs = set(self.makes.values()), set(self.verbs)
+        if self.is_empty:
+            return Role.NOTHING
         if kinds - _CODE or (not kinds and verbs & {"ALTER", "COMMENT"} and "DROP" not in verbs):
             return Role.DEFINITIONS
         if kinds:
@@ -65,9 +74,12 @@ class Outline:
         return Role.ROWS if is_rows and not self.has_parameters else Role.QUERY
 
     def _read(self, code: Sequence[Token]) -> None:
+        has_query = any(token.word == "SELECT" for token in code)
         for index, token in enumerate(code):
-            following = code[index + 1 : index + 12]
-            if token.kind in (TokenKind.WORD, TokenKind.QUOTED):
+            following = code[index + 1 : index + _LONGEST_HEADING]
+            # A column may well be called as a table is that refers to its own.
+            is_column = not has_query and code[index - 1].text in ("(", ",")
+            if token.kind in (TokenKind.WORD, TokenKind.QUOTED) and not is_column:
                 self.mentions.add(token.name.upper())
             self.has_parameters |= token.kind is TokenKind.BIND
             if token.word in _DEFINING and _leaves_no_trace(following):
@@ -76,20 +88,27 @@ class Outline:
                 self.verbs.append(token.word)
             if token.word == "USE" and following and following[0].name.upper() != "MASTER":
                 self.database = following[0].name
-            if token.word == "CREATE" and self._take_made(following) in _CODE:
-                return
+            if token.word == "DROP" and following and following[0].word == "TABLE":
+                # One that a script makes only for its own work is no part of a schema.
+                self.makes.pop((_object_named(following) or ("", "", ""))[1:], None)
+            if token.word == "CREATE" and (named := _object_named(following)):
+                kind, schema, name = named
+                self.makes[schema, name] = kind
+                self.mentions.add(name.removesuffix(_BODY))
+                if kind in _CODE:
+                    return
 
-    def _take_made(self, code: Sequence[Token]) -> str:
-        """Note the object that the words after a CREATE name, and return its kind."""
-        heading = [token.word for token in code[:_MOST_WORDS_BEFORE_A_KIND]]
-        kind = next(filter(_KINDS.__contains__, heading), "")
-        parts = [token.name.upper() for token in code[heading.index(kind) + 1 :]] if kind else []
-        schema = ""
-        while parts[1:2] == ["."]:
-            schema, parts = parts[0], parts[2:]
-        if parts:
-            self.makes[schema, parts[0]] = kind
-        return kind
+
+def _object_named(code: Sequence[Token]) -> tuple[str, str, str] | None:
+    """Return the kind, schema and name that the words after a CREATE or a DROP give."""
+    heading = [token.word for token in code[:_MOST_WORDS_BEFORE_A_KIND]]
+    kind = next(filter(_KINDS.__contains__, heading), "")
+    after = [token.name.upper() for token in code[heading.index(kind) + 1 :]] if kind else []
+    parts = list(dropwhile(_BEFORE_A_NAME.__contains__, after))
+    schema = ""
+    while parts[1:2] == ["."]:
+        schema, parts = parts[0], parts[2:]
+    return (kind, schema, parts[0] + (_BODY if after[0] == "BODY" else "")) if parts else None
 
 
 def _is_verb(token: Token, following: Sequence[Token]) -> bool:

@@ -8,7 +8,6 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from sqlparity._core.errors import Location, Note, SuiteError
-from sqlparity._core.ordering import in_order_of_need
 from sqlparity._core.targets import SOURCE, Target
 from sqlparity._suite.legacy.dialects import dialect_of
 from sqlparity._suite.legacy.outlines import Outline, Role
@@ -18,8 +17,8 @@ from sqlparity._suite.topics.listing import in_natural_order, is_numbered
 from sqlparity._suite.topics.migrations import MAX_SCHEMA_BYTES, is_down_file
 from sqlparity._suite.topics.queries import target_of
 
-_INCLUDE = re.compile(r"^[ \t]*(?:@@?|start\s|:r\s)(?:.*[/\\])?[\s\"]*([\w-]+)", re.MULTILINE)
-_IN_ITS_PLACE = "the scripts that it calls stand in its place, and no other of its folder"
+_INCLUDE = re.compile(r"^[ \t]*(?:@@?|start\s|:r\s)(?:.*[/\\])?[\s\"]*([\w.-]+)", re.MULTILINE)
+_IN_ITS_PLACE = "the scripts that it calls stand in its place"
 
 
 @dataclass(frozen=True)
@@ -39,49 +38,71 @@ class Sorted:
     notes: list[Note] = field(default_factory=list)
     unread: list[SuiteError] = field(default_factory=list)
 
+    def leave_out(self, file: Path, why: str) -> None:
+        self.notes.append(Note(f"is left out, as {why}", Location.of(file)))
+
 
 def sort_scripts(root: Path, files: Sequence[Path], source: Target) -> Sorted:
     """A script that another includes counts only as part of that one."""
-    found, included, outlines = Sorted(), set[Path](), dict[Path, Outline]()
-    for file in in_natural_order(files):
-        if target_of(file) not in (None, source) or is_down_file(file):
-            continue
-        if len(files) > 1 and (shown := dialect_of(file)) not in (source, SOURCE):
-            found.notes.append(Note(f"is left out, as it seems to be {shown}", Location.of(file)))
-            continue
-        sought: list[Path] = []
-        try:
-            outlines[file] = Outline.of(read_file(file, source, root, sought.append), source)
-            included.update(map(Path.resolve, sought))
-        except SuiteError as error:
-            if called := _called_by(file, files):
-                found.notes.append(Note(f"{error.message}; {_IN_ITS_PLACE}", error.location))
-                found.databases.append(Database("", called, []))
-                included.update(other.resolve() for other in files if other.parent == file.parent)
-            else:
-                found.unread.append(error)
+    found, included = Sorted(), set[Path]()
+    outlines, installers = dict[Path, Outline](), dict[Path, list[Path]]()
+    for file in in_natural_order(each for each in files if target_of(each) in (None, source)):
+        if is_down_file(file):
+            found.leave_out(file, "it undoes a migration")
+        elif len(files) > 1 and (shown := dialect_of(file)) not in (source, SOURCE):
+            found.leave_out(file, f"it seems to be {shown}")
+        else:
+            try:
+                outlines[file] = _outline_of(file, source, root, included)
+            except SuiteError as error:
+                if called := _called_by(file, files):
+                    found.notes.append(Note(f"{error.message}; {_IN_ITS_PLACE}", error.location))
+                    installers[file] = called
+                else:
+                    found.unread.append(error)
+    for installer, called in installers.items():
+        found.databases.append(Database("", called, []))
+        included.update(map(Path.resolve, called))
+        for file in [each for each in outlines if each.parent == installer.parent]:
+            if file.resolve() not in included and not any(file in it for it in installers.values()):
+                found.leave_out(file, f"{installer.name} does not call it")
+                del outlines[file]
     outermost = {file: each for file, each in outlines.items() if file.resolve() not in included}
     for name, group in _by_database(outermost).items():
-        roles = {file: outline.role(file.stem) for file, outline in group.items()}
-        schema = list(_schema_among(group, roles, found.notes))
-        queries = [file for file in group if roles[file] is Role.QUERY]
-        if not all(map(is_numbered, schema)):
-            schema = _in_order(sorted(schema, key=lambda file: roles[file].value), group)
-        if schema or queries:
-            is_one_script = len(schema) == 1 and not name
-            found.databases.append(
-                Database(schema[0].stem if is_one_script else name, schema, queries)
-            )
+        _add_database(found, name, group)
     return found
+
+
+def _outline_of(file: Path, source: Target, root: Path, included: set[Path]) -> Outline:
+    sought: list[Path] = []
+    script = read_file(file, source, root, sought.append)
+    included.update(map(Path.resolve, sought))
+    return Outline.of(script, source)
 
 
 def _called_by(installer: Path, files: Sequence[Path]) -> list[Path]:
     """An installer that asks questions cannot run, but it shows which scripts make the schema."""
-    beside = {file.stem.lower(): file for file in files if file.parent == installer.parent}
+    near = [file for file in files if file != installer and file.is_relative_to(installer.parent)]
     with suppress(SuiteError):
         names = _INCLUDE.findall(read_text(installer, MAX_SCHEMA_BYTES).lower())
-        return [beside[name] for name in names if name in beside]
+        spelt = (name if "." in name else f"{name}.sql" for name in names)
+        return [file for name in spelt for file in near if file.name.lower() == name]
     return []
+
+
+def _add_database(found: Sorted, name: str, outlines: Mapping[Path, Outline]) -> None:
+    roles = {file: outline.role(file.stem) for file, outline in outlines.items()}
+    schema = list(_schema_among(outlines, roles, found))
+    queries = [file for file in outlines if roles[file] is Role.QUERY]
+    if not all(map(is_numbered, schema)):
+        schema = _in_order(sorted(schema, key=lambda file: roles[file].value), outlines)
+    if found.databases and not any(each.tables for each in outlines.values()):
+        # Their tables can only be those of an installer.
+        found.databases[0].schema.extend(schema)
+        found.databases[0].queries.extend(queries)
+    elif schema or queries:
+        is_one_script = len(schema) == 1 and not name
+        found.databases.append(Database(schema[0].stem if is_one_script else name, schema, queries))
 
 
 def _by_database(outlines: Mapping[Path, Outline]) -> dict[str, dict[Path, Outline]]:
@@ -94,23 +115,43 @@ def _by_database(outlines: Mapping[Path, Outline]) -> dict[str, dict[Path, Outli
 
 
 def _schema_among(
-    outlines: Mapping[Path, Outline], roles: Mapping[Path, Role], notes: list[Note]
+    outlines: Mapping[Path, Outline], roles: Mapping[Path, Role], found: Sorted
 ) -> Iterator[Path]:
     """Migrations may drop a table and make it again. Any other second maker is a variant."""
     makers: dict[tuple[str, str], Path] = {}
-    for file, outline in outlines.items():
-        if roles[file] is Role.QUERY:
-            continue
-        earlier = next((makers[table] for table in sorted(outline.tables) if table in makers), None)
-        if is_numbered(file) or not (earlier or roles[file] is Role.REMOVAL):
-            makers |= dict.fromkeys(outline.tables, file)
+    for file in (each for each in outlines if roles[each] is not Role.QUERY):
+        tables = outlines[file].tables
+        earlier = next((makers[table] for table in sorted(tables) if table in makers), None)
+        if roles[file] is Role.NOTHING:
+            found.leave_out(file, "it holds no statement")
+        elif is_numbered(file) or not (earlier or roles[file] is Role.REMOVAL):
+            makers |= dict.fromkeys(tables, file)
             yield file
+        elif earlier:
+            found.leave_out(file, f"it makes a table that {earlier.name} makes")
         else:
-            why = f"makes a table that {earlier.name} makes" if earlier else "only drops things"
-            notes.append(Note(f"is left out, as it {why}", Location.of(file)))
+            found.leave_out(file, "it only drops things")
 
 
 def _in_order(files: Sequence[Path], outlines: Mapping[Path, Outline]) -> list[Path]:
-    made = {file: {name for _, name in outlines[file].makes} for file in files}
-    needed = {file: outlines[file].mentions - made[file] for file in files}
-    return in_order_of_need(files, lambda file, other: not needed[file].isdisjoint(made[other]))
+    """Keep their order, but bring forward the scripts that make what one names."""
+    makers = defaultdict(list)
+    for file in files:
+        for _, name in outlines[file].makes:
+            makers[name].append(file)
+
+    def needs_of(file: Path) -> Iterator[Path]:
+        names = outlines[file].mentions.difference(name for _, name in outlines[file].makes)
+        return (maker for name in sorted(names) for maker in makers[name])
+
+    ordered, begun = list[Path](), set[Path]()
+    for first in files:
+        # A chain of foreign keys may be too long for recursion.
+        chain = [] if first in begun else [first]
+        while chain:
+            begun.add(chain[-1])
+            if needed := next((it for it in needs_of(chain[-1]) if it not in begun), None):
+                chain.append(needed)
+            else:
+                ordered.append(chain.pop())
+    return ordered
