@@ -358,7 +358,7 @@ def test_no_two_kinds_of_assumption_share_a_name():
 
 
 def test_the_header_names_assumptions_and_parameters(tsql):
-    query = "SELECT kind, count(*) FROM tools WHERE qty > @param_least GROUP BY kind"
+    query = "SELECT kind + 's', count(*) FROM tools WHERE qty > @param_least GROUP BY kind"
     made = tsql.translate(query, least=(SqlType(Kind.INT), 1))
     assert made.text.startswith("-- Assumption (trailing spaces): ")
     assert "\n-- param least INTEGER\n" in made.text

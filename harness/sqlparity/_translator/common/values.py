@@ -32,6 +32,7 @@ UNTYPED = SourceType("untyped")
 CONDITION = SourceType("condition")
 UNKNOWN = SqlType(Kind.UNKNOWN)
 TEXT = SqlType(Kind.TEXT)
+BPCHAR = SqlType(Kind.CHAR)
 BOOLEAN = SqlType(Kind.BOOLEAN)
 _WIDEST_FIRST = (
     *(Kind.DOUBLE, Kind.REAL, Kind.DECIMAL, Kind.BIGINT, Kind.INT),

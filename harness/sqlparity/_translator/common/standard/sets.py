@@ -8,7 +8,7 @@ from sqlglot import exp
 from sqlparity._core.types import Kind, SqlType
 from sqlparity._translator.common.forms import Query
 from sqlparity._translator.common.scopes import Scope
-from sqlparity._translator.common.values import Value, merged
+from sqlparity._translator.common.values import BPCHAR, Value, merged
 
 QUERY_CLAUSES = ("with_", "order", "limit", "offset")
 
@@ -50,7 +50,7 @@ def combined(operator: str, branches: Sequence[Query], node: exp.Expr, scope: Sc
 
 
 def cast(value: Value, held: SqlType) -> Value:
-    spelling = "bpchar" if held == SqlType(Kind.CHAR) else str(held)
+    spelling = "bpchar" if held == BPCHAR else str(held)
     return replace(value.wrapped("{}::{}", spelling), held=held)
 
 
@@ -85,4 +85,7 @@ def _as_keys(values: Sequence[Value], node: exp.Expr, scope: Scope) -> list[Valu
         key = value if value.is_null else scope.rules.values.group_key(given, node, scope)
         keys.append(value if key.text == value.text else key)
         is_collated |= keys[-1].ignores_case
+    if any(key.held == BPCHAR != value.held for key, value in zip(keys, values, strict=True)):
+        # One side of `text` would make `text` of the others.
+        return [it if it.held.kind is Kind.CHAR else cast(it, BPCHAR) for it in keys]
     return keys

@@ -22,6 +22,7 @@ from sqlparity._translator.tsql.assumptions import NO_ERROR
 from sqlparity._translator.tsql.clauses import numbers, options
 from sqlparity._translator.tsql.clauses.variables import Variables
 from sqlparity._translator.tsql.values.collations import as_stored
+from sqlparity._translator.tsql.values.spaces import mark_answer
 
 _ROW_COUNT = "@rowcount"
 _COUNTED = Value("count(*)", type=SourceType("int"), held=SqlType(Kind.BIGINT), nullable=False)
@@ -110,6 +111,8 @@ class TsqlBatch(Batch):
         elif isinstance(node, WRITES) and self._reads_count() and not node.args.get("returning"):
             self._count_rows(node)
         else:
+            if not isinstance(node, WRITES):
+                mark_answer(node)
             super().add_query_or_write(node)
         if isinstance(node, exp.Insert | exp.Merge):
             # The last identity is known only after an INSERT that surely made a row.

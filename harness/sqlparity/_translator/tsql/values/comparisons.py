@@ -5,12 +5,11 @@ from dataclasses import replace
 
 from sqlglot import exp
 
-from sqlparity._syntax.queries.expressions import is_star
 from sqlparity._translator.common.clauses.limits import option
 from sqlparity._translator.common.text import Binding
-from sqlparity._translator.common.values import UNTYPED, Value
+from sqlparity._translator.common.values import BPCHAR, UNTYPED, Value
 from sqlparity._translator.tsql.assumptions import TRAILING_SPACES, ZERO_BYTES
-from sqlparity._translator.tsql.values import collations, types
+from sqlparity._translator.tsql.values import collations, spaces, types
 from sqlparity._translator.tsql.values.conversions import alike, converted
 from sqlparity._translator.tsql.values.sites import Site
 from sqlparity._translator.tsql.values.types import EXACT, Family, family
@@ -63,16 +62,33 @@ def group_key(value: Value, at: Site) -> Value:
     _check_comparable(value, at)
     if family(value.type) is not Family.TEXT:
         return value
-    if value.constant is None and _is_hidden(at.node):
+    is_computed_with = any(not isinstance(it.parent, _SHOWING) for it in spaces.readers(at.node))
+    if value.constant is None and spaces.is_hidden(at.node):
         value = _trimmed(value, at)
+    elif _takes_bpchar(value, at, is_computed_with):
+        value = replace(value.wrapped("{}::bpchar"), held=BPCHAR, label=value.label)
     elif not collations.is_trimmed(value):
         at.assume(TRAILING_SPACES, value)
     if value.constant is not None and not isinstance(at.node, exp.SetOperation):
         return value
     orders = isinstance(at.node, exp.Anonymous) and at.name in ("MIN", "MAX")
     key = collations.following([value], at, orders=orders)[0]
-    is_computed_with = any(not isinstance(it.parent, _SHOWING) for it in _readers(at.node))
     return _recognisable(value, at) if key.binding is Binding.SUFFIX and is_computed_with else key
+
+
+def _takes_bpchar(key: Value, at: Site, is_computed_with: bool) -> bool:
+    """Tell whether a cast is both needed and enough to make PostgreSQL ignore trailing spaces."""
+    is_data = key.columns or key.parameters or key.label
+    is_worth_it = isinstance(at.node, exp.SetOperation) or (is_data and not key.is_indexed)
+    if collations.is_trimmed(key) or not is_worth_it:
+        return False
+    if not collations.named(key.type.collation, at.scope.context).ignores_case:
+        # The compiler would give such a key to Oracle without its spaces.
+        return False
+    if is_computed_with and collations.following([key], at, orders=False)[0].text != key.text:
+        # Under a COLLATE, it is made `_recognisable` as `text`.
+        return False
+    return spaces.may_be_bpchar(at.node, key.label)
 
 
 def _recognisable(value: Value, at: Site) -> Value:
@@ -104,36 +120,6 @@ def _ties_matter(at: Site) -> bool:
     # What is grouped or made distinct is assumed to have no trailing spaces.
     is_assumed = owner.args.get("distinct") or at.scope.grouped
     return not is_assumed and (is_followed or option(owner, "with_ties"))
-
-
-def _is_hidden(key: exp.Expr) -> bool:
-    """Tell a key of PARTITION BY or GROUP BY whose trailing spaces no result can show."""
-    if not (isinstance(key, exp.Column) and isinstance(key.parent, exp.Group)):
-        return key.arg_key == "partition_by"
-    # PostgreSQL lets a subquery read only a key that is a bare column.
-    return all(_is_cut(it) and it.parent_select is key.parent_select for it in _readers(key))
-
-
-def _is_cut(text: exp.Expr) -> bool:
-    """Tell whether a call around some text drops its trailing spaces."""
-    call = text.parent
-    name = call.name.upper() if isinstance(call, exp.Anonymous) and not call.expressions[1:] else ""
-    if call and name in ("LTRIM", "UPPER", "LOWER"):
-        return _is_cut(call)
-    return name in ("RTRIM", "LEN")
-
-
-def _readers(key: exp.Expr) -> list[exp.Expr]:
-    """Return where a SELECT may repeat a key of its GROUP BY. A star may stand for a column."""
-    group = key.find_ancestor(exp.Group, exp.Select)
-    if not isinstance(group, exp.Group) or (select := group.parent) is None:
-        return []
-    later = (*select.expressions, *map(select.args.get, ("group", "having", "order")))
-    others = (it for part in later if part for it in part.find_all(type(key)) if it is not key)
-    if not isinstance(key, exp.Column):
-        return [each for each in others if each == key]
-    stars = filter(is_star, select.expressions)
-    return [*stars, *(each for each in others if each.name.lower() == key.name.lower())]
 
 
 def _check_comparable(value: Value, at: Site) -> None:

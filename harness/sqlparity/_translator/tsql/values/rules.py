@@ -12,7 +12,7 @@ from sqlparity._translator.common.context import Context
 from sqlparity._translator.common.scopes import Scope
 from sqlparity._translator.common.standard.rules import StandardValues
 from sqlparity._translator.common.text import Sql, sql
-from sqlparity._translator.common.values import UNKNOWN, UNTYPED, SourceType, Value
+from sqlparity._translator.common.values import BPCHAR, UNKNOWN, UNTYPED, SourceType, Value
 from sqlparity._translator.tsql.values import (
     collations,
     comparisons,
@@ -165,7 +165,7 @@ def _as_usual(value: Value) -> Value:
     """Convert a column that a hand-written table holds in another kind of type."""
     held, usual = value.held, held_as(value.type)
     is_alike = held.kind is usual.kind or (held.is_integer and usual.is_integer)
-    if is_alike or UNKNOWN in (held, usual):
+    if is_alike or held == BPCHAR or UNKNOWN in (held, usual):
         return value
     if usual.kind is Kind.BOOLEAN:
         return replace(value.wrapped("{} <> 0"), held=usual)
