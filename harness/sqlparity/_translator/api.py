@@ -54,9 +54,6 @@ class Translator:
             value, name = self._rules.values.parameter(each, context), each.name.lower()
             value = replace(value, parameters=frozenset([each.name]))
             context.variables |= {name: value, f"param_{name}": value}
-        for step in script.steps:
-            if not isinstance(step, Call):
-                raise context.refuse(step.location, "the client's PRINT or EXIT is not translated")
         trees = [(it, list(parsed(it, context))) for it in script.calls]
         comments = comments_in([*script.calls, *script.unsent], context.dialect.target)
         for statement in (each for _, statements in trees for each in statements):
@@ -64,6 +61,9 @@ class Translator:
                 attach(statement.body.read(), comments, statement.place)
         scope = Scope(context, self._rules)
         statements = self._rules.clauses.script(trees, scope)
+        for step in script.steps:
+            if not isinstance(step, Call):
+                raise context.refuse(step.location, "the client's PRINT or EXIT is not translated")
         below = closing(statements, comments)
         statements = kept(statements, (each for each in comments if each not in below))
         if statements and context.uses_collation and not context.catalog.has_collation:

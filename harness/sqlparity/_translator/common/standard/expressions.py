@@ -58,5 +58,7 @@ def is_constant(key: Value, node: exp.Expr) -> bool:
 
 
 def described(node: exp.Expr) -> str:
+    if isinstance(node, exp.UserDefinedFunction):
+        return f"the function '{node.name}'"
     is_named = isinstance(node, exp.Anonymous | exp.Var)
     return node.name.upper() if is_named else f"this {type(node).__name__}"

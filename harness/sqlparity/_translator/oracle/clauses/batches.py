@@ -6,6 +6,7 @@ from sqlparity._core.scripts import Statement
 from sqlparity._syntax import procedural as code
 from sqlparity._syntax import statements as tree
 from sqlparity._syntax.oracle.schema.nodes import AlterSession
+from sqlparity._syntax.oracle.units import CallRoutine
 from sqlparity._translator.common.clauses.batches import DEFINITIONS, Batch, Calls
 from sqlparity._translator.common.names import port_name, spelt
 from sqlparity._translator.common.scopes import Scope
@@ -69,8 +70,8 @@ class OracleBatch(Batch):
                 self.context.catalog.session |= {it.name: it.value for it in statement.settings}
             case code.Unread():
                 raise self.refusal(statement, statement.reason.message)
-            case code.Call():
-                text = self.call.text[statement.span.start : statement.span.end]
+            case code.Call(call=call) | CallRoutine(call=call):
+                text = self.call.text[call.span.start : call.span.end]
                 called = text.partition("(")[0].strip()
                 raise self.refusal(statement, f"a call of the procedure '{called}'")
             case _:
@@ -78,6 +79,7 @@ class OracleBatch(Batch):
 
     def _add_block(self, block: tree.Block) -> None:
         """A DO block cannot end the transaction that it is in, so a last COMMIT comes after it."""
+        self._refuse_calls(block)
         inner, commits = OracleBatch(self.scope.inner()), isinstance(block.body[-1], code.Commit)
         inner.call, inner.copies = self.call, self.copies
         text = blocks.Block(inner).text(block.declarations, block.body[: -1 if commits else None])
@@ -86,6 +88,14 @@ class OracleBatch(Batch):
         self.emit(text)
         if commits:
             self._end("COMMIT")
+
+    def _refuse_calls(self, block: tree.Block) -> None:
+        """Name a procedure first, rather than the variables that are there for its sake."""
+        for each in block.body:
+            if isinstance(each, tree.Block):
+                self._refuse_calls(each)
+            elif isinstance(each, code.Call) and not blocks.printed(each):
+                self.add_own(each)
 
     def _begin(self) -> None:
         if self._start is None:

@@ -99,8 +99,6 @@ class Block:
                 self._read(statement.call)
                 text = self._scope.value(exp.Anonymous(this="TO_CHAR", expressions=[line.copy()]))
                 batch.emit(f"RAISE NOTICE '%', {text}")
-            case code.Call():
-                batch.add_own(statement)
             case code.Commit() | code.Rollback() | code.Savepoint():
                 raise batch.refusal(statement, "ending a transaction amid a block with variables")
             case _:
