@@ -59,7 +59,7 @@ class Causes:
     ) -> Result:
         """Add to a failure what may be behind it. The port may have raised an `error`."""
         broken, flaws, hints = list(self._of_translation()), list[Flaw](), list[str]()
-        broken += self._shown_by_failure(error)
+        broken += self._shown_by_failure(result, error)
         # The verdict must not be lost to trouble in explaining it.
         with suppress(SqlParityError):
             flaws, step = self.flaws, self.trial.of_compiler(self.original.outcome.before)
@@ -112,11 +112,11 @@ class Causes:
             if is_broken(each, values) or (original.error and each.is_broken_by(original.error)):
                 yield each
 
-    def _shown_by_failure(self, error: EngineError | None) -> Iterator[Assumption]:
+    def _shown_by_failure(self, result: Result, error: EngineError | None) -> Iterator[Assumption]:
         results = self.original.results
         for each in self.trial.port(self.original.outcome.before).assumptions:
             values = (value for result in results for row in result.rows for value in row)
-            if explains(each, values, error.coded_message if error else ""):
+            if explains(each, values, error.coded_message if error else "", result.differences):
                 yield each
 
     def _stored(self, assumption: Assumption) -> Iterator[Value]:

@@ -12,6 +12,7 @@ class AssumptionKind:
 
     So is an error of the source that matches `source_error`. Where only computed values break it,
     `source_text` finds the sign of that in the source's results, and `port_error` in an error.
+    One that `moves_last_digit` shows in numbers that differ by one in their last place.
     """
 
     name: str
@@ -21,6 +22,7 @@ class AssumptionKind:
     source_error: str | None = None
     source_text: str | None = None
     port_error: str | None = None
+    moves_last_digit: bool = False
 
     def is_broken_by(self, value: Value) -> bool:
         return value is not None and self.test is not None and self.test(value)

@@ -132,8 +132,9 @@ INTERVAL_DIGITS = AssumptionKind(
 QUOTIENT_DIGITS = AssumptionKind(
     "quotient digits",
     "No quotient, root or power that is rounded, compared or printed needs over 16 digits.",
-    "multiply before dividing, and round what is printed",
+    "round it first, as in TRUNC(ROUND(hours, 10))",
     source_text=r"(\d\.?){17}",
+    moves_last_digit=True,
 )
 FINITE_FLOATS = AssumptionKind(
     "finite floats",
