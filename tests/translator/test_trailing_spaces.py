@@ -9,7 +9,7 @@ CREATE TABLE tags (
   cased varchar(8) COLLATE Latin1_General_CS_AS
 );
 INSERT tags VALUES (1, 'ab', N'ef ', 'gh', 'k', 'x'), (2, 'ab  ', N'ef ', 'gh', 'l', 'x '),
-  (3, 'cd ', N'ab ', 'ij', 'm', 'X '), (4, NULL, NULL, NULL, 'n', NULL);
+  (3, 'cd ', N'ab ', 'ij', 'm', 'X '), (4, NULL, NULL, NULL, 'n ', NULL);
 GO
 CREATE VIEW kinds AS SELECT DISTINCT tag FROM tags
 """
@@ -20,6 +20,11 @@ EXACT = """
     SELECT ISNULL(tag, '-'), COUNT(*) FROM tags GROUP BY ISNULL(tags.tag, '-')
     SELECT tag, GROUPING(tag), COUNT(*) FROM tags GROUP BY ROLLUP (tag)
     SELECT tag, RANK() OVER (ORDER BY tag), COUNT(*) OVER (PARTITION BY tag) FROM tags GROUP BY tag
+    SELECT ISNULL(tag, 'not tagged '), COALESCE(tag, N'- '), COUNT(*) FROM tags GROUP BY tag
+    SELECT ISNULL(tag, ''), ISNULL(other, 'x') FROM tags GROUP BY tag, other ORDER BY 1
+    SELECT CASE WHEN GROUPING(tag) = 1 THEN 'all' ELSE tag END FROM tags GROUP BY ROLLUP (tag)
+    SELECT CASE tag WHEN 'cd' THEN tag ELSE '?' END FROM (SELECT DISTINCT tag FROM tags) d
+    SELECT id FROM tags WHERE code NOT IN ('k', 'n')
     SELECT DISTINCT tag, fixed FROM tags ORDER BY tag
     SELECT DISTINCT TOP 3 tag FROM tags ORDER BY tag DESC
     SELECT COUNT(*), SUM(n) FROM (SELECT DISTINCT tag, 1 AS n FROM tags) d WHERE tag IN ('ab', 'cd')
@@ -37,6 +42,9 @@ ASSUMED = """
     SELECT tag + '|' FROM tags WHERE id > 2 GROUP BY tag
     SELECT LOWER(tag) + '|' FROM tags WHERE id > 2 GROUP BY LOWER(tags.tag)
     SELECT (SELECT t.tag + '|') FROM tags t WHERE id > 2 GROUP BY tag
+    SELECT ISNULL(tag, '') + '|' FROM tags WHERE id > 2 GROUP BY tag
+    SELECT COALESCE(LOWER(MIN(code)), tag) FROM tags WHERE id > 2 GROUP BY tag
+    SELECT a + '|' FROM (SELECT ISNULL(tag, '') AS a FROM tags WHERE id > 2 GROUP BY tag) d
     SELECT MAX(tag) + '|' FROM tags
     SELECT b + '|' FROM (SELECT a AS b FROM (SELECT DISTINCT tag a FROM tags WHERE id > 2) x) y
     SELECT a + '|' FROM (SELECT DISTINCT tag FROM tags WHERE id > 2) x (a)

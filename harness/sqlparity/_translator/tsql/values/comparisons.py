@@ -43,7 +43,8 @@ def comparable(values: Sequence[Value], at: Site) -> list[Value]:
         return list(values)
     collations.check_one_decides(values, at)
     is_in_case = isinstance(at.node.find_ancestor(exp.Case, exp.Select), exp.Case)
-    uses_no_index = is_in_case or isinstance(at.node, exp.NEQ | exp.Case)
+    is_not_in = isinstance(at.node.parent, exp.In) and isinstance(at.node.parent.parent, exp.Not)
+    uses_no_index = is_in_case or is_not_in or isinstance(at.node, exp.NEQ | exp.Case)
     values = [collations.trimmed(it) if uses_no_index else _trimmed(it, at) for it in values]
     return collations.following(collations.unaccented(values, at), at, orders=orders)
 

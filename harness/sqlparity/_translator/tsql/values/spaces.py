@@ -98,9 +98,26 @@ def _is_safe(use: exp.Expr, within: exp.Expr | None = None) -> bool:
     user = use.parent
     if isinstance(user, exp.Select):
         return _passes_on(user)
+    if choice := _choice_of(use):
+        # The names of its result are not followed.
+        return choice.parent_select is choice.root() and _is_safe(choice)
     is_counted = isinstance(user, exp.Anonymous) and user.name.upper() in ("COUNT", "GROUPING")
     is_key = isinstance(user, exp.Tuple) and _group_of(user)
-    return bool(is_counted or is_key) or isinstance(user, _COMPARING) or _is_cut(use)
+    is_subject = isinstance(user, exp.Case) and use is user.this
+    return bool(is_counted or is_key or is_subject) or isinstance(user, _COMPARING) or _is_cut(use)
+
+
+def _choice_of(use: exp.Expr) -> exp.Expr | None:
+    """Return a CASE, ISNULL or COALESCE that gives this or a constant, and so stays `bpchar`."""
+    choice = use.parent.parent if isinstance(use.parent, exp.If) else use.parent
+    if isinstance(choice, exp.Case):
+        results = [*(it.args["true"] for it in choice.args["ifs"]), choice.args.get("default")]
+    elif isinstance(choice, exp.Anonymous) and choice.name.upper() in ("ISNULL", "COALESCE"):
+        results = choice.expressions
+    else:
+        return None
+    others = [it for it in results if it and not (it.is_string or isinstance(it, exp.National))]
+    return choice if len(others) == 1 and others[0] is use else None
 
 
 def _passes_on(query: exp.Expr) -> bool:
