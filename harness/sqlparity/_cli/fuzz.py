@@ -1,7 +1,6 @@
 """`sqlparity fuzz`."""
 
 import os
-import tempfile
 from dataclasses import replace
 from typing import Annotated
 
@@ -9,6 +8,7 @@ import typer
 
 from sqlparity._cli import common, reports
 from sqlparity._cli.progress import show_progress
+from sqlparity._core.cache import cache_dir
 from sqlparity._core.errors import Note
 
 _DEFAULT_TIMEOUT = 20.0
@@ -50,10 +50,9 @@ def fuzz(
             options, timeout=_DEFAULT_TIMEOUT, schema_timeout=options.limits().seconds
         )
     plan = plan_fuzzing(suites, options, examples, seed)
-    with tempfile.TemporaryDirectory() as scratch:
-        # Hypothesis would otherwise leave a folder of its own in the user's project.
-        os.environ["HYPOTHESIS_STORAGE_DIRECTORY"] = scratch
-        report = run_plan(plan, options, show_progress)
+    # Hypothesis would otherwise keep its caches in a folder of the user's project.
+    os.environ["HYPOTHESIS_STORAGE_DIRECTORY"] = str(cache_dir().absolute() / "hypothesis")
+    report = run_plan(plan, options, show_progress)
     budget = Note(f"seed {seed}, at most {examples:,} inputs a query")
     reports.deliver(replace(report, notes=(budget, *report.notes)), files)
     raise typer.Exit(common.INTERRUPTED if report.interrupted else report.exit_status)

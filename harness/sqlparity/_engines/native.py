@@ -100,8 +100,10 @@ class NativeFacts:
     # A query for the rows that `column` reads, of one `{schema}` and `{table}`.
     columns: str
     column: Callable[[Row], StoredColumn]
-    # A query for each child and parent among some `{tables}`.
+    # A query for the child, the parent and the name of each foreign key in force among `{tables}`.
     references: str
+    # Statements that turn the foreign `{key}` of a `{table}` off, and on again if its rows meet it.
+    unchecking: tuple[str, str]
     quoted: Callable[[str], str]
     redirection: type[Redirection]
     # Pairs of statements for before and after a load, so that it fires no trigger and may fill an

@@ -19,7 +19,7 @@ from sqlparity._core.types import Row, Value
 from sqlparity._fuzz.constraints import Constraints, finds_rows, with_keys_of_partitions
 from sqlparity._fuzz.parameters import ParameterMaker
 from sqlparity._fuzz.pools import Mood
-from sqlparity._fuzz.rows import MOST_ROWS, Drawn, Record, TableMaker
+from sqlparity._fuzz.rows import MOST_ROWS, Drawn, Record, TableMaker, draw_tables
 from sqlparity._fuzz.zones import USUAL_ZONES
 from sqlparity._runner.compiling.vocabulary import (
     Vocabulary,
@@ -127,14 +127,7 @@ def _schema_inputs(trial: Trial, budget: int) -> list[Phase]:
     @st.composite
     def inputs(draw: st.DrawFn, mood: Mood, crowd: int) -> list[Input]:
         drawn: Drawn = {}
-        for maker in makers.values():
-            maker.draw(draw, makers, drawn, mood)
-        is_unsettled = has_cycle
-        while is_unsettled:
-            is_unsettled = sum(each.close_cycles(makers, drawn) for each in makers.values()) > 0
-        if crowd and (filled := [m for m in makers.values() if m.is_named and drawn[m.table.name]]):
-            draw(st.sampled_from(filled[::-1])).crowd(drawn, crowd)
-        tables = tuple(maker.table_rows(drawn) for name, maker in makers.items() if drawn[name])
+        tables = draw_tables(draw, makers, drawn, mood, has_cycle, crowd)
         return [
             Input(tables, parameters.draw(draw, drawn, mood)) for _ in range(1 if crowd else size)
         ]

@@ -300,6 +300,25 @@ class TableMaker:
         return pool
 
 
+def draw_tables(
+    draw: st.DrawFn,
+    makers: Mapping[str, TableMaker],
+    drawn: Drawn,
+    mood: Mood,
+    has_cycle: bool,
+    crowd: int,
+) -> tuple[TableRows, ...]:
+    """Fill `drawn` and return its rows. One of the tables that are named gets a `crowd` more."""
+    for maker in makers.values():
+        maker.draw(draw, makers, drawn, mood)
+    is_unsettled = has_cycle
+    while is_unsettled:
+        is_unsettled = sum(each.close_cycles(makers, drawn) for each in makers.values()) > 0
+    if crowd and (filled := [m for m in makers.values() if m.is_named and drawn[m.table.name]]):
+        draw(st.sampled_from(filled[::-1])).crowd(drawn, crowd)
+    return tuple(maker.table_rows(drawn) for name, maker in makers.items() if drawn[name])
+
+
 def _dangles(row: Record, key: ForeignKey, makers: Mapping[str, TableMaker], drawn: Drawn) -> bool:
     values = {b: row.get(a) for a, b in zip(key.columns, key.parent_columns, strict=True)}
     if None in values.values() or key.parent not in makers:

@@ -18,9 +18,9 @@ FROM user_tab_cols WHERE table_name = {table} AND hidden_column = 'NO' AND virtu
 ORDER BY 6
 """
 _REFERENCES = """
-SELECT c.table_name, p.table_name
+SELECT c.table_name, p.table_name, c.constraint_name
 FROM user_constraints c JOIN user_constraints p ON p.constraint_name = c.r_constraint_name
-WHERE c.table_name IN ({tables}) AND p.table_name IN ({tables})
+WHERE c.table_name IN ({tables}) AND p.table_name IN ({tables}) AND c.status = 'ENABLED'
 """
 _TRIGGERS = "SELECT trigger_name FROM user_triggers WHERE table_name = {} AND status = 'ENABLED'"
 # Those of identity columns cannot be set back.
@@ -68,6 +68,10 @@ NATIVE = NativeFacts(
     columns=_COLUMNS,
     column=_column,
     references=_REFERENCES,
+    unchecking=(
+        "ALTER TABLE {table} DISABLE CONSTRAINT {key}",
+        "ALTER TABLE {table} ENABLE CONSTRAINT {key}",
+    ),
     quoted=lambda name: f'"{name}"',
     redirection=OracleRedirection,
     around_load=_around_load,

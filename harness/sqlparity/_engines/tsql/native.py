@@ -15,9 +15,10 @@ FROM sys.tables t JOIN sys.columns c ON c.object_id = t.object_id
 WHERE t.name = N{table} AND SCHEMA_NAME(t.schema_id) = N{schema} ORDER BY c.column_id
 """
 _TRIGGERS = "SELECT name FROM sys.triggers WHERE parent_id = OBJECT_ID(N{}) AND is_disabled = 0"
-_REFERENCES = (
-    "SELECT OBJECT_NAME(parent_object_id), OBJECT_NAME(referenced_object_id) FROM sys.foreign_keys"
-)
+_REFERENCES = """
+SELECT OBJECT_NAME(parent_object_id), OBJECT_NAME(referenced_object_id), name
+FROM sys.foreign_keys WHERE is_disabled = 0
+"""
 # IDENT_CURRENT gives the seed until there has been a row.
 _NEXT_IDENTITY = """
 SELECT IDENT_CURRENT(N{name}) + CASE WHEN IDENT_CURRENT(N{name}) <> IDENT_SEED(N{name})
@@ -56,6 +57,10 @@ NATIVE = NativeFacts(
     columns=_COLUMNS,
     column=_column,
     references=_REFERENCES,
+    unchecking=(
+        "ALTER TABLE {table} NOCHECK CONSTRAINT {key}",
+        "ALTER TABLE {table} WITH CHECK CHECK CONSTRAINT {key}",
+    ),
     quoted=_quoted,
     redirection=TsqlRedirection,
     around_load=_around_load,

@@ -39,8 +39,6 @@ _CHANGES_MORE_THAN_ROWS = re.compile(
 )
 # Within a routine, these end with it.
 _CHANGES_THE_SESSION = re.compile(r" #\w|\b(?:CURSOR|USE|SET (?!NOCOUNT)\w+ [\w?])")
-
-
 _END = Token(TokenKind.SYMBOL, ";", 0)
 
 
@@ -85,6 +83,10 @@ def changes_more_than_rows(own: Code, reached: Code) -> bool:
 def limits_in(code: Code) -> list[int]:
     """Find the constants of `TOP`, `FETCH`, `OFFSET` and `ROWNUM`."""
     return list(map(int, _LIMIT.findall(phrase(code))))
+
+
+def inserted_into(code: Code) -> set[str]:
+    return {_named(_INSERT, code, n)[0] for n, token in enumerate(code) if token.word == "INSERT"}
 
 
 def terms_of(code: Code, declared: Declared, columns: Mapping[str, Sequence[str]]) -> list[Code]:

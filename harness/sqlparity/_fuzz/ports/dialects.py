@@ -65,14 +65,14 @@ _TSQL_TABLE = "OBJECT_ID(QUOTENAME(N{schema}) + '.' + QUOTENAME(N{table}))"
 _ORACLE_SIZED = (
     "data_type IN ('NUMBER', 'CHAR', 'NCHAR', 'VARCHAR2', 'NVARCHAR2') AND NVL(data_scale, 0) >= 0"
 )
-# Neither sql_variant nor a type such as geography.
-_TSQL_SIZE = "CASE WHEN system_type_id NOT IN (98, 240) THEN {} END"
+# Not of sql_variant, xml or a type such as geography.
+_TSQL_SIZE = "CASE WHEN system_type_id NOT IN (98, 240, 241) THEN {} END"
 DIALECTS = {
     Target.TSQL: SourceDialect(
         columns=f"""
 SELECT name, is_nullable, TYPE_NAME(system_type_id),
   {", ".join(map(_TSQL_SIZE.format, ("max_length", "precision", "scale")))}
-FROM sys.columns WHERE object_id = {_TSQL_TABLE}""",
+FROM sys.columns WHERE object_id = {_TSQL_TABLE} AND is_computed = 0""",
         type=_tsql_type,
         keys=f"""
 SELECT k.key_ordinal, COL_NAME(k.object_id, k.column_id)

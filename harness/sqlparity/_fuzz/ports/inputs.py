@@ -11,12 +11,12 @@ from sqlparity._core.tables import Column
 from sqlparity._core.types import Value
 from sqlparity._fuzz.inputs import Input, Phase, phases_of
 from sqlparity._fuzz.pools import Mood
-from sqlparity._fuzz.ports.code import limits_in, terms_of, vocabulary_in
+from sqlparity._fuzz.ports.code import inserted_into, limits_in, terms_of, vocabulary_in
 from sqlparity._fuzz.ports.meetings import Meetings
 from sqlparity._fuzz.ports.parameters import ParameterValues
 from sqlparity._fuzz.ports.rows import SourceChecks, SourceMaker
 from sqlparity._fuzz.ports.source import Source
-from sqlparity._fuzz.rows import Drawn
+from sqlparity._fuzz.rows import Drawn, draw_tables
 from sqlparity._runner.native.reach import Code
 from sqlparity._suite.native.queries import BIND_PREFIX, NativeQuery
 
@@ -56,10 +56,11 @@ class PortInputs:
         for key in (key for table in tables for key in table.foreign_keys):
             for own, theirs in zip(key.columns, key.parent_columns, strict=True):
                 self._meetings.refer(own.lower(), theirs.lower())
+        inserted = inserted_into(code)
         self.makers = {
             table.name: SourceMaker(
                 table=table,
-                constraints=SourceChecks(source, table),
+                constraints=SourceChecks(source, table, table.bare.lower() in inserted),
                 vocabulary=vocabulary,
                 brought=source.records(source.brought, table.name),
                 is_named=table.name in named,
@@ -78,15 +79,13 @@ class PortInputs:
         self.parameters = {each.name: self._values(each) for each in (*query.named, *query.free)}
 
     def phases(self, budget: int) -> list[Phase]:
+        to_come = self._source.parents_to_come(list(self.makers))
+
         @st.composite
         def inputs(draw: st.DrawFn, mood: Mood, crowd: int) -> list[Input]:
-            # As in a case's files, a row's parents are loaded before it.
-            drawn: Drawn = {name: [] for name in self.makers}
-            for maker in self.makers.values():
-                maker.draw(draw, self.makers, drawn, mood)
-            if crowd and (filled := [maker for maker in self._named if drawn[maker.table.name]]):
-                draw(st.sampled_from(filled[::-1])).crowd(drawn, crowd)
-            tables = tuple(m.table_rows(drawn) for name, m in self.makers.items() if drawn[name])
+            # A key to a later table is NULL if it may be, which spares turning it off for the load.
+            drawn: Drawn = {name: [] for name in self.makers if name not in to_come}
+            tables = draw_tables(draw, self.makers, drawn, mood, bool(to_come), crowd)
             return [
                 Input(tables, {n: p.draw(draw, drawn, mood) for n, p in self.parameters.items()})
             ]
@@ -107,7 +106,6 @@ class PortInputs:
         found = list(names)
         for name in found:
             keys = self._source.described(name).foreign_keys
-            found += {key.parent for key in keys if key.parent in self._source.stored}.difference(
-                found
-            )
+            parents = dict.fromkeys(key.parent for key in keys)
+            found += [each for each in parents if each in self._source.stored and each not in found]
         return found

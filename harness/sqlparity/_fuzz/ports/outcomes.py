@@ -21,6 +21,7 @@ from sqlparity._suite.model import TableRows
 
 # Warnings that speak of one input, and not of the query.
 _OF_AN_INPUT = ("the outcomes agree, but", "several right answers")
+_UNPROVED = "those were left out, and a case that has one would fail"
 
 
 def observed(trial: DrawnTrial, blank: Result) -> Observation:
@@ -39,9 +40,8 @@ def observed(trial: DrawnTrial, blank: Result) -> Observation:
         table = flaw.match.source.name
         said = trial.source.flaws.setdefault((blank.target, table, flaw.column), flaw.message)
         notes.append(f"[{blank.target}] on rows that {trial.topic.name}'s schema takes, {said}")
-        caveats.append(
-            f"the port's '{table}' does not hold all generated rows, which were left out"
-        )
+        place = f"'{flaw.column}' of '{table}'" if flaw.column else f"'{table}'"
+        caveats.append(f"the port's {place} does not hold all generated rows; {_UNPROVED}")
     return replace(again, notes=notes, caveats=caveats)
 
 
@@ -123,11 +123,12 @@ def _held_rows(
     flawed = {(flaw.match.source.name, flaw.column) for flaw in flaws}
     kept: tuple[TableRows, ...] = ()
     for table in tables:
-        own = replace(table, rows=[])
-        for row in table.rows if any(name == table.table for name, _ in flawed) else ():
+        is_flawed = any(name == table.table for name, _ in flawed)
+        own = replace(table, rows=[]) if is_flawed else table
+        for row in table.rows if is_flawed else ():
             trial.source.hold([*kept, more := replace(own, rows=[*own.rows, row])])
             found = PortTrial(trial, target).copy(trial.source.held).flaws
             if flawed.isdisjoint((each.match.source.name, each.column) for each in found):
                 own = more
-        kept += (own,) if any(name == table.table for name, _ in flawed) else (table,)
+        kept += (own,)
     return trial.source.hold(kept)

@@ -86,14 +86,11 @@ class PortedQuery:
     def phases(self, budget: int) -> Sequence[Phase]:
         trial, source = self._trial, self._trial.source
         names = source.stored if self.writes else self._inputs.makers
-        costs = [
-            sum(len(source.brought.rows_of(source.stored[n])) for n in names) / _MOST_ROWS_READ
-        ]
-        costs += [
-            sum(len(c.text) for c in source.schema.calls) / _MOST_CHARACTERS_RUN
-        ] * trial.spoils
-        if budget * max(costs) > 1 and budget > _FEWEST_INPUTS:
-            budget = max(_FEWEST_INPUTS, int(1 / max(costs)))
+        rows = sum(len(source.brought.rows_of(source.stored[name])) for name in names)
+        characters = sum(len(call.text) for call in source.schema.calls) if trial.spoils else 0
+        cost = max(rows / _MOST_ROWS_READ, characters / _MOST_CHARACTERS_RUN)
+        if budget * cost > 1 and budget > _FEWEST_INPUTS:
+            budget = max(_FEWEST_INPUTS, int(1 / cost))
             remark = f"{trial.query.id} got at most {budget} inputs, as its schema is large"
             self._workspace.notes.append(Note(remark))
         if path := trial.topic.generator:

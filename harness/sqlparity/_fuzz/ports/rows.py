@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from decimal import Decimal
 from functools import cache, partial
+from itertools import chain
 
 from sqlparity._core.tables import Column
 from sqlparity._core.types import Kind, Row, SqlType, Value
@@ -26,8 +27,15 @@ _IDENTITIES = (1, 10**9)
 class SourceChecks(Constraints):
     """Asks the source what a table's checks take. Any other rule drops a row as it is loaded."""
 
-    def __init__(self, source: Source, table: Described) -> None:
+    def __init__(self, source: Source, table: Described, is_inserted_into: bool) -> None:
         self.table = table
+        # A sequence is ahead of the keys that it has given, and a case cannot say that it is.
+        starts = [each.number for each in source.numbers if not each.is_identity]
+        self._to_be_given = {
+            n + step for n in starts * is_inserted_into for step in range(MOST_ROWS)
+        }
+        linked = {key.columns for key in table.foreign_keys}
+        self._own_keys = set(table.unique_keys[:1]) - linked
         self.columns = tuple(column for column in table.columns if not column.generated)
         checks = source.declared.checks[table.bare.lower()]
         self.vocabularies = {check: vocabulary_in(tokens(check, source.target)) for check in checks}
@@ -55,6 +63,8 @@ class SourceChecks(Constraints):
         bounds = _IDENTITIES if is_numbered else self.table.ranges.get(column.name)
         if bounds and isinstance(value, int | Decimal) and not bounds[0] <= value <= bounds[1]:
             return False
+        if (column.name,) in self._own_keys and value in self._to_be_given:
+            return False
         own = (check for check, read in self._read.items() if read == [column])
         return (value != "" or self._has_empty_text) and not any(
             self._fails(check, (value,)) for check in own
@@ -63,7 +73,8 @@ class SourceChecks(Constraints):
     def takes_row(self, row: Row) -> bool:
         values = dict(zip(self.columns, row, strict=True))
         # A value that was borrowed from another column has not been sifted.
-        numbered = (column for column in values if column.name in self.table.identities)
+        names = {*self.table.identities, *chain(*self._own_keys)}
+        numbered = (column for column in values if column.name in names)
         if not all(self.takes_value(column, values[column]) for column in numbered):
             return False
         shared = ((check, read) for check, read in self._read.items() if read[1:])

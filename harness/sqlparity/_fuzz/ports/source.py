@@ -1,7 +1,8 @@
 """The original's database, made once and then given the rows of one input after another."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext
+from dataclasses import replace
 from functools import cached_property, partial
 
 from sqlparity._compare.rows import have_same_rows
@@ -45,7 +46,7 @@ class Source:
         self.tables = EditedTables(self._database.session, self._limits, has_triggers)
         self.brought = self.held = self._read(Contents(), self.tables.names)
         self.stored = {t.name: t for t in self.brought.tables if isinstance(t, StoredTable)}
-        self._numbers = list(self.tables.next_numbers(self.brought.tables))
+        self.numbers = list(self.tables.next_numbers(self.brought.tables))
         self._given: Sequence[TableRows] | None = None
         self._taken: tuple[TableRows, ...] = ()
         self._was_written = self._is_spoilt = False
@@ -70,6 +71,16 @@ class Source:
     def described(self, name: str) -> Described:
         return self._described.get(name, lambda: self.tables.describe(self.stored[name]))
 
+    def parents_to_come(self, names: Sequence[str]) -> set[str]:
+        """Name the tables that an earlier one cannot do without, as its key to them has no NULL."""
+        return {
+            key.parent
+            for place, table in enumerate(map(self.described, names))
+            for key in table.foreign_keys
+            if key.parent in names[place + 1 :]
+            if not any(column.nullable for column in table.columns if column.name in key.columns)
+        }
+
     def records(self, contents: Contents, name: str) -> list[Record]:
         """Name the values of a table's rows, but for those that are computed."""
         names = self._given_columns(name)
@@ -84,9 +95,10 @@ class Source:
             if self._is_spoilt or not self._put_back():
                 self.start_over()
             self._is_spoilt = True
-            added = ((each, self.tables.add(self.stored[each.table], each)) for each in tables)
-            self._taken = tuple(TableRows(t.table, t.columns, rows) for t, rows in added if rows)
-            self.held = self._read(self.brought, [each.table for each in self._taken])
+            with self._cycles_open([each.table for each in tables]):
+                added = ((each, self.tables.add(self.stored[each.table], each)) for each in tables)
+                self._taken = tuple(replace(each, rows=rows) for each, rows in added if rows)
+                self.held = self._read(self.brought, [each.table for each in self._taken])
             self._given, self._is_spoilt = tables, False
             if error := self.unreadable():
                 self._given = None
@@ -125,6 +137,10 @@ class Source:
             if isinstance(session, Simulated):
                 session.use_indexes(True)
 
+    def _cycles_open(self, names: Sequence[str]) -> AbstractContextManager[None]:
+        is_needed = self.parents_to_come(names)
+        return self.tables.parents_may_follow(names) if is_needed else nullcontext()
+
     def _put_back(self) -> bool:
         """Undo all that differs from the schema's rows, and say whether that has worked."""
         try:
@@ -133,13 +149,14 @@ class Source:
                 n for n in read if self._differs(self.held, n)
             )
             self._moved.update(changed)
-            for name in changed:
-                self._restore_brought(name)
-            for name in reversed(changed):
-                self._delete_others(name)
+            with self._cycles_open(changed):
+                for name in changed:
+                    self._restore_brought(name)
+                for name in reversed(changed):
+                    self._delete_others(name)
             # SQL Server would give the number itself to a table that has never had a row.
             self.tables.rewind(
-                n for n in self._numbers if not n.is_identity or n.name in self._moved
+                n for n in self.numbers if not n.is_identity or n.name in self._moved
             )
         except (EngineError, NotModelledError):
             return False
@@ -166,7 +183,8 @@ class Source:
                 for key, row in brought.items()
                 if held.get(key, row) != row
             ]
-            self.tables.update(self.stored[name], changes)
+            if changes:
+                self.tables.update(self.stored[name], changes)
             self._add(
                 name, [tuple(row.values()) for key, row in brought.items() if key not in held]
             )

@@ -13,6 +13,7 @@ from sqlparity._core.types import Kind, Row, SqlType, Value
 from sqlparity._engines.native import Load, StoredColumn, as_string
 from sqlparity._fuzz.ports.dialects import DIALECTS, Range
 from sqlparity._fuzz.rows import Record
+from sqlparity._runner.memo import Memo
 from sqlparity._runner.native.tables import NextNumber, StoredTable, Tables, known_as
 from sqlparity._suite.model import TableRows
 
@@ -35,6 +36,8 @@ class EditedTables(Tables):
     def __init__(self, session: Session, limits: Limits, has_triggers: bool) -> None:
         super().__init__(session, limits)
         self.dialect, self._has_triggers = DIALECTS[session.info.target], has_triggers
+        # Definitions stay as they are for as long as this is used.
+        self._asked = Memo()
 
     def describe(self, table: StoredTable) -> Described:
         spelt = {"schema": as_string(table.schema), "table": as_string(table.bare)}
@@ -47,16 +50,15 @@ class EditedTables(Tables):
         sized = {name: rest for name, *rest in ask(self.dialect.columns)}
         columns, ranges = [], dict[str, Range]()
         for column, own in zip(table.columns, table.stored, strict=True):
-            nullable, name, size, *digits = sized[own.name]
+            nullable, name, size, *digits = sized.get(own.name, (True, "", 0, None, None))
             name = str(name).lower()
             precision, scale = (None if each is None else int(each) for each in digits)
             found = self.dialect.type(name, int(size or 0), precision, scale)
             # We know no value of such a type, so it is left to its default, if it has one.
             default = "DEFAULT" if found.kind is Kind.UNKNOWN else None
             columns.append(Column(column.name, found, bool(nullable), default, own.is_computed))
-            ranges |= (
-                {column.name: self.dialect.ranges[name]} if name in self.dialect.ranges else {}
-            )
+            if name in self.dialect.ranges:
+                ranges[column.name] = self.dialect.ranges[name]
         names = {(schema, bare): name for name, (schema, bare) in self._stored.items()}
         references = [
             ForeignKey(tuple(map(known, own)), names[parent], tuple(map(known, theirs)))
@@ -147,6 +149,9 @@ class EditedTables(Tables):
             return False
         return bool(found and found.rows)
 
+    def _columns(self, name: str) -> dict[Column, StoredColumn]:
+        return self._asked.get(name, partial(super()._columns, name))
+
     def _equal(self, table: StoredTable, values: Record, binds: list[Bind]) -> Iterator[str]:
         for own, value in zip(_stored(table, values), values.values(), strict=True):
             yield f"{self._facts.quoted(own.name)} = {self._bound(binds, own, value)}"
@@ -159,7 +164,9 @@ class EditedTables(Tables):
     @contextmanager
     def _unwatched(self, table: StoredTable, filled: Sequence[StoredColumn]) -> Iterator[None]:
         load = Load(table.bare, self._spelling(table.name), filled, self._has_triggers, self._rows)
-        around = list(self._facts.around_load(load))
+        around = self._asked.get(
+            (table.name, tuple(filled)), lambda: list(self._facts.around_load(load))
+        )
         for before, _ in around:
             self._rows(before)
         yield

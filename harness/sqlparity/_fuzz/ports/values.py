@@ -28,6 +28,7 @@ _UNITS = {
 }
 _TO_NUMBER = words("int bigint smallint decimal numeric money float number to_number isnumeric")
 _TO_MOMENT = words("datetime datetime2 to_date to_timestamp isdate")
+_SEARCHING = words("instr charindex patindex replace regexp_substr regexp_replace string_split")
 _FORMS = ("%Y%m%d", "%m/%d/%Y", "%d-%b-%Y", "%d-%b-%y", "%d/%m/%Y", "%d.%m.%Y", "%d-%m-%Y")
 _NEAR = [timedelta(seconds=n) for n in (0, 1, -1, 6 * 3600, -6 * 3600, 86399, 86400, -86400)]
 _YEARS = range(1900, 2101)
@@ -60,7 +61,7 @@ _DATES = ("2024-01-02", "20240229", "2023-12-31", "01/02/2024", "13/02/2024", "1
 def near_misses(text: str) -> list[str]:
     """The same text in other letter case, and last with a trailing space.
 
-    Only ASCII letters change, since under the locale C a port's `lower` knows no others.
+    Only ASCII letters change, so that no verdict rests on the port's locale.
     """
     return [text.encode().swapcase().decode(), text.encode().upper().decode(), f"{text} "]
 
@@ -131,7 +132,7 @@ def _constants(sql_type: SqlType, code: Vocabulary) -> list[Value]:
         return fitting_to(starmap(add, product(_numbers(code), steps)), sql_type)
     if sql_type.is_text:
         matches = (like_match(text, number) for text in code.strings for number in (0, 9))
-        texts = tuple(dict.fromkeys([*code.strings, *matches]))
+        texts = tuple(dict.fromkeys([*code.strings, *matches, *_texts_around(code)]))
         found = pool_for(sql_type, replace(code, strings=texts)).constants
         return [*found, *fitting_to((str(text).upper() for text in found[::4]), sql_type)]
     units = {unit for unit, names in _UNITS.items() if names & code.words}
@@ -139,6 +140,15 @@ def _constants(sql_type: SqlType, code: Vocabulary) -> list[Value]:
     found = pool_for(sql_type, replace(code, words=code.words | clock)).constants
     near = starmap(add, product(_named_moments(code), _NEAR))
     return list(dict.fromkeys([*_moments(near, sql_type), *found]))
+
+
+def _texts_around(code: Vocabulary) -> Iterator[str]:
+    """Yield texts that have a separator twice, and those that a plain regular expression finds."""
+    for text in code.strings:
+        if len(text) <= 2 and not text.isalnum() and code.words & _SEARCHING:
+            yield f"a{text}b{text}c"
+        if any(word.startswith("regexp") for word in code.words):
+            yield re.sub(r"\.[*+]|[\\^$*+?()]|\|.*", "", re.sub(r"\\d", "7", text))
 
 
 def _numbers(code: Vocabulary) -> list[Decimal]:

@@ -1,8 +1,8 @@
 """A native topic's tables, as its engine's own dictionary describes them."""
 
 from collections import Counter
-from collections.abc import Container, Iterable, Iterator, Mapping
-from contextlib import suppress
+from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
@@ -136,21 +136,44 @@ class Tables:
         paths, notes = table_paths(case, topic, self.names), []
         # Whatever uses such a table has no verdict, with its rows or without.
         names = [name for name in self.names if name in paths and not self._is_set_aside(name)]
-        for name in self._parents_first(names):
-            try:
-                notes += self._load(name, paths[name], case, has_triggers)
-            except (EngineError, NotModelledError) as error:
-                error.location = Location.of(paths[name])
-                raise
+        ordered, place = self._parents_first(names), case.folder
+        try:
+            with self.parents_may_follow(ordered):
+                for name in ordered:
+                    notes += self._load(name, place := paths[name], case, has_triggers)
+                place = case.folder
+        except (EngineError, NotModelledError) as error:
+            error.location = Location.of(place) if place else None
+            raise
         return notes
 
+    @contextmanager
+    def parents_may_follow(self, names: Sequence[str]) -> Iterator[None]:
+        """Check the foreign keys to later tables, which a cycle has, only once all are filled."""
+        place = {self._stored[name][1]: number for number, name in enumerate(names)}
+        off, on = self._facts.unchecking
+        unchecked = []
+        for child, parent, key in self._references(names):
+            if child in place and place.get(parent, -1) > place[child]:
+                table = self._spelling(names[place[child]])
+                spelt = {"table": table, "key": self._facts.quoted(key)}
+                # Babelfish cannot, and yet takes rows that have NULL there.
+                with suppress(EngineError, NotModelledError):
+                    self._rows(off.format_map(spelt))
+                    unchecked.append(spelt)
+        yield
+        for spelt in unchecked:
+            self._rows(on.format_map(spelt))
+
     def _parents_first(self, names: list[str]) -> list[str]:
-        if len(names) < 2:
-            return names
         own = {name: self._stored[name][1] for name in names}
-        listed = ", ".join(map(as_string, own.values()))
-        pairs = set(self._rows(self._facts.references.format(tables=listed)))
+        pairs = {(child, parent) for child, parent, _ in self._references(names)}
         return in_order_of_need(names, lambda child, parent: (own[child], own[parent]) in pairs)
+
+    def _references(self, names: Sequence[str]) -> list[tuple[str, ...]]:
+        listed = ", ".join(as_string(self._stored[name][1]) for name in names)
+        rows = self._rows(self._facts.references.format(tables=listed)) if names[1:] else []
+        return [tuple(map(str, row)) for row in rows]
 
     def _load(self, name: str, path: Path, case: Case, has_triggers: bool) -> list[Note]:
         columns = {
