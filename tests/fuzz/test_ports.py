@@ -95,6 +95,7 @@ RIGHT = {
     "club/computed": ("SELECT N FROM Dues", "SELECT n FROM dues"),
     "club/narrow": ("SELECT Size FROM Lockers", "SELECT size FROM lockers"),
     "yard/package": ("EXEC tally.add_part", "INSERT INTO parts VALUES (7000, 1, NULL)"),
+    "yard/digits": ("SELECT id FROM parts WHERE label <> 3", None),
     "yard/ours": ("SELECT label || 'x' AS marked FROM parts", None),
 }
 
@@ -141,6 +142,13 @@ def test_each_input_starts_from_the_state_of_a_new_database(found, name):
     assert result["status"] == "pass"
     assert result["exercised"] > 10
     assert result["expected_from"].endswith("(simulated)")
+
+
+def test_text_that_is_compared_with_a_number_mostly_holds_digits(found):
+    assert (found["yard/digits"]["status"], found["yard/digits"]["exercised"] > 10) == (
+        "pass",
+        True,
+    )
 
 
 def test_another_choice_among_ties_is_no_difference(found):

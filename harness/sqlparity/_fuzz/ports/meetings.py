@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Sequence
+from dataclasses import replace
 from itertools import chain
 
 from sqlparity._fuzz.ports.code import key_of, names_in, vocabulary_in
@@ -45,7 +46,14 @@ class Meetings:
         return found
 
     def constants(self, name: str) -> Vocabulary:
-        return vocabulary_in(chain(*self.terms(name)))
+        found = vocabulary_in(chain(*self.terms(name)))
+        # Text that is compared with a number is converted, as if by a cast.
+        is_converted = any(
+            key_of(left) == name and sign.word in _COMPARING and right.kind is TokenKind.NUMBER
+            for term in self._terms[name]
+            for left, sign, right in zip(term, term[1:], term[2:], strict=False)
+        )
+        return replace(found, words=found.words | {"int"}) if is_converted else found
 
     def columns(self, name: str) -> list[str]:
         """List the columns that a variable meets, nearest first."""
