@@ -123,6 +123,13 @@ def test_other_uses_are_refused(target, sql, reason):
     assert raised.value.location.line == 1
 
 
+@pytest.mark.parametrize("key", ['a COLLATE "C"', '(rtrim(a)) COLLATE "C"'])
+def test_a_unique_index_that_minds_case_is_not_made_to_ignore_it(key):
+    setup = f"{COLLATION} CREATE TABLE t (a text COLLATE nocase); CREATE UNIQUE INDEX ON t ({key})"
+    assert not catalog_of(setup).relations["t"].indexes
+    assert catalog_of(setup.replace(' COLLATE "C"', "")).relations["t"].indexes
+
+
 def test_another_collation_of_the_same_name_is_not_taken_for_it():
     other = COLLATION.replace("level2", "level1")
     setup = f"{other} {COLLATION} CREATE TABLE t (a text COLLATE nocase)"

@@ -37,8 +37,8 @@ def _reasons(node: exp.Expr, dependencies: Dependencies) -> Iterator[tuple[exp.E
     name = call_name(node)
     if isinstance(node, exp.Select | exp.SetOperation):
         yield from _picked_rows(node, dependencies)
-        shown = [each.unalias() for select in branches(node) for each in select.expressions]
         for key in filter(is_caseless, keys_of(node)[0]):
+            shown = (each.unalias() for select in branches(node) for each in select.expressions)
             if key in shown and not isinstance(key.parent, exp.Window):
                 yield key, _ANY_SPELLING
     elif name in EXTREMES and is_caseless(node):

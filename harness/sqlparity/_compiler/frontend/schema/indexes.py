@@ -5,7 +5,7 @@ from dataclasses import replace
 from sqlglot import exp
 
 from sqlparity._compiler.catalog import Absent, Formula, Index, TableDef
-from sqlparity._compiler.facts import UNKNOWN
+from sqlparity._compiler.facts import UNKNOWN, facts
 from sqlparity._compiler.frontend.names.bind import bind_check, bind_column_value
 from sqlparity._compiler.frontend.parsing.parse import tree_of
 from sqlparity._compiler.frontend.parsing.source import Source, name_of
@@ -18,6 +18,8 @@ from sqlparity._core.errors import InvalidSqlError, RefusalError
 from sqlparity._syntax import statements as syntax
 
 _METHODS = ("btree", "hash")
+
+_OWN_COLLATION = ("an index with its own collation is not supported", "remove COLLATE")
 
 
 def create_index(reader: Reader, source: Source, written: syntax.CreateIndex) -> Action:
@@ -55,6 +57,10 @@ def _read(
     reader: Reader, source: Source, written: syntax.CreateIndex, table: TableDef, name: str
 ) -> Index:
     parts, labels = zip(*(_part(reader, source, key, table) for key in written.keys), strict=True)
+    for key, part in zip(written.keys, parts, strict=True) if written.unique else ():
+        own = table.by_name[part] if isinstance(part, str) else facts(part.bound.tree.this)
+        if key.collation and own.collation.is_caseless:
+            raise unsupported(key.collation.name, *_OWN_COLLATION)
     for clause in written.clauses:
         source.replace(clause.span)
     where = None
@@ -80,8 +86,7 @@ def _part(
 ) -> tuple[str | Formula, str]:
     """Return the column or expression that an index key is, and its share of a default name."""
     if key.collation and name_of(key.collation.name) not in BINARY_COLLATIONS:
-        reason = "an index with its own collation is not supported"
-        raise unsupported(key.collation.name, reason, "remove COLLATE")
+        raise unsupported(key.collation.name, *_OWN_COLLATION)
     if isinstance(key.value, syntax.Name):
         name = table.column(name_of(key.value), key.place).name
         return name, name

@@ -39,6 +39,8 @@ _EMPTY_FOR_NULL = ("repeat", "split_part")
 STRICT = _PASSING | _SKIPPING_NULL | _SKIPPING_LATER_NULLS
 _SEARCHING = frozenset({"regexp_like", "regexp_count", "regexp_instr"})
 READING = STRICT | _SEARCHING | {"length", "octet_length", "strpos", "ascii"}
+# Or else each CASE that is nested in another's condition would double the text.
+_LARGEST_COPIED = 200
 
 
 def _is_strict_text(node: exp.Expr) -> bool:
@@ -88,7 +90,8 @@ def _null_just_with(source: exp.Expr, value: exp.Expr) -> exp.Expr | None:
         return None
     if not known.may_be_empty or known.volatile or GROUP_KEY.is_on(value) or value.find(exp.Select):
         return None
-    if any(is_nullable(each.args["true"]) for each in value.args["ifs"]):
+    is_large = sum(1 for _ in value.walk()) > _LARGEST_COPIED
+    if is_large or any(is_nullable(each.args["true"]) for each in value.args["ifs"]):
         return None
     ifs = [exp.If(this=e.this.copy(), true=exp.Literal.number(1)) for e in value.args["ifs"]]
     return exp.Case(this=value.this and value.this.copy(), ifs=ifs)
