@@ -55,7 +55,7 @@ def aligned(
 ) -> Sides:
     """Return both sides, normalised, with their shape. The `types` are those of the actual rows.
 
-    `padded` are the values that the expected side stores in a char(n), without their padding.
+    `padded` are the values that the expected side stores in a char(n), with their padding.
     If it `has_flags`, its text such as `Y` and `N` may stand for the other side's booleans.
     """
     columns, ours, theirs = [], [], []
@@ -143,11 +143,11 @@ def _common_type(left: Cells, right: Cells, given: SqlType, padded: Container[Va
 def _is_padded(left: Cells, right: Cells, given: SqlType, padded: Container[Value]) -> bool:
     """Tell the padding of a char(n) from spaces that are part of a value."""
     texts = {each for each in left if isinstance(each, str)}
-    if not any(each.endswith(" ") for each in texts) or len(lengths := set(map(len, texts))) > 1:
+    if not (spaced := [each for each in texts if each.endswith(" ")]):
         return False
-    is_stored = all(each.rstrip(" ") in padded for each in texts)
+    is_stored, lengths = all(each in padded for each in spaced), set(map(len, texts))
     if given.kind is Kind.CHAR:
-        return is_stored or given.length in (None, *lengths)
+        return is_stored or lengths == {given.length}
     return is_stored and not any(isinstance(each, str) and each.endswith(" ") for each in right)
 
 

@@ -120,6 +120,8 @@ class NativeFacts:
     sequences: str
     drawing: str
     restarting: str
+    # As `columns`, where the type of a computed one is not modelled.
+    untyped_columns: str = ""
     # A query for the number that the identity column of a `{table}` gives next.
     next_identity: str = ""
     # Whether spaces at the end of a text never count in a comparison.

@@ -14,6 +14,7 @@ SELECT c.name, TYPE_NAME(c.system_type_id), c.is_identity, c.is_computed,
 FROM sys.tables t JOIN sys.columns c ON c.object_id = t.object_id
 WHERE t.name = N{table} AND SCHEMA_NAME(t.schema_id) = N{schema} ORDER BY c.column_id
 """
+_UNLESS_COMPUTED = "CASE WHEN c.is_computed = 0 THEN c.system_type_id END"
 _TRIGGERS = "SELECT name FROM sys.triggers WHERE parent_id = OBJECT_ID(N{}) AND is_disabled = 0"
 _REFERENCES = """
 SELECT OBJECT_NAME(parent_object_id), OBJECT_NAME(referenced_object_id), name
@@ -55,6 +56,7 @@ def _around_load(load: Load) -> Iterator[tuple[str, str]]:
 NATIVE = NativeFacts(
     tables="SELECT SCHEMA_NAME(schema_id), name, 'N' FROM sys.tables ORDER BY object_id",
     columns=_COLUMNS,
+    untyped_columns=_COLUMNS.replace("c.system_type_id", _UNLESS_COMPUTED),
     column=_column,
     references=_REFERENCES,
     unchecking=(

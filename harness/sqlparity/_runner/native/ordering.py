@@ -27,7 +27,7 @@ _ENDS_A_LIST = words(
 )
 _ASSIGNS = re.compile(r"(?:TOP (?:\( )?\S+ (?:\) )?)?@\S+ \S?= ")
 _DIRECTION = re.compile(r"(?: ASC| DESC)?(?: NULLS \w+)?$")
-_ORDER_BY = re.compile(r"\bORDER\s+BY\b", re.IGNORECASE)
+ORDER_BY = re.compile(r"\bORDER\s+BY\b", re.IGNORECASE)
 # What may stand before a value in a list of columns: the select's own words, and `alias =`.
 _BEFORE_A_VALUE = (
     r"(?:distinct |all )?(?:top (?:\( \S+ \)|\S+) (?:percent )?(?:with ties )?)?(?:\S+ = )?"
@@ -39,12 +39,14 @@ class Order:
     """One that `is_doubtful` may be that of another statement than the one which ran.
 
     It has its `select` if that is sure, with the `text` of the call or procedure that it is in.
+    Otherwise the `candidates` are the orders of the sorted selects that may have run.
     """
 
     ordering: Ordering | None = None
     is_doubtful: bool = False
     select: "Select | None" = field(default=None, compare=False)
     text: str = field(default="", compare=False)
+    candidates: Sequence["Order"] = field(default=(), compare=False)
 
 
 @dataclass
@@ -108,6 +110,15 @@ def without_direction(key: Code) -> Code:
     return key[: _DIRECTION.sub("", phrase(key), count=1).count(" ") + 1]
 
 
+def outside_brackets(code: Code) -> list[Token]:
+    kept, depth = [], 0
+    for token in code:
+        depth -= token.word == ")"
+        kept += [token] * (not depth)
+        depth += token.word == "("
+    return kept
+
+
 def _spelt(code: Code) -> str:
     return " ".join(_as_one_word(token.name) for token in code)
 
@@ -134,13 +145,19 @@ def order_of(
         selects = selects[::-1][later:][:1]
     else:
         selects = [each for each in selects if not each.is_one_row] or selects
-    found, sure = [each.ordering(columns, width) for each in selects], Order()
-    if call and len(selects) == 1 and (start := selects[0].rest or [*chain(*selects[0].keys)]):
-        is_own = any(token is start[0] for token in own)
-        text = call.text if is_own else reach.text_with(start[0])
-        sure = Order(select=selects[0], text=text) if text else sure
+
+    def placed(select: Select) -> Order:
+        ordering, start = select.ordering(columns, width), select.rest or [*chain(*select.keys)]
+        if not (call and start):
+            return Order(ordering)
+        text = call.text if any(token is start[0] for token in own) else reach.text_with(start[0])
+        return Order(ordering, select=select if text else None, text=text)
+
+    orders = list(map(placed, selects))
+    found, sorted_ones = [each.ordering for each in orders], [e for e in orders if e.ordering]
+    sure = orders[0] if len(orders) == 1 else Order(candidates=sorted_ones)
     if not any(found):
-        is_built = any(_ORDER_BY.search(string_content(token)) for token in code)
+        is_built = any(ORDER_BY.search(string_content(token)) for token in code)
         return Order(BY_HIDDEN_KEYS, is_doubtful=True) if is_built else sure
     ordering = found[0] if len(set(found)) == 1 else BY_HIDDEN_KEYS
     return replace(sure, ordering=ordering, is_doubtful=not all(found))

@@ -20,7 +20,7 @@ from sqlparity._core.ordering import in_order_of_need
 from sqlparity._core.sessions import Destination, Limits, Session
 from sqlparity._core.shapes import ResultColumn
 from sqlparity._core.tables import Column, Table
-from sqlparity._core.types import Kind, Row, SqlType
+from sqlparity._core.types import Kind, Row, SqlType, Value
 from sqlparity._engines.native import Load, NativeFacts, StoredColumn, as_string
 from sqlparity._engines.registry import NATIVES
 from sqlparity._runner.judging.tables import projected
@@ -37,6 +37,7 @@ class StoredTable(Table):
     """A table with its `schema`, its `bare` name, and what the dictionary says of each column.
 
     Columns whose values the simulator does not model are `unread`, each with that error.
+    `padded` has the values of each char(n) that end in a space, which its rows have lost.
     """
 
     schema: str = ""
@@ -44,6 +45,7 @@ class StoredTable(Table):
     stored: tuple[StoredColumn, ...] = ()
     is_temporary: bool = False
     unread: Mapping[str, SqlParityError] = field(default_factory=dict, compare=False)
+    padded: Mapping[int, set[Value]] = field(default_factory=dict, compare=False)
 
 
 @dataclass(frozen=True)
@@ -102,6 +104,11 @@ class Tables:
             stored=tuple(columns.values()),
             is_temporary=bare in self._temporary,
             unread=unread,
+            padded={
+                index: {row[index] for row in rows if str(row[index]).endswith(" ")}
+                for index, column in enumerate(columns)
+                if column.type.kind is Kind.CHAR
+            },
         )
         return table, normalise_rows(rows, [ResultColumn(c.name, c.type) for c in columns])
 
@@ -213,7 +220,12 @@ class Tables:
 
     def _columns(self, name: str) -> dict[Column, StoredColumn]:
         schema, table = map(as_string, self._stored[name])
-        rows = self._rows(self._facts.columns.format(schema=schema, table=table))
+        try:
+            rows = self._rows(self._facts.columns.format(schema=schema, table=table))
+        except NotModelledError:
+            if not self._facts.untyped_columns:
+                raise
+            rows = self._rows(self._facts.untyped_columns.format(schema=schema, table=table))
         found = {own.name: own for own in map(self._facts.column, rows)}
         return {Column(self._known_as(name, found), own.type): own for name, own in found.items()}
 

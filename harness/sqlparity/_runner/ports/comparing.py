@@ -29,6 +29,7 @@ from sqlparity._runner.ports.drawing import without_drawn
 from sqlparity._runner.ports.matching import paired
 from sqlparity._runner.ports.original import WRITES, Original
 from sqlparity._runner.ports.parts import Part
+from sqlparity._runner.ports.probes import open_spellings, order_that_ran
 from sqlparity._runner.ports.running import PortOutcome
 from sqlparity._runner.ports.ties import Ties, asked_order
 from sqlparity._runner.translating.ports import Port
@@ -104,6 +105,20 @@ class PortComparison:
             for index, own in match.columns.items():
                 if self.original.names(match.source, match.source.columns[index].name):
                     yield match.source.columns[index], own
+
+    @property
+    def _may_skip_keys(self) -> bool:
+        """Two plain INSERTs that start at the same number leave no gaps."""
+        port = self.port.compiled
+        is_plain = self._starts == ["INSERT"] and "CONFLICT" not in port.text.upper()
+        return not (is_plain and self.port.is_handwritten and self.original.is_one_write)
+
+    @property
+    def _starts(self) -> list[str]:
+        """The first word of each statement with which the port does its work."""
+        port = self.port.compiled
+        starts = (first_word(each.text, port.target) for each in statements_of(port.steps))
+        return [word for word in starts if word not in ("BEGIN", "COMMIT", "SET")]
 
     def of_all(self) -> None:
         self._judge(self.parts)
@@ -211,11 +226,9 @@ class PortComparison:
         for table, index in self.original.text_columns:
             held, column = self.copy.tables.get(table.name), table.columns[index]
             own = held.match.columns.get(index) if held else None
-            if own and (column.type.kind, own.type.kind) == (Kind.CHAR, Kind.TEXT):
-                lengths = {len(str(v)) for v in self.original.values_of(table, index) if v}
-                if len({*lengths, *filter(None, [own.type.length])}) > 1:
-                    what = f"the char(n) column '{column.name}' of '{table.name}'"
-                    self.warnings.append(f"{what} was copied without padding: load it so too")
+            if own and own.type.kind is Kind.TEXT and table.padded.get(index):
+                what = f"the char(n) column '{column.name}' of '{table.name}'"
+                self.warnings.append(f"{what} was copied without padding: load it so too")
 
     def _with_stated(self, part: Part, places: Sequence[int]) -> Iterator[Part]:
         """Put what a reference or a file says in the place of the source's columns."""
@@ -233,7 +246,7 @@ class PortComparison:
     def _judge(self, parts: Sequence[Part]) -> None:
         found = [self._difference(part, part.sides) for part in parts]
         if any(found):
-            drawn, random = without_drawn(self.original, self.copy, parts)
+            drawn, random = without_drawn(self.original, self.copy, parts, self._may_skip_keys)
             self.warnings += [
                 f"'{name}' is random, so only its type was compared" for name in random
             ]
@@ -254,13 +267,19 @@ class PortComparison:
 
     def _is_another_answer(self, part: Part) -> bool:
         """Say whether the rows differ only in what the source leaves open, and warn of that."""
-        spellings = self.original.free_spellings if part.only_adds else {}
+        if len(part.actual) != len(part.expected):
+            return False
+        if order := order_that_ran(self.original, part.index, part.order):
+            part = replace(part, order=order)
+            if not self._difference(part, part.sides):
+                return True
+        spellings = open_spellings(self.original) if part.only_adds else {}
         respelt = replace(part, spellings=spellings)
         unordered = replace(respelt, order=Order())
         is_of_order = not self._difference(part, replace(part, order=Order()).sides)
         is_allowed: bool | None = bool(spellings) and not self._difference(part, respelt.sides)
         if not (is_allowed or part.table or part.kept):
-            is_allowed = Ties(self.original, part.index, unordered.beside).allow(part.actual)
+            is_allowed = Ties(self.original, part.index, unordered.beside, order).allow(part.actual)
         if is_allowed:
             self.warnings += [part.place + _OTHER_ANSWER] * (not is_of_order)
             return True
@@ -278,10 +297,7 @@ class PortComparison:
             return
         count = counted(found or 0, "row")
         summary = f"the port's last statement changes {count}, and the source's {wanted}"
-        target = self.port.compiled.target
-        starts = [first_word(each.text, target) for each in statements_of(self.port.compiled.steps)]
-        own = [word for word in starts if word not in ("BEGIN", "COMMIT", "SET")]
-        if self.original.is_one_write and len(own) == 1 and own[0] in WRITES:
+        if self.original.is_one_write and len(self._starts) == 1 and self._starts[0] in WRITES:
             self.mismatches.append(Mismatch(Difference(summary), summary))
         elif self.port.is_handwritten:
             self.warnings.append(f"the tables agree, but {summary}")

@@ -27,7 +27,8 @@ _UUID = re.compile(
     r"\b([0-9a-f]{8}(?:-?[0-9a-f]{4}){3}-?)[0-9a-f]{8}([0-9a-f]{4})\b", re.IGNORECASE
 )
 _UUID_BYTES = 16
-_RANDOM_NUMBERS = words("RAND DBMS_RANDOM CRYPT_GEN_RANDOM")
+# One that only sorts leaves open which rows come, and not what is in them.
+_RANDOM_NUMBERS = re.compile(r"(?<!ORDER BY )\b(?:RAND|DBMS_RANDOM|CRYPT_GEN_RANDOM)\b")
 _DRAWING = re.compile(r"\b(?:NEXTVAL|NEXT VALUE)\b")
 # The rows of a query may be given their keys in any order.
 _OF_MANY_ROWS = re.compile(r"\bINSERT (?:(?!VALUES )\S+ )*?SELECT |\b(?:MERGE|CURSOR|LOOP)\b")
@@ -56,7 +57,7 @@ def next_numbers(
 
 
 def without_drawn(
-    original: Original, copy: PortCopy, parts: Sequence[Part]
+    original: Original, copy: PortCopy, parts: Sequence[Part], may_skip_keys: bool
 ) -> tuple[list[Sides], list[str]]:
     """Return each part's sides without what drawing explains, and name the random columns.
 
@@ -70,13 +71,15 @@ def without_drawn(
 
     keys = dict(_generated_keys(original, copy.matches, copy.restarts))
     sets = [_with_keys(part.sides, part.table, keys) for part in parts]
+    if not may_skip_keys and any(map(_has_other_keys, sets)):
+        sets = [part.sides for part in parts]
     if original.outcome.reach.may_draw(original.trial.script.calls):
         stored = (each[1] for each in original.outcome.before.read.values() if type(each) is tuple)
         new = _uuids_in(row for part in parts if not part.origin for row in part.expected)
         if new := new and new - _uuids_in(chain.from_iterable(stored)):
             new -= _uuids_in(chain.from_iterable(map(second_rows, parts)))
             sets = [_with_marks(sides, new) for sides in sets]
-    if not _RANDOM_NUMBERS.isdisjoint(original.reached.words):
+    if _RANDOM_NUMBERS.search(phrase(original.reached.code)):
         sets = [
             sides if part.kept else _with_random_columns(sides, part.expected, second_rows(part))
             for part, sides in zip(parts, sets, strict=True)
@@ -152,6 +155,10 @@ def _with_keys(sides: Sides, table: str, generated: Mapping[Keys, set[int]]) -> 
     return replace(
         sides, shape=shape, keys=keys, expected=whole(sides.expected), actual=whole(sides.actual)
     )
+
+
+def _has_other_keys(sides: Sides) -> bool:
+    return any({r[i] for r in sides.expected} != {r[i] for r in sides.actual} for i in sides.keys)
 
 
 def _whole(value: Value) -> Value:

@@ -10,12 +10,12 @@ from sqlparity._core.errors import EngineError
 from sqlparity._core.sessions import ResultSet
 from sqlparity._core.tables import Table
 from sqlparity._core.targets import Evidence
-from sqlparity._core.types import Kind, Row, Value
+from sqlparity._core.types import Row, Value
 from sqlparity._engines.native import NativeFacts, phrase
 from sqlparity._engines.registry import NATIVES
 from sqlparity._runner.native.databases import NativeOutcome
 from sqlparity._runner.native.ordering import Order, order_of
-from sqlparity._runner.native.reach import Reached
+from sqlparity._runner.native.reach import Code, Reached
 from sqlparity._runner.native.tables import StoredTable
 from sqlparity._runner.native.trials import NativeTrial
 from sqlparity._runner.ports.matching import bare_name
@@ -25,7 +25,8 @@ from sqlparity._syntax.tokens import TokenKind, words
 WRITES = words("INSERT UPDATE DELETE MERGE")
 # These keep one of the values that compare equal, and nothing says which.
 _MERGING = re.compile(
-    r"\b(?:GROUP BY|SELECT DISTINCT|UNION (?!ALL)|INTERSECT|EXCEPT)|\b(?:MIN|MAX) \( (?P<of>.*?) \)"
+    r"\bGROUP BY(?: (?P<keys>(?:\S+ [.,] )*\S+)(?= [);]| HAVING | ORDER |$))?"
+    r"|\b(?:SELECT DISTINCT|UNION (?!ALL)|INTERSECT|EXCEPT|(?:MIN|MAX) \( (?P<of>.*?) \))"
 )
 # With these, what a source keeps though it raises is meant to be kept.
 _KEEPING = words("CATCH COMMIT")
@@ -142,14 +143,13 @@ class Original:
 
     @cached_property
     def padded(self) -> set[Value]:
-        """What its columns of char(n) hold, before and after, without the padding."""
+        """What its columns of char(n) hold with padding, before and after."""
         return {
-            row[index]
+            value
             for table, index in self.text_columns
-            if table.columns[index].type.kind is Kind.CHAR
-            for contents in (self.outcome.before, self.outcome.after)
-            if table in contents.tables
-            for row in contents.rows_of(table)
+            for own in (table, *self.outcome.after.tables)
+            if isinstance(own, StoredTable) and own == table
+            for value in own.padded.get(index, ())
         }
 
     @property
@@ -169,19 +169,20 @@ class Original:
         text = value.rstrip(" ") if self.facts.ignores_trailing_spaces else value
         return text.lower() if self.ignores_case else text
 
-    @property
-    def _merges_text(self) -> bool:
+    def merges_text(self, code: Code) -> bool:
+        """Say whether some code may keep one of several spellings."""
         tables = self.outcome.before.tables
         columns = [(loosely(each.name), each.type) for table in tables for each in table.columns]
         others = {name for name, _ in columns} - {name for name, own in columns if own.is_text}
-        found = _MERGING.finditer(phrase(self.reached.code))
-        return any(loosely((each["of"] or "").rpartition(" . ")[2]) not in others for each in found)
+        lists = (each["keys"] or each["of"] or "" for each in _MERGING.finditer(phrase(code)))
+        names = (value.rpartition(" . ")[2] for each in lists for value in each.split(" , "))
+        return not others.issuperset(map(loosely, names))
 
     @cached_property
     def free_spellings(self) -> dict[Value, Value]:
         """Map the spellings among which the source is free to choose to one of them."""
         found = self.reached.words
-        if not (self.facts.ignores_trailing_spaces and self._merges_text):
+        if not (self.facts.ignores_trailing_spaces and self.merges_text(self.reached.code)):
             return {}
         alike = defaultdict(list)
         for text in sorted(self.stored_texts):

@@ -11,24 +11,20 @@ from dataclasses import dataclass, replace
 
 from sqlparity._compare.rows import compare_rows
 from sqlparity._compare.sides import Sides
-from sqlparity._core.errors import SqlParityError
-from sqlparity._core.scripts import Statement
 from sqlparity._core.types import Row
 from sqlparity._engines.native import phrase
-from sqlparity._runner.memo import attempt
 from sqlparity._runner.native.ordering import (
     BY_HIDDEN_KEYS,
     Order,
     Select,
+    outside_brackets,
     selects_in,
     without_direction,
 )
 from sqlparity._runner.native.reach import RANDOM, Code
-from sqlparity._runner.native.trials import NativeTrial
 from sqlparity._runner.ports.original import Original
-from sqlparity._suite.native.scripts import read_schema
-from sqlparity._suite.scripts.placeholders import Edit, edited
-from sqlparity._syntax.clients.steps import Call, ClientScript
+from sqlparity._runner.ports.probes import rows_with, run_edited
+from sqlparity._suite.scripts.placeholders import Edit
 from sqlparity._syntax.tokens import Token, words
 
 # Rows, each after its sort keys.
@@ -59,11 +55,15 @@ def asked_order(original: Original, index: int) -> Order:
 
 @dataclass(frozen=True)
 class Ties:
-    """Those of one set of rows. `sides` sets any rows of the source beside any of the port."""
+    """Those of one set of rows. `sides` sets any rows of the source beside any of the port.
+
+    It has an `order` where the text alone does not show which select gave the rows.
+    """
 
     original: Original
     index: int
     sides: Callable[[Sequence[Row], Sequence[Row]], Sides]
+    order: Order | None = None
 
     def allow(self, actual: Sequence[Row]) -> bool | None:
         """Say whether the source might just as well have given these rows in this order, if known.
@@ -106,15 +106,15 @@ class Ties:
         if not (call and start) or _LIMITING.isdisjoint(token.word for token in body):
             return None
         select = reach.text_with(start)[start.start :]
-        trial = replace(original.trial, variant=_respelt(original.trial.script, call.text, select))
-        return replace(self, original=view) if (view := self._run(trial)) else None
+        view = run_edited(original, call.text, [Edit(0, len(call.text), select)])
+        return replace(self, original=view) if view else None
 
     def _keyed(self, template: str) -> tuple[_Keyed, _Keyed] | None:
         """Return the rows that the source gives, and all that it has to choose from.
 
         A sort key that is no column is asked for as the `template` has it.
         """
-        original, order = self.original, self.original.order_of(self.index)
+        original, order = self.original, self.order or self.original.order_of(self.index)
         result, ordering = original.results[self.index], order.ordering
         width, limit, edits = len(result.columns), list[Token](), list[Edit]()
         shown, hidden = list(ordering.columns if ordering else ()), list[Code]()
@@ -126,40 +126,18 @@ class Ties:
             if hidden and (select.is_compound or not all([select.items, *select.items, *keys])):
                 return None
             edits = [_asking(select, hidden, template, order.text)] if hidden else []
+            if hidden and select is not order.select and (items := order.select.items):
+                edits.append(Edit(items[0][0].start, items[-1][-1].end, "*"))
         elif not shown:
             return None
-        given = pool = self._rows_with(order.text, edits) if edits else result.rows
+        given = pool = rows_with(original, self.index, order.text, edits) if edits else result.rows
         if limit:
-            pool = self._rows_with(order.text, [*edits, Edit(limit[0].start, limit[-1].end, " ")])
+            edits.append(Edit(limit[0].start, limit[-1].end, " "))
+            pool = rows_with(original, self.index, order.text, edits)
         if not (given and pool) or len(given[0]) != width + len(hidden):
             return None
         one, other = ([(tuple(r[i] for i in shown), r[:width]) for r in s] for s in (given, pool))
         return one, other
-
-    def _rows_with(self, text: str, edits: Sequence[Edit]) -> Sequence[Row]:
-        """Run the query with one call of it, or of the schema, edited."""
-        trial = self.original.trial
-        new = edited(Statement(text, trial.query.location), edits).text
-        trial = replace(trial, variant=_respelt(trial.script, text, new))
-        if all(call.text != text for call in self.original.trial.script.calls):
-            trial = replace(trial, schema_variant=_respelt(read_schema(trial.topic), text, new))
-        return ran.results[self.index].rows if (ran := self._run(trial)) else []
-
-    def _run(self, trial: NativeTrial) -> Original | None:
-        """If a variant of the source fails, nothing is known to tie."""
-        outcome = attempt(trial.outcome)
-        if isinstance(outcome, SqlParityError) or outcome.transcript.error:
-            return None
-        ran = Original(trial, replace(outcome, before=self.original.outcome.before))
-        return ran if len(ran.results) == len(self.original.results) else None
-
-
-def _respelt(script: ClientScript, old: str, new: str) -> ClientScript:
-    steps = (
-        replace(step, text=new, anchors=()) if isinstance(step, Call) and step.text == old else step
-        for step in script.steps
-    )
-    return replace(script, steps=tuple(steps))
 
 
 def _asking(select: Select, keys: Sequence[Code], template: str, text: str) -> Edit:
@@ -178,11 +156,13 @@ def _limit_and_keys(select: Select) -> tuple[Select, list[Token], list[Code]]:
 
     Keys count only up to the first random one.
     """
-    outer, keys = _outside_brackets(select.rest), select.keys
+    outer, keys = outside_brackets(select.rest), select.keys
     found = _FETCH.match(phrase(outer)) or (not select.is_compound and _TOP.match(phrase(outer)))
     if not found and (cut := _cut_by_rownum(select)):
         found, inner = cut
-        select, keys = inner if phrase(select.rest[:2]) == "* FROM" else select, inner.keys
+        names = [phrase(item[-1:]) for item in inner.items]
+        shows_all = list(map(phrase, select.items)) in (["*"], names)
+        select, keys = inner if shows_all else select, inner.keys
     steady = next((n for n, key in enumerate(keys) if any(t.word in RANDOM for t in key)), None)
     limit = []
     if found:
@@ -193,7 +173,7 @@ def _limit_and_keys(select: Select) -> tuple[Select, list[Token], list[Code]]:
 
 def _cut_by_rownum(select: Select) -> tuple[re.Match[str], Select] | None:
     """Find the condition on ROWNUM, and the sorted subquery of which it takes the first rows."""
-    outer = _outside_brackets(select.rest)
+    outer = outside_brackets(select.rest)
     if select.keys or select.is_compound or not (cut := _ROWNUM.match(phrase(outer))):
         return None
     opening = outer[cut.string.count(" ", 0, cut.start("subquery"))]
@@ -201,15 +181,6 @@ def _cut_by_rownum(select: Select) -> tuple[re.Match[str], Select] | None:
     return (cut, inner[-1]) if inner and inner[-1].keys else None
 
 
-def _outside_brackets(code: Code) -> list[Token]:
-    kept, depth = [], 0
-    for token in code:
-        depth -= token.word == ")"
-        kept += [token] * (not depth)
-        depth += token.word == "("
-    return kept
-
-
 def _within(code: Code) -> Code:
     """Return what stands in the brackets with which some code starts."""
-    return code[1 : code.index(_outside_brackets(code)[1])]
+    return code[1 : code.index(outside_brackets(code)[1])]
