@@ -93,12 +93,15 @@ class Redirection(ABC):
 
 @dataclass(frozen=True)
 class NativeFacts:
-    """How to read the dictionary, to load rows, and to take errors."""
+    """How to read the dictionary, to load rows, and to take errors.
+
+    Of several queries for one thing, the later ask for less, in case the first is not modelled.
+    """
 
     # A query for each table's schema and name, and `Y` if each session has its own rows in it.
-    tables: str
+    tables: Sequence[str]
     # A query for the rows that `column` reads, of one `{schema}` and `{table}`.
-    columns: str
+    columns: Sequence[str]
     column: Callable[[Row], StoredColumn]
     # A query for the child, the parent and the name of each foreign key in force among `{tables}`.
     references: str
@@ -120,8 +123,6 @@ class NativeFacts:
     sequences: str
     drawing: str
     restarting: str
-    # As `columns`, where the type of a computed one is not modelled.
-    untyped_columns: str = ""
     # A query for the number that the identity column of a `{table}` gives next.
     next_identity: str = ""
     # Whether spaces at the end of a text never count in a comparison.

@@ -59,12 +59,14 @@ def test_spellings_padding_and_keys_must_be_the_sources_own(prove):
 def test_a_limit_leaves_open_only_the_rows_that_it_chooses_from(prove):
     table = "CREATE TABLE huts (id int, beds int);"
     rows = "INSERT INTO huts SELECT level, LEAST(level, 8) FROM dual CONNECT BY level <= 9;"
+    rows += "\nCREATE TABLE maps (scan BLOB);\nINSERT INTO maps VALUES ('0A');"
     first = "SELECT id FROM (SELECT id FROM huts ORDER BY beds DESC) WHERE ROWNUM = 1"
     drawn = "SELECT id FROM huts WHERE id < 9 ORDER BY DBMS_RANDOM.VALUE FETCH FIRST 4 ROWS ONLY"
     checks = [
         (first, "SELECT 8", "pass agrees"),
         (first, "SELECT 9", "pass agrees"),
         (first, "SELECT 7", "fail"),
+        ("SELECT COUNT(*) FROM maps", "SELECT 1", "not_run BLOB"),
         (drawn, "SELECT id FROM huts ORDER BY id LIMIT 4", "pass agrees"),
         (drawn, "SELECT id FROM huts ORDER BY id DESC LIMIT 4", "fail"),
     ]

@@ -64,8 +64,8 @@ def _around_load(load: Load) -> Iterator[tuple[str, str]]:
 
 
 NATIVE = NativeFacts(
-    tables="SELECT NULL, table_name, temporary FROM user_tables",
-    columns=_COLUMNS,
+    tables=[f"SELECT NULL, table_name, {each} FROM user_tables" for each in ("temporary", "'N'")],
+    columns=[_COLUMNS],
     column=_column,
     references=_REFERENCES,
     unchecking=(

@@ -54,9 +54,8 @@ def _around_load(load: Load) -> Iterator[tuple[str, str]]:
 
 
 NATIVE = NativeFacts(
-    tables="SELECT SCHEMA_NAME(schema_id), name, 'N' FROM sys.tables ORDER BY object_id",
-    columns=_COLUMNS,
-    untyped_columns=_COLUMNS.replace("c.system_type_id", _UNLESS_COMPUTED),
+    tables=["SELECT SCHEMA_NAME(schema_id), name, 'N' FROM sys.tables ORDER BY object_id"],
+    columns=[_COLUMNS, _COLUMNS.replace("c.system_type_id", _UNLESS_COMPUTED)],
     column=_column,
     references=_REFERENCES,
     unchecking=(

@@ -68,7 +68,7 @@ class Tables:
         self._session, self._facts = session, NATIVES[session.info.target]
         # A limit on the rows of a query is none on those of a table.
         self._limits = Limits(limits.seconds)
-        listed = self._rows(self._facts.tables)
+        listed = self._modelled(self._facts.tables)
         found = [(str(schema or ""), str(name)) for schema, name, _ in listed]
         self._temporary = {name for _, name, is_temporary in listed if is_temporary == "Y"}
         if self._facts.folds_to_upper:
@@ -220,12 +220,7 @@ class Tables:
 
     def _columns(self, name: str) -> dict[Column, StoredColumn]:
         schema, table = map(as_string, self._stored[name])
-        try:
-            rows = self._rows(self._facts.columns.format(schema=schema, table=table))
-        except NotModelledError:
-            if not self._facts.untyped_columns:
-                raise
-            rows = self._rows(self._facts.untyped_columns.format(schema=schema, table=table))
+        rows = self._modelled([q.format(schema=schema, table=table) for q in self._facts.columns])
         found = {own.name: own for own in map(self._facts.column, rows)}
         return {Column(self._known_as(name, found), own.type): own for name, own in found.items()}
 
@@ -235,6 +230,12 @@ class Tables:
 
     def _spelling(self, name: str) -> str:
         return ".".join(map(self._facts.quoted, filter(None, self._stored[name])))
+
+    def _modelled(self, queries: Sequence[str]) -> list[Row]:
+        for sql in queries[:-1]:
+            with suppress(NotModelledError):
+                return self._rows(sql)
+        return self._rows(queries[-1])
 
     def _rows(self, sql: str) -> list[Row]:
         result = self._session.execute(sql, limits=self._limits) if sql else None
