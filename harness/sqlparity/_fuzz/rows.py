@@ -48,6 +48,7 @@ class TableMaker:
     wanted: Mapping[str, Callable[[Sequence[Value]], Sequence[Value]]] = field(default_factory=dict)
     zone_columns: Collection[str] = ()
     twists: Sequence[Twist] = ()
+    fewest_rows: int = 0
 
     @cached_property
     def keys(self) -> list[tuple[str, ...]]:
@@ -156,7 +157,8 @@ class TableMaker:
             elif self.is_named:
                 # Two lists, because one alone would be empty too often.
                 half = st.lists(rows, max_size=MOST_ROWS // 2)
-                lists[mood] = st.builds(add, half, half)
+                first = st.lists(rows, min_size=self.fewest_rows, max_size=MOST_ROWS // 2)
+                lists[mood] = st.builds(add, first, half)
                 if self.may_be_written and self._has_room_for_one_row:
                     lists[mood] = st.one_of(st.builds(list), lists[mood])
             else:

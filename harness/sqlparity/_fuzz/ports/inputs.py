@@ -20,6 +20,9 @@ from sqlparity._fuzz.rows import Drawn, draw_tables
 from sqlparity._runner.native.reach import Code
 from sqlparity._suite.native.queries import BIND_PREFIX, NativeQuery
 
+# Among so many tables, some parent would nearly always be empty, and the whole join with it.
+_LONG_JOIN = 4
+
 
 class PortInputs:
     """Draws for the tables that `code` names, their parents, and the children of a delete."""
@@ -57,6 +60,7 @@ class PortInputs:
             for own, theirs in zip(key.columns, key.parent_columns, strict=True):
                 self._meetings.refer(own.lower(), theirs.lower())
         inserted = inserted_into(code)
+        referred_to = {key.parent for name in named for key in source.described(name).foreign_keys}
         self.makers = {
             table.name: SourceMaker(
                 table=table,
@@ -68,6 +72,7 @@ class PortInputs:
                 # A parent that nothing reads has enough if the schema gives it some.
                 gets_rows=table.name in (*named, *children) or not source.brought.rows_of(table),
                 may_be_written=writes,
+                fewest_rows=int(len(named) >= _LONG_JOIN and table.name in referred_to),
                 meetings=self._meetings,
                 is_held=partial(is_held, table.name),
             )

@@ -152,6 +152,9 @@ class EditedTables(Tables):
     def _columns(self, name: str) -> dict[Column, StoredColumn]:
         return self._asked.get(name, partial(super()._columns, name))
 
+    def _references(self, names: Sequence[str]) -> list[tuple[str, ...]]:
+        return self._asked.get(frozenset(names), partial(super()._references, names))
+
     def _equal(self, table: StoredTable, values: Record, binds: list[Bind]) -> Iterator[str]:
         for own, value in zip(_stored(table, values), values.values(), strict=True):
             yield f"{self._facts.quoted(own.name)} = {self._bound(binds, own, value)}"
