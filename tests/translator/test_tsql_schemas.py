@@ -243,6 +243,20 @@ def test_a_missing_part_costs_no_other_query():
     assert len(translator(PARTLY).query(script(Target.TSQL, query)).statements) == 3
 
 
+@pytest.mark.parametrize(
+    ("second", "names"),
+    [
+        ("USE South CREATE TABLE a (y int)", {"a"}),
+        ("USE South DROP TABLE IF EXISTS a CREATE TABLE a (y int)", {"a"}),
+        ("CREATE TABLE South.dbo.b (y int)", {"a", "b"}),
+        ("USE master SELECT 1 a INTO #b DROP TABLE #b USE NORTH CREATE TABLE b (y int)", set()),
+        ("USE South DROP DATABASE North CREATE TABLE a (y int)", set()),
+    ],
+)
+def test_tables_of_two_databases_are_not_merged(second, names):
+    assert refused(f"USE North CREATE TABLE a (x int)\nGO\n{second}") == names
+
+
 def test_a_setting_refuses_only_what_it_bears_on():
     views = "CREATE VIEW v AS SELECT x FROM a WHERE x = NULL\nGO\nCREATE VIEW w AS SELECT x FROM a"
     assert refused(f"{TWO}SET ANSI_NULLS OFF\nGO\n{views}") == {"v"}

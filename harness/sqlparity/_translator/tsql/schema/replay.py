@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from sqlglot import exp
 
-from sqlparity._core.errors import SqlParityError
+from sqlparity._core.errors import RefusalError, SqlParityError
 from sqlparity._core.source_text import SourceText
 from sqlparity._core.targets import Target
 from sqlparity._core.types import INTEGER_BITS
@@ -17,7 +17,7 @@ from sqlparity._syntax.tsql import routines
 from sqlparity._syntax.tsql import schema_statements as own
 from sqlparity._syntax.tsql import statements as code
 from sqlparity._syntax.tsql.parser import Parser
-from sqlparity._translator.common.schema.definitions import WRITES
+from sqlparity._translator.common.schema.definitions import WRITES, Definition
 from sqlparity._translator.common.values import Value
 from sqlparity._translator.tsql.schema.tables import Tables
 
@@ -87,12 +87,25 @@ class TsqlReplay(Tables):
         super().__init__(version)
         self.own_schemas.add("dbo")
         self._undoable: list[str] = []
+        self._in_use = ""
+        self._with_tables: set[str] = set()
 
     def run(self, script: ClientScript) -> None:
         super().run(script)
         for table in self.of_kind("table"):
             if table.takes_identity:
                 self.restart(table)
+        if len(names := sorted(self._with_tables - {""})) > 1:
+            # Their names have been taken for those of one, so no table can be trusted.
+            why = f"the script makes tables in several databases ({', '.join(names)})"
+            for each in self.of_kind("table"):
+                each.refusal = RefusalError(f"{why}; give each a topic of its own", each.place)
+
+    def create(self, kind: str, name: Name, *, replaces: bool = False) -> Definition:
+        if kind == "table" and not name.text.startswith("#"):
+            database = name.owner and name.owner.owner
+            self._with_tables.add(self.folded(database) if database else self._in_use)
+        return super().create(kind, name, replaces=replaces)
 
     def unaffected(self, text: str) -> str:
         return _ISO_CASTS.sub("", text)
@@ -212,6 +225,7 @@ class TsqlReplay(Tables):
         if kind == "database" and {*map(self.folded, statement.names)} & self.databases:
             self.objects.clear()
             self.actions.clear()
+            self._with_tables -= {*map(self.folded, statement.names)}
         if kind in ("database", "user", "role", "login", "schema"):
             self.pass_over()
         else:
@@ -219,7 +233,8 @@ class TsqlReplay(Tables):
 
     def _database(self, statement: own.DefineDatabase) -> None:
         if statement.name and statement.verb == "USE":
-            self.databases.add(self.folded(statement.name))
+            self._in_use = self.folded(statement.name)
+            self.databases.add(self._in_use)
         for option in statement.options:
             if option.starts("COLLATE"):
                 self.collation = self.origin.source.text[: option.span.end].split()[-1].strip("[]")
