@@ -120,3 +120,8 @@ def test_a_suite_with_no_query_is_no_pass(tmp_path, arguments):
     (tmp_path / "hollow/queries").mkdir(parents=True)
     done = cli(*arguments, "hollow", cwd=tmp_path)
     assert done.returncode == 2 and "hollow: no query was found" in done.stderr
+
+
+def test_the_games_do_not_pass_for_a_folders_own_suite(tmp_path):
+    done = cli("run", "-k", "^tictactoe/forced_win", "--engine=postgres", "-j1", cwd=tmp_path)
+    assert "this folder is no suite, so these are the bundled games" in done.stdout

@@ -27,8 +27,10 @@ def run_paths(
 ) -> Report:
     """Check suites and sqllogictest files. Ctrl-C ends it early, with the rest `not_run`."""
     started = time.perf_counter()
+    is_fallback = not paths and not is_suite(Path())
     paths, options = settled(paths, options)
     plan = plan_run(paths, options)
+    plan.notes += [Note("this folder is no suite, so these are the bundled games")] * is_fallback
     run = shard_identity(paths, options)
     report = run_plan(plan, options, follow)
     return replace(report, run=run, seconds=time.perf_counter() - started)
