@@ -146,6 +146,9 @@ class Reach:
                 found := _DEFINITION.match(phrase(code[index : index + _LONGEST_OPENING]))
             ):
                 name = index + found[0].count(" ")
+                if phrase(code[name + 1 : name + 2]) == "FROM":
+                    # An alias of a type has no code, and other statements follow it in its batch.
+                    continue
                 # A package keeps its word, since its variables outlast a call.
                 start = index + 1 if found["kind"] == "PACKAGE" else name + 1
                 self._bodies[_key(code[name])].append(code[start:])
