@@ -21,7 +21,7 @@ from sqlparity._compiler.dialect import Dialect
 from sqlparity._compiler.printing.lexical import for_client
 from sqlparity._compiler.printing.scripts import mapping_of, named_queries_text, script_text
 from sqlparity._compiler.routines import naming
-from sqlparity._compiler.schemas import Schema
+from sqlparity._compiler.schemas import NO_TRIGGERS, Schema
 from sqlparity._compiler.target import TargetDef
 from sqlparity._compiler.targets.registry import DIALECTS, TARGETS, record_for
 from sqlparity._core.applied import Applied
@@ -34,6 +34,7 @@ from sqlparity._core.stack import deep_stack
 from sqlparity._core.targets import SOURCE, VERSIONS, PortSettings, Target, version_setting
 
 __all__ = [
+    "NO_TRIGGERS",
     "Aims",
     "Analysis",
     "Catalog",

@@ -38,6 +38,8 @@ _IDLE = re.compile(
     re.IGNORECASE | re.VERBOSE | re.DOTALL,
 )
 
+NO_TRIGGERS = "no trigger or rule is ported as such"
+
 
 @dataclass(frozen=True)
 class Schema(Catalog):
@@ -169,7 +171,7 @@ def _trigger_notes(applied: Applied) -> Iterator[Note]:
     found = [each for table in applied.tables.values() for each in table.triggers if each.enabled]
     if found:
         message = (
-            f"no trigger or rule is ported as such (the schema has {len(found)}): a compiled write"
+            f"{NO_TRIGGERS} (the schema has {len(found)}): a compiled write"
             " does its work or is refused, and a hand-written port must do that work itself"
         )
         yield Note(message, found[0].location)

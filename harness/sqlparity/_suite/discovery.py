@@ -99,7 +99,9 @@ class _Listed:
 
 def _set_port_schema_apart(listed: _Listed) -> None:
     """A native topic's folders may hold its port's schema too, or that may lie beside its own."""
-    listed.port_schema = listed.port_schema or port_schemas_beside(listed.files)
+    own = (port for path in listed.schema for port in ports_beside(path))
+    beside = [*port_schemas_beside(listed.files), *(p for p in own if target_of(p) is SOURCE)]
+    listed.port_schema = listed.port_schema or list(dict.fromkeys(beside))
     apart = set(listed.port_schema)
     listed.schema = [path for path in listed.schema if path not in apart]
     listed.queries = [path for path in listed.queries if path not in apart]

@@ -52,7 +52,7 @@ def test_each_mix_reaches_the_third_target(run_files, port_files, port_schema, t
 def test_only_translations_get_the_views_that_a_hand_written_schema_lacks(prove):
     schema = f"{SCHEMA}GO\nCREATE VIEW Hot AS SELECT Heat FROM Kilns WHERE Heat > 99"
     checks = [
-        ("SELECT * FROM Hot", None, "pass"),
+        ("SELECT * FROM Hot", None, "pass our translation of that"),
         ("SELECT * FROM Hot", "TABLE hot", "error 42P01"),
     ]
     prove("tsql", schema, PORT_SCHEMA, checks)

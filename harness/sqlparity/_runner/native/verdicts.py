@@ -1,5 +1,6 @@
 """Turns what a native query did into a status and a message."""
 
+import re
 import time
 from collections.abc import Callable
 from dataclasses import replace
@@ -117,6 +118,11 @@ def _judged(trial: NativeTrial, ran: Result, outcome: NativeOutcome) -> Result:
 def _failing(trial: NativeTrial, ran: Result, error: EngineError) -> Result:
     result = from_error(ran, error)
     advice = advice_on(error, trial.case, trial.query.name, ran.target)
+    given = {name.lower() for name in trial.params}
+    free = (each.name for each in trial.read.free if each.name.lower() not in given)
+    named = set(re.findall(r"@(\w+)", error.message.lower()))
+    if name := next((each for each in free if each.lower() in named), ""):
+        advice = f"if it is a parameter, give '{name}' a value under `params` in a case's case.toml"
     return replace(result, message=clauses(result.message, advice))
 
 

@@ -11,6 +11,7 @@ from sqlparity._compiler.breaches import breaks
 from sqlparity._core.compiled import Assumption
 from sqlparity._core.errors import EngineError, Note, SqlParityError
 from sqlparity._core.results import Result
+from sqlparity._core.targets import SOURCE
 from sqlparity._core.types import Value
 from sqlparity._core.words import clauses
 from sqlparity._runner.judging.causes import causes_of_differences, causes_of_error
@@ -70,7 +71,12 @@ class Causes:
                 broken += causes_of_differences(step, result.target, result.differences)
             hints = self._hints(comparison) if comparison and not flaws else []
         broken = _one_of_each_name(broken)
-        said = (*hints, *(flaw.message for flaw in flaws), *map(describe_breach, broken))
+        said = (
+            *hints,
+            *self._kept_sigils(),
+            *(flaw.message for flaw in flaws),
+            *map(describe_breach, broken),
+        )
         shown = (*result.differences, *(flaw.difference for flaw in flaws if flaw.difference))
         return replace(
             result,
@@ -79,6 +85,14 @@ class Causes:
             more_differences=shown[1:],
             broken_assumptions=tuple(each.name for each in broken),
         )
+
+    def _kept_sigils(self) -> Iterator[str]:
+        """PostgreSQL takes `@id` for the absolute value of a column."""
+        port = self.trial.port(self.original.outcome.before)
+        is_own = port.is_handwritten and self.trial.target is SOURCE
+        for name in (each.name for each in port.parameters if is_own):
+            if re.search(rf"@{re.escape(name)}\b", port.compiled.text, re.IGNORECASE):
+                yield f"in a port, write @{name} as :{name}"
 
     def _rejecting(self, flaw: Flaw) -> Iterator[Assumption]:
         """Yield the broken assumptions of the schema, for which a table may reject its rows."""

@@ -42,6 +42,7 @@ WHERE oid >= 16384 AND relkind IN ('r', 'p') AND relpersistence <> 't'
 """
 _UNTYPED = SqlType(Kind.UNKNOWN)
 _BODY = re.compile(r"(\$\w*\$)(.*)\1", re.DOTALL)
+_INNERMOST = re.compile(r"^PL/pgSQL function ([^(\n]+?)(?:\(.*\))? line (\d+)", re.MULTILINE)
 _NO_SUCH_OBJECT = ("42P01", "42703")
 
 
@@ -167,15 +168,20 @@ class PortRunner:
 
 @contextmanager
 def _telling_raised_errors() -> Iterator[None]:
-    """What a port's RAISE says is an outcome, whichever SQLSTATE it has chosen."""
+    """What a port's RAISE says is an outcome, whichever SQLSTATE it has chosen.
+
+    Any error is told in which routine it arose.
+    """
     try:
         yield
     except RejectedError as error:
+        if routine := _INNERMOST.search(error.context):
+            error.raised_in = routine[1].replace("inline_code_block", "DO"), int(routine[2])
         # A handler may pass on the code of a mistake in the SQL.
         if not error.is_raised or error.code.startswith("42"):
             raise
         blamed = DataError(error.message, error.location, error.code)
-        blamed.printed = error.printed
+        blamed.printed, blamed.raised_in = error.printed, error.raised_in
         raise blamed from None
 
 

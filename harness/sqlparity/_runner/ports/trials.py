@@ -8,7 +8,7 @@ from sqlparity._core.compiled import Assumption, Compiled
 from sqlparity._core.errors import Note
 from sqlparity._core.targets import SOURCE, Target
 from sqlparity._core.types import Value
-from sqlparity._runner.compiling.programs import SchemaProgram
+from sqlparity._runner.compiling.programs import SchemaProgram, compiler
 from sqlparity._runner.judging.trials import Subject, Trial
 from sqlparity._runner.memo import attempt
 from sqlparity._runner.native.comparing import Stated
@@ -88,6 +88,11 @@ class PortTrial:
     def assumptions_of_schema(self) -> tuple[Assumption, ...]:
         return self._kept.ported.assumptions
 
+    @property
+    def added_objects(self) -> list[str]:
+        """Name the views and sequences that are ours, though the schema is hand-written."""
+        return self._kept.ported.added_for(self.native.query)
+
     @cached_property
     def _kept(self) -> _Kept:
         topic, settings, workspace = self.native.topic, self.native.settings, self.native.workspace
@@ -119,7 +124,10 @@ class PortTrial:
         elsewhere = {
             note for each in others if isinstance(each, Compiled) for note in each.left_out
         }
-        yield from (note for note in schema.outline.notes if note not in elsewhere)
+        for note in schema.outline.notes:
+            # On PostgreSQL the schema's own triggers fire.
+            is_moot = self.target is SOURCE and note.message.startswith(compiler.NO_TRIGGERS)
+            yield from [note] * (note not in elsewhere and not is_moot)
         yield from schema.compiled(self.target).left_out
 
 

@@ -23,6 +23,7 @@ from sqlparity._runner.ports.comparing import PortComparison
 from sqlparity._runner.ports.original import Original
 from sqlparity._runner.ports.trials import PortTrial
 from sqlparity._suite.model import NamedError
+from sqlparity._suite.names import loosely
 from sqlparity._suite.scripts.queries import query_text
 
 _LACKS_TEXT = "the port's error lacks the text that `raises` names"
@@ -168,6 +169,11 @@ def _passing(comparison: PortComparison, ran: Result, causes: Causes) -> Result:
     source, error = comparison.original.outcome, comparison.outcome.given.error
     broken = causes.broken_assumptions()
     found = [f"the outcomes agree, but {describe_breach(each)}" for each in broken]
+    found += [
+        f"the hand-written schema has no '{name}', so our translation of that was used"
+        for name in causes.trial.added_objects
+        if loosely(name.rpartition(".")[2]) in comparison.original.reached.names
+    ]
     found += [*comparison.warnings, *map(str, source.invalid)]
     found += [f"the source itself differs from {each.origin}" for each in comparison.unmet]
     if not (error or comparison.is_exercised):

@@ -100,6 +100,13 @@ class PortedTopic:
             return False
         return bool(self.translated.translator.schema.structure.statements)
 
+    def added_for(self, query: Query) -> list[str]:
+        """Name the views and sequences that we add to a hand-written schema for a query."""
+        if not self.is_completed_for(query):
+            return []
+        own, whole = (self._schema_under(each, self._settings).catalog for each in (False, True))
+        return sorted({*whole.relations, *whole.sequences} - {*own.relations, *own.sequences})
+
     def port(
         self, query: Query, parameters: Sequence[Parameter], target: Target, schema: SchemaProgram
     ) -> Port:

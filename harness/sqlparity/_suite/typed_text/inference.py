@@ -34,7 +34,8 @@ def type_of_values(values: Iterable[object]) -> SqlType:
     if not kinds:
         return SqlType(Kind.TEXT if any(isinstance(v, str) for v in given) else Kind.UNKNOWN)
     if kinds[-1] is Kind.INT:
-        largest = max(abs(value) for value in given if isinstance(value, int))
+        # An integer type goes one further below zero than above.
+        largest = max(max(value, -value - 1) for value in given if isinstance(value, int))
         wide = Kind.BIGINT if largest <= _LARGEST_BIGINT else Kind.DECIMAL
         return SqlType(Kind.INT if largest <= _LARGEST_INT else wide)
     if kinds[-1] is Kind.DOUBLE and _are_widened([v for v in given if isinstance(v, float)]):

@@ -78,8 +78,8 @@ class Gaps:
         may_be_newer = error.code == _NO_FUNCTION or error.message.startswith("syntax error")
         if may_be_newer and self._version < NEWEST_VERSION:
             return (
-                f" (PostgreSQL {self._version} read this; for {NEWEST_VERSION},"
-                " set SQLPARITY_POSTGRES_BIN=download)"
+                f"; PostgreSQL {self._version} read this, so if it is written for a newer one,"
+                f" set SQLPARITY_POSTGRES_BIN=download to get {NEWEST_VERSION}"
             )
         return ""
 
