@@ -257,6 +257,12 @@ def test_tables_of_two_databases_are_not_merged(second, names):
     assert refused(f"USE North CREATE TABLE a (x int)\nGO\n{second}") == names
 
 
+@pytest.mark.parametrize("rows", ["BULK INSERT a FROM 'a.csv'", "INSERT a VALUES (CHECKSUM(1))"])
+def test_refused_rows_are_not_sent_to_a_querys_port(rows):
+    (error,) = translator(TWO + rows).whole().refusals
+    assert error.message.endswith("; do it by hand after loading")
+
+
 def test_a_setting_refuses_only_what_it_bears_on():
     views = "CREATE VIEW v AS SELECT x FROM a WHERE x = NULL\nGO\nCREATE VIEW w AS SELECT x FROM a"
     assert refused(f"{TWO}SET ANSI_NULLS OFF\nGO\n{views}") == {"v"}

@@ -57,6 +57,11 @@ COMPUTABLE = AssumptionKind(
     "A computed column can be computed in every row: PostgreSQL does so as it stores one.",
     "guard its formula, as with NULLIF",
 )
+GUESSED_TYPES = AssumptionKind(
+    "parameter types",
+    "A parameter of no declared type is of the kind that its place suggests.",
+    "declare it with a `-- param` line",
+)
 ONE_MATCH = AssumptionKind(
     "one match",
     "No row that a MERGE deletes matches two rows of its source: only PostgreSQL raises for that.",

@@ -63,6 +63,11 @@ class Value(Sql):
     def is_null(self) -> bool:
         return self.text == "NULL"
 
+    @property
+    def is_undeclared(self) -> bool:
+        """Whether it is a parameter whose type nobody has said."""
+        return self.type == UNTYPED and bool(self.parameters)
+
     def written(self, expression: Sql) -> Self:
         """Return another expression with the same type, nullability and origins."""
         return replace(

@@ -26,6 +26,8 @@ def limited(query: Query, count: Sql | None, offset: Sql | None, *, ties: bool =
         ending.append(f"FETCH FIRST {count if is_bare else enclosed(count.text)} ROWS WITH TIES")
     elif count:
         ending.insert(0, f"LIMIT {count}")
+    if remark := next((it.remark for it in (count, offset) if it and it.remark), ""):
+        ending[0] = remark + ending[0]
     return replace(query, ending=tuple(ending))
 
 

@@ -1,6 +1,7 @@
 """A schema's script as PostgreSQL: its structure, its objects, and the whole with its rows."""
 
 import os
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
@@ -30,6 +31,8 @@ from sqlparity._translator.results import (
 
 # A statement, or a remark on what is not there.
 Part = Statement | Note
+# No file stands in for one statement of a schema.
+_LATER = "do it by hand after loading"
 
 
 class Reader:
@@ -72,8 +75,9 @@ class Reader:
             try:
                 rows += self._acted(action, context)
             except RefusalError as error:
-                refused[action] = error
-                rows.append(Note(f"Refused: {error.message}", action.origin.statement.place))
+                message = re.sub(r"write (it|this port) by hand.*", _LATER, error.message)
+                refused[action] = RefusalError(message, error.location)
+                rows.append(Note(f"Refused: {message}", action.origin.statement.place))
         writes = [action for action in refused if not action.keeps_rows]
         whole = (
             self._without(writes, rows, context)

@@ -5,6 +5,7 @@ from dataclasses import replace
 from sqlglot import exp
 
 from sqlparity._syntax.queries.expressions import is_star
+from sqlparity._translator.common.assumptions import GUESSED_TYPES
 from sqlparity._translator.common.forms import Query
 from sqlparity._translator.common.nodes import bare, operands
 from sqlparity._translator.common.scopes import Scope
@@ -19,7 +20,9 @@ def value(node: exp.Expr, scope: Scope) -> Value:
         case exp.Null():
             return NULL
         case exp.Parameter() | exp.Placeholder() if node.name.lower() in context.variables:
-            return context.variables[node.name.lower()]
+            if (variable := context.variables[node.name.lower()]).is_undeclared:
+                context.assume(GUESSED_TYPES, node, variable)
+            return variable
         case exp.Parameter() | exp.Placeholder():
             reason = f"the variable '{node.name}' has no value"
             raise context.refuse(node, reason, "declare it with a `-- param` line")

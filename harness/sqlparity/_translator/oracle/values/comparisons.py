@@ -29,6 +29,9 @@ def _leading(values: Sequence[Value]) -> Value:
 def comparable(site: Site, values: Sequence[Value]) -> list[Value]:
     """Text gives way to any other type. Two CHARs compare as if padded to one length."""
     leading = _leading(values)
+    if leading.held.is_integer:
+        # A cast to `numeric` would keep an index on the integer from serving.
+        values = [replace(v, type=SourceType("number")) if v.is_undeclared else v for v in values]
     values = [converted(site, each, leading) for each in values]
     site.needs_digits(*values)
     if family(leading) is not Family.TEXT:

@@ -19,6 +19,8 @@ from sqlparity._translator.tsql.clauses import lists, numbers
 from sqlparity._translator.tsql.clauses.batches import TsqlBatch
 from sqlparity._translator.tsql.values.functions.dates import FIRST_WEEKDAY
 
+_NO_COUNT = "-- -1 makes NULL an error, as it is in SQL Server.\n"
+
 
 class Clauses(StandardClauses):
     def script(self, calls: Calls, scope: Scope) -> list[Statement]:
@@ -70,7 +72,7 @@ def _count(node: exp.Expr, scope: Scope) -> Sql:
     count = scope.value(node)
     if not count.held.is_integer and count.type != UNTYPED:
         raise scope.context.refuse(node, "this number of rows is no integer", "cast it to one")
-    return sql("COALESCE({}, -1)", count) if count.nullable else count
+    return replace(sql("COALESCE({}, -1)", count), remark=_NO_COUNT) if count.nullable else count
 
 
 def _share(query: Query, limit: exp.Expr, scope: Scope) -> Sql | None:

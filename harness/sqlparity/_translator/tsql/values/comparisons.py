@@ -132,6 +132,7 @@ def _check_comparable(value: Value, at: Site) -> None:
 
 def _pair(left: Value, right: Value, at: Site) -> list[Value]:
     """Convert two values to one type, unless PostgreSQL compares them alike as they are."""
+    left, right = types.guessed(left, right.type), types.guessed(right, left.type)
     kinds = {family(left.type), family(right.type)}
     if kinds <= {*EXACT} or kinds == {Family.TEXT} or left.type == right.type == UNTYPED:
         return [left, right]

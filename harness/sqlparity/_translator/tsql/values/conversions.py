@@ -70,6 +70,8 @@ def converted(
 
 def alike(values: Sequence[Value], at: Site) -> list[Value]:
     """Convert values that stand side by side to their common type."""
+    beside = types.highest([each.type for each in values])
+    values = [types.guessed(each, beside) for each in values]
     target = types.common_type(values)
     if target == UNTYPED:
         return list(values)
@@ -101,6 +103,7 @@ def stored(value: Value, column: Value, at: Site) -> Value:
 
 def as_text(value: Value, at: Site) -> Value:
     """Return the argument of a function of text, with any padding."""
+    value = types.guessed(value, types.VARCHAR)
     if value.type == UNTYPED:
         return replace(value, type=replace(types.VARCHAR, length=1))
     return padded(value) if family(value.type) is Family.TEXT else _written(value, None, None, at)
@@ -110,6 +113,16 @@ def as_integer(value: Value, at: Site) -> Value:
     """Return the argument for a count or a position, which PostgreSQL takes only as an integer."""
     result = converted(value, types.INT, at, loose=family(value.type) is Family.INTEGER)
     return cast(result, types.INT) if result.held.kind is Kind.BIGINT else result
+
+
+def as_number(untyped: Value, at: Site) -> Value:
+    """A bare NULL is an `int`, but a parameter may have a fraction."""
+    return converted(untyped, types.DECIMAL if untyped.is_undeclared else types.INT, at)
+
+
+def needs_type(value: Value, at: Site) -> Exception:
+    reason = f"this depends on the type of the parameter '{min(value.parameters)}'"
+    return at.refuse(reason, "declare it with a `-- param` line")
 
 
 def failing(target: SourceType, message: str, at: Site) -> Value:

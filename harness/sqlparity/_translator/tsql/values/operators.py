@@ -14,10 +14,12 @@ from sqlparity._translator.tsql import assumptions
 from sqlparity._translator.tsql.values import collations, constants, moments, types
 from sqlparity._translator.tsql.values.conversions import (
     alike,
+    as_number,
     as_text,
     converted,
     failing,
     in_range,
+    needs_type,
 )
 from sqlparity._translator.tsql.values.sites import Site
 from sqlparity._translator.tsql.values.types import MOST_DIGITS, Family, cast, digits_of, family
@@ -83,6 +85,7 @@ def joined_type(parts: Sequence[Value], at: Site) -> SourceType:
 
 
 def binary(left: Value, sign: str, right: Value, at: Site) -> Value:
+    left, right = _operand(left, sign, right, at), _operand(right, sign, left, at)
     type_ = types.highest([left.type, right.type])
     match family(type_):
         case _ if type_ == UNTYPED:
@@ -104,10 +107,20 @@ def binary(left: Value, sign: str, right: Value, at: Site) -> Value:
     raise at.invalid(f"this operator does not take {left.type.name} and {right.type.name}")
 
 
+def _operand(value: Value, sign: str, other: Value, at: Site) -> Value:
+    """Beside stored integers, an undeclared factor is as likely a rate as a count."""
+    is_factor = sign in "*/" and family(other.type) is Family.INTEGER and other.columns
+    if value.is_undeclared and (is_factor or other.type == UNTYPED):
+        raise needs_type(value, at)
+    if value.is_undeclared and family(other.type) is Family.MOMENT:
+        return converted(value, types.INT, at, loose=True)
+    return types.guessed(value, other.type)
+
+
 def negated(at: Site) -> Value:
     value = at.scope.value(at.node.this)
     if value.type == UNTYPED:
-        value = converted(value, types.INT, at)
+        value = as_number(value, at)
     if family(value.type) not in types.NUMBERS:
         raise at.invalid(f"a minus sign does not take {value.type.name}")
     type_ = replace(value.type, name=value.type.name.replace("tiny", "small"), length=None)

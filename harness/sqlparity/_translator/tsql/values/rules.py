@@ -70,7 +70,7 @@ _OF_PARAMETERS = {
     Kind.REAL: SourceType("real"),
     Kind.DOUBLE: types.FLOAT,
     Kind.CHAR: SourceType("nchar", 1),
-    Kind.TEXT: SourceType("nvarchar", 4000),
+    Kind.TEXT: types.TEXT_PARAMETER,
     Kind.DATE: types.DATE,
     Kind.TIME: SourceType("time", precision=6),
     Kind.TIMESTAMP: SourceType("datetime2", precision=6),
@@ -138,6 +138,8 @@ class Values(StandardValues):
     def settled(self, value: Value, node: exp.Expr, scope: Scope) -> Value:
         if value.held != UNKNOWN:
             return value
+        if value.is_undeclared:
+            raise conversions.needs_type(value, Site(node, scope))
         if family(value.type) is Family.TEXT:
             return replace(value, held=held_as(types.VARCHAR))
         return types.cast(value, types.INT if value.type == UNTYPED else value.type)

@@ -23,6 +23,7 @@ BIT, INT, BIGINT = SourceType("bit"), SourceType("int"), SourceType("bigint")
 FLOAT, MONEY, DATE = SourceType("float"), SourceType("money"), SourceType("date")
 DATETIME, DATETIME2 = SourceType("datetime"), SourceType("datetime2", precision=7)
 VARCHAR, NVARCHAR = SourceType("varchar"), SourceType("nvarchar")
+TEXT_PARAMETER = SourceType("nvarchar", 4000)
 # Also the type of a parameter that has the digits of whichever value it is given.
 DECIMAL = SourceType("decimal")
 
@@ -158,6 +159,15 @@ def held_as(type_: SourceType) -> SqlType:
         case Family.MOMENT if (decimals := decimals_of_second(type_)) < MOST_DECIMALS_OF_SECOND:
             return SqlType(kind, precision=None if kind is Kind.DATE else decimals)
     return SqlType(kind)
+
+
+def guessed(value: Value, beside: SourceType) -> Value:
+    """Give an undeclared parameter the kind of a type, but no size that could round or cut it."""
+    if value.is_undeclared and family(beside) in (Family.DECIMAL, Family.MONEY):
+        return replace(value, type=DECIMAL, held=held_as(DECIMAL))
+    if value.is_undeclared and family(beside) is Family.TEXT:
+        return replace(value, type=TEXT_PARAMETER)
+    return value
 
 
 def cast(value: Value, target: SourceType) -> Value:

@@ -11,7 +11,7 @@ from sqlparity._translator.common.values import TEXT, UNKNOWN, UNTYPED, Value, m
 from sqlparity._translator.tsql.values import collations, types
 from sqlparity._translator.tsql.values.conversions import alike, as_integer, converted
 from sqlparity._translator.tsql.values.sites import ANY_NUMBER, Function, Site
-from sqlparity._translator.tsql.values.types import Family, family
+from sqlparity._translator.tsql.values.types import Family, family, guessed
 
 
 def _is_null(at: Site) -> Value:
@@ -20,7 +20,7 @@ def _is_null(at: Site) -> Value:
     if value.type == UNTYPED:
         return calls.coalesced(at.arguments, at.node, at.scope)
     type_ = replace(value.type, length=None) if family(value.type) is Family.INTEGER else value.type
-    other = converted(other, type_, at, loose=True)
+    other = converted(guessed(other, type_), type_, at, loose=True)
     if family(type_) is Family.TEXT:
         type_ = collations.labelled(type_, [value, other], at)
     result = merged([value, other]).written(call("COALESCE", [value, other]))

@@ -96,6 +96,8 @@ def _part(known: Container[str], at: Site) -> str:
 def _moment(value: Value, of_text: SourceType, at: Site) -> Value:
     if family(value.type) is Family.MOMENT:
         return value
+    if value.is_undeclared:
+        return converted(value, replace(DATETIME2, precision=6), at)
     return converted(value, of_text if family(value.type) is Family.TEXT else DATETIME, at)
 
 

@@ -6,7 +6,7 @@ from sqlglot import exp
 
 from sqlparity._translator.common.values import UNTYPED, SourceType, Value
 from sqlparity._translator.tsql.values import types
-from sqlparity._translator.tsql.values.conversions import as_integer, converted
+from sqlparity._translator.tsql.values.conversions import as_integer, as_number, converted
 from sqlparity._translator.tsql.values.number_formats import exactly
 from sqlparity._translator.tsql.values.sites import Function, Site
 from sqlparity._translator.tsql.values.types import FLOAT, INT, Family, cast, family
@@ -23,7 +23,9 @@ _OF_TWO_FLOATS = {"LOG": "ln({0}) / ln({1})", "ATN2": "atan2({0}, {1})"}
 
 def promoted(value: Value, at: Site) -> Value:
     """Return a number in the type that a function or an aggregate gives for it."""
-    if value.type == UNTYPED or value.type.name in ("tinyint", "smallint", "int"):
+    if value.type == UNTYPED:
+        return as_number(value, at)
+    if value.type.name in ("tinyint", "smallint", "int"):
         return converted(value, INT, at)
     if family(value.type) in types.EXACT:
         return replace(value, type=types.MONEY) if value.type.name == "smallmoney" else value
