@@ -78,7 +78,7 @@ def transpile(
     the line and column, if there is no such SQL. A private PostgreSQL is started only for a schema
     that it must apply, or for the type of a parameter that `sql` does not declare.
     """
-    from sqlparity._core.errors import UsageError
+    from sqlparity._core.errors import RefusalError, UsageError
     from sqlparity._core.targets import SOURCE, PortSettings, Target
     from sqlparity._runner.compiling.compile_cache import CompileCache
     from sqlparity._runner.compiling.schemas import program_of_text
@@ -102,8 +102,15 @@ def transpile(
             from sqlparity._runner.translating.texts import port_of_text
 
             return port_of_text(sql, schema, Target(source), Target(to), settings, cache)
-        _, program = program_of_text(sql, schema, settings, cache)
-        return program.compiled(Target(to)).text
+        try:
+            _, program = program_of_text(sql, schema, settings, cache)
+            return program.compiled(Target(to)).text
+        except RefusalError as error:
+            from sqlparity._suite.legacy.dialects import dialect_of_text
+
+            if (shown := dialect_of_text(f"{schema}\n{sql}")) is not SOURCE:
+                error.add_note(f'This seems to be {shown}; if so, pass source="{shown}".')
+            raise
 
 
 def run(

@@ -158,6 +158,8 @@ def test_the_inventory_has_each_object_and_counts_first_causes(invoke):
     ("files", "message"),
     [
         ({"notes.txt": ""}, "no tsql schema or query was found"),
+        ({"a.sql": ORACLE_TABLE, "b.sql": ORACLE_TABLE}, "seems to be oracle"),
+        ({"a.sql": ORACLE_TABLE, "data.sql": ROWS}, "no tsql object or query was read"),
         ({"t.sql": TABLE, "u.sql": "!! dir"}, "u.sql:1:1: error"),
         ({"sqlparity.toml": '[topics.t]\nsource = "oracle"'}, "no topic is in tsql"),
     ],
@@ -172,6 +174,30 @@ def test_the_inventory_names_each_script_that_it_leaves_out(invoke):
     done = invoke("check --from tsql .", absent | {"t.sql": TABLE})
     warned = {line.partition(":")[0] for line in done.stdout.splitlines() if "left out" in line}
     assert warned == {name.partition("/")[0] for name in absent}
+
+
+def test_an_included_script_has_the_variables_of_its_installer(invoke):
+    files = {"install.sql": "DEFINE n = 9\n@@a.sql", "a.sql": "CREATE TABLE t (a VARCHAR2(&n));"}
+    assert invoke("check --from oracle .", files).exit_code == 0
+
+
+def test_a_likely_mistake_in_the_options_is_named(invoke):
+    files = {"db/t.sql": TABLE, "q.sql": "SELECT BinID FROM [Tool Bins]"}
+    for path in ("db", "db/t.sql"):
+        assert "give --from tsql" in invoke(f"check --from oracle {path}", files).stdout
+    done = CliRunner().invoke(app, "transpile q.sql --from tsql --to postgres")
+    assert "--schema FILE" in done.stderr
+    with pytest.raises(sqlparity.RefusalError, match='pass source="tsql"'):
+        sqlparity.transpile("SELECT TOP 1 1", "oracle")
+
+
+def test_the_inventory_points_to_hand_written_ports(invoke):
+    files = {"queries/t/schema.sql": TABLE + PROCEDURE, "queries/t/e.sql": "EXEC EmptyBins"}
+    files |= {"queries/t/e.postgres.sql": "DELETE FROM tool_bins"}
+    files |= {"sqlparity.toml": '[topics.t]\nsource = "tsql"'}
+    assert (
+        "e.postgres.sql:1:1: note: this hand-written" in invoke("check --from tsql", files).stdout
+    )
 
 
 def test_a_query_that_cannot_be_read_does_not_cut_the_inventory_short(invoke):

@@ -96,6 +96,10 @@ RIGHT = {
     "club/narrow": ("SELECT Size FROM Lockers", "SELECT size FROM lockers"),
     "yard/package": ("EXEC tally.add_part", "INSERT INTO parts VALUES (7000, 1, NULL)"),
     "yard/digits": ("SELECT id FROM parts WHERE label <> 3", None),
+    "club/mostly": (
+        "SELECT 1 / (Number % 7 / 5) FROM Lockers WHERE Number <> 900",
+        "SELECT 1 / (number % 7 / 5) FROM lockers WHERE number <> 900",
+    ),
     "yard/ours": ("SELECT label || 'x' AS marked FROM parts", None),
 }
 
@@ -142,6 +146,7 @@ def test_each_input_starts_from_the_state_of_a_new_database(found, name):
     assert result["status"] == "pass"
     assert result["exercised"] > 10
     assert result["expected_from"].endswith("(simulated)")
+    assert "no real server did" in result["notice"]
 
 
 def test_text_that_is_compared_with_a_number_mostly_holds_digits(found):
@@ -149,6 +154,10 @@ def test_text_that_is_compared_with_a_number_mostly_holds_digits(found):
         "pass",
         True,
     )
+
+
+def test_a_pass_on_which_most_inputs_raise_gives_their_counts(found):
+    assert found["club/mostly"]["warnings"][-1].startswith("most inputs raised (")
 
 
 def test_another_choice_among_ties_is_no_difference(found):

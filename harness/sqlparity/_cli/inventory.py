@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from sqlparity._core.errors import RefusalError, SuiteError
+from sqlparity._core.errors import Note, RefusalError, SuiteError
 from sqlparity._core.results import ExitStatus
 from sqlparity._core.targets import SOURCE, Target
 from sqlparity._report.summary import Refusal, listed, refusals_by_cause
@@ -14,7 +14,10 @@ from sqlparity._runner.planning.inspection import Inspector
 from sqlparity._runner.planning.plans import suite_in
 from sqlparity._runner.translating.inventory import Fate, fate_of, inventory
 from sqlparity._runner.translating.topics import TranslatedTopic
+from sqlparity._suite.legacy.dialects import doubts_on_dialect
 from sqlparity._translator.results import SchemaObject
+
+_HANDWRITTEN = "this hand-written port may cover what is refused here; `sqlparity run` proves it"
 
 
 def take_inventory(
@@ -23,6 +26,7 @@ def take_inventory(
     """Report each object. The `inspector` also checks the topics for its own targets."""
     entries = []
     for path in map(existing, paths):
+        count = len(entries)
         for translated in _topics_at(path, source, inspector):
             topic = translated.topic
             try:
@@ -32,7 +36,12 @@ def take_inventory(
                     inspector.report(_line_of(entry))
             except SuiteError as error:
                 inspector.report(finding_of(error, path))
+            ports = (each.handwritten.get(SOURCE) for each in topic.queries)
+            for port in filter(None, (*topic.port_schema, *ports)):
+                inspector.remark([Note(_HANDWRITTEN)], Severity.NOTE, port)
             inspector.native(topic, topic.queries, translated.settings)
+        if len(entries) == count:
+            inspector.report(finding_of(SuiteError(f"no {source} object or query was read"), path))
     return entries
 
 
@@ -57,6 +66,7 @@ def summary_of(entries: Sequence[SchemaObject]) -> Iterator[str]:
 
 def _topics_at(path: Path, source: Target, inspector: Inspector) -> list[TranslatedTopic]:
     if not path.is_dir():
+        inspector.remark(doubts_on_dialect(path, source), Severity.WARNING, path)
         home = home_of(path, source=source)
         return [TranslatedTopic(home.topic.with_only(home.queries), home.settings)]
     suite = suite_in(source, path)

@@ -79,7 +79,11 @@ def transpile(
     routine = form is Form.ROUTINE
     with closing(Library()) as library:
         if out is None:
-            output = transpile_file(library, home_of(path, schema, source), targets[0], routine)
+            home = home_of(path, schema, source)
+            output = transpile_file(library, home, targets[0], routine)
+            is_bare = home.topic.is_native and not home.topic.schema
+            if is_bare and isinstance(output.outcome, SqlParityError):
+                remark("note: the file was read with no schema; give one with --schema FILE")
             raise typer.Exit(_show(output, path, explain))
         if path.is_dir():
             legacy = None if source is SOURCE else source

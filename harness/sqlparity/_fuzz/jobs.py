@@ -133,7 +133,10 @@ class FuzzJob:
             return replace(result, message=f"{result.message}{doubt}")
         passed = found.first.get(Kind.AGREES) or found.first[Kind.BOTH_RAISE]
         result = replace(result, evidence=passed.evidence, expected_from=passed.expected_from)
-        doubts = found.doubts(query.writes, query.limits)
+        result = replace(result, simulated_source=passed.simulated_source)
+        doubts = list(found.doubts(query.writes, query.limits))
+        if self.check.topic.is_native and 0 < found.proving < found.counts[Kind.BOTH_RAISE]:
+            doubts.append(f"most inputs raised ({counts}); add a case, or raise --examples")
         return replace(result, status=Status.PASS, warnings=(*doubts, *warnings))
 
     def _saved(self, found: Observation, query: Fuzzed) -> Result:

@@ -94,9 +94,9 @@ class Source:
         if self._was_written or self._is_spoilt or repr(tables) != repr(self._given):
             if self._is_spoilt or not self._put_back():
                 self.start_over()
-            self._is_spoilt = True
+            self._is_spoilt, unknown = True, list[NotModelledError]()
             with self._cycles_open([each.table for each in tables]):
-                added = ((each, self.tables.add(self.stored[each.table], each)) for each in tables)
+                added = ((t, self.tables.add(self.stored[t.table], t, unknown)) for t in tables)
                 self._taken = tuple(replace(each, rows=rows) for each, rows in added if rows)
                 self.held = self._read(self.brought, [each.table for each in self._taken])
             self._given, self._is_spoilt = tables, False
@@ -104,6 +104,9 @@ class Source:
                 self._given = None
                 self.held = Contents({**self.held.read, **dict(map(self._as_given, self._taken))})
                 raise error
+            if unknown:
+                self._given = None
+                raise unknown[0]
         return self._taken
 
     def unreadable(self) -> SqlParityError | None:
@@ -198,8 +201,11 @@ class Source:
             self.tables.delete(self.stored[name], others)
 
     def _add(self, name: str, rows: list[Row]) -> None:
+        given, unknown = TableRows(name, self._given_columns(name), rows), list[NotModelledError]()
         if rows:
-            self.tables.add(self.stored[name], TableRows(name, self._given_columns(name), rows))
+            self.tables.add(self.stored[name], given, unknown)
+        if unknown:
+            raise unknown[0]
 
     def _by_key(
         self, contents: Contents, name: str

@@ -4,9 +4,11 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from functools import partial
+from itertools import product
 from typing import Any
 
 from sqlparity._core.errors import EngineError, LimitError, NotModelledError, SetAsideError
+from sqlparity._core.ordering import in_order_of_need
 from sqlparity._core.sessions import Bind, Limits, Session
 from sqlparity._core.tables import Column, ForeignKey, Table
 from sqlparity._core.types import Kind, Row, SqlType, Value
@@ -76,10 +78,27 @@ class EditedTables(Tables):
         )
 
     def in_order_of_loading(self, names: Iterable[str]) -> list[str]:
-        return self._parents_first(sorted(names, key=self.names.index))
+        """Put parents first. The tables of one cycle keep the order in which they were made."""
+        listed = sorted(names, key=self.names.index)
+        above = {self._stored[name][1]: set[str]() for name in listed}
+        for child, parent, _ in self._references(listed):
+            if child in above and parent in above:
+                above[child].add(parent)
+        for middle, child in product(above, above):
+            if middle in above[child]:
+                above[child] |= above[middle]
+        own = {name: self._stored[name][1] for name in listed}
+        return in_order_of_need(
+            listed, lambda a, b: own[b] in above[own[a]] and own[a] not in above[own[b]]
+        )
 
-    def add(self, table: StoredTable, given: TableRows) -> list[Row]:
-        """Insert the rows that the table takes, and return those. A parent may follow its child."""
+    def add(
+        self, table: StoredTable, given: TableRows, unknown: list[NotModelledError]
+    ) -> list[Row]:
+        """Insert the rows that the table takes, and return those. A parent may follow its child.
+
+        Why a simulator could not tell whether it takes one is added to `unknown`.
+        """
         own = _stored(table, given.columns)
         listed = ", ".join(self._facts.quoted(each.name) for each in own)
 
@@ -92,6 +111,9 @@ class EditedTables(Tables):
             except LimitError:
                 raise
             except (EngineError, SetAsideError):
+                return False
+            except NotModelledError as error:
+                unknown.append(error)
                 return False
             return True
 

@@ -26,6 +26,7 @@ def loose_suite(root: Path, source: Target) -> Suite:
         schema, folder = tuple(root / entry for entry in each.schema), root / "queries" / name
         topics.append(Topic(name, folder, queries, (Case(EMPTY_CASE),), schema, source=source))
     if not (topics or problems):
-        raise UsageError(f"no {source} schema or query was found", root)
+        why = "".join(f"; {note}" for note in found.notes[:1])
+        raise UsageError(f"no {source} schema or query was found{why}", root)
     settings = read_settings(Path()).reading_any(source)
     return Suite(root, tuple(topics), settings, tuple(problems), tuple(found.notes))

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 
-from sqlparity._core.errors import SuiteError
+from sqlparity._core.errors import Location, Note, SuiteError
 from sqlparity._core.targets import SOURCE, VERSIONS, Target
 from sqlparity._suite.text import read_text
 from sqlparity._suite.topics.listing import is_sql
@@ -53,6 +53,17 @@ _FLAGS = re.IGNORECASE | re.MULTILINE | re.VERBOSE
 def dialect_of(file: Path) -> Target:
     """Return the dialect of which a script shows most signs. With none it is PostgreSQL."""
     return _dialect_shown(_code_of(file))
+
+
+def dialect_of_text(text: str) -> Target:
+    return _dialect_shown(_PROSE.sub(" ", text))
+
+
+def doubts_on_dialect(file: Path, source: Target) -> list[Note]:
+    """A script that is asked for by itself is read as the user says, with a remark."""
+    shown = dialect_of(file)
+    message = f"is read as {source}, though it seems to be {shown}; if so, give --from {shown}"
+    return [] if shown in (source, SOURCE) else [Note(message, Location.of(file))]
 
 
 def dialect_among(files: Iterable[Path]) -> Target:

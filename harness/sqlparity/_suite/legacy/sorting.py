@@ -9,7 +9,7 @@ from pathlib import Path
 
 from sqlparity._core.errors import Location, Note, SuiteError
 from sqlparity._core.targets import SOURCE, Target
-from sqlparity._suite.legacy.dialects import dialect_of
+from sqlparity._suite.legacy.dialects import dialect_of, doubts_on_dialect
 from sqlparity._suite.legacy.outlines import Outline, Role
 from sqlparity._suite.native.scripts import read_file
 from sqlparity._suite.text import read_text
@@ -44,22 +44,28 @@ class Sorted:
 
 def sort_scripts(root: Path, files: Sequence[Path], source: Target) -> Sorted:
     """A script that another includes counts only as part of that one."""
-    found, included = Sorted(), set[Path]()
+    found, included, errors = Sorted(), set[Path](), dict[Path, SuiteError]()
     outlines, installers = dict[Path, Outline](), dict[Path, list[Path]]()
     for file in in_natural_order(each for each in files if target_of(each) in (None, source)):
+        is_foreign = (shown := dialect_of(file)) not in (source, SOURCE)
         if is_down_file(file):
             found.leave_out(file, "it undoes a migration")
-        elif len(files) > 1 and (shown := dialect_of(file)) not in (source, SOURCE):
+        elif is_foreign and len(files) > 1:
             found.leave_out(file, f"it seems to be {shown}")
         else:
+            found.notes += doubts_on_dialect(file, source) if is_foreign else ()
             try:
                 outlines[file] = _outline_of(file, source, root, included)
             except SuiteError as error:
-                if called := _called_by(file, files):
-                    found.notes.append(Note(f"{error.message}; {_IN_ITS_PLACE}", error.location))
-                    installers[file] = called
-                else:
-                    found.unread.append(error)
+                errors[file] = error
+    # A script may rely on what the one that includes it defines.
+    for file in (each for each in errors if each.resolve() not in included):
+        error = errors[file]
+        if called := _called_by(file, files):
+            found.notes.append(Note(f"{error.message}; {_IN_ITS_PLACE}", error.location))
+            installers[file] = called
+        else:
+            found.unread.append(error)
     for installer, called in installers.items():
         found.databases.append(Database("", called, []))
         included.update(map(Path.resolve, called))
