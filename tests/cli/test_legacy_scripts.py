@@ -138,14 +138,14 @@ def test_the_inventory_has_each_object_and_counts_first_causes(invoke):
         "t.sql": TABLE + VIEW + PROCEDURE,
         "odd.sql": "CREATE VIEW Odd AS SELECT DIFFERENCE(Label, 'a') AS n FROM [Tool Bins]\nGO\n"
         "CREATE VIEW Odder AS SELECT n FROM Odd",
-        "labels.sql": "SELECT DISTINCT Label FROM [Tool Bins]",
+        "labels.sql": "SELECT BinID FROM [Tool Bins] WHERE Label = @label",
     }
     done = invoke("check --from tsql .", files)
     assert done.exit_code == 1
     for line in (
         "t.sql:1:1: note: [postgres] table 'Tool Bins' is translated",
         "view 'Awl Bins' is translated",
-        "query 'labels' is assumed: \"trailing spaces\"",
+        "query 'labels' is assumed: \"ligatures\"",
         "error: [postgres] procedure 'EmptyBins' is refused",
     ):
         assert line in done.stdout
