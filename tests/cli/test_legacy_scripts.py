@@ -145,7 +145,7 @@ def test_the_inventory_has_each_object_and_counts_first_causes(invoke):
     for line in (
         "t.sql:1:1: note: [postgres] table 'Tool Bins' is translated",
         "view 'Awl Bins' is translated",
-        "query 'labels' is assumed: \"ligatures\"",
+        "query 'labels' is assumed: \"parameter types\"",
         "error: [postgres] procedure 'EmptyBins' is refused",
     ):
         assert line in done.stdout
