@@ -24,7 +24,7 @@ def take_inventory(
     paths: Sequence[Path], source: Target, inspector: Inspector
 ) -> list[SchemaObject]:
     """Report each object. The `inspector` also checks the topics for its own targets."""
-    entries = []
+    entries = list[SchemaObject]()
     for path in map(existing, paths):
         count = len(entries)
         for translated in _topics_at(path, source, inspector):

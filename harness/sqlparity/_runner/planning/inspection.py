@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from sqlparity._core.compiled import Compiled
 from sqlparity._core.errors import (
@@ -29,12 +30,14 @@ from sqlparity._runner.planning.checks import checks_of
 from sqlparity._runner.planning.findings import Finding, Severity, assumed, finding_of
 from sqlparity._runner.planning.plans import open_suite, require_queries
 from sqlparity._runner.references.unused import notes_on_functions
-from sqlparity._runner.translating.ports import PortedTopic
 from sqlparity._suite.model import Query, Suite, Topic
 from sqlparity._suite.native.queries import parameters_of
 from sqlparity._suite.scripts.reading import read_script
 from sqlparity._suite.topics.queries import named_in, target_of
 from sqlparity._syntax.clients.steps import ClientScript
+
+if TYPE_CHECKING:
+    from sqlparity._runner.translating.ports import PortedTopic
 
 
 @dataclass(frozen=True)
@@ -90,6 +93,8 @@ class Inspector:
 
     def native(self, topic: Topic, queries: Sequence[Query], settings: PortSettings) -> None:
         """Check the source on its own dialect, and its ports on the others."""
+        from sqlparity._runner.translating.ports import PortedTopic
+
         if topic.source in self.targets:
             self._original(topic, queries, settings)
         ported = PortedTopic(topic, settings, self.library.cache)
@@ -103,7 +108,7 @@ class Inspector:
                         self._native_port(ported, parameters_of(topic, query), query, tables)
 
     def _native_port(
-        self, ported: PortedTopic, parameters: Sequence[Parameter], query: Query, tables: Compiled
+        self, ported: "PortedTopic", parameters: Sequence[Parameter], query: Query, tables: Compiled
     ) -> None:
         target, schema = tables.target, ported.schema()
         port = ported.port(query, parameters, target, schema)

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from sqlparity._core.compiled import Compiled
 from sqlparity._core.errors import Location, Note, RefusalError, SqlParityError
@@ -16,9 +17,11 @@ from sqlparity._runner.compiling.lone_files import SCHEMA_FILE, Home
 from sqlparity._runner.compiling.programs import SchemaProgram, compiler
 from sqlparity._runner.compiling.routines import HANDWRITTEN, port_of
 from sqlparity._runner.memo import Memo, attempt
-from sqlparity._runner.translating.files import PortFiles
 from sqlparity._suite.model import Query, Suite, Topic
 from sqlparity._suite.names import fold
+
+if TYPE_CHECKING:
+    from sqlparity._runner.translating.files import PortFiles
 
 _NO_ROUTINES = "no routine is made of {} source; translate it first, and make one of that"
 
@@ -142,7 +145,9 @@ class _Writer:
             self._claim_routine_name(query, schema)
         return port_of(program, target, self.routine)
 
-    def _files_of(self, topic: Topic) -> PortFiles:
+    def _files_of(self, topic: Topic) -> "PortFiles":
+        from sqlparity._runner.translating.files import PortFiles
+
         require_usable(topic)
         if self.routine:
             raise RefusalError(_NO_ROUTINES.format(topic.source), topic.folder)

@@ -60,12 +60,12 @@ def sort_scripts(root: Path, files: Sequence[Path], source: Target) -> Sorted:
                 errors[file] = error
     # A script may rely on what the one that includes it defines.
     for file in (each for each in errors if each.resolve() not in included):
-        error = errors[file]
+        fault = errors[file]
         if called := _called_by(file, files):
-            found.notes.append(Note(f"{error.message}; {_IN_ITS_PLACE}", error.location))
+            found.notes.append(Note(f"{fault.message}; {_IN_ITS_PLACE}", fault.location))
             installers[file] = called
         else:
-            found.unread.append(error)
+            found.unread.append(fault)
     for installer, called in installers.items():
         found.databases.append(Database("", called, []))
         included.update(map(Path.resolve, called))
