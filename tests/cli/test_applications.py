@@ -103,12 +103,12 @@ def test_with_no_case_run_is_not_green_and_names_fuzz_but_check_needs_no_values(
     assert invoke("check").exit_code == 0
 
 
-def test_another_source_dialect_is_never_a_pass(tmp_path):
+def test_another_source_dialect_passes_only_as_a_port_held_to_its_source(tmp_path):
     files = {"sqlparity.toml": '[topics.t]\nsource = "tsql"', "queries/t/q.sql": "SELECT 1 AS a"}
     (result,) = run_suite(tmp_path, files).results
-    assert result.status == "not_run" and "is written in tsql" in result.message
-    assert cli("transpile", ".", "--out=sql", cwd=tmp_path).returncode != 0
-    assert not (tmp_path / "sql").exists()
+    assert (result.status, result.expected_from) == ("pass", "the source on tsql (simulated)")
+    assert cli("transpile", ".", "--out=sql", cwd=tmp_path).returncode == 0
+    assert "SELECT 1 AS a" in (tmp_path / "sql/postgres/t/q.sql").read_text()
 
 
 def test_a_hand_written_port_takes_positional_parameters_and_is_compared(root):
