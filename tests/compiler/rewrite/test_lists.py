@@ -7,6 +7,7 @@ from dataclasses import replace
 import pytest
 
 from sqlparity._compiler import rewrite, targets
+from sqlparity._compiler.rewrite.caseless.queries import ICU_RULES
 from sqlparity._compiler.rewrite.expanding import EXPANDING
 from sqlparity._compiler.rewrite.rules import Rule
 from sqlparity._compiler.targets import registry
@@ -76,7 +77,8 @@ def rules_in(package):
 def listed(target):
     lowering = importlib.import_module(f"{targets.__name__}.{target}.values.rules").LOWERING
     phases = record_for(target, PortSettings(oracle_empty_string="null")).rules
-    return {*EXPANDING, *lowering, *(each for phase in vars(phases).values() for each in phase)}
+    own = (each for phase in vars(phases).values() for each in phase)
+    return {*EXPANDING, *ICU_RULES, *lowering, *own}
 
 
 def test_every_rule_of_a_target_is_in_its_lists(target):
