@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from sqlglot import exp
+from sqlglot.helper import camel_to_snake_case
 
 from sqlparity._syntax.queries.expressions import is_star
 from sqlparity._translator.common.assumptions import GUESSED_TYPES
@@ -64,4 +65,4 @@ def described(node: exp.Expr) -> str:
     if isinstance(node, exp.UserDefinedFunction):
         return f"the function '{node.name}'"
     is_named = isinstance(node, exp.Anonymous | exp.Var)
-    return node.name.upper() if is_named else f"this {type(node).__name__}"
+    return node.name.upper() if is_named else f"this {camel_to_snake_case(type(node).__name__)}"
