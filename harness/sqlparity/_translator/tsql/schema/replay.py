@@ -339,6 +339,6 @@ def _next_definition(parser: Parser, start: int) -> int:
     is_plain = words[:1] == ["INSERT"] or ({"TABLE", "INDEX"} & {*words[1:4]} and words[0] != "IF")
     for offset, word in enumerate(words if is_plain else ()):
         opens = word in ("CREATE", "INSERT") or words[offset : offset + 2] == ["ALTER", "TABLE"]
-        if (offset and word in ("IF", "BEGIN", "WHILE")) or (offset and opens):
+        if offset and (opens or word in ("IF", "BEGIN", "WHILE")):
             return start + offset
     return len(parser.tokens)
