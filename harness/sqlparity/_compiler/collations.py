@@ -47,6 +47,7 @@ BUILT_IN: Mapping[str, Rules] = {
     **dict.fromkeys(("C", "POSIX", "ucs_basic"), Rules.BINARY),
     **dict.fromkeys(("und-x-icu", "en-x-icu", "en-US-x-icu"), Rules.ICU),
 }
+BINARY_COLLATIONS = tuple(name for name, rules in BUILT_IN.items() if not Collation(rules).is_icu)
 # On a COLLATE that names one which we know.
 RULES = Annotation[Rules]("collation_rules")
 # On `lower`, `upper` or ILIKE under an ICU collation, whatever the source's locale.

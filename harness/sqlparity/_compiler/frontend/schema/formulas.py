@@ -15,7 +15,7 @@ from sqlparity._compiler.catalog import (
     TypeDef,
     quoted_name,
 )
-from sqlparity._compiler.collations import Collation
+from sqlparity._compiler.collations import BINARY_COLLATIONS, Collation
 from sqlparity._compiler.facts import UNKNOWN
 from sqlparity._compiler.frontend.names.bind import bind_check, bind_column_value
 from sqlparity._compiler.frontend.names.expressions import resolve_type
@@ -23,7 +23,7 @@ from sqlparity._compiler.frontend.parsing.parse import tree_of
 from sqlparity._compiler.frontend.parsing.source import Source, name_of, stored_name
 from sqlparity._compiler.frontend.schema.actions import Reader, unsupported
 from sqlparity._compiler.frontend.schema.naming import sequence_name
-from sqlparity._compiler.frontend.types.datatypes import BINARY_COLLATIONS, TEXT, sql_type
+from sqlparity._compiler.frontend.types.datatypes import TEXT, sql_type
 from sqlparity._compiler.frontend.types.digits import outsizes_bare
 from sqlparity._core.errors import InvalidSqlError, Location, RefusalError
 from sqlparity._core.scripts import Statement

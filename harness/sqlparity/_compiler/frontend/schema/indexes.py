@@ -5,6 +5,7 @@ from dataclasses import replace
 from sqlglot import exp
 
 from sqlparity._compiler.catalog import Absent, Formula, Index, TableDef
+from sqlparity._compiler.collations import BINARY_COLLATIONS
 from sqlparity._compiler.facts import UNKNOWN, facts
 from sqlparity._compiler.frontend.names.bind import bind_check, bind_column_value
 from sqlparity._compiler.frontend.parsing.parse import tree_of
@@ -13,7 +14,6 @@ from sqlparity._compiler.frontend.schema import actions, naming
 from sqlparity._compiler.frontend.schema.actions import Action, PassOver, Reader, unsupported
 from sqlparity._compiler.frontend.schema.constraints import next_number
 from sqlparity._compiler.frontend.types.calls import call_name
-from sqlparity._compiler.frontend.types.datatypes import BINARY_COLLATIONS
 from sqlparity._core.errors import InvalidSqlError, RefusalError
 from sqlparity._syntax import statements as syntax
 

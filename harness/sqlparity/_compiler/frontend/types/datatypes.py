@@ -18,7 +18,6 @@ BIGINT = SqlType(Kind.BIGINT)
 NUMERIC = SqlType(Kind.DECIMAL)
 DOUBLE = SqlType(Kind.DOUBLE)
 TEXT = SqlType(Kind.TEXT)
-BINARY_COLLATIONS = ("C", "POSIX", "ucs_basic", "default")
 
 _REAL_BITS = 24
 # By the name of the token, which is that of the type in sqlglot's tree.
