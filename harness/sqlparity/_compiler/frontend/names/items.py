@@ -21,6 +21,7 @@ from sqlparity._compiler.catalog import (
     TableDef,
     ViewDef,
 )
+from sqlparity._compiler.collations import DEFAULT
 from sqlparity._compiler.facts import COLUMN_FACTS, UNKNOWN, Facts, facts, with_facts
 from sqlparity._compiler.frontend.inlining.preparing import note_volatile_reads
 from sqlparity._compiler.frontend.names.annotate import annotate
@@ -113,9 +114,13 @@ def table_item(table: TableDef, name: str, alias: str) -> Item:
     for column in table.columns:
         source = frozenset({(table.name, column.name)})
         known = Facts(
-            column.type, column.nullable, column.inexact, columns=source, labels=column.labels
+            column.type,
+            column.nullable,
+            column.inexact,
+            columns=source,
+            labels=column.labels,
+            collation=column.collation if column.type.is_text else DEFAULT,
         )
-        known = replace(known, collation=column.collation) if column.type.is_text else known
         if column.type.kind is Kind.TEXT and table.takes_empty_text(column):
             known = replace(known, may_be_empty=True)
         value = exp.Column(this=column_name(table, column.name), table=identifier(alias))
