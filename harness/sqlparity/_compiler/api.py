@@ -43,6 +43,7 @@ __all__ = [
     "Use",
     "aims",
     "analyse",
+    "assuming",
     "compile_breach_check",
     "compile_order_check",
     "compile_routine",
