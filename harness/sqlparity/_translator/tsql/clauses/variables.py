@@ -89,10 +89,12 @@ class Variables:
         """Tell whether a value might be another by the time that it is read."""
         names = {each.name.upper() for each in node.find_all(exp.Anonymous)}
         is_late = names & CLOCKS.keys() or node.find(exp.CurrentTimestamp)
-        queries = [it for it in walk(self._batch.statements) if isinstance(it, tree.QueryOrWrite)]
         is_embedded = any(each.meta_get("value") for each in node.find_all(exp.Var))
         is_drawn = names & _VOLATILE or node.find(exp.Query, exp.NextValueFor)
-        return bool(is_drawn or is_embedded or (is_late and queries[1:]))
+        return bool(is_drawn or is_embedded or (is_late and self._query_count() > 1))
+
+    def _query_count(self) -> int:
+        return sum(isinstance(it, tree.QueryOrWrite) for it in walk(self._batch.statements))
 
     def _converted(self, name: str, node: exp.Expr) -> exp.Expr:
         if name not in self._types:
