@@ -13,9 +13,8 @@ from sqlparity._translator.common.nodes import bare, is_aggregate
 from sqlparity._translator.common.scopes import Scope, Source, embedded
 from sqlparity._translator.common.standard import sources
 from sqlparity._translator.common.text import Sql, call, case, sql, string
-from sqlparity._translator.common.values import SourceType, Value, derived
+from sqlparity._translator.common.values import TEXT, SourceType, Value, derived
 
-_TEXT = SqlType(Kind.TEXT)
 _ENTITIES = {"&": "&amp;", "<": "&lt;", ">": "&gt;", "\r": "&#x0D;"}
 _ORDINAL = Value("", type=SourceType("bigint"), held=SqlType(Kind.BIGINT), nullable=False)
 _WHOLE_TEXT = (".", ".[1]", "text()[1]", "./text()[1]", "(./text())[1]", "(text())[1]")
@@ -38,7 +37,7 @@ def split(node: exp.Expr, outer: Scope) -> Source:
         # PostgreSQL finds no piece in the empty string.
         pieces = case([(sql("{} = ''", text), Sql("ARRAY['']"))], pieces)
     kind = "nvarchar" if given.type.name.startswith("n") else "varchar"
-    values = [derived(pieces, [text], replace(given.type, name=kind), _TEXT, nullable=False)]
+    values = [derived(pieces, [text], replace(given.type, name=kind), TEXT, nullable=False)]
     values += [_ORDINAL] * any(each.constant == 1 for each in numbered)
     alias, names = sources.alias_of(node, outer)
     names = names or ["value", "ordinal"][: len(values)]
@@ -104,7 +103,7 @@ def _concatenated(clause: exp.Expr, scope: Scope) -> Query:
     items = [_item(each, clause, scope) for each in query.values[:width]]
     piece = call("concat", items) if items[1:] or items[0].nullable else items[0]
     text = sql("string_agg({}, ''{})", piece, spelt_keys(keys) and f" {spelt_keys(keys)}")
-    whole = derived(text, items, _as_text(exp.National(this=""), scope).type, _TEXT, nullable=True)
+    whole = derived(text, items, _as_text(exp.National(this=""), scope).type, TEXT, nullable=True)
     return replace(query, columns=(Column("", "", whole),), order=())
 
 
