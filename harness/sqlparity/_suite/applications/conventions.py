@@ -12,7 +12,7 @@ from pathlib import Path
 from sqlparity._core.errors import Location, Note, SuiteError
 from sqlparity._core.targets import SOURCE
 from sqlparity._core.words import counted
-from sqlparity._suite.applications.found import BY_CONVENTION, Found, entry_for
+from sqlparity._suite.applications.found import BY_CONVENTION, Found, entries_for, entry_for
 from sqlparity._suite.scripts.named import sections_of
 from sqlparity._suite.text import read_text
 from sqlparity._suite.topics.listing import in_natural_order, is_numbered
@@ -35,10 +35,7 @@ Schema = tuple[Path, ...]
 
 def topics(root: Path, files: Sequence[Path], notes: list[Note]) -> list[Found]:
     """Pair each file of queries with the nearest schema."""
-
-    def spelt(paths: Sequence[Path]) -> tuple[str, ...]:
-        return tuple(entry_for(path, root) for path in paths)
-
+    spelt = partial(entries_for, root=root)
     kinds = _Kinds(root, files)
     schemas = kinds.schemas()
     queries: dict[Schema, list[Path]] = defaultdict(list)

@@ -1,6 +1,7 @@
 """A topic that a repository seems to have."""
 
 import os
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -20,3 +21,7 @@ class Found:
 def entry_for(path: Path, root: Path) -> str:
     """Spell a path as the settings in `root` do."""
     return Path(os.path.relpath(path, root)).as_posix()
+
+
+def entries_for(paths: Iterable[Path], root: Path) -> tuple[str, ...]:
+    return tuple(entry_for(path, root) for path in paths)

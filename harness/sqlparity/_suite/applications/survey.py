@@ -6,12 +6,13 @@ import re
 from collections.abc import Container, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 from sqlparity._core.errors import Location, Note, SuiteError
 from sqlparity._core.targets import SOURCE, Target, version_setting
 from sqlparity._suite.applications import conventions, sqlc
-from sqlparity._suite.applications.found import BY_CONVENTION, Found, entry_for
+from sqlparity._suite.applications.found import BY_CONVENTION, Found, entries_for
 from sqlparity._suite.legacy.dialects import dialect_among, is_script, version_needed
 from sqlparity._suite.legacy.sorting import sort_scripts
 from sqlparity._suite.model import Entry
@@ -112,9 +113,7 @@ def survey(root: Path, source: Target | None = None, only: Sequence[Path] = ()) 
 
 
 def _of_legacy_scripts(root: Path, only: Sequence[Path], source: Target) -> Survey:
-    def spelt(paths: Sequence[Path]) -> tuple[str, ...]:
-        return tuple(entry_for(path, root) for path in paths)
-
+    spelt = partial(entries_for, root=root)
     scripts, notes = (only, []) if only else _legacy_scripts(root, source)
     sorted_ = sort_scripts(root, scripts, source)
     found = [
