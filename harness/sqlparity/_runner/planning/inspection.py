@@ -37,7 +37,7 @@ from sqlparity._suite.topics.queries import named_in, target_of
 from sqlparity._syntax.clients.steps import ClientScript
 
 if TYPE_CHECKING:
-    from sqlparity._runner.translating.ports import PortedTopic
+    from sqlparity._runner.translating.ports import Port
 
 
 @dataclass(frozen=True)
@@ -101,20 +101,17 @@ class Inspector:
         for target in (each for each in self.targets if each is not topic.source):
             with self._catching(topic.folder, target):
                 require_usable(topic)
-                tables = ported.schema().compiled(target)
-                self.remark(tables.left_out, Severity.NOTE, topic.folder)
+                schema = ported.schema()
+                self.remark(schema.compiled(target).left_out, Severity.NOTE, topic.folder)
                 for query in queries:
                     with self._catching(query.location, target):
-                        self._native_port(ported, parameters_of(topic, query), query, tables)
+                        port = ported.port(query, parameters_of(topic, query), target, schema)
+                        self._native_port(port, schema, target)
 
-    def _native_port(
-        self, ported: "PortedTopic", parameters: Sequence[Parameter], query: Query, tables: Compiled
-    ) -> None:
-        target, schema = tables.target, ported.schema()
-        port = ported.port(query, parameters, target, schema)
+    def _native_port(self, port: "Port", schema: SchemaProgram, target: Target) -> None:
         for finding in assumed((*port.assumptions, *port.compiled.assumptions), target):
             self.report(finding)
-        emitted = not port.is_handwritten
+        tables, emitted = schema.compiled(target), not port.is_handwritten
         self._dialect_rules(port.compiled, tables, port.parameters, schema.settings, emitted)
 
     def _original(self, topic: Topic, queries: Sequence[Query], settings: PortSettings) -> None:
