@@ -241,3 +241,9 @@ def test_the_python_api_takes_a_source():
         sqlparity.transpile(TABLE + PROCEDURE, "postgres", source="tsql")
     with pytest.raises(sqlparity.SqlParityError, match="unknown source 'mysql'"):
         sqlparity.transpile("SELECT 1", "postgres", source="mysql")
+
+
+def test_the_python_api_places_the_third_targets_refusal_at_its_statement():
+    query = "\nSELECT BinID FROM [Tool Bins] WHERE ISNUMERIC(Label) = 1"
+    with pytest.raises(sqlparity.RefusalError, match=r"^<sql>:2:1: "):
+        sqlparity.transpile(query, "oracle", schema=TABLE, source="tsql")

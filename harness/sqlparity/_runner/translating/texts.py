@@ -10,6 +10,7 @@ from sqlparity._runner.compiling.compile_cache import CompileCache
 from sqlparity._runner.compiling.long_values import typed_program, with_long_columns
 from sqlparity._runner.compiling.programs import compiler
 from sqlparity._runner.compiling.schemas import schema_of_text
+from sqlparity._runner.translating.topics import steps_of
 from sqlparity._suite.legacy.outlines import Outline
 from sqlparity._suite.model import Query, Section, Topic
 from sqlparity._suite.native.queries import read_native_query
@@ -37,6 +38,6 @@ def port_of_text(
         raise made.refusals[0]
     if to is SOURCE:
         return made.text
-    port = Script("<sql>", made.statements, parameters)
+    port = Script("<sql>", steps_of(made), parameters)
     ready = with_long_columns(lambda s: schema_of_text(tables, s, cache), settings, [(port, ())])
     return compiler.assuming(typed_program(port, ready, ()).compiled(to), made.assumptions).text

@@ -13,7 +13,7 @@ from sqlparity._core.targets import PortSettings
 from sqlparity._suite.model import Query, Topic
 from sqlparity._suite.native.queries import read_native_query
 from sqlparity._suite.native.scripts import read_schema
-from sqlparity._translator.results import PortRelation
+from sqlparity._translator.results import PortRelation, Translation
 
 if TYPE_CHECKING:
     from sqlparity._translator.api import Translator
@@ -52,9 +52,12 @@ class TranslatedTopic:
     def query(self, query: Query, parameters: Sequence[Parameter]) -> TranslatedQuery:
         """Raise `RefusalError` if there is no translation."""
         made = self.translator.query(read_native_query(self.topic, query).script, parameters)
-        steps = tuple(starmap(_pinned, enumerate(made.statements)))
-        script = Script(str(query.path), steps, (*parameters,), query.topic, query.name)
+        script = Script(str(query.path), steps_of(made), (*parameters,), query.topic, query.name)
         return TranslatedQuery(made.text, script, made.assumptions)
+
+
+def steps_of(translation: Translation) -> tuple[Statement, ...]:
+    return tuple(starmap(_pinned, enumerate(translation.statements)))
 
 
 def _pinned(number: int, statement: Statement) -> Statement:
