@@ -14,9 +14,8 @@ from sqlparity._translator.common.context import Context
 from sqlparity._translator.common.names import spelt
 from sqlparity._translator.common.schema.definitions import RELATIONS, Action, Definition, Field
 from sqlparity._translator.common.schema.drafts import Draft, refusing
-from sqlparity._translator.common.schema.sequences import numbering
+from sqlparity._translator.common.schema.sequences import identity_sequence, numbering
 from sqlparity._translator.common.scopes import Scope
-from sqlparity._translator.common.text import sql, string
 
 
 def fired(triggers: Iterable[Definition]) -> dict[Definition, dict[str, str]]:
@@ -124,9 +123,7 @@ def restarts(draft: Draft, action: Action) -> list[Statement]:
         if field.identity and not column.refusal:
             said, name = numbering(field.identity.options), spelt(column.port)
             last, test = ("max", ">=") if said.get("INCREMENT BY", 1) > 0 else ("min", "<=")
-            sequence = sql(
-                "pg_get_serial_sequence({}, {})", string(draft.name), string(column.port)
-            )
+            sequence = identity_sequence(draft.relation, column)
             number = f"{last}({name})"
             counted = number if column.value.held.is_integer else f"CAST({number} AS bigint)"
             text = (

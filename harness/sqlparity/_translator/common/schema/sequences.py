@@ -5,7 +5,10 @@ from collections.abc import Sequence
 from sqlparity._core.errors import RefusalError
 from sqlparity._core.types import INTEGER_BITS, Kind, SqlType
 from sqlparity._syntax.statements import Unparsed
+from sqlparity._translator.common.catalog import Column, Relation
+from sqlparity._translator.common.names import spelt
 from sqlparity._translator.common.schema.objects import BY_HAND
+from sqlparity._translator.common.text import Sql, sql, string
 
 _NUMBERED = ("START WITH", "INCREMENT BY", "MINVALUE", "MAXVALUE")
 _UNSEEN = ("CACHE", "NOCACHE", "ORDER", "NOORDER", "NOKEEP", "NOSCALE", "GLOBAL", "RESTART")
@@ -25,6 +28,12 @@ def numbering(options: Sequence[Unparsed]) -> dict[str, int]:
             message = f"the option {option.words} of a sequence is not translated; {BY_HAND}"
             raise RefusalError(message, option.place)
     return said
+
+
+def identity_sequence(table: Relation, column: Column) -> Sql:
+    """Write what finds the sequence that numbers a column."""
+    name = spelt(table.port_schema, table.port)
+    return sql("pg_get_serial_sequence({}, {})", string(name), string(column.port))
 
 
 def counted(held: SqlType) -> Kind:

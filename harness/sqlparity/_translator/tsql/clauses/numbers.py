@@ -7,8 +7,9 @@ from sqlglot import exp
 from sqlparity._core.types import Kind, SqlType
 from sqlparity._translator.common.catalog import Column, Relation
 from sqlparity._translator.common.names import spelt
+from sqlparity._translator.common.schema.sequences import identity_sequence
 from sqlparity._translator.common.scopes import Scope
-from sqlparity._translator.common.text import Sql, sql, string
+from sqlparity._translator.common.text import sql, string
 from sqlparity._translator.common.values import SourceType, Value, derived
 
 _BIGINT = SqlType(Kind.BIGINT)
@@ -29,7 +30,7 @@ def last_identity(table: Relation) -> Value | None:
     """Return SCOPE_IDENTITY() as it is after a row has gone into a table."""
     kind = SourceType("decimal", precision=38, scale=0)
     for column in (each for each in table.columns if each.generated == "identity"):
-        return derived(sql("currval({})", _sequence(table, column)), (), kind, _BIGINT)
+        return derived(sql("currval({})", identity_sequence(table, column)), (), kind, _BIGINT)
     return None
 
 
@@ -42,13 +43,8 @@ def taking_identities(table: Relation, *, is_on: bool) -> Relation:
 
 def catching_up(table: Relation, column: Column) -> str:
     """Write what makes an identity go on from the largest number that it was given."""
-    sequence, name = _sequence(table, column), spelt(table.port_schema, table.port)
+    sequence, name = identity_sequence(table, column), spelt(table.port_schema, table.port)
     number = f"GREATEST(max({spelt(column.port)}) + 1, nextval({sequence}))"
     # A SELECT would add a set of rows to the outcome.
     body = f"BEGIN\n  PERFORM setval({sequence},\n    {number}, false)\n  FROM {name};\nEND"
     return f"DO {string(body)}" if "$" in body else f"DO $$ {body} $$"
-
-
-def _sequence(table: Relation, column: Column) -> Sql:
-    name = spelt(table.port_schema, table.port)
-    return sql("pg_get_serial_sequence({}, {})", string(name), string(column.port))
