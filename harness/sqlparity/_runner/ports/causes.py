@@ -22,6 +22,7 @@ from sqlparity._runner.ports.matching import bare_name
 from sqlparity._runner.ports.original import Original
 from sqlparity._runner.ports.traps import traps_behind
 from sqlparity._runner.ports.trials import PortTrial
+from sqlparity._runner.translating.ports import Port
 from sqlparity._suite.names import loosely
 from sqlparity._translator.breaches import explains, is_broken
 
@@ -86,9 +87,13 @@ class Causes:
             broken_assumptions=tuple(each.name for each in broken),
         )
 
+    @cached_property
+    def _port(self) -> Port:
+        return self.trial.port(self.original.outcome.before)
+
     def _kept_sigils(self) -> Iterator[str]:
         """PostgreSQL takes `@id` for the absolute value of a column."""
-        port = self.trial.port(self.original.outcome.before)
+        port = self._port
         is_own = port.is_handwritten and self.trial.target is SOURCE
         for name in (each.name for each in port.parameters if is_own):
             if re.search(rf"@{re.escape(name)}\b", port.compiled.text, re.IGNORECASE):
@@ -116,19 +121,18 @@ class Causes:
 
     @cached_property
     def _named_by_port(self) -> set[str]:
-        text = self.trial.port(self.original.outcome.before).compiled.text
-        return set(map(loosely, re.findall(r"\w+", text)))
+        return set(map(loosely, re.findall(r"\w+", self._port.compiled.text)))
 
     def _of_translation(self) -> Iterator[Assumption]:
         original = self.original
-        for each in self.trial.port(original.outcome.before).assumptions:
+        for each in self._port.assumptions:
             values = chain(self._stored(each), map(original.trial.params.get, each.parameters))
             if is_broken(each, values) or (original.error and each.is_broken_by(original.error)):
                 yield each
 
     def _shown_by_failure(self, result: Result, error: EngineError | None) -> Iterator[Assumption]:
         results = self.original.results
-        for each in self.trial.port(self.original.outcome.before).assumptions:
+        for each in self._port.assumptions:
             values = (value for result in results for row in result.rows for value in row)
             if explains(each, values, error.coded_message if error else "", result.differences):
                 yield each
