@@ -55,13 +55,13 @@ class Contents:
 
     def changed_since(self, earlier: "Contents") -> list[str]:
         """Name the tables that are seen to differ, or to be gone."""
-        before, after = earlier._rows, self._rows
+        before, after = earlier.readable_rows, self.readable_rows
         known = (name for name in after if name in before or name not in earlier.read)
         changed = [name for name in known if not have_same_rows(before.get(name, []), after[name])]
         return [*changed, *(name for name in earlier.read if name not in self.read)]
 
     @property
-    def _rows(self) -> dict[str, list[Row]]:
+    def readable_rows(self) -> dict[str, list[Row]]:
         return {name: each[1] for name, each in self.read.items() if isinstance(each, tuple)}
 
 

@@ -74,7 +74,7 @@ def without_drawn(
     if not may_skip_keys and any(map(_has_other_keys, sets)):
         sets = [part.sides for part in parts]
     if original.outcome.reach.may_draw(original.trial.script.calls):
-        stored = (each[1] for each in original.outcome.before.read.values() if type(each) is tuple)
+        stored = original.outcome.before.readable_rows.values()
         new = _uuids_in(row for part in parts if not part.origin for row in part.expected)
         if new := new and new - _uuids_in(chain.from_iterable(stored)):
             new -= _uuids_in(chain.from_iterable(map(second_rows, parts)))
