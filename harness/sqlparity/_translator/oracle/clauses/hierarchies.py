@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from sqlglot import exp
 
-from sqlparity._core.types import Kind, SqlType
+from sqlparity._core.types import Kind
 from sqlparity._translator.common.catalog import Column
 from sqlparity._translator.common.forms import Query, SortKey, common_table, filter_clause, read
 from sqlparity._translator.common.layout import indented
@@ -15,7 +15,7 @@ from sqlparity._translator.common.standard.expressions import conditions
 from sqlparity._translator.common.standard.sets import cast
 from sqlparity._translator.common.standard.windows import sort_keys
 from sqlparity._translator.common.text import Sql, call, case, sql
-from sqlparity._translator.common.values import NULL, Value, raising
+from sqlparity._translator.common.values import NULL, TEXT, Value, raising
 from sqlparity._translator.oracle.assumptions import PLAIN_PATHS
 from sqlparity._translator.oracle.clauses.links import Links, inherited, priors_in, sibling_order
 from sqlparity._translator.oracle.clauses.row_numbers import bound_of, count_within
@@ -33,7 +33,6 @@ from sqlparity._translator.oracle.clauses.rows import (
 )
 
 _OWN_COLUMNS = ("level", "ancestors", "sibling", "place")
-_TEXT = SqlType(Kind.TEXT)
 _ONE = ranked(Sql("1"))
 _LEVEL = Column("", "level", _ONE)
 
@@ -136,7 +135,7 @@ class Hierarchy:
         first, *rest = map(self._beside(self._parent).value, self._links.priors)
         if all(map(_is_number, [first, *rest])):
             return first.written(call("concat_ws", [Sql("','"), first, *rest])) if rest else first
-        return cast(first.written(call("ROW", [first, *rest])) if rest else first, _TEXT)
+        return cast(first.written(call("ROW", [first, *rest])) if rest else first, TEXT)
 
     def _add_ancestors(self, identity: Value) -> None:
         above = self._of_parent("ancestors", identity)
@@ -217,5 +216,5 @@ def _loops(identity: Value, parent: str) -> Sql:
 
 def _path(start: exp.Expr, last: Value, scope: Scope) -> Value:
     path = scope.value(exp.DPipe(this=start, expression=embedded(last)))
-    text = path if path.held == _TEXT else cast(path, _TEXT)
+    text = path if path.held == TEXT else cast(path, TEXT)
     return replace(text, type=replace(path.type, name="varchar2", length=4000))

@@ -5,11 +5,9 @@ from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 
 from sqlparity._compiler.regexps.nodes import UnportedError
+from sqlparity._syntax.moments import MONTHS
 
-_MONTHS = (
-    *("JANUARY", "FEBRUARY", "MARCH", "APRIL", "MAY", "JUNE"),
-    *("JULY", "AUGUST", "SEPTEMBER", "OCTOBER", "NOVEMBER", "DECEMBER"),
-)
+_MONTHS = tuple(name.upper() for name in MONTHS)
 # Longer names come first, as they do for Oracle.
 _ELEMENT = re.compile(
     r'"(?P<quoted>[^"]*)"|(?P<signs>[^\w"]+|_)'
