@@ -4,17 +4,13 @@ from collections.abc import Sequence
 
 from sqlglot import exp
 
+from sqlparity._compiler.trees import own_nodes
 from sqlparity._translator.common.forms import filter_clause
 from sqlparity._translator.common.layout import fits, indented
 from sqlparity._translator.common.scopes import Scope, Source
 from sqlparity._translator.common.standard import sources
 from sqlparity._translator.common.text import Sql
-from sqlparity._translator.oracle.clauses.rows import (
-    own_nodes,
-    put_conditions,
-    tables_read,
-    take_conditions,
-)
+from sqlparity._translator.oracle.clauses.rows import put_conditions, tables_read, take_conditions
 
 
 def marked(node: exp.Expr) -> list[exp.Column]:

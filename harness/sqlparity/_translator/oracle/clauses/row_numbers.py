@@ -7,6 +7,7 @@ from math import ceil, floor
 
 from sqlglot import exp
 
+from sqlparity._compiler.trees import own_nodes
 from sqlparity._core.types import Kind
 from sqlparity._translator.common.catalog import Column
 from sqlparity._translator.common.clauses.limits import spelt_keys, with_sort_keys
@@ -26,7 +27,6 @@ from sqlparity._translator.oracle.clauses.rows import (
     counted,
     keeps_order,
     keywords,
-    own_nodes,
     put_conditions,
     ranked,
     substitute_keyword,

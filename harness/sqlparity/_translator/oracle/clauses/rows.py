@@ -1,10 +1,11 @@
 """The rows of a SELECT before its list is computed, which Oracle's own clauses rearrange."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
 from sqlglot import exp
 
+from sqlparity._compiler.trees import own_nodes
 from sqlparity._core.types import Kind, SqlType
 from sqlparity._translator.common.catalog import Column
 from sqlparity._translator.common.forms import SortKey, read
@@ -71,11 +72,6 @@ def counted(expression: Sql) -> Value:
 def ranked(expression: Sql, kind: Kind = Kind.INT) -> Value:
     """The same for a number that is at least 1."""
     return derived(expression, (), RANK, SqlType(kind))
-
-
-def own_nodes(node: exp.Expr) -> Iterator[exp.Expr]:
-    """Yield a node and all within it, but nothing of a subquery."""
-    return node.walk(prune=lambda it: it is not node and isinstance(it, exp.Query))
 
 
 def own_parts(select: exp.Expr) -> list[exp.Expr]:

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from sqlglot import exp
 
+from sqlparity._compiler.trees import own_nodes
 from sqlparity._core.scripts import Statement
 from sqlparity._translator.common.assumptions import ONE_SESSION
 from sqlparity._translator.common.clauses import limits, pivots
@@ -19,7 +20,7 @@ from sqlparity._translator.common.writes.statements import WRITES
 from sqlparity._translator.common.writes.targets import ROW_ADDRESS, name_node
 from sqlparity._translator.oracle.clauses import row_numbers
 from sqlparity._translator.oracle.clauses.batches import OracleBatch
-from sqlparity._translator.oracle.clauses.rows import keywords, own_nodes
+from sqlparity._translator.oracle.clauses.rows import keywords
 from sqlparity._translator.oracle.clauses.selects import is_dual, select
 from sqlparity._translator.oracle.values import constants
 from sqlparity._translator.oracle.values.conversions import varying
