@@ -201,13 +201,13 @@ class ValueRules(ABC):
     def condition(self, node: exp.Expr, scope: Scope) -> Value:
         """Translate a condition."""
 
+    @abstractmethod
     def declared(self, written: exp.Expr, collation: str, context: Context) -> Value:
         """Return the facts of a column that has this type, and this COLLATE if there is one."""
-        raise context.refuse(written, "this type is not translated")
 
+    @abstractmethod
     def limits(self, column: Value) -> Sql | None:
         """Return the check that keeps a column within the narrower range of its source's type."""
-        return None
 
     def parameter(self, parameter: Parameter, context: Context) -> Value:
         """Give a parameter the type with which it reaches the source."""
