@@ -41,7 +41,8 @@ def exposed(holder: exp.Expr, names: Sequence[exp.Expr], scope: Scope) -> Behind
         raise context.refuse(holder, reason, "write to the table itself")
     sources.from_clause(select.args["from_"].this, select.args.get("joins") or [], inner)
     origins = list(_origins(select, inner))
-    found = [_origin(name, holder, origins, inner) for name in names]
+    columns = _outputs(holder, inner) if names else ()
+    found = [_origin(name, columns, origins, inner) for name in names]
     owners = [owner for owner, _ in found] or inner.sources
     table = owners[0].relation
     if not table or any(each is not owners[0] for each in owners):
@@ -69,14 +70,17 @@ def _origins(select: exp.Expr, scope: Scope) -> Iterator[_Origin | None]:
             yield scope.find(value) if isinstance(value, exp.Column) else None
 
 
-def _origin(
-    name: exp.Expr, holder: exp.Expr, origins: Sequence[_Origin | None], scope: Scope
-) -> _Origin:
+def _outputs(holder: exp.Expr, scope: Scope) -> Sequence[Column]:
+    """Translate the select list, under the names that its holder may give."""
     columns, _ = outputs(holder.this.expressions, scope)
     if names := sources.alias_of(holder, scope)[1]:
-        columns = tuple(
-            Column(new, "", old.value) for new, old in zip(names, columns, strict=False)
-        )
+        return [Column(new, "", old.value) for new, old in zip(names, columns, strict=False)]
+    return columns
+
+
+def _origin(
+    name: exp.Expr, columns: Sequence[Column], origins: Sequence[_Origin | None], scope: Scope
+) -> _Origin:
     if origin := origins[columns.index(targets.column_named(columns, name, scope))]:
         return origin
     raise scope.context.invalid(name, f"'{name.name}' is computed, so it cannot be set")
