@@ -3,9 +3,11 @@
 import os
 import subprocess
 import sys
+import tempfile
 import time
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from pathlib import Path
 
 SQLPARITY = (sys.executable, "-m", "sqlparity")
 # A process's peak memory starts at its parent's, so a small process starts each command.
@@ -19,30 +21,50 @@ sys.exit(status)
 
 
 @dataclass(frozen=True)
+class Setting:
+    """What a benchmark is given: an empty folder, and the command's options."""
+
+    folder: Path
+    scale: float
+    select1: Path | None
+
+    def scaled(self, count: int) -> int:
+        """Return a size of which a tenth can be measured too."""
+        return max(1, round(count * self.scale / 10)) * 10
+
+
+@dataclass(frozen=True)
 class Line:
     """One measurement beside its baseline. `goal` is the highest ratio wanted."""
 
     work: str
-    seconds: float
+    amount: float
     baseline: float | None = None
     goal: float | None = None
     remark: str = ""
+    unit: str = "s"
 
     def __str__(self) -> str:
-        text = f"{self.work:52} {self.seconds:7.2f} s"
+        text = f"{self.work:62} {self.amount:8.3f} {self.unit:2}"
         if self.baseline and self.goal:
-            ratio = self.seconds / self.baseline
+            ratio = self.amount / self.baseline
             verdict = "holds" if ratio <= self.goal else "SHORT"
-            text += f"  / {self.baseline:6.2f} s = {ratio:5.2f}  goal {self.goal:<5g} {verdict}"
+            text += f" / {self.baseline:8.3f} = {ratio:5.2f}  goal {self.goal:<5g} {verdict}"
         return f"{text}  {self.remark}".rstrip()
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, order=True)
 class Usage:
     """A command's time, and the peak memory of its largest process."""
 
     seconds: float
     megabytes: float
+
+
+def tenfold(work: str, small: Usage, large: Usage) -> Line:
+    """Hold ten times the work to ten times the time."""
+    memory = f"{small.megabytes:.0f} to {large.megabytes:.0f} MB"
+    return Line(work, large.seconds, small.seconds, 10, memory)
 
 
 def best_of(times: int, work: Callable[[], object]) -> float:
@@ -55,12 +77,16 @@ def best_of(times: int, work: Callable[[], object]) -> float:
     return min(timings)
 
 
+def environment(variables: Mapping[str, str] | None = None) -> dict[str, str]:
+    # An installed package has its bytecode; without it each start would compile every module.
+    return {**os.environ, "PYTHONDONTWRITEBYTECODE": "", **(variables or {})}
+
+
 def command(arguments: Sequence[object], variables: Mapping[str, str] | None = None) -> Usage:
     """Run a command that must succeed."""
     process = subprocess.run(
         [sys.executable, "-c", _LAUNCHER, *map(str, arguments)],
-        # An installed package has its bytecode; without it each start would compile every module.
-        env={**os.environ, "PYTHONDONTWRITEBYTECODE": "", **(variables or {})},
+        env=environment(variables),
         capture_output=True,
         text=True,
         check=False,
@@ -69,3 +95,10 @@ def command(arguments: Sequence[object], variables: Mapping[str, str] | None = N
         raise SystemExit(f"{arguments} failed, so its time means nothing:\n{process.stderr}")
     seconds, kilobytes = map(float, process.stdout.split())
     return Usage(seconds, kilobytes / 1024)
+
+
+def first_runs(*arguments: object, times: int = 1) -> list[Usage]:
+    """Run `sqlparity run` several times, starting with an empty cache."""
+    with tempfile.TemporaryDirectory() as cache:
+        run, variables = [*SQLPARITY, "run", *arguments], {"SQLPARITY_CACHE_DIR": cache}
+        return [command(run, variables) for _ in range(times)]
