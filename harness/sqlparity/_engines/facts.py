@@ -97,10 +97,11 @@ class Clock:
     `calls` take no arguments, and may have their `schema` before them. `words` may take a number
     of `{digits}`. Functions with `first_arguments` take the time for that one if it is left out.
     In each text `{now}` is the instant, `{second}` the same without its fraction, and `{call}`
-    what was written. A server `names_columns` after their functions. `literals` are patterns for
-    strings that mean the time, each with its distance in days if it means a whole day.
-    `before_code` is one for the words before a string that is SQL. `definitions` is a query for the
-    statements that would make a schema's objects again.
+    what was written. A server `names_columns` after their functions. `literals` are the strings
+    that can mean the time, each with its distance in days if it means a whole day, and `literal`
+    is a pattern for where such a `{word}` does. `before_code` is one for the words before a string
+    that is SQL. `definitions` is a query for the statements that would make a schema's objects
+    again.
     """
 
     calls: Mapping[str, str]
@@ -109,6 +110,7 @@ class Clock:
     schema: str = ""
     first_arguments: Mapping[str, str] = field(default_factory=dict)
     literals: Mapping[str, int | None] = field(default_factory=dict)
+    literal: str = ""
     names_columns: bool = False
     definitions: str = ""
 

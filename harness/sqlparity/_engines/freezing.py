@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Iterator, Sequence
 from datetime import UTC, datetime, timedelta
-from functools import cache, lru_cache
+from functools import lru_cache
 
 from sqlparity._core.targets import Target
 from sqlparity._core.types import Row
@@ -40,14 +40,12 @@ def frozen_definitions(
 @lru_cache(maxsize=128)
 def reads_clock(sql: str, target: Target) -> bool:
     """Say whether a text has a word for which freezing it may change it."""
-    return bool(_words(target).search(sql))
-
-
-@cache
-def _words(target: Target) -> re.Pattern[str]:
-    clock = SERVERS[target].clock
-    names = "|".join([*clock.calls, *clock.words, *clock.first_arguments])
-    return re.compile("|".join([rf"\b(?:{names})\b", *clock.literals]), re.IGNORECASE)
+    clock, lowered = SERVERS[target].clock, sql.lower()
+    # Every statement comes by here, and `in` is a hundred times faster than these patterns.
+    names = (*clock.calls, *clock.words, *clock.first_arguments)
+    patterns = [rf"\b{name}\b" for name in names if name in lowered]
+    patterns += [clock.literal.format(word=w) for w in clock.literals if f"'{w}'" in lowered]
+    return any(re.search(pattern, sql, re.IGNORECASE) for pattern in patterns)
 
 
 @lru_cache(maxsize=256)
@@ -58,9 +56,9 @@ def _frozen(sql: str, target: Target, now: datetime) -> str:
     edits = [*_readings(found, clock, instant), *_code_in_strings(found, target, now)]
     for start, end, text in sorted(edits, reverse=True):
         sql = sql[:start] + text + sql[end:]
-    for pattern, days in clock.literals.items():
+    for word, days in clock.literals.items():
         meant = instant if days is None else now.astimezone(UTC).date() + timedelta(days)
-        sql = re.sub(pattern, f"'{meant}'", sql, flags=re.IGNORECASE)
+        sql = re.sub(clock.literal.format(word=word), f"'{meant}'", sql, flags=re.IGNORECASE)
     return sql
 
 

@@ -113,10 +113,8 @@ FACTS = facts.ServerFacts(
         before_code=r"AS|DO|EXECUTE|EXECUTE FORMAT \(|DO LANGUAGE \w+",
         schema="PG_CATALOG",
         first_arguments={"age": f"CAST({_NOW} AS date)"},
-        literals={
-            _TYPED_LITERAL.format(word=word): days
-            for word, days in (("now", None), ("today", 0), ("tomorrow", 1), ("yesterday", -1))
-        },
+        literals={"now": None, "today": 0, "tomorrow": 1, "yesterday": -1},
+        literal=_TYPED_LITERAL,
         names_columns=True,
         definitions=_DEFINITIONS,
     ),

@@ -11,7 +11,7 @@ import sys
 import time
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, suppress
-from functools import cached_property
+from functools import cache, cached_property
 from importlib.util import find_spec
 from pathlib import Path
 from typing import TypeVar, cast
@@ -127,6 +127,7 @@ def _code_files() -> Iterator[Path]:
             yield from (Path(folder, name) for name in sorted(names) if not name.startswith("."))
 
 
+@cache
 def _code_version() -> str:
     # Version numbers do not change between commits, so the code itself is the version.
     files = list(_code_files())
