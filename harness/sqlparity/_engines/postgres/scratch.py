@@ -174,6 +174,9 @@ class PostgresHost(ApplyingHost):
     def _database_options(self) -> str:
         """Under either locale, text sorts by code point."""
         options, locale = "TEMPLATE template0 ENCODING 'UTF8'", self._endpoint.locale
+        if self._endpoint.private and self._major >= 15:
+            # It takes checkpoints, which cost little only where nothing is flushed to the disk.
+            options += " STRATEGY FILE_COPY"
         if locale == "C":
             options += " LOCALE 'C'"
         elif self._major >= _FIRST_WITH_OWN_LOCALES:

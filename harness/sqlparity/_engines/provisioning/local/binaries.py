@@ -34,14 +34,18 @@ class Binaries:
     account: tuple[int, int] | None
 
     def start(
-        self, program: str, *arguments: str, output: IO[bytes] | int
+        self,
+        program: str,
+        *arguments: str,
+        output: IO[bytes] | int,
+        source: int = subprocess.DEVNULL,
     ) -> subprocess.Popen[bytes]:
         """Start a program, out of reach of the terminal's Ctrl-C and the caller's PG* variables."""
         user, group = self.account or (None, None)
         inherited = {key: value for key, value in os.environ.items() if not key.startswith("PG")}
         return subprocess.Popen(
             [self.folder / program, *arguments],
-            stdin=subprocess.DEVNULL,
+            stdin=source,
             stdout=output,
             stderr=subprocess.STDOUT,
             cwd=self.folder,

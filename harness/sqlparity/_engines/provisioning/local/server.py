@@ -5,6 +5,7 @@ Its run holds a lock in its temporary folder, which a kill releases.
 
 import os
 import shutil
+import signal
 import subprocess
 import tempfile
 import time
@@ -124,7 +125,13 @@ def _becomes_ready(process: subprocess.Popen[bytes], folder: Path, seconds: floa
 def _end(binaries: Binaries, folder: Path, process: subprocess.Popen[bytes]) -> None:
     # A server that is just starting cannot be found yet.
     _becomes_ready(process, folder, _STOP_SECONDS)
-    _stop(binaries, folder)
+    if not _STARTS_THROUGH_PG_CTL:
+        # This is all that pg_ctl's immediate mode does.
+        process.send_signal(signal.SIGQUIT)
+        with suppress(subprocess.TimeoutExpired):
+            process.wait(_STOP_SECONDS)
+    if (folder / "data" / "postmaster.pid").exists():
+        _stop(binaries, folder)
     process.kill()
     process.wait()
 
