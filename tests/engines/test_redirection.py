@@ -4,7 +4,7 @@ import pytest
 
 from sqlparity._core.errors import CannotRunError, Location
 from sqlparity._core.source_text import SourceText
-from sqlparity._engines.registry import NATIVES
+from sqlparity._engines.native_registry import NATIVES
 
 OPENING = {"tsql": "USE [Shop]", "oracle": "CREATE USER shop IDENTIFIED BY x"}
 

@@ -5,11 +5,11 @@ import threading
 import time
 from contextlib import suppress
 
-import psutil
-
 
 def exit_with_parent() -> None:
     """End this process soon after its parent is gone."""
+    import psutil  # Only a child process has need of it.
+
     number = os.getppid()
 
     def watch() -> None:

@@ -6,7 +6,8 @@ from dataclasses import replace
 from sqlparity._core.errors import EngineError, Location
 from sqlparity._core.sessions import Bind
 from sqlparity._core.targets import Target
-from sqlparity._engines.registry import NATIVES, SERVERS
+from sqlparity._engines.native_registry import NATIVES
+from sqlparity._engines.registry import SERVERS
 from sqlparity._suite.native.queries import BIND_PREFIX, free_names
 from sqlparity._syntax.clients.steps import Call, Exit, OnError
 from sqlparity._syntax.lexer import first_word, tokens

@@ -17,7 +17,7 @@ from sqlparity._core.sessions import Bind, Limits, Session
 from sqlparity._core.tables import Table
 from sqlparity._core.targets import PortSettings
 from sqlparity._core.types import Row
-from sqlparity._engines.registry import NATIVES
+from sqlparity._engines.native_registry import NATIVES
 from sqlparity._runner.memo import attempt, unwrap
 from sqlparity._runner.native.reach import Reach
 from sqlparity._runner.native.sending import Sender, Transcript

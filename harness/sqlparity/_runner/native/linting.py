@@ -11,7 +11,7 @@ from sqlparity._core.errors import CannotRunError, EngineError, NotModelledError
 from sqlparity._core.sessions import Bind
 from sqlparity._core.words import clauses
 from sqlparity._engines.native import string_content
-from sqlparity._engines.registry import NATIVES
+from sqlparity._engines.native_registry import NATIVES
 from sqlparity._runner.native.calls import (
     binds_of,
     failing_exit,

@@ -4,7 +4,8 @@ import json
 
 from sqlparity._core.errors import EngineError
 from sqlparity._core.targets import Target
-from sqlparity._engines.registry import NATIVES, SERVERS
+from sqlparity._engines.native_registry import NATIVES
+from sqlparity._engines.registry import SERVERS
 from sqlparity._suite.model import Case, NamedError
 
 

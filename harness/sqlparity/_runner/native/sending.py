@@ -17,7 +17,8 @@ from sqlparity._core.errors import (
 )
 from sqlparity._core.sessions import Bind, Limits, Response, ResultSet, Session
 from sqlparity._core.targets import Evidence
-from sqlparity._engines.registry import NATIVES, SERVERS
+from sqlparity._engines.native_registry import NATIVES
+from sqlparity._engines.registry import SERVERS
 from sqlparity._runner.judging.blame import telling_faults
 from sqlparity._runner.native.calls import (
     binds_of,

@@ -22,7 +22,7 @@ from sqlparity._core.shapes import ResultColumn
 from sqlparity._core.tables import Column, Table
 from sqlparity._core.types import Kind, Row, SqlType, Value
 from sqlparity._engines.native import Load, NativeFacts, StoredColumn, as_string
-from sqlparity._engines.registry import NATIVES
+from sqlparity._engines.native_registry import NATIVES
 from sqlparity._runner.judging.tables import projected
 from sqlparity._runner.memo import attempt
 from sqlparity._runner.native.sending import done_without

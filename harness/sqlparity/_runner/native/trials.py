@@ -9,7 +9,7 @@ from sqlparity._core.errors import ConnectionLostError, EngineError, SqlParityEr
 from sqlparity._core.sessions import Bind, Limits, ResultSet, ServerInfo
 from sqlparity._core.targets import Evidence, PortSettings
 from sqlparity._core.types import Value
-from sqlparity._engines.registry import NATIVES
+from sqlparity._engines.native_registry import NATIVES
 from sqlparity._runner.memo import Memo
 from sqlparity._runner.native.databases import Database, NativeOutcome, Setup
 from sqlparity._runner.native.tables import known_as

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from sqlparity._core.errors import CannotRunError, EngineError, Location, Note, SqlParityError
 from sqlparity._core.sessions import FaultyUnit
 from sqlparity._core.targets import Target
-from sqlparity._engines.registry import NATIVES
+from sqlparity._engines.native_registry import NATIVES
 from sqlparity._runner.native.calls import place_in
 from sqlparity._syntax.clients.steps import Call
 

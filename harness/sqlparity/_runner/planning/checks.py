@@ -1,4 +1,7 @@
-"""A suite's queries on its cases: listing them, and running them."""
+"""A suite's queries on its cases: listing them, and running them.
+
+What only a native topic needs is imported where one is met, since most runs have none.
+"""
 
 import shlex
 from collections.abc import Iterator, Mapping, Sequence
@@ -6,6 +9,7 @@ from contextlib import closing, suppress
 from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from sqlparity._core.errors import Location, Note, NoValuesError, SqlParityError, SuiteError
 from sqlparity._core.results import Drawing, Result, Status
@@ -20,19 +24,19 @@ from sqlparity._runner.judging.recording import record
 from sqlparity._runner.judging.trials import Subject, Trial, postgres_of
 from sqlparity._runner.judging.verdicts import from_error, judge
 from sqlparity._runner.memo import Memo, attempt, unwrap
-from sqlparity._runner.native.trials import NativeTrial
-from sqlparity._runner.native.verdicts import judge_native
 from sqlparity._runner.references.topic_modules import TopicCodeError
 from sqlparity._runner.workers.jobs import repeat_command
 from sqlparity._runner.workers.workspace import Workspace
 from sqlparity._suite.discovery import EMPTY_CASE
 from sqlparity._suite.fixtures import expected_path, expected_table_paths
 from sqlparity._suite.model import Case, Query, Suite, Topic
-from sqlparity._suite.native.queries import read_native_query
 from sqlparity._suite.parameters import check_names, parameter_sets
 from sqlparity._suite.scripts.queries import query_text, read_query
 from sqlparity._suite.scripts.reading import STEPS_FOLDER
 from sqlparity._suite.writing import file_name_of
+
+if TYPE_CHECKING:
+    from sqlparity._runner.native.trials import NativeTrial
 
 _MOST_ROWS_DRAWN = 2000
 
@@ -116,7 +120,9 @@ class Check:
             workspace, subject, dataset, self.case, self.params, expected, table_files=tables
         )
 
-    def native_trial(self, workspace: Workspace) -> NativeTrial:
+    def native_trial(self, workspace: Workspace) -> "NativeTrial":
+        from sqlparity._runner.native.trials import NativeTrial
+
         return NativeTrial(
             workspace,
             self.settings,
@@ -135,8 +141,9 @@ class Check:
         if self.topic.is_native and not self.problem:
             native = workspace.latest_trial.get(self, partial(self.native_trial, workspace))
             if target is self.topic.source:
+                from sqlparity._runner.native.verdicts import judge_native
+
                 return judge_native(native, blank, self._path_to_record)
-            # A run with no native topic imports nothing of ports.
             from sqlparity._runner.ports.verdicts import judge_port
 
             return judge_port(native, blank, self._path_to_record)
@@ -195,6 +202,8 @@ def _checks(suite: Suite, topic: Topic, library: Library) -> Iterator[Check]:
 
     def as_read(query: Query, case: Case) -> Sequence[Parameter]:
         if topic.is_native:
+            from sqlparity._suite.native.queries import read_native_query
+
             return read.get(query.name, partial(read_native_query, topic, query)).parameters(case)
         return read.get(query.name, partial(read_query, query)).parameters
 

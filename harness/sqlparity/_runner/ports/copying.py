@@ -16,7 +16,7 @@ from sqlparity._core.results import Difference
 from sqlparity._core.sessions import Limits, Session
 from sqlparity._core.targets import Target
 from sqlparity._core.types import Kind, Row, SqlType, Value, plain
-from sqlparity._engines.registry import NATIVES
+from sqlparity._engines.native_registry import NATIVES
 from sqlparity._runner.compiling.programs import SchemaProgram
 from sqlparity._runner.judging.blame import telling_faults
 from sqlparity._runner.judging.held_values import without_empty_text

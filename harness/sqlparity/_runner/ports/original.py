@@ -12,7 +12,7 @@ from sqlparity._core.tables import Table
 from sqlparity._core.targets import Evidence
 from sqlparity._core.types import Row, Value
 from sqlparity._engines.native import NativeFacts, phrase
-from sqlparity._engines.registry import NATIVES
+from sqlparity._engines.native_registry import NATIVES
 from sqlparity._runner.native.databases import NativeOutcome
 from sqlparity._runner.native.ordering import Order, order_of
 from sqlparity._runner.native.reach import Code, Reached

@@ -7,7 +7,6 @@ from sqlparity._core.errors import CannotRunError, LimitError, NotModelledError,
 from sqlparity._core.sessions import Bind, Limits, Response
 from sqlparity._core.stack import deep_stack
 from sqlparity._simulator.common.steps import Deadline
-from sqlparity._simulator.tsql.procedural import answers
 from sqlparity._simulator.tsql.procedural.steps.connections import Connection, Output
 from sqlparity._simulator.tsql.procedural.steps.failures import RaisedError
 from sqlparity._simulator.tsql.procedural.steps.frames import Frame, FrameFacts, Running
@@ -54,6 +53,9 @@ class BatchRunner(Connection):
             self.is_answering = before
 
     def _answer(self, call: str) -> str | None:
+        # Cursors, functions and triggers take long to import, and most runs call none.
+        from sqlparity._simulator.tsql.procedural import answers
+
         # No batch is running while rows are loaded.
         return answers.answer(call, self.state(Running).frame or Frame(self, Deadline(Limits())))
 
