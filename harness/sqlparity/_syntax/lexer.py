@@ -55,8 +55,9 @@ def nested_tokens(sql: str, target: Target) -> Iterator[tuple[Token, int]]:
 
 @cache
 def _pattern(target: Target, is_script: bool) -> re.Pattern[str]:
-    lexicon, for_client = LEXICONS[target], ("batch_end", "client_command") if is_script else ()
-    kinds = (*for_client, "string", "quoted", "unclosed", "bind", "word", "number")
+    lexicon = LEXICONS[target]
+    of_scripts = ("batch_end", "client_command", "plain_insert") if is_script else ()
+    kinds = (*of_scripts, "string", "quoted", "unclosed", "bind", "word", "number")
     groups = "|".join(f"(?P<{kind}>{getattr(lexicon, kind)})" for kind in kinds)
     pattern = rf"(?P<comment>--[^\r\n]*|/\*)|{groups}|(?P<symbol>{lexicon.symbol}|\S)"
     return re.compile(pattern, re.MULTILINE | re.DOTALL)

@@ -30,7 +30,8 @@ def latest(sought: Collection[str], before: Sequence[str]) -> str:
 class TokenKind(StrEnum):
     """`QUOTED` is a quoted name, and `UNCLOSED` a quote or `/*` that has no partner.
 
-    Only a script has the last two, which are meant for the client: `GO`, `/`, and psql's commands.
+    Only a script has the last three. Two are meant for the client: `GO`, `/`, and psql's commands.
+    The third is a whole `INSERT` of constants, in which nothing can end a statement.
     """
 
     WORD = "word"
@@ -43,6 +44,7 @@ class TokenKind(StrEnum):
     UNCLOSED = "unclosed"
     BATCH_END = "batch_end"
     CLIENT_COMMAND = "client_command"
+    PLAIN_INSERT = "plain_insert"
 
 
 class Token(NamedTuple):
@@ -83,4 +85,5 @@ class Lexicon:
     unclosed: str
     batch_end: str
     client_command: str = "(?!)"
+    plain_insert: str = "(?!)"
     nests_comments: bool = True

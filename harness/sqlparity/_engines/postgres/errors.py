@@ -9,15 +9,16 @@ from sqlparity._core.errors import ConnectionLostError, EngineError
 class RejectedError(EngineError):
     """With all that the server says. `position` counts the statement's characters from 1.
 
-    One that `is_raised` comes from a RAISE of PL/pgSQL.
+    One that `is_raised` comes from a RAISE of PL/pgSQL. Of several statements that were sent
+    at once, some may have `completed`.
     """
 
-    position = 0
+    position = completed = 0
     is_raised = False
     detail = context = table = column = constraint = ""
 
 
-def server_error(result: PGresult) -> EngineError | ConnectionLostError:
+def server_error(result: PGresult, completed: int = 0) -> EngineError | ConnectionLostError:
     def field(name: DiagnosticField) -> str:
         return (result.error_field(name) or b"").decode(errors="replace")
 
@@ -26,6 +27,7 @@ def server_error(result: PGresult) -> EngineError | ConnectionLostError:
     if not code or field(DiagnosticField.SEVERITY_NONLOCALIZED) in ("FATAL", "PANIC"):
         return lost(message)
     error = RejectedError(message, code=code)
+    error.completed = completed
     error.position = int(field(DiagnosticField.STATEMENT_POSITION) or 0)
     error.detail, error.context = map(
         field, (DiagnosticField.MESSAGE_DETAIL, DiagnosticField.CONTEXT)

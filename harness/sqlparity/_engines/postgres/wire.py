@@ -44,6 +44,7 @@ SET statement_timeout = 0; SET lock_timeout = '10s'
 # These need PostgreSQL 14, and the first cannot be set on every operating system.
 _OPTIONAL_SETTINGS = ("client_connection_check_interval = '1s'", "idle_session_timeout = 0")
 _COPYING = (ExecStatus.COPY_IN, ExecStatus.COPY_OUT, ExecStatus.COPY_BOTH)
+_COMPLETE = (ExecStatus.COMMAND_OK, ExecStatus.TUPLES_OK)
 _LONGEST_WAIT_SECONDS = 3600
 _WRITES = (b"INSERT", b"UPDATE", b"DELETE", b"MERGE")
 
@@ -134,13 +135,14 @@ class PostgresWire(Wire):
         transformer = Transformer(self._connection)
         collector = RowCollector(limits)
         results = []
-        changed = None
+        changed, completed = None, 0
         for result in self._results(limits):
             if result is None:
                 self._calls.answer_next()
                 continue
             if result.status == ExecStatus.FATAL_ERROR:
-                raise server_error(result)
+                raise server_error(result, completed)
+            completed += result.status in _COMPLETE
             if result.status in _COPYING:
                 raise EngineError("COPY to or from the client cannot be run as a statement")
             if result.ntuples:

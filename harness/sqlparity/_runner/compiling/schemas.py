@@ -2,10 +2,11 @@
 
 import functools
 import os
-from collections.abc import Callable, Sequence
-from contextlib import closing
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import closing, contextmanager
 from dataclasses import replace
 from functools import cached_property, partial
+from itertools import chain
 from pathlib import Path
 
 from sqlparity._core.applied import Applied, AppliedTable, Command, Migrations
@@ -28,6 +29,7 @@ from sqlparity._engines.connect import connect
 from sqlparity._engines.provisioning.private import private_server
 from sqlparity._engines.scratch import ScratchSession
 from sqlparity._runner.compiling.compile_cache import CompileCache
+from sqlparity._runner.compiling.dumps import is_about_plain_insert, without_plain_inserts
 from sqlparity._runner.compiling.long_values import typed_program, with_long_columns
 from sqlparity._runner.compiling.programs import Program, SchemaProgram, compiler
 from sqlparity._runner.memo import attempt
@@ -37,6 +39,7 @@ from sqlparity._suite.scripts.queries import parse_query
 from sqlparity._suite.scripts.reading import parse_script
 from sqlparity._suite.topics.listing import is_numbered
 from sqlparity._suite.typed_text.parsing import parse_value
+from sqlparity._syntax.postgres.dumps import has_many_rows, is_plain_insert
 
 # What PostgreSQL has made of some files, and a key for that: their rows may be random.
 _Reading = tuple[bytes, Applied]
@@ -85,29 +88,41 @@ def _one_file(
 ) -> SchemaProgram:
     """What the compiler can read of a lone file runs with no server, and on any."""
     script = attempt(lambda: parse_script(file.text, file.path))
-    own = SchemaProgram(script, settings, cache) if isinstance(script, Script) else None
-    is_whole = attempt(own.is_whole) if own else script
-    if own and is_whole is True and _has_rows_that_only_postgres_makes(own):
-        is_whole = False
-    repeats = isinstance(script, Script) and any(isinstance(s, Repeat) for s in script.steps)
-    if own and (is_whole is True or repeats):
+    if isinstance(script, SqlParityError):
+        with _clearer_than(script):
+            return AppliedSchema([file], (read_commands(file),), settings, cache)
+    read = partial(SchemaProgram, settings=settings, cache=cache)
+    if any(isinstance(step, Repeat) for step in script.steps):
+        return read(script)
+    is_dump = has_many_rows(file.text)
+    own = read(without_plain_inserts(script) if is_dump else script)
+    is_whole = attempt(own.is_whole)
+    if is_whole is True and not (is_dump or _has_rows_that_only_postgres_makes(own)):
         return own
-    try:
+
+    def apply() -> AppliedSchema:
         # The script has the statements of what the file includes.
-        commands = _commands_of(script) if isinstance(script, Script) else read_commands(file)
-        applied = AppliedSchema([file], (commands,), settings, cache)
+        applied = AppliedSchema([file], (_commands_of(script),), settings, cache)
+        applied.transpiles_all_rows = is_dump
+        return applied
+
+    if isinstance(is_whole, SqlParityError):
+        with _clearer_than(is_whole):
+            return apply()
+    try:
+        applied = apply()
         # A server that cannot be reached is no reason to give other targets less.
-        if is_whole is False and server and isinstance(session := attempt(server), ScratchSession):
-            session.prepare((commands,))
+        if server and isinstance(session := attempt(server), ScratchSession):
+            session.prepare(applied.migrations)
     except (CannotRunError, InvalidSqlError) as error:
-        if own and is_whole is False:
-            message = f"the schema is read without PostgreSQL, so only in part: {error.message}"
-            return SchemaProgram(own.script, settings, cache, Note(message, error.location))
-        assert isinstance(is_whole, SqlParityError)
-        raise _clearer(is_whole, error) from None
-    if own and is_whole is False and applied.has_elsewhere(own.outline.tables):
+        if is_dump and is_about_plain_insert(error, script):
+            raise
+        message = f"the schema is read without PostgreSQL, so only in part: {error.message}"
+        is_complete = is_dump and is_whole
+        return read(script, note=None if is_complete else Note(message, error.location))
+    if applied.has_elsewhere(own.outline.tables):
         message = "the schema is read without PostgreSQL, so that its tables keep their plain names"
-        return SchemaProgram(own.script, settings, cache, Note(message, Location(file.path)))
+        return read(script, note=Note(message, Location(file.path)))
     return applied
 
 
@@ -119,29 +134,38 @@ def _has_rows_that_only_postgres_makes(schema: SchemaProgram) -> bool:
 
 
 def _commands_of(script: Script) -> tuple[Command, ...]:
-    return tuple(
-        replace(
-            command, location=each.location.advanced(command.location.line, command.location.column)
-        )
-        for each in statements_of(script.steps)
-        for command in read_commands(SchemaFile(script.path, each.text))
-    )
+    def without_comments(statement: Statement) -> Iterator[Command]:
+        if is_plain_insert(statement.text):
+            yield Command(statement.text, statement.location)
+            return
+        for command in read_commands(SchemaFile(script.path, statement.text)):
+            line, column = command.location.line, command.location.column
+            yield replace(command, location=statement.location.advanced(line, column))
+
+    return tuple(chain.from_iterable(map(without_comments, statements_of(script.steps))))
 
 
-def _clearer(ours: SqlParityError, theirs: SqlParityError) -> SqlParityError:
-    """Choose between our reason for failing to read a file, and PostgreSQL's."""
-    if isinstance(theirs, CannotRunError):
-        return type(ours)(f"{ours.message} (no PostgreSQL could apply it: {theirs})", ours.location)
-    here, there = ours.location, theirs.location
-    if isinstance(ours, InvalidSqlError) and here and there and here.line == there.line:
-        return InvalidSqlError(f"{ours.message} ({theirs.message})", here)
-    return theirs
+@contextmanager
+def _clearer_than(ours: SqlParityError) -> Iterator[None]:
+    """If PostgreSQL cannot read a file either, choose between our reason and its own."""
+    try:
+        yield
+    except CannotRunError as theirs:
+        message = f"{ours.message} (no PostgreSQL could apply it: {theirs})"
+        raise type(ours)(message, ours.location) from None
+    except InvalidSqlError as theirs:
+        here, there = ours.location, theirs.location
+        if isinstance(ours, InvalidSqlError) and here and there and here.line == there.line:
+            raise InvalidSqlError(f"{ours.message} ({theirs.message})", here) from None
+        raise
 
 
 class AppliedSchema(SchemaProgram):
     """The source runs on what the files make. Other targets get what its catalog says of that."""
 
     is_applied = True
+    # Rows that a lone file has as `INSERT`s are not left out for being many.
+    transpiles_all_rows = False
 
     def __init__(
         self,
@@ -150,7 +174,7 @@ class AppliedSchema(SchemaProgram):
         settings: PortSettings,
         cache: CompileCache,
     ) -> None:
-        self._files, self._migrations = files, migrations
+        self._files, self.migrations = files, migrations
         reading, self._applied = _applied(migrations, settings.locale, cache)
         script = Script(files[0].path, tuple(each.statement for each in self._applied.definitions))
         super().__init__(script, settings, cache)
@@ -171,7 +195,7 @@ class AppliedSchema(SchemaProgram):
         if session.info.target is not SOURCE:
             return super().create_in(session, limits)
         assert isinstance(session, ScratchSession)
-        return session.install(self._migrations)
+        return session.install(self.migrations)
 
     def compiled(self, target: Target) -> Compiled:
         if target is SOURCE:
@@ -182,7 +206,7 @@ class AppliedSchema(SchemaProgram):
         count = sum(len(table.rows) for table in self._applied.tables.values())
         if target is SOURCE or not count:
             return self.compiled(target)
-        if count > MOST_ROWS_TRANSPILED:
+        if count > MOST_ROWS_TRANSPILED and not self.transpiles_all_rows:
             compiled = self.compiled(target)
             remark = f"-- Left out: the {count:,} rows that the schema's files insert or copy.\n"
             return replace(compiled, text=remark + compiled.text)
@@ -195,7 +219,7 @@ class AppliedSchema(SchemaProgram):
     @cached_property
     def _as_written(self) -> Compiled:
         """Its steps are there to be read. They cannot be run without the data of COPY."""
-        steps = (Statement(c.text, c.location) for commands in self._migrations for c in commands)
+        steps = (Statement(c.text, c.location) for commands in self.migrations for c in commands)
         return Compiled(SOURCE, tuple(steps), "\n\n".join(map(_ended, self._files)))
 
     def _read_catalog(self) -> "compiler.Schema":

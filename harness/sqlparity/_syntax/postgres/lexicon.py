@@ -1,5 +1,6 @@
 """How PostgreSQL's text falls into tokens."""
 
+from sqlparity._syntax.postgres.dumps import PLAIN_INSERT
 from sqlparity._syntax.tokens import LINE_END, NUMBER, QUOTED_NAME, STRING, Lexicon
 
 _DOLLAR_TAG = r"\$(?:[^\W\d]\w*)?\$"
@@ -14,4 +15,5 @@ LEXICON = Lexicon(
     unclosed=rf"""[eE]?'|"|{_DOLLAR_TAG}""",
     batch_end=rf"^GO{LINE_END}",
     client_command=r"\\[^\n]*",
+    plain_insert=PLAIN_INSERT,
 )

@@ -5,7 +5,9 @@ transaction is run by itself, as psql would.
 """
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+from itertools import groupby
 
 from sqlparity._core.applied import Command, Migrations
 from sqlparity._core.errors import EngineError, InvalidSqlError, LimitError, Location, Note
@@ -16,6 +18,7 @@ from sqlparity._engines.postgres.applying.gaps import Gaps
 from sqlparity._engines.postgres.applying.wording import Wording
 from sqlparity._engines.postgres.errors import RejectedError
 from sqlparity._engines.postgres.wire import PostgresWire
+from sqlparity._syntax.postgres.dumps import is_plain_insert
 from sqlparity._syntax.postgres.locales import departures
 
 _LIMITS = Limits(seconds=120)
@@ -25,7 +28,11 @@ _NEEDS_TO_BE_ALONE = ("25001", "55P04", "55006", "2D000")
 _NO_SUCH_OBJECT = ("42P01", "42703", "42883", "3F000")
 _BOUNDARIES = "BEGIN|START TRANSACTION|COMMIT|END"
 _ONLY_ROWS = re.compile(r"(?:INSERT|COPY|UPDATE|DELETE)\b", re.IGNORECASE)
+_NEW_LABEL = re.compile(r"\bADD\s+VALUE\b", re.IGNORECASE)
 _MOST_BRIDGES = 20
+_INSERTS_SENT_AT_ONCE = 500
+# A command may end in a comment.
+_BETWEEN = "\n;"
 
 
 class Replay:
@@ -52,11 +59,11 @@ class Replay:
             self._wire.rows(f"SET search_path = {surroundings.search_path(self.searched)}")
             self._wire.rows("BEGIN")
             self.searched |= surroundings.searched_schemas((commands,))
-            for command in (*commands, Command("COMMIT", commands[-1].location)):
+            for batch in _batches((*commands, Command("COMMIT", commands[-1].location))):
                 try:
-                    self._apply(command)
+                    self._apply(replace(batch[0], text=_BETWEEN.join(each.text for each in batch)))
                 except EngineError as error:
-                    raise self._failure(command, error) from None
+                    raise self._failure(_culprit(batch, error), error) from None
             # What one file sets, such as a dump's empty search path, is not the next one's.
             self._wire.rows("COMMIT; RESET ALL")
             self._wire.pin_settings()
@@ -150,6 +157,30 @@ class Replay:
             detail = f" ({error.detail})" if error.detail else ""
         message = f"PostgreSQL rejects this: {error.message}{detail}{self.gaps.advice(error)}"
         return InvalidSqlError(message, place)
+
+
+def _batches(commands: Sequence[Command]) -> Iterator[Sequence[Command]]:
+    """Group a file's plain inserts, which would take longer to send singly than to run."""
+    has_new_label = False
+    for is_plain, group in groupby(commands, lambda each: is_plain_insert(each.text)):
+        run = list(group)
+        # A batch that met a new label would be sent again, and draw its keys a second time.
+        size = _INSERTS_SENT_AT_ONCE if is_plain and not has_new_label else 1
+        yield from (run[start : start + size] for start in range(0, len(run), size))
+        has_new_label |= not is_plain and any(_NEW_LABEL.search(each.text) for each in run)
+
+
+def _culprit(batch: Sequence[Command], error: EngineError) -> Command:
+    """Return the command that failed, and make the error's position one within it."""
+    if len(batch) == 1 or not isinstance(error, RejectedError):
+        return batch[0]
+    if not error.position:
+        return batch[min(error.completed, len(batch) - 1)]
+    for command in batch[:-1]:
+        if error.position <= (length := len(command.text) + len(_BETWEEN)):
+            return command
+        error.position -= length
+    return batch[-1]
 
 
 def _place_of(error: RejectedError, text: str, start: Location) -> Location:
