@@ -1,5 +1,6 @@
 """What phases note on the nodes of a tree. It lives in `node.meta`, so copies keep it."""
 
+from collections.abc import Iterable
 from typing import Generic, TypeVar
 
 from sqlglot import exp
@@ -31,6 +32,11 @@ class Annotation(Generic[T]):
     def is_on(self, node: exp.Expr) -> bool:
         """Tell whether anything is noted on the node."""
         return node.meta_get(self.key) is not None
+
+    def among(self, nodes: Iterable[exp.Expr]) -> list[T]:
+        """List what is noted on each of the nodes that has anything."""
+        key = self.key
+        return [value for node in nodes if (value := node.meta_get(key)) is not None]
 
     def take(self, node: exp.Expr) -> T:
         """Return what must have been noted on the node, and remove it."""

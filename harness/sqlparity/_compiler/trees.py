@@ -23,9 +23,10 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import reduce
 
 from sqlglot import exp
+from sqlglot.expressions import Expr
 
-from sqlparity._compiler.annotations import Node, copy_annotations
-from sqlparity._compiler.facts import Facts, facts, has_facts, with_any_facts_of
+from sqlparity._compiler.annotations import Node
+from sqlparity._compiler.facts import FACTS, Facts, with_any_facts_of
 
 GROUPING_SETS = (exp.Rollup, exp.Cube, exp.GroupingSets, exp.Tuple)
 WRITES = (exp.Insert, exp.Update, exp.Delete, exp.Merge)
@@ -61,15 +62,20 @@ class Names:
 
 def children(node: exp.Expr) -> list[exp.Expr]:
     """List the nodes directly under a node."""
-    found = []
-    for value in node.args.values():
-        if isinstance(value, exp.Expr):
-            found.append(value)
-        elif type(value) is list:
+    return _with_children([], node)
+
+
+def _with_children(nodes: list[exp.Expr], parent: exp.Expr) -> list[exp.Expr]:
+    for value in parent.args.values():
+        if not value:
+            continue
+        if type(value) is list:
             for item in value:
-                if isinstance(item, exp.Expr):
-                    found.append(item)
-    return found
+                if isinstance(item, Expr):
+                    nodes.append(item)
+        elif isinstance(value, Expr):
+            nodes.append(value)
+    return nodes
 
 
 def all_nodes(tree: exp.Expr) -> list[exp.Expr]:
@@ -77,7 +83,7 @@ def all_nodes(tree: exp.Expr) -> list[exp.Expr]:
     nodes = [tree]
     for node in nodes:
         if type(node) not in _LEAVES:
-            nodes += children(node)
+            _with_children(nodes, node)
     return nodes
 
 
@@ -86,7 +92,7 @@ def own_nodes(tree: exp.Expr) -> list[exp.Expr]:
     nodes = [tree]
     for node in nodes:
         if type(node) not in _LEAVES and (node is tree or not isinstance(node, exp.Query)):
-            nodes += children(node)
+            _with_children(nodes, node)
     return nodes
 
 
@@ -97,7 +103,7 @@ def top_down(tree: exp.Expr) -> list[exp.Expr]:
         node = stack.pop()
         nodes.append(node)
         if type(node) not in _LEAVES:
-            stack += children(node)[::-1]
+            stack += _with_children([], node)[::-1]
     return nodes
 
 
@@ -109,7 +115,7 @@ def bottom_up(tree: exp.Expr, *, enter_columns: bool = False) -> list[exp.Expr]:
         node = stack.pop()
         nodes.append(node)
         if type(node) not in leaves:
-            stack += children(node)
+            _with_children(stack, node)
     nodes.reverse()
     return nodes
 
@@ -121,7 +127,17 @@ def nodes_of(tree: exp.Expr, *kinds: type[Node]) -> list[Node]:
 
 def facts_in(tree: exp.Expr) -> list[Facts]:
     """List what is known of each value in a tree."""
-    return [facts(node) for node in all_nodes(tree) if has_facts(node)]
+    return FACTS.among(all_nodes(tree))
+
+
+def put(node: exp.Expr, parent: exp.Expr, key: str, index: int | None) -> None:
+    """Do as `parent.set` does, but without going through all the other items of a list."""
+    items = parent.args.get(key) or []
+    if index is None or index >= len(items):
+        parent.set(key, node, index)
+        return
+    parent.set(key, node)
+    parent.args[key], items[index], node.index = items, node, index
 
 
 def rewritten(
@@ -131,7 +147,7 @@ def rewritten(
     for node in bottom_up(tree, enter_columns=enter_columns):
         parent, key, index = node.parent, node.arg_key, node.index
         if (result := change(node)) is not node and parent and key:
-            parent.set(key, result, index)
+            put(result, parent, key, index)
     result.parent = result.arg_key = result.index = None
     return result
 
@@ -145,15 +161,28 @@ def keeping_comments(old: exp.Expr, new: Node) -> Node:
 
 def copy_tree(tree: Node) -> Node:
     """Copy a tree. Unlike `tree.copy()` this shares the annotations, which are all immutable."""
-    args = dict(tree.args)
+    copy = type(tree)()
+    copy.args = args = tree.args.copy()
     for key, value in args.items():
-        if isinstance(value, exp.Expr):
-            args[key] = copy_tree(value)
-        elif type(value) is list:
-            args[key] = [copy_tree(v) if isinstance(v, exp.Expr) else v for v in value]
-    copy = type(tree)(**args)
-    copy_annotations(tree, copy)
-    copy.comments = None if tree.comments is None else list(tree.comments)
+        if value is None:
+            continue
+        if type(value) is list:
+            args[key] = [_copied_into(copy, key, item, index) for index, item in enumerate(value)]
+        elif isinstance(value, Expr):
+            args[key] = child = copy_tree(value)
+            child.parent, child.arg_key = copy, key
+    if annotations := tree.meta:
+        copy.meta.update(annotations)
+    if tree.comments is not None:
+        copy.comments = list(tree.comments)
+    return copy
+
+
+def _copied_into(parent: exp.Expr, key: str, item: object, index: int) -> object:
+    if not isinstance(item, Expr):
+        return item
+    copy = copy_tree(item)
+    copy.parent, copy.arg_key, copy.index = parent, key, index
     return copy
 
 

@@ -1,5 +1,6 @@
 """What a script may do to the schema's tables, as far as comparing them afterwards goes."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
 from sqlglot import exp
@@ -7,7 +8,7 @@ from sqlglot import exp
 from sqlparity._compiler.analysis.carried import is_carried
 from sqlparity._compiler.analysis.collections import is_in_any_order
 from sqlparity._compiler.analysis.dependencies import Dependencies
-from sqlparity._compiler.analysis.origins import copied_column, given_columns, is_random
+from sqlparity._compiler.analysis.origins import Origins, given_columns
 from sqlparity._compiler.catalog import Bound, Catalog, TableDef
 from sqlparity._compiler.facts import facts, has_facts
 from sqlparity._compiler.frontend.types.calls import call_name
@@ -42,16 +43,17 @@ def changes_of(statements: Sequence[exp.Expr], before: Catalog, after: Catalog) 
         for write in writes
         for column, value in assignments(write)
     ]
-    copies = ((column, copied_column(value)) for column, value in assigned)
-    random = {column for column, value in assigned if is_random(value)}
-    given = {column for column, value in assigned if not (is_random(value) or _is_next(value))}
+    origins = Origins()
+    copies = ((column, origins.copied_column(value)) for column, value in assigned)
+    random = {column for column, value in assigned if origins.is_random(value)}
+    given = {c for c, value in assigned if not (origins.is_random(value) or _is_next(value))}
     return Changes(
         given=frozenset(given),
         random=frozenset(random - given),
         numbered=frozenset(column for column, value in assigned if _is_next(value)),
         blurred=frozenset(c for c, value in assigned if c in random - given and _uses_data(value)),
         inexact=frozenset(c for c, value in assigned if has_facts(value) and facts(value).inexact),
-        in_any_order=frozenset(c for c, _ in assigned if _is_collected(c, assigned)),
+        in_any_order=_collected(assigned, origins),
         copies=tuple((to, origin) for to, origin in copies if origin and origin != to),
         unordered=frozenset(written_table(w).name for w in writes if _inserts_in_any_order(w)),
         replaced=frozenset(t.name for t in before.definitions if not _survives(t, after)),
@@ -66,9 +68,17 @@ def assignments(write: exp.Expr) -> Iterator[tuple[str, exp.Expr]]:
         yield from ((name.name, value) for name, values in columns for value in values)
 
 
-def _is_collected(column: TableColumn, assigned: Sequence[tuple[TableColumn, exp.Expr]]) -> bool:
-    values = [value for each, value in assigned if each == column]
-    return is_carried(values[0]) and is_in_any_order(values)
+def _collected(
+    assigned: Sequence[tuple[TableColumn, exp.Expr]], origins: Origins
+) -> frozenset[TableColumn]:
+    taken = defaultdict(list)
+    for column, value in assigned:
+        taken[column].append(value)
+    return frozenset(
+        column
+        for column, values in taken.items()
+        if is_carried(values[0]) and is_in_any_order(values, origins)
+    )
 
 
 def _uses_data(value: exp.Expr) -> bool:

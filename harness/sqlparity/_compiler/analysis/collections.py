@@ -5,7 +5,7 @@ from typing import TypeGuard
 
 from sqlglot import exp
 
-from sqlparity._compiler.analysis.origins import definitions_of
+from sqlparity._compiler.analysis.origins import Origins
 from sqlparity._compiler.frontend.types.arrays import written_value
 from sqlparity._compiler.frontend.types.calls import arguments, call_name, is_distinct, sort_keys
 from sqlparity._compiler.frontend.types.constants import number_of
@@ -19,13 +19,13 @@ from sqlparity._compiler.trees import from_items, has_any, nodes_of, own_nodes
 _MOST_STEPS = 20
 
 
-def is_in_any_order(values: list[exp.Expr]) -> bool:
+def is_in_any_order(values: list[exp.Expr], origins: Origins) -> bool:
     """Say whether a column that takes these values has arrays, none of which has an order."""
-    answers = {each for value in values for each in _has_any_order(value, _MOST_STEPS)}
+    answers = {each for value in values for each in _has_any_order(value, origins, _MOST_STEPS)}
     return answers == {True}
 
 
-def _has_any_order(value: exp.Expr, steps: int) -> list[bool]:
+def _has_any_order(value: exp.Expr, origins: Origins, steps: int) -> list[bool]:
     """Answer for each array that a value may be, but for NULL and an empty one."""
     value = value.unalias().unnest()
     if isinstance(value, exp.Null) or written_value(value) in ("{}", "[]", []):
@@ -36,8 +36,9 @@ def _has_any_order(value: exp.Expr, steps: int) -> list[bool]:
         return [not (is_sorted or (select and reads_in_order(select)))]
     if isinstance(value, exp.Array) and isinstance(query := value.expressions[0], exp.Query):
         return [not _gives_in_order(query)]
-    choices = _choices(value) if steps else []
-    return [a for each in choices for a in _has_any_order(each, steps - 1)] if choices else [False]
+    choices = _choices(value, origins) if steps else []
+    answers = [answer for each in choices for answer in _has_any_order(each, origins, steps - 1)]
+    return answers if choices else [False]
 
 
 def reads_in_order(select: exp.Select) -> bool:
@@ -80,9 +81,9 @@ def is_descending(series: exp.Expr) -> bool | None:
     return False if is_plain and not re.search("-|ago", literals[0]) else None
 
 
-def _choices(value: exp.Expr) -> list[exp.Expr]:
+def _choices(value: exp.Expr, origins: Origins) -> list[exp.Expr]:
     if isinstance(value, exp.Column | exp.Query):
-        return definitions_of(value)
+        return origins.definitions_of(value)
     if isinstance(value, exp.Case):
         results = [*(each.args["true"] for each in value.args["ifs"]), value.args.get("default")]
         return list(filter(None, results))

@@ -7,6 +7,7 @@ from sqlglot import exp
 from sqlparity._compiler.analysis.assumptions.uses import STATEMENTS
 from sqlparity._compiler.breaches import ROW_SECURITY
 from sqlparity._compiler.catalog import TABLE, Bound, TableDef
+from sqlparity._compiler.trees import nodes_of
 from sqlparity._core.compiled import Assumption
 from sqlparity._core.errors import RefusalError
 
@@ -26,6 +27,6 @@ def assumed_of_policies(bound: Bound) -> Iterator[Assumption]:
 
 
 def _tables(bound: Bound) -> Iterator[TableDef]:
-    yield from filter(None, map(TABLE.get, bound.tree.find_all(exp.Table)))
+    yield from filter(None, map(TABLE.get, nodes_of(bound.tree, exp.Table)))
     for view in bound.views:
         yield from _tables(view.bound)

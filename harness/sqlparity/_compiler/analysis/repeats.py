@@ -6,7 +6,7 @@ Rows that agree on their other keys then have the value from one stored row, and
 from sqlglot import exp
 
 from sqlparity._compiler.analysis.dependencies import Dependencies
-from sqlparity._compiler.analysis.origins import definitions_of, given_columns
+from sqlparity._compiler.analysis.origins import Origins, given_columns
 from sqlparity._compiler.annotations import WRITTEN_ROW
 from sqlparity._compiler.catalog import TABLE, TableDef
 from sqlparity._compiler.facts import has_facts, type_of
@@ -80,7 +80,7 @@ def _origin(value: exp.Expr) -> _Origin:
     path: tuple[str, ...] = ()
     while isinstance(value, exp.Column) and value.table not in path:
         path += (value.table,)
-        if not (definitions := definitions_of(value)):
+        if not (definitions := Origins().definitions_of(value)):
             return path, value.name
         value = exp.Null() if definitions[1:] else definitions[0].unalias()
     return ("",), ""

@@ -1,9 +1,11 @@
 """The columns and order of a query's answer."""
 
+from functools import partial
+
 from sqlglot import exp
 
 from sqlparity._compiler.analysis.collections import is_in_any_order
-from sqlparity._compiler.analysis.origins import copied_column, given_columns, is_random
+from sqlparity._compiler.analysis.origins import Origins, given_columns
 from sqlparity._compiler.analysis.rounding import roundings_of
 from sqlparity._compiler.annotations import NAME
 from sqlparity._compiler.facts import facts
@@ -20,13 +22,14 @@ def shape_of(statement: exp.Expr, source: Source) -> ResultShape | None:
     """Describe the rows that a bound query or write returns, if it returns any."""
     if isinstance(statement, exp.Query):
         return _shape_of_query(statement, source)
-    returned = given_columns(statement)
-    columns = (_column(values[0], ACCUMULATED, values) for values in returned)
+    returned, origins = given_columns(statement), Origins()
+    columns = (_column(origins, values[0], ACCUMULATED, values) for values in returned)
     return ResultShape(tuple(columns)) if returned else None
 
 
 def _shape_of_query(query: exp.Expr, source: Source) -> ResultShape:
-    columns = tuple(map(_column, outputs(query), roundings_of(query), given_columns(query)))
+    describe = partial(_column, Origins())
+    columns = tuple(map(describe, outputs(query), roundings_of(query), given_columns(query)))
     if not (order := items_in(query, "order")):
         return ResultShape(columns)
     positions = {column.alias: index for index, column in enumerate(outputs(query))}
@@ -39,9 +42,11 @@ def _shape_of_query(query: exp.Expr, source: Source) -> ResultShape:
     return ResultShape(columns, Ordering(tuple(key for key in keys if key is not None)))
 
 
-def _column(output: exp.Expr, rounding: Rounding, values: list[exp.Expr]) -> ResultColumn:
+def _column(
+    origins: Origins, output: exp.Expr, rounding: Rounding, values: list[exp.Expr]
+) -> ResultColumn:
     known = facts(output)
-    origins = set(map(copied_column, values))
+    copied = set(map(origins.copied_column, values))
     return ResultColumn(
         NAME.of(output),
         known.type,
@@ -49,9 +54,9 @@ def _column(output: exp.Expr, rounding: Rounding, values: list[exp.Expr]) -> Res
         rounding,
         known.columns,
         known.parameters,
-        copy_of=origins.pop() if len(origins) == 1 else None,
-        random=all(map(is_random, values)),
-        in_any_order=known.type.is_carried and is_in_any_order(values),
+        copy_of=copied.pop() if len(copied) == 1 else None,
+        random=all(map(origins.is_random, values)),
+        in_any_order=known.type.is_carried and is_in_any_order(values, origins),
     )
 
 

@@ -17,7 +17,7 @@ from sqlparity._compiler.printing.layout import (
     with_tidy_lines,
 )
 from sqlparity._compiler.printing.parentheses import needs_parentheses
-from sqlparity._compiler.trees import bottom_up, has_any, keeping_comments
+from sqlparity._compiler.trees import bottom_up, has_any, keeping_comments, put
 from sqlparity._core.scripts import placeholder
 
 _WIDTH = 96
@@ -74,7 +74,7 @@ class Printer:
             if node is tree:
                 tree = result
             elif result is not node and parent and key:
-                parent.set(key, result, index)
+                put(result, parent, key, index)
         # `generate` would first move CTEs and add comparisons of its own.
         text = self.generator.sql(tree).strip()
         text = with_tidy_lines(text) if self.generator.pretty else text

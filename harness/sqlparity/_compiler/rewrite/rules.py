@@ -1,5 +1,6 @@
 """Named rewrites, what they may ask of the compiler, and the loop that applies them."""
 
+from collections import defaultdict
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -10,7 +11,7 @@ from sqlglot import exp
 from sqlparity._compiler.catalog import Catalog
 from sqlparity._compiler.dialect import Dialect
 from sqlparity._compiler.places import location, refusal
-from sqlparity._compiler.trees import Names, bottom_up
+from sqlparity._compiler.trees import Names, bottom_up, put
 from sqlparity._core.compiled import Assumption, FiredRule
 from sqlparity._core.errors import Location
 
@@ -148,7 +149,7 @@ def apply_rules(tree: exp.Expr, rules: Iterable[Rule], context: Context) -> exp.
                     tree = result
                     tree.parent = None
                 elif result is not node and parent and key:
-                    parent.set(key, result, index)
+                    put(result, parent, key, index)
                 if each.why:
                     context.fired(each.name, each.why, result)
             # A rule of the root may tidy the tree without reporting it, as `compute-once` does.
@@ -162,20 +163,18 @@ class _Census:
 
     def __init__(self, tree: exp.Expr) -> None:
         self._nodes = bottom_up(tree)
-        calls = [node.name for node in self._nodes if isinstance(node, exp.Anonymous)]
-        self._constructs: set[Construct] = {*map(type, self._nodes), *calls}
-        self._matches: dict[frozenset[Construct], list[exp.Expr]] = {}
+        self._places: dict[Construct, list[int]] = defaultdict(list)
+        for place, node in enumerate(self._nodes):
+            self._places[type(node)].append(place)
+        for place in self._places.get(exp.Anonymous, ()):
+            self._places[self._nodes[place].name].append(place)
+        self._constructs = frozenset(self._places)
 
     def has_any(self, constructs: Iterable[Construct]) -> bool:
         return not self._constructs.isdisjoint(constructs)
 
     def matches(self, wanted: frozenset[Construct]) -> list[exp.Expr]:
-        if not self.has_any(wanted):
+        if not (present := wanted & self._constructs):
             return []
-        if wanted not in self._matches:
-            self._matches[wanted] = [
-                node
-                for node in self._nodes
-                if type(node) in wanted or (type(node) is exp.Anonymous and node.name in wanted)
-            ]
-        return self._matches[wanted]
+        places = {place for construct in present for place in self._places[construct]}
+        return [self._nodes[place] for place in sorted(places)]

@@ -8,7 +8,7 @@ from sqlparity._compiler import breaches as names
 from sqlparity._compiler.analysis.assumptions.uses import AssumptionUse
 from sqlparity._compiler.analysis.constructs import usual_name
 from sqlparity._compiler.analysis.keys import matched_by, sorted_by
-from sqlparity._compiler.analysis.origins import copied_column
+from sqlparity._compiler.analysis.origins import Origins
 from sqlparity._compiler.catalog import TABLE
 from sqlparity._compiler.facts import has_facts, type_of
 from sqlparity._compiler.frontend.types.calls import arguments
@@ -63,7 +63,7 @@ def _is_stored(value: exp.Expr) -> bool:
     """Tell a copy of a column from what is computed, or is an element of one."""
     tables = filter(None, map(TABLE.get, nodes_of(value.root(), exp.Table)))
     plain = {(t.name, c.name) for t in tables for c in t.columns if not c.type.is_carried}
-    return copied_column(value) in plain
+    return Origins().copied_column(value) in plain
 
 
 def _counted(node: exp.Expr) -> exp.Expr | None:
