@@ -11,9 +11,13 @@ from sqlglot import exp
 from sqlparity._compiler.catalog import Catalog
 from sqlparity._compiler.dialect import Dialect
 from sqlparity._compiler.places import location, refusal
-from sqlparity._compiler.trees import Names, bottom_up, put
+from sqlparity._compiler.trees import Names, all_nodes, bottom_up, put
 from sqlparity._core.compiled import Assumption, FiredRule
 from sqlparity._core.errors import Location
+
+# No rewrite may multiply a tree by more than this, unless the result is small all the same.
+_MOST_GROWTH = 100
+_ALWAYS_ALLOWED_NODES = 10_000
 
 
 @dataclass
@@ -27,6 +31,7 @@ class Context:
     assumptions: dict[str, Assumption] = field(default_factory=dict)
     rules: dict[str, FiredRule] = field(default_factory=dict)
     is_view: bool = False
+    _aliases: dict[int, str] = field(default_factory=dict)
 
     @property
     def product(self) -> str:
@@ -36,6 +41,21 @@ class Context:
     def fresh(self, stem: str) -> str:
         """Return a name for an alias, CTE or column that the statement does not use yet."""
         return self.names.fresh(stem)
+
+    def alias_for(self, operand: exp.Expr) -> str:
+        """Name what computes an operand once. Equal ones get one name, so keys stay equal."""
+        if (key := hash(operand)) not in self._aliases:
+            self._aliases[key] = self.fresh("once")
+        return self._aliases[key]
+
+    def limit_growth(self, node: exp.Expr, before: int, after: int) -> None:
+        """Give up if copying has made far more nodes than there were."""
+        if after > max(_ALWAYS_ALLOWED_NODES, _MOST_GROWTH * before):
+            reason = (
+                f"{self.product} needs parts of this several times at each level of nesting, "
+                f"which makes it over {_MOST_GROWTH} times as long"
+            )
+            self.refuse(node, reason, "compute the inner parts in a WITH or a LATERAL join")
 
     def locate(self, node: exp.Expr) -> Location:
         """Return the node's place, or else the statement's."""
@@ -135,12 +155,13 @@ def apply_rules(tree: exp.Expr, rules: Iterable[Rule], context: Context) -> exp.
     """Run each rule over the whole tree before the next one, and return the new root."""
     census: _Census | None = None
     for each in rules:
-        matches = [tree]
+        matches, size = [tree], 0
         if each.on or each.needs:
             census = census or _Census(tree)
             if each.needs and not census.has_any(each.needs):
                 continue
             matches = census.matches(each.constructs) if each.on else matches
+            size = census.size
         for node in matches:
             parent, key, index = node.parent, node.arg_key, node.index
             result = each.rewrite(node, context)
@@ -152,6 +173,8 @@ def apply_rules(tree: exp.Expr, rules: Iterable[Rule], context: Context) -> exp.
                     put(result, parent, key, index)
                 if each.why:
                     context.fired(each.name, each.why, result)
+                if len(matches) > 1:
+                    context.limit_growth(result, size, len(all_nodes(result)))
             # A rule of the root may tidy the tree without reporting it, as `compute-once` does.
             if result is not None or not each.on:
                 census = None
@@ -163,6 +186,7 @@ class _Census:
 
     def __init__(self, tree: exp.Expr) -> None:
         self._nodes = bottom_up(tree)
+        self.size = len(self._nodes)
         self._places: dict[Construct, list[int]] = defaultdict(list)
         for place, node in enumerate(self._nodes):
             self._places[type(node)].append(place)
