@@ -27,6 +27,7 @@ from sqlparity._core.types import (
 )
 from sqlparity._engines.connect import connect
 from sqlparity._engines.provisioning.private import private_server
+from sqlparity._runner.compiling.dumps import inserts_program
 from sqlparity._runner.compiling.parameter_types import with_types
 from sqlparity._runner.compiling.programs import Program, SchemaProgram
 from sqlparity._runner.steps import run_steps
@@ -133,7 +134,7 @@ def _in_case(schema: SchemaProgram, topic: Topic, case: Case) -> Iterator[TableC
         found = _in_rows(schema, data.tables)
         if not (data.inserts and _may_store_long(data.inserts, schema)):
             return found, False
-        stored = Program(data.inserts, schema).long_columns
+        stored = inserts_program(data.inserts, schema).long_columns
         return found | stored.filled, stored.is_doubtful
 
     key = digest(schema.key, case.null_marker, [(p.name, c) for p, c in contents.items()])
@@ -204,7 +205,7 @@ def _load(session: Session, schema: SchemaProgram, data: CaseData) -> None:
             keys = session.execute(f"SELECT max({spelt.columns[0]}) FROM {spelt.table}")
             if keys and isinstance(key := keys.rows[0][0], int):
                 session.execute("; ".join(restart.to(restart.past(restart.start, key))))
-    run_steps(session, Program(data.inserts, schema).compiled(SOURCE), Limits())
+    run_steps(session, inserts_program(data.inserts, schema).compiled(SOURCE), Limits())
 
 
 def _is_long(value: Value, sql_type: SqlType) -> bool:
@@ -222,8 +223,9 @@ def _may_store_long(script: Script, schema: SchemaProgram) -> bool:
     text, settings = _text_of(script), schema.settings
     if settings.long_columns or settings.oracle_long_columns or _GROWS.search(text):
         return True
-    sizes = (len(token.text) for token in tokens(text, SOURCE))
-    return len(text) > SHORT_CHARACTERS and 2 * max(sizes) > SHORT_CHARACTERS
+    large = (s.text for s in statements_of(script.steps) if 2 * len(s.text) > SHORT_CHARACTERS)
+    sizes = (len(token.text) for each in large for token in tokens(each, SOURCE))
+    return len(text) > SHORT_CHARACTERS and 2 * max(sizes, default=0) > SHORT_CHARACTERS
 
 
 def _has_large_parameter(script: Script, case: Case) -> bool:

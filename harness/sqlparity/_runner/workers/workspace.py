@@ -16,8 +16,9 @@ from sqlparity._core.sessions import Limits, ServerInfo, Session
 from sqlparity._core.targets import DEFAULT_SETTINGS, LOCALES, SOURCE, PortSettings, Target
 from sqlparity._engines.scratch import ScratchSpaceError
 from sqlparity._runner.compiling.compile_cache import CompileCache
+from sqlparity._runner.compiling.dumps import inserts_program
 from sqlparity._runner.compiling.library import Library
-from sqlparity._runner.compiling.programs import Program, SchemaProgram
+from sqlparity._runner.compiling.programs import SchemaProgram
 from sqlparity._runner.memo import Latest, Memo
 from sqlparity._runner.options import RunOptions
 from sqlparity._runner.references.calls import References
@@ -71,7 +72,7 @@ class Workspace:
             self.try_again()
             data = read_case_data(case, topic, schema.outline.tables)
             self.notes += [*schema.outline.notes, *data.notes]
-            inserts = Program(data.inserts, schema) if data.inserts else None
+            inserts = inserts_program(data.inserts, schema) if data.inserts else None
             dataset = Dataset(schema, data.tables, inserts, case.now)
             return self.copy_of(dataset, case) if needs_copy(dataset, self.sessions) else dataset
 

@@ -1,0 +1,110 @@
+"""Scripts of too many rows for the compiler give what small ones do."""
+
+from contextlib import closing
+
+import pytest
+
+from sqlparity._core.results import Status
+from sqlparity._core.scripts import SchemaFile
+from sqlparity._core.targets import PortSettings, Target
+from sqlparity._engines.postgres.wire import PostgresWire
+from sqlparity._runner.compiling import schemas
+from sqlparity._runner.compiling.compile_cache import CompileCache
+from sqlparity._suite.scripts.commands import read_commands
+from sqlparity._syntax.postgres.dumps import MANY_ROWS
+from tests.support.suites import cli, run_suite, write_files
+
+COUNT = MANY_ROWS + 100
+TABLE = 'CREATE TABLE public."limit" (id SERIAL PRIMARY KEY, n INT UNIQUE, s TEXT);\n'
+INSERTS = [f"INSERT INTO public.limit (n, s) VALUES ({n}, 'a;''{n}');\n" for n in range(COUNT)]
+QUERY = """SELECT count(*) AS n, max(id) AS id, min(s) AS s FROM "limit" WHERE id = n + 1"""
+SCHEMA, DATA = "queries/a/schema.sql", "fixtures/a/all/data.sql"
+
+
+def suite(file, inserts):
+    answer = f"n,id,s\n{COUNT},{COUNT},a;'0\n"
+    files = {SCHEMA: TABLE, "queries/a/q.sql": QUERY, "fixtures/a/all/q.expected.csv": answer}
+    return files | {file: files.get(file, "-- rows\n") + "".join(inserts)}
+
+
+@pytest.mark.parametrize("file", [SCHEMA, DATA])
+def test_every_target_has_the_rows_in_the_order_given(tmp_path, file):
+    inserts = [*INSERTS]
+    inserts[7] = """INSERT INTO "limit" (n, s) VALUES (3 + 4, E'b\\';'); -- not plain\n"""
+    report = run_suite(tmp_path, suite(file, inserts), "postgres", "tsql", "oracle")
+    assert [result.status for result in report.results] == [Status.PASS] * 3
+
+
+@pytest.mark.parametrize("file", [SCHEMA, DATA])
+@pytest.mark.parametrize(
+    ("values", "cause"), [("(5, 'again')", "duplicate key"), ("('five', '')", "five")]
+)
+def test_a_rejected_row_is_named_by_its_own_line(tmp_path, file, values, cause):
+    inserts = [*INSERTS]
+    inserts[COUNT - 20] = f"INSERT INTO public.limit (n, s) VALUES {values};\n"
+    report = run_suite(tmp_path, suite(file, inserts), "postgres", "tsql")
+    assert Status.PASS not in [result.status for result in report.results]
+    assert cause in report.results[0].message
+    assert report.results[0].location.line == COUNT - 18
+
+
+def test_a_dump_takes_few_round_trips(tmp_path, monkeypatch):
+    sent, run = [], PostgresWire.run
+    monkeypatch.setattr(
+        PostgresWire, "run", lambda wire, sql, *rest: sent.append(sql) or run(wire, sql, *rest)
+    )
+    assert run_suite(tmp_path, suite(SCHEMA, INSERTS)).exit_status == 0
+    assert 0 < sum(sql.startswith("INSERT INTO public") for sql in sent) <= 4
+
+
+def test_a_new_label_costs_no_keys(tmp_path):
+    files = {
+        "sqlparity.toml": '[topics.a]\nschema = ["db"]\nqueries = ["q.sql"]',
+        "db/1.sql": "CREATE TYPE mood AS ENUM ('sad'); CREATE TABLE t (id SERIAL, m mood);",
+        "db/2.sql": """
+            ALTER TYPE mood ADD VALUE 'glad';
+            INSERT INTO t (m) VALUES ('sad'); INSERT INTO t (m) VALUES ('glad');
+        """,
+        "q.sql": "SELECT id FROM t",
+        "fixtures/a/all/q.expected.csv": "id\n1\n2\n",
+    }
+    assert [result.status for result in run_suite(tmp_path, files).results] == [Status.PASS]
+
+
+def test_a_long_value_among_the_rows_makes_its_column_long(tmp_path):
+    inserts = [*INSERTS, f"INSERT INTO public.limit (n, s) VALUES (-1, '{'z' * 5000}');"]
+    longest = {
+        "queries/a/q.sql": 'SELECT max(length(s)) AS n FROM "limit"',
+        "fixtures/a/all/q.expected.csv": "n\n5000\n",
+    }
+    [result] = run_suite(tmp_path, suite(DATA, inserts) | longest, "oracle").results
+    assert result.status is Status.PASS, result.message
+
+
+def test_transpile_keeps_all_rows_of_a_lone_file(monkeypatch):
+    monkeypatch.setattr(schemas, "MOST_ROWS_TRANSPILED", 10)
+    with closing(CompileCache()) as cache:
+        schema = schemas.schema_of_text(TABLE + "".join(INSERTS), PortSettings(), cache)
+        assert schema.is_applied
+        assert schema.transpiled(Target.TSQL).text.count("a;''") == COUNT
+
+
+def test_a_dump_is_read_with_no_server_too(tmp_path):
+    rows = ", ".join(f"({n})" for n in range(COUNT))
+    write_files(tmp_path, suite(SCHEMA, [f'INSERT INTO "limit" (n) VALUES {rows}']))
+    done = cli("check", cwd=tmp_path, SQLPARITY_POSTGRES_BIN=str(tmp_path / "absent"))
+    assert done.returncode == 0 and "in part" not in done.stdout, done.stdout + done.stderr
+
+
+@pytest.mark.parametrize(
+    ("script", "count"),
+    [
+        ("INSERT INTO t VALUES ('a;b', -1.5e3, NULL);insert into t values(1),(2);", 2),
+        ("INSERT INTO t VALUES (E'\\';'); INSERT INTO t VALUES (1 /* ; */) -- ;\n;", 2),
+        ("INSERT INTO t VALUES (1)\nGO\nINSERT INTO t VALUES (2), ($$;$$) RETURNING ';'", 2),
+        ("CREATE PROCEDURE p() BEGIN ATOMIC INSERT INTO t VALUES (1); END; SELECT 1", 2),
+        ("SELECT $$INSERT INTO t VALUES (1);$$; -- INSERT INTO t VALUES (1);", 1),
+    ],
+)
+def test_plain_inserts_end_where_other_statements_do(script, count):
+    assert len(read_commands(SchemaFile("dump.sql", script))) == count
