@@ -20,7 +20,10 @@ JunitFile = Annotated[Path | None, typer.Option(metavar="FILE", help="Write JUni
 HtmlFile = Annotated[
     Path | None, typer.Option(metavar="FILE", help="Write one self-contained HTML page.")
 ]
-
+TimingsFile = Annotated[
+    Path | None,
+    typer.Option(metavar="FILE", help="Balance the shards by the times in this JSON report."),
+]
 
 FORMATS = ("json", "junit", "html")
 

@@ -1,6 +1,8 @@
 """`sqlparity run`."""
 
 import re
+from collections.abc import Iterable
+from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -36,6 +38,7 @@ def run(
     shard: Annotated[
         str | None, typer.Option(metavar="K/N", help="Run only part K of N, such as 2/4.")
     ] = None,
+    timings: reports.TimingsFile = None,
     jobs: common.Jobs = None,
     timeout: common.Timeout = None,
     accept_mssql_eula: common.AcceptEula = False,
@@ -50,6 +53,7 @@ def run(
         pattern=pattern,
         slow=slow,
         shard=_parse_shard(shard) if shard else None,
+        timings=_read_timings(timings, shard, (json, junit, html)) if timings else {},
         jobs=jobs or common.usable_cores(),
         timeout=timeout,
         accept_mssql_eula=accept_mssql_eula,
@@ -65,6 +69,16 @@ def run(
     report = run_paths(paths or (), options, show_progress)
     reports.deliver(report, files)
     raise typer.Exit(common.INTERRUPTED if report.interrupted else report.exit_status)
+
+
+def _read_timings(path: Path, shard: str | None, outputs: Iterable[Path | None]) -> dict[str, int]:
+    from sqlparity._runner.planning.shards import read_timings
+
+    if not shard:
+        raise UsageError("--timings balances shards; give --shard K/N too")
+    if any(output and reports.is_same(output, path) for output in outputs):
+        raise UsageError("is read by --timings; write this shard's report to another file", path)
+    return read_timings(path)
 
 
 def _parse_shard(text: str) -> tuple[int, int]:

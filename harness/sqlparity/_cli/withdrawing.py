@@ -66,6 +66,7 @@ def _report_options(
     json: reports.JsonFile = None,
     junit: reports.JunitFile = None,
     html: reports.HtmlFile = None,
+    timings: reports.TimingsFile = None,
 ) -> None:
     """Be parsed in place of the real command, which would stop at the first wrong option."""
 
@@ -80,6 +81,7 @@ def _command_and_outputs(arguments: Sequence[str]) -> tuple[str, reports.Files]:
     command, *inputs = [word for word in words if not word.startswith("-")] or [""]
     if command not in _REPORTING_COMMANDS or "-h" in words or "--help" in words:
         return command, []
+    inputs += filter(None, [context.params["timings"]])
     named = [(form, Path(context.params[form])) for form in FORMATS if context.params[form]]
     return command, [each for each in named if not _is_spared(*each, command, inputs)]
 

@@ -1,6 +1,7 @@
 """What a run was asked to do, with the suite's settings filling the gaps."""
 
 from collections import Counter
+from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
 from typing import Self
@@ -18,7 +19,7 @@ SLOW_CASE_FACTOR = 10
 
 @dataclass(frozen=True)
 class RunOptions:
-    """The flags of `sqlparity run`. `shard` is `(K, N)`.
+    """The flags of `sqlparity run`. `shard` is `(K, N)`, and `timings` balance the shards.
 
     `engines_location` is where the settings gave the engines, if they did. `now` is the time
     on every engine, unless a case has its own. `newest` has, for each target, the newest version
@@ -30,6 +31,7 @@ class RunOptions:
     pattern: str | None = None
     slow: bool = False
     shard: tuple[int, int] | None = None
+    timings: Mapping[str, int] = field(default_factory=dict, compare=False)
     jobs: int = 1
     timeout: float | None = None
     schema_timeout: float = 0.0

@@ -35,7 +35,9 @@ def shard_identity(paths: Sequence[Path], options: RunOptions) -> dict[str, str]
 
 
 def _flags(options: RunOptions) -> Iterator[str]:
-    return (f"--{name}" for name in ("slow", "routines", "record") if getattr(options, name))
+    yield from (f"--{name}" for name in ("slow", "routines", "record") if getattr(options, name))
+    if options.timings:
+        yield f"--timings {_short(list(map(repr, options.timings.items())))}"
 
 
 def _short(parts: list[str]) -> str:

@@ -1,7 +1,6 @@
 """Turns paths and options into jobs."""
 
-import zlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import groupby
 from pathlib import Path
@@ -14,6 +13,7 @@ from sqlparity._runner.judging.logic_tests import logic_test_jobs
 from sqlparity._runner.options import RunOptions
 from sqlparity._runner.planning.checks import CaseJob, Check, checks_of
 from sqlparity._runner.planning.selection import excludes, label_matcher
+from sqlparity._runner.planning.shards import balanced_shards, hashed_shard
 from sqlparity._runner.workers.jobs import Job
 from sqlparity._suite.discovery import bundled_suite_root, read_suite
 from sqlparity._suite.model import Settings, Suite
@@ -26,12 +26,15 @@ _CHECKS_WORTH_A_LOAD = 25
 
 @dataclass
 class Plan:
-    """The jobs of a run, and what was noticed while listing them."""
+    """The jobs of a run, and what was noticed while listing them.
+
+    `selected` has the labels of all shards.
+    """
 
     jobs: list[Job] = field(default_factory=list)
     problems: list[Note] = field(default_factory=list)
     notes: list[Note] = field(default_factory=list)
-    selected: int = 0
+    selected: set[str] = field(default_factory=set)
     left_out: int = 0
 
 
@@ -84,14 +87,25 @@ def require_queries(suite: Suite) -> Suite:
 
 def plan_run(paths: Sequence[Path], options: RunOptions) -> Plan:
     """List the work. Finding none is an error, because an empty run must not look like a pass."""
+    if options.shard is None:
+        return _plan(paths, options, lambda _: True)
+    number, count = options.shard
+    if not options.timings:
+        return _plan(paths, options, lambda label: hashed_shard(label, count) == number)
+    labels = _plan(paths, options, lambda _: False).selected
+    shards = balanced_shards(labels, count, options.timings)
+    return _plan(paths, options, lambda label: shards.get(label, number) == number)
+
+
+def _plan(paths: Sequence[Path], options: RunOptions, is_ours: Callable[[str], bool]) -> Plan:
     plan = Plan()
     matches = label_matcher(options.pattern)
 
     def wanted(label: str) -> bool:
         if not matches(label):
             return False
-        plan.selected += 1
-        return _in_shard(label, options.shard)
+        plan.selected.add(label)
+        return is_ours(label)
 
     for path in paths:
         if path.suffix in SUFFIXES and path.is_file():
@@ -140,10 +154,6 @@ def only_matching(suite: Suite, pattern: str | None) -> Suite:
     if pattern and not any(topic.queries for topic in topics):
         raise UsageError(f"no TOPIC/NAME matches -k {pattern!r}")
     return replace(suite, topics=topics)
-
-
-def _in_shard(label: str, shard: tuple[int, int] | None) -> bool:
-    return shard is None or zlib.crc32(label.encode(errors="replace")) % shard[1] == shard[0] - 1
 
 
 def _case_jobs(checks: Sequence[Check], workers: int) -> Iterator[CaseJob]:
