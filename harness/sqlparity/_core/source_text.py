@@ -17,6 +17,7 @@ class SourceText:
         self.text = text
         self.origin = origin
         self._anchors = ((0, origin), *anchors)
+        self._is_whole = not anchors and origin.line <= 1 and origin.column <= 1
 
     def locate(self, offset: int) -> Location:
         """Return the place of a character."""
@@ -25,6 +26,14 @@ class SourceText:
         starts = self._line_starts
         row, first_row = bisect_right(starts, offset) - 1, bisect_right(starts, start) - 1
         return place.advanced(row - first_row + 1, offset - max(starts[row], start) + 1)
+
+    def line_and_column(self, offset: int) -> tuple[int, int]:
+        """As `locate`, for the parsers that ask it of every name and constant."""
+        if self._is_whole:
+            line = bisect_right(self._line_starts, offset)
+            return line, offset - self._line_starts[line - 1] + 1
+        place = self.locate(offset)
+        return place.line, place.column
 
     @cached_property
     def _line_starts(self) -> list[int]:

@@ -38,7 +38,7 @@ class Cursor(ABC):
     @property
     def token(self) -> Token:
         """The next token, or the last one at the end."""
-        return self.tokens[min(self.position, len(self.tokens) - 1)]
+        return self.tokens[self.position if self.position < len(self.tokens) else -1]
 
     @property
     def place(self) -> Location:
@@ -51,11 +51,11 @@ class Cursor(ABC):
 
     def at(self, *phrases: str) -> str:
         """Return the first of the phrases that comes next, or nothing."""
-        word = self.peek()
+        word = self._words[self.position] if self.position < len(self._words) else ""
         for phrase in phrases:
-            if phrase == word:
-                return phrase
-            if word and phrase.startswith(word):
+            if word and word in phrase:
+                if phrase == word:
+                    return phrase
                 words = phrase.split()
                 if self._words[self.position : self.position + len(words)] == words:
                     return phrase
@@ -75,7 +75,7 @@ class Cursor(ABC):
 
     def advance(self) -> Token:
         """Step over the next token, whatever it is."""
-        if self.done:
+        if self.position >= len(self.tokens):
             raise self.unexpected()
         self.position += 1
         return self.tokens[self.position - 1]

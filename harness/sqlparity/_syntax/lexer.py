@@ -22,20 +22,25 @@ _COMMENT_EDGE = re.compile(r"/\*|\*/")
 
 def scan(sql: str, target: Target, *, is_script: bool = False, start: int = 0) -> Iterator[Token]:
     """Yield everything but white space, from the offset `start` on."""
-    search = _pattern(target, is_script).search
-    position = start
-    while match := search(sql, position):
-        start, position = match.span()
-        if match[0] == "/*":
-            position = _comment_end(sql, position, LEXICONS[target].nests_comments)
-            if not position:
-                yield Token(TokenKind.UNCLOSED, "/*", start)
-                return
-        yield Token(_KINDS[match.lastgroup], sql[start:position], start)
+    pattern = _pattern(target, is_script)
+    while True:
+        for match in pattern.finditer(sql, start):
+            if (text := match[0]) == "/*":
+                break
+            yield Token(_KINDS[match.lastgroup], text, match.start())
+        else:
+            return
+        start = _comment_end(sql, match.end(), LEXICONS[target].nests_comments)
+        if not start:
+            yield Token(TokenKind.UNCLOSED, "/*", match.start())
+            return
+        yield Token(TokenKind.COMMENT, sql[match.start() : start], match.start())
 
 
 def tokens(sql: str, target: Target) -> Iterator[Token]:
     """Yield everything but white space and comments."""
+    if "--" not in sql and "/*" not in sql:
+        return scan(sql, target)
     return (token for token in scan(sql, target) if token.kind is not TokenKind.COMMENT)
 
 

@@ -47,6 +47,10 @@ class TokenKind(StrEnum):
     PLAIN_INSERT = "plain_insert"
 
 
+# Looking up a member of an enum takes longer than the test for which it is wanted.
+_IN_QUOTES = frozenset((TokenKind.STRING, TokenKind.QUOTED))
+
+
 class Token(NamedTuple):
     """A piece of SQL as written, and its offset."""
 
@@ -61,8 +65,7 @@ class Token(NamedTuple):
     @property
     def word(self) -> str:
         """The text in upper case; nothing for what is in quotes, which is never a keyword."""
-        is_quoted = self.kind is TokenKind.STRING or self.kind is TokenKind.QUOTED
-        return "" if is_quoted else self.text.upper()
+        return "" if self.kind in _IN_QUOTES else self.text.upper()
 
     @property
     def name(self) -> str:

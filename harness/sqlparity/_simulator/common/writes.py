@@ -29,17 +29,17 @@ def target_columns(table: Relation[T], names: Sequence[Node], scope: Scope[T]) -
     if not names:
         return [column for column in table.columns if not column.generated]
     by_key = {scope.rules.fold(column.name): column for column in table.columns}
-    columns = []
+    columns = {}
     for name in names:
-        column = by_key.get(scope.key_of(name))
+        column = by_key.get(key := scope.key_of(name))
         if column is None:
             raise scope.rules.fault(Fault.UNKNOWN_COLUMN, name, name.name)
-        if column in columns:
+        if key in columns:
             raise scope.rules.fault(Fault.REPEATED_TARGET_COLUMN, name, name.name)
         if column.generated:
             raise scope.rules.fault(Fault.GENERATED_TARGET_COLUMN, name, name.name)
-        columns.append(column)
-    return columns
+        columns[key] = column
+    return list(columns.values())
 
 
 def is_default(node: Node) -> bool:

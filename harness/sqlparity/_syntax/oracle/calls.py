@@ -66,11 +66,13 @@ class Calls(JsonCalls):
             return exp.Rand(expressions=bounds)
         if name == "SYS" and self.peek(1) == "." and self.peek(3) == "(":
             return self._constructor()
+        if self.peek(1) != "(":
+            return None
         if self.at("XMLAGG ( XMLELEMENT ("):
             return self._text_of_elements()
         readers = {"EXTRACT": self._extract, "TRIM": self._trim}
         readers |= dict.fromkeys(("CAST", "VALIDATE_CONVERSION"), self._conversion)
-        if name not in readers or self.peek(1) != "(":
+        if name not in readers:
             return None
         token, inside = self.advance(), readers[name]
         return self.enclosed(lambda: inside(token))

@@ -1,5 +1,6 @@
 """Oracle's names, constants, operators and irregular calls, and its errors for bad syntax."""
 
+import re
 from typing import ClassVar, cast
 
 from sqlglot import exp
@@ -35,6 +36,7 @@ _PHRASE_OPENINGS = frozenset(phrase.split()[0] for phrase in (*UNREAD_PHRASES, *
 _DRAWS = ("NEXTVAL", "CURRVAL")
 _MEMBERS = {".": words("ROWID"), "%": words("FOUND NOTFOUND ISOPEN ROWCOUNT")}
 _UNREAD_VALUES = words("CONNECT_BY_ISCYCLE DBTIMEZONE ORA_ROWSCN SESSIONTIMEZONE")
+_OWN_OPENINGS = KEYWORD_VALUES | _UNREAD_VALUES | words("CASE CONNECT_BY_ROOT FALSE PRIOR TRUE")
 
 
 class Expressions(StatementParser):
@@ -46,6 +48,7 @@ class Expressions(StatementParser):
 
     target = Target.ORACLE
     reserved = RESERVED
+    own_openings = re.compile(f"{'|'.join(_OWN_OPENINGS)}|(DBMS|UTL)_.*")
     distinct_words = ("DISTINCT", "UNIQUE")
     # sqlrf/About-SQL-Operators.html: concatenation ranks with addition.
     operators: ClassVar = {
@@ -234,9 +237,10 @@ class Expressions(StatementParser):
     def _sequence_number(self) -> Node | None:
         """Exports write `"HR"."S"."NEXTVAL"`. A sequence with an owner is an `exp.Dot` itself."""
         for parts in (1, 2):
-            word = self.tokens[self.position + 2 * parts :][:1]
-            is_dotted = all(self.peek(2 * n + 1) == "." for n in range(parts))
-            if is_dotted and word and (name := word[0].word or word[0].name) in _DRAWS:
+            last = self.position + 2 * parts
+            if self.peek(2 * parts - 1) != "." or last >= len(self.tokens):
+                break
+            if (name := self._words[last] or self.tokens[last].name) in _DRAWS:
                 sequence: Node = self.identifier()
                 if parts == 2:
                     self.advance()

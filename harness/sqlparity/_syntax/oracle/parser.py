@@ -72,8 +72,12 @@ class Parser(Triggers):
 
     def _check_tokens(self, symbols: frozenset[str]) -> None:
         """sqlrf/Database-Object-Names-and-Qualifiers.html"""
+        seen = set()
         for index, token in enumerate(self.tokens):
-            kind, text = token.kind, token.text
+            kind, text, _ = token
+            if text in seen:
+                continue
+            seen.add(text)
             if kind is TokenKind.WORD or kind is TokenKind.QUOTED:
                 if len(token.name.encode(errors="replace")) > _MAX_NAME_BYTES:
                     raise self.mistake(972, token=token)

@@ -4,6 +4,7 @@ A call stays an `exp.Anonymous`, whatever sqlglot would make of its name. Names,
 have their `line` and `col`.
 """
 
+import re
 from abc import abstractmethod
 from collections.abc import Callable, Mapping
 from enum import IntEnum, auto
@@ -16,14 +17,19 @@ from sqlparity._core.source_text import SourceText
 from sqlparity._core.targets import VERSIONS
 from sqlparity._syntax.definitions import DefinitionParser
 from sqlparity._syntax.statements import Expression
-from sqlparity._syntax.tokens import Token, TokenKind
+from sqlparity._syntax.tokens import Token, TokenKind, words
 
 Node = exp.Expr
 N = TypeVar("N", bound=Node)
 
 AN_EXPRESSION = "an expression"
 _MOST_PARENTHESES = 400
+_NAMES = frozenset((TokenKind.WORD, TokenKind.QUOTED))
 _TESTS = frozenset(("IS", "NOT", "IN", "LIKE", "BETWEEN"))
+# In no dialect does one of these continue an operand, or give its first word another meaning.
+_AFTER_AN_OPERAND = words(
+    ", ) ; + - * / = <> < <= > >= AND AS BETWEEN ELSE END FROM IN IS OR ORDER THEN WHEN WHERE"
+)
 
 
 class Binding(IntEnum):
@@ -39,9 +45,14 @@ class Binding(IntEnum):
 
 
 class ExpressionParser(DefinitionParser):
-    """Raises the vendor's error for a mistake, and `NotModelledError` for what it cannot read."""
+    """Raises the vendor's error for a mistake, and `NotModelledError` for what it cannot read.
+
+    `own_openings` matches the words, not reserved, that `own_operand` takes though they look like
+    a column or its table.
+    """
 
     reserved: ClassVar[frozenset[str]]
+    own_openings: ClassVar[re.Pattern[str]] = re.compile("(?!)")
     distinct_words: ClassVar[tuple[str, ...]] = ("DISTINCT",)
     operators: ClassVar[Mapping[str, tuple[Binding, type[Node]]]] = {
         "OR": (Binding.OR, exp.Or),
@@ -87,9 +98,7 @@ class ExpressionParser(DefinitionParser):
 
     @property
     def at_name(self) -> bool:
-        kind = self.kind
-        is_word = kind is TokenKind.WORD
-        return self.peek() not in self.reserved if is_word else kind is TokenKind.QUOTED
+        return self.kind in _NAMES and self._words[self.position] not in self.reserved
 
     @property
     def at_call(self) -> bool:
@@ -107,8 +116,8 @@ class ExpressionParser(DefinitionParser):
         return NotModelledError(what, self.source.locate((token or self.token).start))
 
     def placed(self, node: N, token: Token) -> N:
-        place = self.source.locate(token.start)
-        node.meta.update(line=place.line, col=place.column)
+        meta = node.meta
+        meta["line"], meta["col"] = self.source.line_and_column(token.start)
         return node
 
     def part(self, read: Callable[[], Node]) -> Expression:
@@ -145,13 +154,12 @@ class ExpressionParser(DefinitionParser):
 
     def expression(self, floor: Binding = Binding.NONE, until: str | None = None) -> Node:
         """Read on while operators bind tighter than `floor`, and are not `until`."""
-        left: Node
-        if floor < Binding.COMPARISON and self.take("NOT"):
-            left = exp.Not(this=self.expression(Binding.AND))
-        else:
-            left = self.operand()
-        if self.peek() == ".":
-            raise self.not_read("a member of a value")
+        left = self.plain_operand()
+        if left is None:
+            is_negated = floor < Binding.COMPARISON and self.take("NOT")
+            left = exp.Not(this=self.expression(Binding.AND)) if is_negated else self.operand()
+            if self.peek() == ".":
+                raise self.not_read("a member of a value")
         while (word := self.peek()) != until:
             operator = self.operators.get(word)
             if operator and operator[0] > floor:
@@ -209,14 +217,37 @@ class ExpressionParser(DefinitionParser):
             return exp.In(this=subject, query=inside)
         return exp.In(this=subject, expressions=inside.expressions or [inside.this])
 
+    def plain_operand(self) -> Node | None:
+        """Read a column or a constant that what follows shows to be no more than that.
+
+        Most operands are such, and `operand` would first try every rarer form of the dialect.
+        """
+        ahead = self._words[self.position : self.position + 5]
+        length = 3 if ahead[1:2] == ["."] else 1
+        if len(ahead) <= length or ahead[length] not in _AFTER_AN_OPERAND:
+            return None
+        if ahead[length : length + 2] == ["*", "*"]:
+            return None
+        word, token = ahead[0], self.tokens[self.position]
+        if self.at_name:
+            return None if self.own_openings.fullmatch(word) else self.column_reference()
+        if length > 1:
+            return None
+        if token.kind is TokenKind.NUMBER and word.replace(".", "").isdecimal():
+            return self._number()
+        return self.string() if token.kind is TokenKind.STRING else None
+
+    def _number(self) -> Node:
+        token = self.advance()
+        return self.placed(exp.Literal(this=token.text, is_string=False), token)
+
     def operand(self) -> Node:
         if own := self.own_operand():
             return own
         if self.at_name:
             return self.call() if self.at_call else self.column_reference()
         if self.kind is TokenKind.NUMBER:
-            token = self.advance()
-            return self.placed(exp.Literal(this=token.text, is_string=False), token)
+            return self._number()
         if self.kind is TokenKind.STRING:
             return self.string()
         if self.peek() == "(":
@@ -252,8 +283,9 @@ class ExpressionParser(DefinitionParser):
 
     def column_reference(self) -> Node:
         parts: list[Node] = [self.identifier()]
-        while isinstance(parts[-1], exp.Identifier) and self.take("."):
-            if self.at_call or self.at(".") or len(parts) == 4:
+        while self.peek() == "." and isinstance(parts[-1], exp.Identifier):
+            self.position += 1
+            if self.at_call or self.peek() == "." or len(parts) == 4:
                 raise self.not_read("a function or a column of another schema or database")
             parts.append(self.star() if self.peek() == "*" else self.member())
         names = ("this", "table", "db", "catalog")

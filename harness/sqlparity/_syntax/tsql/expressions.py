@@ -55,15 +55,17 @@ class Expressions(StatementParser):
         self, source: SourceText, version: int | None = None, *, quotes_strings: bool = False
     ) -> None:
         super().__init__(source, version)
-        if '"' in source.text:
+        self.may_quote_strings = quotes_strings or "QUOTED_IDENTIFIER" in self._words
+        if self.may_quote_strings and '"' in source.text:
             is_routine = opens_routine(self._words[:4])
             read = with_quoted_strings(self.tokens, is_off=quotes_strings, is_routine=is_routine)
             self.tokens = tuple(read)
-        for token in self.tokens:
-            if token.kind is TokenKind.UNCLOSED and token.text != "/*":
+        unclosed = TokenKind.UNCLOSED
+        for token in (t for t in self.tokens if t.kind is unclosed or len(t.text) > _LONGEST_NAME):
+            if token.kind is unclosed and token.text != "/*":
                 raise self.error(105, "a quotation is not closed", token)
             is_name = token.kind in (TokenKind.WORD, TokenKind.QUOTED, TokenKind.BIND)
-            if is_name and len(token.text) > _LONGEST_NAME and len(token.name) > _LONGEST_NAME:
+            if is_name and len(token.name) > _LONGEST_NAME:
                 raise self.error(103, f"a name is longer than {_LONGEST_NAME} characters", token)
 
     def error(self, number: int, message: str, token: Token | None = None) -> SqlParityError:

@@ -9,6 +9,7 @@ from sqlparity._simulator.common.nodes import Node, call_name, unwrapped
 from sqlparity._simulator.oracle.types import Scope, Source
 
 _OPERATORS: dict[type, str] = {exp.Prior: "PRIOR", exp.ConnectByRoot: "CONNECT_BY_ROOT"}
+_CLOSED = (exp.Column, exp.Literal, exp.Query, exp.Join, exp.Connect)
 
 
 def pseudocolumn(node: Node | None) -> str:
@@ -25,7 +26,7 @@ def uses_of(node: Node, names: Collection[str]) -> list[Node]:
     for part in pending:
         if pseudocolumn(part) in names:
             found.append(part)
-        elif part is node or not isinstance(part, exp.Query | exp.Join | exp.Connect):
+        elif part is node or not isinstance(part, _CLOSED):
             pending.extend(part.iter_expressions())
     return found
 

@@ -66,7 +66,7 @@ class Batch:
                 raise not_modelled("a definition with a string in double quotes", statement)
 
     def _quotes(self, span: Span) -> bool:
-        return '"' in self.code.text and any(map(is_quoted_string, self._tokens_in(span)))
+        return self._parser.may_quote_strings and any(map(is_quoted_string, self._tokens_in(span)))
 
     def text_of(self, span: Span) -> str:
         return self.code.text[span.start : span.end]
@@ -106,7 +106,7 @@ class Batch:
     def _variables_in(self, span: Span) -> Iterator[tuple[str, Token]]:
         """Yield each with the word before it."""
         before = ""
-        for token in self._tokens_in(span):
+        for token in self._tokens_in(span) if "@" in self.text_of(span) else ():
             if token.kind is TokenKind.BIND and not token.text.startswith("@@"):
                 yield before, token
             before = token.word

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 
 from sqlglot import exp
 
-from sqlparity._simulator.common.nodes import Node, call_name, not_modelled, only
+from sqlparity._simulator.common.nodes import Node, call_name, not_modelled, only, parts_of_kind
 from sqlparity._simulator.tsql.errors import reject
 from sqlparity._simulator.tsql.functions.aggregates import is_aggregate
 from sqlparity._simulator.tsql.objects import key_in, object_key
@@ -30,7 +30,7 @@ def next_value(node: exp.NextValueFor, scope: Scope) -> Value:
 
 def drawn(node: Node) -> tuple[str, ...]:
     """Return the key of the sequence of each `NEXT VALUE FOR` in a node."""
-    names = (each.this for each in node.find_all(exp.NextValueFor))
+    names = (each.this for each in parts_of_kind(node, exp.NextValueFor))
     return tuple(key_in(name.text("db"), name.name) for name in names)
 
 
@@ -46,7 +46,9 @@ def forbid_drawing(node: Node) -> None:
 
 def check_drawing(root: Node) -> None:
     """Reject `NEXT VALUE FOR` where it is not plain how many values a statement would draw."""
-    for node in root.find_all(exp.NextValueFor):
+    if not (draws := parts_of_kind(root, exp.NextValueFor)):
+        return
+    for node in draws:
         for number, where in _obstacles(node):
             raise reject(number, f"NEXT VALUE FOR is not allowed {where}", node.this)
     is_listed = isinstance(root, exp.Insert) and isinstance(root.expression, exp.Values)

@@ -5,7 +5,7 @@ from functools import lru_cache
 from sqlglot import exp
 
 from sqlparity._simulator.common.model import source_of
-from sqlparity._simulator.common.nodes import Node, not_modelled
+from sqlparity._simulator.common.nodes import Node, not_modelled, parts_of_kind
 from sqlparity._simulator.tsql.errors import reject
 from sqlparity._simulator.tsql.objects import DBO, ObjectName, fold
 from sqlparity._simulator.tsql.statements.definitions.entries import UserType, type_key
@@ -20,13 +20,14 @@ from sqlparity._syntax.tsql.parser import Parser
 def tree(expression: Expression) -> Node:
     """Return a query, a write or a value without its locks, and its columns without schemas."""
     root = expression.read()
-    for node in list(root.find_all(exp.Column, exp.WithTableHint)):
+    parts = parts_of_kind(root, (exp.Column, exp.WithTableHint, exp.Table))
+    for node in parts:
         if isinstance(node, exp.WithTableHint):
             take_hints(node)
-        elif node.args.get("db"):
+        elif isinstance(node, exp.Column) and node.args.get("db"):
             _drop_schema(node, root)
-    for table in root.find_all(exp.Table):
-        if isinstance(table.this, exp.Parameter):
+    for table in parts:
+        if isinstance(table, exp.Table) and isinstance(table.this, exp.Parameter):
             _name_variable(table)
     return root
 

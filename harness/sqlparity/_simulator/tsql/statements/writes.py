@@ -6,7 +6,7 @@ from sqlglot import exp
 
 from sqlparity._core.errors import NotModelledError
 from sqlparity._simulator.common import queries, sources, writes
-from sqlparity._simulator.common.nodes import Node, not_modelled
+from sqlparity._simulator.common.nodes import Node, not_modelled, parts_of_kind
 from sqlparity._simulator.tsql.errors import reject
 from sqlparity._simulator.tsql.expressions.conditions import equality_key
 from sqlparity._simulator.tsql.objects import FailedLoad, fold
@@ -63,7 +63,7 @@ def _loaded_table(node: Node, scope: Scope) -> Stored | None:
     """Return the table into which an `INSERT` puts constants, and does nothing else."""
     if not isinstance(node, exp.Insert) or not isinstance(node.expression, exp.Values):
         return None
-    if node.find(exp.Parameter, exp.Query, exp.NextValueFor, exp.Returning):
+    if parts_of_kind(node, (exp.Parameter, exp.Query, exp.NextValueFor, exp.Returning)):
         return None
     key = relations.key_named(_named(node), scope)
     return entries.definition_of(scope.context.catalog.entry(key))
@@ -83,7 +83,8 @@ def failed_load(table: Stored, error: NotModelledError, catalog: Catalog) -> Act
 def written_table(node: Node, scope: Scope) -> Table:
     """Return the table whose rows a write changes, whether it names that or a view of it."""
     write = node.copy()
-    scope = queries.with_clause(write.copy(), scope)[1]
+    if write.args.get("with_"):
+        scope = queries.with_clause(write.copy(), scope)[1]
     return targets.open_target(target_item(write, scope), write, scope).table
 
 

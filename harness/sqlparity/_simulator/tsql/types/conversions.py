@@ -99,7 +99,7 @@ def _of_large_types(value: Value, target: Type, how: Conversion) -> str:
 def assign(value: Value, column: Column, node: Node) -> str:
     """Convert for storing, where to lose anything but trailing spaces is an error."""
     target = column.type
-    if target.family is value.type.modern.family:
+    if value.type.family is Family.LARGE and target.family is value.type.modern.family:
         value = replace(value, type=value.type.modern)
     is_longer = value.type.family is target.family and value.type.size > target.size
     if is_longer and target.family in (Family.TEXT, Family.BINARY):

@@ -65,8 +65,8 @@ class Headings(Tables):
             self.position = 0
 
     def _heading(self) -> Heading | None:
-        spellings = frozenset(self.spellings())
         if written := self.take(*_WRITES):
+            spellings = frozenset(self.spellings())
             return Heading(written.split()[0], "TABLE", self._name_if_any(), spellings=spellings)
         if verb := self.take(*_UNSEEN_VERBS):
             return Heading(verb, UNSEEN)
@@ -88,6 +88,7 @@ class Headings(Tables):
         tables = self._names_after("ON") if kind in ("INDEX", "TRIGGER") else ()
         parents = self._names_after("REFERENCES") if kind == "TABLE" else ()
         is_unique, table = "UNIQUE" in adjectives, next(iter(tables), None)
+        spellings = frozenset(self.spellings())
         return Heading(verb, kind, name, is_unique, bool(is_conditional), table, parents, spellings)
 
     def _name_if_any(self) -> Name | None:
