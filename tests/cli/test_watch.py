@@ -114,3 +114,22 @@ def test_listed_files_are_followed_even_outside_the_suite(tmp_path):
         after({}, 1, "a/one postgres refused")
         after({"db/2.sql": "ALTER TABLE t ADD n INT;"}, 0, "a/one postgres pass")
         after({"suite/q.sql": "-- name: two\nSELECT m FROM t"}, 0, "a/two postgres pass")
+
+
+def test_no_verdict_is_shown_on_a_text_that_was_replaced_during_its_run(tmp_path):
+    saving = """\
+        import pathlib
+        def one():
+            query = pathlib.Path(__file__).with_name("one.sql")
+            if query.read_text() == "SELECT 1":
+                query.write_text("SELECT 22")
+            return 1
+    """
+    write_files(tmp_path, {"queries/a/one.sql": "SELECT 1", "queries/a/reference.py": saving})
+    command = [*COMMAND, "run", "--watch", "--engine=postgres"]
+    with subprocess.Popen(
+        command, cwd=tmp_path, env=environment(), stdout=subprocess.PIPE, text=True
+    ) as run:
+        first_line = run.stdout.readline()
+        run.terminate()
+    assert first_line.startswith("FAIL a/one")

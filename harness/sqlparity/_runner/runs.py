@@ -3,7 +3,7 @@
 import shlex
 import time
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import nullcontext
+from contextlib import contextmanager, nullcontext
 from dataclasses import replace
 from pathlib import Path
 
@@ -15,7 +15,9 @@ from sqlparity._runner.options import RunOptions
 from sqlparity._runner.planning.identity import shard_identity
 from sqlparity._runner.planning.plans import Plan, default_paths, plan_run, settings_for
 from sqlparity._runner.workers.engines import Engines, started_engines
+from sqlparity._runner.workers.jobs import Job, progress_of
 from sqlparity._runner.workers.pool import Updates, running
+from sqlparity._runner.workers.workspace import Workspace
 from sqlparity._suite.settings import is_suite
 
 # Takes every result of a run as it comes in, and is told how many there will be.
@@ -45,20 +47,31 @@ def settled(paths: Sequence[Path], options: RunOptions) -> tuple[list[Path], Run
 
 
 def run_plan(
-    plan: Plan, options: RunOptions, follow: Follower, engines: Engines | None = None
+    plan: Plan, options: RunOptions, follow: Follower, on: Engines | Workspace | None = None
 ) -> Report:
-    """Run a plan's jobs, on servers that are started for it unless `engines` are given."""
+    """Run a plan's jobs: in a given workspace, on given engines, or on servers started for it."""
     started = time.perf_counter()
     tally = _Tally(plan, options.specs())
-    starting = nullcontext(engines) if engines else started_engines(options)
     interrupted = False
     try:
-        with starting as engines, running(plan.jobs, engines, options) as updates:
+        with _running(plan.jobs, options, on) as updates:
             follow(tally.gather(updates), tally.total)
     except KeyboardInterrupt:
         interrupted = True
     report = tally.report(interrupted)
     return replace(report, shard=options.shard, seconds=time.perf_counter() - started)
+
+
+@contextmanager
+def _running(
+    jobs: Sequence[Job], options: RunOptions, on: Engines | Workspace | None
+) -> Iterator[Updates]:
+    if isinstance(on, Workspace):
+        yield ((n, step) for n, job in enumerate(jobs) for step in progress_of(job, on))
+        return
+    starting = nullcontext(on) if on else started_engines(options)
+    with starting as engines, running(jobs, engines, options) as updates:
+        yield updates
 
 
 def with_engine(result: Result, spec: EngineSpec) -> Result:

@@ -3,7 +3,7 @@
 import hashlib
 import os
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
 
@@ -59,14 +59,14 @@ def would_read(path: Path, files: Sequence[Path]) -> bool:
     return any(covers(path, entry, file) for entry in _entries(path) for file in written)
 
 
-def stamps(link: Path) -> dict[Path, object]:
-    """Give each file that a link leads to, under the link's name, a value that a save changes."""
-    found: dict[Path, object] = {}
-    for path in _tree(link):
+def stamps(paths: Iterable[Path]) -> set[tuple[Path, object]]:
+    """Give each file that the paths lead to, under their names, a value that a save changes."""
+    found: set[tuple[Path, object]] = set()
+    for path in (each for top in paths for each in _tree(top)):
         with suppress(OSError):
             if not path.is_dir():
                 status = path.stat()
-                found[path] = status.st_ino, status.st_size, status.st_mtime_ns
+                found.add((path, (status.st_ino, status.st_size, status.st_mtime_ns)))
     return found
 
 

@@ -23,6 +23,7 @@ class Library:
         self.cache = CompileCache()
         self._programs = Memo()
         self._cases: dict[tuple[str, Path], tuple[Case, ...]] = {}
+        self._schemas: dict[Path, SchemaProgram] = {}
 
     def schema(self, topic: Topic, settings: PortSettings, server: Server = None) -> SchemaProgram:
         def read() -> SchemaProgram:
@@ -30,7 +31,11 @@ class Library:
             scripts = (attempt(partial(read_query, query)) for query in topic.all_queries)
             uses = [(each, topic.cases) for each in scripts if isinstance(each, Script)]
             plain = partial(schema_of, schema_files(topic), cache=self.cache, server=server)
-            return with_long_columns(plain, settings, uses, topic)
+            schema = with_long_columns(plain, settings, uses, topic)
+            # Sessions keep their tables for as long as the schema is the same object.
+            if self._schemas.setdefault(topic.folder, schema).key != schema.key:
+                self._schemas[topic.folder] = schema
+            return self._schemas[topic.folder]
 
         if topic.is_native:
             raise not_compilable(topic)
@@ -48,6 +53,12 @@ class Library:
         parameters = self.program(query, schema).script.parameters
         columns = [column for column, _ in schema.settings.long_columns]
         return columns, [each.name for each in parameters if each.type.is_long]
+
+    def forget_files(self) -> None:
+        """Have each file read again when it is next needed."""
+        self._programs.clear()
+        self._cases.clear()
+        self.cache.cleanup.close()
 
     def close(self) -> None:
         self.cache.close()

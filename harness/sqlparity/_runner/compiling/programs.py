@@ -121,6 +121,7 @@ class SchemaProgram(_Cached):
 
         def open_on(server: Endpoint) -> Session:
             session = self.cache.cleanup.enter_context(closing(connect(server)))
+            self.cache.cleanup.callback(self._memo.clear)
             self.create_in(session, Limits())
             return session
 

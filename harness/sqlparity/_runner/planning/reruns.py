@@ -7,6 +7,7 @@ from dataclasses import replace
 from functools import partial
 from itertools import islice
 from pathlib import Path
+from statistics import median
 
 from sqlparity._core.errors import Note
 from sqlparity._core.results import Report, Result
@@ -17,7 +18,10 @@ from sqlparity._runner.judging.logic_tests import LogicTestJob
 from sqlparity._runner.memo import Memo, attempt
 from sqlparity._runner.planning.checks import CaseJob, Check
 from sqlparity._runner.planning.plans import Plan
+from sqlparity._suite.folders import case_files
 from sqlparity._suite.native.scripts import included_paths
+
+_SECONDS_WORTH_WORKERS = 1.0
 
 
 class Standing:
@@ -77,6 +81,13 @@ class Standing:
             notes=(*whole.notes, *self._notes),
         )
 
+    def is_quick(self, part: Plan) -> bool:
+        """Say whether its last times were too short to repay the start of worker processes."""
+        sizes = dict(self._sizes(part))
+        times = [result.seconds for key in sizes for result in self._results.get(key, ())]
+        # Not their sum: a worker's first results have the time of its start in them.
+        return bool(times) and median(times) * sum(sizes.values()) < _SECONDS_WORTH_WORKERS
+
     def _forget_resized(self, whole: Plan) -> None:
         """One case or query can make a column or a parameter long for all the others."""
         if set(self._targets) <= {SOURCE}:
@@ -113,6 +124,18 @@ class Standing:
 
     def _outline(self, plan: Plan) -> object:
         return list(self._sizes(plan)), plan.problems, plan.notes, plan.left_out
+
+
+def leaves_rows(whole: Plan, saved: Collection[Path]) -> bool:
+    """Say whether rows that were read before these files were saved are sure to be the same."""
+    checks = _checks(whole)
+    queries = {path.resolve() for path in {check.query.path for check in checks}}
+    queries -= {path.resolve() for path in {p for check in checks for p in check.topic.schema}}
+    if any(check.depends_on(file) for file in {*saved} - queries for check in checks):
+        return False
+    # A case's script may include any file.
+    folders = {check.case.folder for check in checks if not check.problem}
+    return not any(case_files(folder).inserts for folder in folders)
 
 
 def _checks(plan: Plan) -> list[Check]:

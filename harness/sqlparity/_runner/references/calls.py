@@ -31,6 +31,7 @@ class References:
     def __init__(self) -> None:
         self._process: subprocess.Popen[bytes] | None = None
         self._inspected = Memo()
+        self._was_asked = False
 
     def answer(
         self,
@@ -97,6 +98,13 @@ class References:
         boards = self._ask("draw", (path, name, (columns, rows)), path, limits)
         return [Drawing(title, tuple(cells)) for title, cells in boards.items()]
 
+    def start_afresh(self) -> None:
+        """Forget every topic's Python. A process that has run any is replaced ahead of need."""
+        self._inspected.clear()
+        if self._was_asked:
+            self.close()
+            self._process, self._was_asked = _start(), False
+
     def close(self) -> None:
         """End the process, and all that it has started."""
         process, self._process = self._process, None
@@ -110,14 +118,8 @@ class References:
         return self._inspected.get(request, lambda: self._ask(*request, path, limits))
 
     def _ask(self, function: str, arguments: object, place: Location | Path, limits: Limits) -> Any:
-        if self._process is None:
-            self._process = subprocess.Popen(
-                [sys.executable, "-P", "-m", _MODULE, str(os.getpid())],
-                stdin=subprocess.PIPE,
-                stdout=subprocess.PIPE,
-                start_new_session=True,
-            )
-        process = self._process
+        process = self._process = self._process or _start()
+        self._was_asked = True
         assert process.stdin and process.stdout
         expired = threading.Event()
 
@@ -138,3 +140,12 @@ class References:
         finally:
             deadline.cancel()
         return unwrap(reply)
+
+
+def _start() -> subprocess.Popen[bytes]:
+    return subprocess.Popen(
+        [sys.executable, "-P", "-m", _MODULE, str(os.getpid())],
+        stdin=subprocess.PIPE,
+        stdout=subprocess.PIPE,
+        start_new_session=True,
+    )

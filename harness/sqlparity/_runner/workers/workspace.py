@@ -85,6 +85,17 @@ class Workspace:
             return copied(dataset, session, limits)
         return dataset
 
+    def forget_files(self, keeps_rows: bool) -> None:
+        """Forget all that came of users' files, but for a case's rows if it `keeps_rows`."""
+        self.library.forget_files()
+        self.references.start_afresh()
+        for memo in (self.latest_trial, self.latest_contents, self.ported_topics):
+            memo.clear()
+        for loaded in self._by_engine.values():
+            loaded.kept.clear()
+        if not keeps_rows:
+            self.latest_dataset.clear()
+
     def try_again(self) -> None:
         """Let each server that gave no scratch space be asked once more."""
         for loaded in self._by_engine.values():

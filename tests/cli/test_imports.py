@@ -1,0 +1,45 @@
+"""Imports are most of a small run, so a command loads only what it uses."""
+
+import subprocess
+import sys
+
+from tests.support.suites import environment
+
+_LISTING = """
+import atexit, sys
+from sqlparity._cli.main import main
+atexit.register(lambda: print(*sys.modules))
+main()
+"""
+_UNUSED_BY_A_CACHED_RUN = (
+    *("sqlglot", "pymssql", "oracledb", "testcontainers", "hypothesis", "jinja2", "watchfiles"),
+    *("psutil", "rich.progress"),
+    "sqlparity._compiler.api",
+    "sqlparity._engines.native",
+    "sqlparity._runner.native",
+    "sqlparity._runner.ports",
+    "sqlparity._simulator.oracle.model",
+    "sqlparity._simulator.tsql.model",
+    "sqlparity._simulator.tsql.procedural.answers",
+    "sqlparity._translator",
+)
+
+
+def imported(folder, *arguments):
+    command = [sys.executable, "-c", _LISTING, *arguments]
+    output = subprocess.check_output(command, cwd=folder, env=environment(), text=True)
+    return set(output.splitlines()[-1].split())
+
+
+def test_help_needs_no_runner(tmp_path):
+    modules = imported(tmp_path, "run", "--help")
+    assert "sqlparity._cli.run" in modules
+    assert not modules & {"sqlparity._runner", "sqlglot", "psycopg", "rich"}
+
+
+def test_a_run_that_finds_all_in_the_cache_imports_no_translator_of_any_kind(tmp_path):
+    imported(tmp_path, "init")
+    imported(tmp_path, "run")
+    modules = imported(tmp_path, "run")
+    assert "sqlparity._simulator.session" in modules
+    assert modules.intersection(_UNUSED_BY_A_CACHED_RUN) == set()
