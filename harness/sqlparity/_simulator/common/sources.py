@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from itertools import takewhile
 
 from sqlglot import exp
 
@@ -16,20 +17,26 @@ _ByName = Callable[[exp.Join, str, Scope[T], Scope[T]], str]
 
 
 def from_items(
-    first: Node, joins: Sequence[exp.Join], scope: Scope[T], join_by_name: _ByName[T] | None = None
+    first: Node,
+    joins: Sequence[exp.Join],
+    scope: Scope[T],
+    join_by_name: _ByName[T] | None = None,
+    is_nested: bool = False,
 ) -> str:
     """Add the sources to `scope`, and return PostgreSQL's list of them."""
     # A join's condition sees only the tables since the last comma.
     since_comma = scope.beside()
     sql = _item(first, since_comma, scope)
-    for join in joins:
+    # The vendors choose the order of all joins. Past eight, PostgreSQL does so only among commas.
+    listed_from = len(joins) - (0 if is_nested else len(list(takewhile(_is_product, joins[::-1]))))
+    for number, join in enumerate(joins):
         if join_by_name and (join.args.get("using") or join.method):
             right = _item(join.this, since_comma, scope)
             sql += " " + join_by_name(join, right, since_comma, scope)
             continue
         only(join, "this", "on", "side", "kind")
         is_apply = join.this.args.get("cross_apply") is not None
-        if is_apply or join.side or join.kind or join.args.get("on"):
+        if number < listed_from and (is_apply or join.side or join.kind or join.args.get("on")):
             sql += " " + _join(join, since_comma, scope)
             continue
         since_comma = scope.beside()
@@ -37,6 +44,11 @@ def from_items(
             since_comma.sources += scope.sources
         sql += ", " + _item(join.this, since_comma, scope)
     return sql
+
+
+def _is_product(join: exp.Join) -> bool:
+    is_bare = not (join.side or join.args.get("on") or isinstance(join.this, exp.Lateral))
+    return is_bare and join.kind in ("", "CROSS") and join.this.args.get("cross_apply") is None
 
 
 def _join(join: exp.Join, visible: Scope[T], scope: Scope[T]) -> str:
@@ -62,7 +74,7 @@ def _item(node: Node, visible: Scope[T], scope: Scope[T]) -> str:
     if joins := node.args.get("joins"):
         nested, first = scope.beside(), node.copy()
         first.set("joins", None)
-        sql, added = f"({from_items(first, joins, nested)})", nested.sources
+        sql, added = f"({from_items(first, joins, nested, is_nested=True)})", nested.sources
     elif _is_parenthesised_join(node):
         only(node, "this")
         nested = scope.beside()

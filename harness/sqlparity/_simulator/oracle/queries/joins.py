@@ -96,7 +96,8 @@ def _stands_alone(item: exp.Lateral, scope: Scope) -> bool:
 def _in_order_of_need(
     tests: dict[str, list[str]], needs: dict[str, set[str]], select: Node, scope: Scope
 ) -> str:
-    sql, done, waiting = "", set[str](), list(scope.sources)
+    linked = {alias for alias in tests if tests[alias]}.union(*needs.values())
+    sql, done, waiting = "", set[str](), [each for each in scope.sources if each.alias in linked]
     while waiting:
         source = next((source for source in waiting if needs[source.alias] <= done), None)
         if source is None:
@@ -107,7 +108,8 @@ def _in_order_of_need(
             sql += f" CROSS JOIN {source.sql}" if sql else source.sql
         done.add(source.alias)
         waiting.remove(source)
-    return sql
+    # After a comma, PostgreSQL is free to join a table where its conditions suit.
+    return ", ".join([sql, *(each.sql for each in scope.sources if each.alias not in linked)])
 
 
 def _outer_condition(condition: Node, scope: Scope) -> tuple[str, set[str], str]:
