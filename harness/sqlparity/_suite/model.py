@@ -69,6 +69,8 @@ class Query:
     path: Path
     handwritten: Mapping[Target, Path] = field(default_factory=dict)
     section: Section | None = None
+    # What `read_query` found. A suite is listed anew for each run.
+    scripts: list[Script] = field(default_factory=list, init=False, repr=False, compare=False)
 
     @property
     def id(self) -> str:

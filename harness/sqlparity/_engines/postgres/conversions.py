@@ -1,6 +1,7 @@
 """Between PostgreSQL's type identifiers and ours."""
 
 from collections.abc import Sequence
+from functools import cache
 
 from psycopg import postgres
 from psycopg.sql import quote
@@ -24,6 +25,7 @@ _HEADER_BYTES = 4
 _LONGEST_VARCHAR = 10_485_760
 
 
+@cache
 def column_type(oid: int, modifier: int) -> SqlType:
     """Decode the type of a result column. A negative modifier means no length or precision."""
     if oid == postgres.types["varchar"].array_oid and modifier < 0:

@@ -8,6 +8,7 @@ import zlib
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 
 from sqlparity._compare.rows import normalise_rows
@@ -99,10 +100,10 @@ class LogicTestJob:
 
     def blanks(self, targets: Sequence[Target]) -> list[Result]:
         return [
-            _blank(self.path, record, target)
+            blank
             for record in self.records
-            for target in targets
-            if record.location.line in self.lines and target in record.targets
+            if record.location.line in self.lines
+            for blank in _blanks(self.path, record, [t for t in targets if t in record.targets])
         ]
 
     def run(self, workspace: Workspace) -> Iterator[Result]:
@@ -123,10 +124,8 @@ class LogicTestJob:
         for record in self.records:
             programs = Memo()
             playing = [player for player in players if player.target in record.targets]
-            results = [
-                player.play(record, programs, _blank(self.path, record, player.target))
-                for player in playing
-            ]
+            blanks = _blanks(self.path, record, [player.target for player in playing])
+            results = [p.play(record, programs, b) for p, b in zip(playing, blanks, strict=True)]
             raised = next((player.raised for player in playing if player.target is SOURCE), None)
             for player, result in zip(playing, results, strict=True):
                 yield record, _explained(result, player.assumed, raised)
@@ -136,18 +135,15 @@ class LogicTestJob:
         if not is_alone or result.status is not Status.PASS:
             return result
         message = f"{record.location}: it has no answer, and nothing else of its label to match"
-        return replace(result, status=Status.NOT_RUN, message=message, expected_from="")
+        return result.amended(status=Status.NOT_RUN, message=message, expected_from="")
 
 
 class StatementsJob(LogicTestJob):
     """A file's statements on the targets for which it has no query. Each has one result for all."""
 
     def blanks(self, targets: Sequence[Target]) -> list[Result]:
-        return [
-            _blank(self.path, self.records[0], target)
-            for target in targets
-            if any(target in record.targets for record in self.records)
-        ]
+        used = [t for t in targets if any(t in record.targets for record in self.records)]
+        return _blanks(self.path, self.records[0], used)
 
     def run(self, workspace: Workspace) -> Iterator[Result]:
         played = [result for _, result in self._play(workspace)]
@@ -159,10 +155,9 @@ class StatementsJob(LogicTestJob):
                 yield wrong[0]
             elif evidence is None:
                 message = f"{self.path}: its statements are all invalid, so none reached an engine"
-                yield replace(blank, message=message)
+                yield blank.amended(message=message)
             else:
-                yield replace(
-                    blank,
+                yield blank.amended(
                     status=Status.PASS,
                     evidence=evidence,
                     seconds=sum(result.seconds for result in results),
@@ -170,17 +165,13 @@ class StatementsJob(LogicTestJob):
                 )
 
 
-def _blank(path: Path, record: Record, target: Target) -> Result:
+def _blanks(path: Path, record: Record, targets: Sequence[Target]) -> list[Result]:
     alone = f"/{record.location.line}[" if isinstance(record, QueryRecord) else "*"
-    return Result(
-        f"{path.stem}/{record.location.line}",
-        LOGIC_TEST_CASE,
-        target,
-        Status.NOT_RUN,
-        location=record.location,
-        source_sql=record.sql.text,
-        repeat_command=repeat_command(path, alone),
+    name, command = f"{path.stem}/{record.location.line}", repeat_command(path, alone)
+    blank = partial(
+        Result, location=record.location, source_sql=record.sql.text, repeat_command=command
     )
+    return [blank(name, LOGIC_TEST_CASE, target, Status.NOT_RUN) for target in targets]
 
 
 def _width_difference(record: QueryRecord, width: int) -> Difference | None:
@@ -199,7 +190,7 @@ def _explained(
         return result
     broken = {each.name: each for each in assumed if each.is_broken_by(of_source)}
     message = "; ".join([result.message, *map(describe_breach, broken.values())])
-    return replace(result, message=message, broken_assumptions=tuple(broken))
+    return result.amended(message=message, broken_assumptions=tuple(broken))
 
 
 class _Player:
@@ -240,8 +231,8 @@ class _Player:
                 self._setback = result
                 return result
         if result.status is not Status.PASS and self._setback:
-            return replace(blank, message=self._excuse(self._setback))
-        return replace(result, seconds=time.perf_counter() - started)
+            return blank.amended(message=self._excuse(self._setback))
+        return result.amended(seconds=time.perf_counter() - started)
 
     def _excuse(self, setback: Result) -> str:
         if setback.status is Status.NOT_RUN:
@@ -253,9 +244,9 @@ class _Player:
             raise errors.CannotRunError("the connection was lost, and with it the file's tables")
         compiled = program.compiled(self.target)
         self.assumed = compiled.assumptions
-        self._result = replace(self._result, emitted_sql=compiled.text, rules=compiled.rules)
+        self._result = self._result.amended(emitted_sql=compiled.text, rules=compiled.rules)
         with self._loaded.holding(self._nothing, self._limits) as session:
-            self._result = replace(self._result, evidence=session.info.evidence)
+            self._result = self._result.amended(evidence=session.info.evidence)
             with telling_faults(self.target):
                 return run_steps(session, compiled, self._limits)
 
@@ -266,15 +257,15 @@ class _Player:
             if not record.must_fail or isinstance(error, errors.LimitError):
                 raise
             self.raised = error if isinstance(error, errors.EngineError) else None
-            return replace(self._result, status=Status.PASS)
+            return self._result.amended(status=Status.PASS)
         if not _CHANGES_ONLY_ROWS.match(record.sql.text):
             self._context = program
         if record.must_fail:
             return self._failed(f"{record.location}: the statement should fail, but it ran")
         if record.count is not None:
             message = f"{record.location}: the statement ran, but its count cannot be checked"
-            return replace(self._result, evidence=None, message=message)
-        return replace(self._result, status=Status.PASS)
+            return self._result.amended(evidence=None, message=message)
+        return self._result.amended(status=Status.PASS)
 
     def _query(self, record: QueryRecord, program: Program) -> Result:
         returned, shape = self._execute(program), program.outline.shape
@@ -282,14 +273,14 @@ class _Player:
             raise errors.InvalidSqlError("a query record must hold a SELECT", record.location)
         rows = normalise_rows(returned.rows, shape.columns)
         origin = "the file" if record.expected is not None else "the first result of their label"
-        self._result = replace(self._result, row_count=len(rows), expected_from=origin)
+        self._result = self._result.amended(row_count=len(rows), expected_from=origin)
         if found := _width_difference(record, len(returned.columns)) or difference(record, rows):
-            return replace(self._failed(f"{record.location}: {found.summary}"), difference=found)
+            return self._failed(f"{record.location}: {found.summary}").amended(difference=found)
         if record.expected is None:
             hashed = result_hash(record, rows)
             if self._labels.setdefault(record.label, hashed) != hashed:
                 return self._failed(f"{record.location}: differs from the first {record.label}")
-        return replace(self._result, status=Status.PASS)
+        return self._result.amended(status=Status.PASS)
 
     def _failed(self, message: str) -> Result:
-        return replace(self._result, status=Status.FAIL, message=message)
+        return self._result.amended(status=Status.FAIL, message=message)

@@ -4,7 +4,6 @@ import time
 import traceback
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from dataclasses import replace
 from pathlib import Path
 
 from sqlparity._core import errors
@@ -48,27 +47,27 @@ def judge(trial: Trial, blank: Result) -> Result:
         except errors.RefusalError as refusal:
             result = allowing_known(trial, from_error(blank, refusal))
         else:
-            blank = replace(blank, emitted_sql=compiled.text, rules=compiled.rules)
+            blank = blank.amended(emitted_sql=compiled.text, rules=compiled.rules)
             result = _run_and_compare(trial, blank)
     except Exception as error:
         result = from_error(blank, error)
-    return replace(result, seconds=time.perf_counter() - started)
+    return result.amended(seconds=time.perf_counter() - started)
 
 
 def from_error(blank: Result, error: Exception) -> Result:
     """Return the result that an error amounts to."""
     if not isinstance(error, errors.SqlParityError):
-        return replace(blank, status=Status.ERROR, message=describe_fault(error))
-    result = replace(blank, message=str(error), location=error.location or blank.location)
-    result = replace(result, printed=blank.printed or error.printed)
+        return blank.amended(status=Status.ERROR, message=describe_fault(error))
+    result = blank.amended(message=str(error), location=error.location or blank.location)
+    result = result.amended(printed=blank.printed or error.printed)
     if isinstance(error, errors.CannotRunError):
-        return replace(result, status=Status.NOT_RUN)
+        return result.amended(status=Status.NOT_RUN)
     if isinstance(error, errors.RefusalError):
-        return replace(result, status=Status.REFUSED)
+        return result.amended(status=Status.REFUSED)
     if isinstance(error, DisagreementError):
-        return replace(result, status=Status.FAIL, difference=error.difference)
+        return result.amended(status=Status.FAIL, difference=error.difference)
     bad_suite = isinstance(error, errors.SuiteError | errors.UsageError)
-    return replace(result, status=Status.ERROR, bad_suite=bad_suite)
+    return result.amended(status=Status.ERROR, bad_suite=bad_suite)
 
 
 def describe_fault(error: Exception) -> str:
@@ -82,7 +81,7 @@ def describe_fault(error: Exception) -> str:
 
 def _run_and_compare(trial: Trial, blank: Result) -> Result:
     loaded = trial.workspace.sessions[blank.target]
-    ran = replace(blank, evidence=loaded.connect(trial.dataset.schema.settings).info.evidence)
+    ran = blank.amended(evidence=loaded.connect(trial.dataset.schema.settings).info.evidence)
     try:
         return (_expecting_error if trial.expects_error else _expecting_rows)(trial, ran)
     except SourceRaisedError as error:
@@ -111,13 +110,12 @@ def _expecting_rows(trial: Trial, ran: Result) -> Result:
         unwrap(raised)
     if has_files and FROM_FILE not in origin:
         origin = f"{FROM_FILE} and {origin}"
-    ran = replace(ran, expected_from=origin)
+    ran = ran.amended(expected_from=origin)
     try:
         outcome = trial.outcome_on(ran.target).unless_raised()
     except errors.EngineError as error:
         return _failing(trial, ran, error)
-    ran = replace(
-        ran,
+    ran = ran.amended(
         row_count=len(outcome.last.rows) if outcome.results else None,
         changed=outcome.changed,
         changed_tables=tuple(outcome.changed_tables),
@@ -144,7 +142,7 @@ def _expecting_error(trial: Trial, ran: Result) -> Result:
     if raised is None:
         message = "the case expects an error, but the source returns rows on PostgreSQL"
         evidence = ran.evidence if _runs_the_source(trial, ran.target) else None
-        return replace(ran, status=Status.FAIL, message=message, evidence=evidence)
+        return ran.amended(status=Status.FAIL, message=message, evidence=evidence)
     try:
         outcome = trial.outcome_on(ran.target)
     except errors.EngineError as fault:
@@ -155,7 +153,7 @@ def _expecting_error(trial: Trial, ran: Result) -> Result:
         if found := left_behind(trial, outcome):
             result = with_differences(ran, found)
             message = f"both raise, but the port leaves part of its work behind: {result.message}"
-            return allowing_known(trial, replace(result, message=message))
+            return allowing_known(trial, result.amended(message=message))
         remark = f"raised, as the case expects: {error}"
         return allowing_known(trial, _passing(trial, ran, "both raise", [], [remark]))
     message = f"the case expects an error, but got rows; the source raises {raised.coded_message}"
@@ -163,7 +161,7 @@ def _expecting_error(trial: Trial, ran: Result) -> Result:
 
 
 def _not_raising(trial: Trial, ran: Result, message: str) -> Result:
-    result = replace(ran, status=Status.FAIL, message=message)
+    result = ran.amended(status=Status.FAIL, message=message)
     return _naming(result, lambda: causes_of_error(trial, ran.target, None))
 
 
@@ -179,8 +177,8 @@ def _failing(trial: Trial, ran: Result, error: errors.EngineError) -> Result:
 def with_differences(ran: Result, found: Sequence[Mismatch]) -> Result:
     first, *others = (each.difference for each in found)
     message = "; ".join(each.message for each in found)
-    return replace(
-        ran, status=Status.FAIL, message=message, difference=first, more_differences=tuple(others)
+    return ran.amended(
+        status=Status.FAIL, message=message, difference=first, more_differences=tuple(others)
     )
 
 
@@ -195,7 +193,7 @@ def _differing(trial: Trial, ran: Result, found: Sequence[Mismatch], outcome: Ou
         message += _hint_at_rounding(trial, rows)
     for warning in trial.subject.program.outline.warnings:
         message += f"; the query has several right answers, which may be the cause: {warning}"
-    result = replace(result, message=message)
+    result = result.amended(message=message)
     return _naming(result, lambda: causes_of_differences(trial, ran.target, result.differences))
 
 
@@ -218,7 +216,7 @@ def _naming(result: Result, find_broken: Callable[[], Sequence[Assumption]]) -> 
     with suppress(errors.SqlParityError):
         broken = find_broken()
     message = "; ".join([result.message, *map(describe_breach, broken)])
-    return replace(result, message=message, broken_assumptions=tuple(a.name for a in broken))
+    return result.amended(message=message, broken_assumptions=tuple(a.name for a in broken))
 
 
 def _agreeing(trial: Trial, ran: Result, outcome: Outcome) -> Result:
@@ -226,7 +224,7 @@ def _agreeing(trial: Trial, ran: Result, outcome: Outcome) -> Result:
     if ran.expected_from == FROM_SOURCE:
         remarks.append(f"expected rows from {FROM_SOURCE}")
     doubts = [*warnings_about(trial, ran.target), *not_compared(trial, outcome)]
-    ran = replace(ran, exercised=int(outcome.is_exercised or trial.is_exercised))
+    ran = ran.amended(exercised=int(outcome.is_exercised or trial.is_exercised))
     return _passing(trial, ran, "the rows agree", doubts, remarks)
 
 
@@ -241,8 +239,7 @@ def _passing(
         *(f"{agreement}, but {describe_breach(assumption)}" for assumption in broken),
         *doubts,
     )
-    return replace(
-        ran,
+    return ran.amended(
         status=Status.PASS,
         message="; ".join([*(f"warning: {warning}" for warning in warnings), *remarks]),
         warnings=warnings,

@@ -38,7 +38,13 @@ def query_text(query: Query) -> str:
 
 
 def read_query(query: Query) -> Script:
-    """Read a topic's query. A parameter that it does not declare has no type yet."""
+    """Read a topic's query, once. A parameter that it does not declare has no type yet."""
+    if not query.scripts:
+        query.scripts.append(_read(query))
+    return query.scripts[0]
+
+
+def _read(query: Query) -> Script:
     if section := query.section:
         script, convention = parse_section(section, query.path), _convention(section)
     else:

@@ -28,7 +28,7 @@ def render(record: QueryRecord, rows: Sequence[Row]) -> list[_Cells]:
 def result_hash(record: QueryRecord, rows: Sequence[Row]) -> Hashed:
     """Return the hash that all queries of one label must share."""
     values = list(chain.from_iterable(render(record, rows)))
-    text = "".join(f"{value}\n" for value in values)
+    text = "\n".join([*values, ""])
     return Hashed(len(values), hashlib.md5(text.encode(), usedforsecurity=False).hexdigest())
 
 
@@ -57,6 +57,8 @@ def _speller(record: QueryRecord) -> Callable[[Value, str], str]:
     booleans = next((pair for pair in _BOOLEAN_SPELLINGS if words.intersection(pair)), ("0", "1"))
 
     def spell(value: Value, letter: str) -> str:
+        if type(value) is int and letter == "I":
+            return str(value)
         if value is None:
             return "NULL"
         if isinstance(value, bool) and letter in "TB":
