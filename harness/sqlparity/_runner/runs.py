@@ -76,8 +76,8 @@ def _running(
 
 def with_engine(result: Result, spec: EngineSpec) -> Result:
     """Complete the command that repeats a result, whose job did not know the engine."""
-    return replace(
-        result, repeat_command=f"{result.repeat_command} --engine {shlex.quote(str(spec))}"
+    return result.amended(
+        repeat_command=f"{result.repeat_command} --engine {shlex.quote(str(spec))}"
     )
 
 

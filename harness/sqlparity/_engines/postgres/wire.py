@@ -46,6 +46,8 @@ _OPTIONAL_SETTINGS = ("client_connection_check_interval = '1s'", "idle_session_t
 _COPYING = (ExecStatus.COPY_IN, ExecStatus.COPY_OUT, ExecStatus.COPY_BOTH)
 _COMPLETE = (ExecStatus.COMMAND_OK, ExecStatus.TUPLES_OK)
 _LONGEST_WAIT_SECONDS = 3600
+# The default one costs three more system calls for each statement.
+_Selector = getattr(selectors, "PollSelector", selectors.SelectSelector)
 _WRITES = (b"INSERT", b"UPDATE", b"DELETE", b"MERGE")
 
 
@@ -159,7 +161,7 @@ class PostgresWire(Wire):
         """Yield a statement's results, and None whenever it has spoken as part of a call."""
         libpq = self._connection.pgconn
         deadline = time.monotonic() + limits.seconds
-        with selectors.DefaultSelector() as selector:
+        with _Selector() as selector:
             socket = selector.register(libpq.socket, selectors.EVENT_READ).fd
             while (remaining := deadline - time.monotonic()) > 0:
                 unsent = libpq.flush()

@@ -137,7 +137,7 @@ class Check:
         """Return the verdict on a target. Asked in a row, targets share the expected rows."""
         blank = self.blank(target)
         if workspace.options.routines:
-            blank = replace(blank, repeat_command=f"{blank.repeat_command} --routines")
+            blank = blank.amended(repeat_command=f"{blank.repeat_command} --routines")
         if self.topic.is_native and not self.problem:
             native = workspace.latest_trial.get(self, partial(self.native_trial, workspace))
             if target is self.topic.source:
@@ -153,7 +153,7 @@ class Check:
             )
         except Exception as error:
             return from_error(blank, error)
-        return judge(trial, replace(blank, source_sql=source, drawings=drawings))
+        return judge(trial, blank.amended(source_sql=source, drawings=drawings))
 
     def _prepare(self, workspace: Workspace) -> tuple[Trial, str, tuple[Drawing, ...]]:
         trial = self.trial(workspace)

@@ -43,6 +43,8 @@ _SETTINGS = {
     "temp_buffers": "256MB",
     "work_mem": "128MB",
     "random_page_cost": 1.1,
+    # Of twelve tables or more, a join of a case's few rows takes far longer to plan than to run.
+    "geqo_effort": 1,
     "max_locks_per_transaction": 256,
     # An endless recursion must not fill the disk before its deadline.
     "temp_file_limit": "8GB",
