@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 import zlib
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Generic, TypeVar
 
@@ -21,6 +21,7 @@ class Column(Generic[T]):
 
     A `generated` column cannot be written to; an `identity` is one that counts up. One that
     `is_zoned` has its instant and its zone beside it, under its `sql` with `_utc` and `_zone`.
+    A query's column has the `weight` that `growth.py` describes.
     """
 
     name: str
@@ -31,6 +32,7 @@ class Column(Generic[T]):
     identity: bool = False
     has_default: bool = False
     is_zoned: bool = False
+    weight: int = field(default=0, compare=False, repr=False, kw_only=True)
 
 
 @dataclass(frozen=True)

@@ -4,8 +4,10 @@ from collections.abc import Hashable, Iterable
 
 from sqlglot import exp
 
+from sqlparity._simulator.common import operands
 from sqlparity._simulator.common.catalog import T
 from sqlparity._simulator.common.faults import Fault
+from sqlparity._simulator.common.growth import FENCE, LONG
 from sqlparity._simulator.common.nodes import Node, not_modelled, unwrapped
 from sqlparity._simulator.common.scopes import Clause, Scope, Value
 
@@ -22,11 +24,15 @@ CONDITIONS = (
     *(exp.And, exp.Or, exp.Not, exp.Is, exp.In, exp.Between, exp.Exists, exp.Like, exp.Escape),
     exp.NullSafeNEQ,
 )
+_PLAIN_EXISTS = 4
 
 
 def value(node: Node, scope: Scope[T]) -> Value[T]:
     """Translate an expression that must be a value."""
-    node = unwrapped(node)
+    return operands.translated(_value, unwrapped(node), scope)
+
+
+def _value(node: Node, scope: Scope[T]) -> Value[T]:
     may_be_a_key = type(node) in scope.groups.key_kinds and scope.clause.sees_groups
     if may_be_a_key and (key := scope.groups.keys.get(fingerprint(node, scope))):
         return key.value
@@ -83,12 +89,15 @@ def fingerprint(node: Node, scope: Scope[T]) -> Hashable:
 
 def predicate(node: Node, scope: Scope[T]) -> str:
     """Translate an expression that must be a condition."""
-    node = unwrapped(node)
+    return operands.translated(_predicate, unwrapped(node), scope)
+
+
+def _predicate(node: Node, scope: Scope[T]) -> str:
     if own := scope.rules.predicate(node, scope):
         return own
     if isinstance(node, exp.And | exp.Or):
-        operands = [predicate(operand, scope) for operand in node.flatten(unnest=False)]
-        return "(" + f" {node.key.upper()} ".join(operands) + ")"
+        tests = [predicate(operand, scope) for operand in node.flatten(unnest=False)]
+        return "(" + f" {node.key.upper()} ".join(tests) + ")"
     if type(node) in COMPARISONS:
         return _comparison(node, scope)
     match node:
@@ -107,7 +116,7 @@ def predicate(node: Node, scope: Scope[T]) -> str:
             high = compare(subject, "<=", value(node.args["high"], scope), node, scope)
             return f"({low} AND {high})"
         case exp.Exists():
-            return f"EXISTS ({scope.rules.query(node.this, scope).sql})"
+            return _exists(node, scope)
     value(node, scope)
     raise scope.rules.fault(Fault.VALUE_AS_PREDICATE, node)
 
@@ -132,16 +141,28 @@ def _comparison(node: Node, scope: Scope[T]) -> str:
     return compare(left, operator, value(node.expression, scope), node, scope)
 
 
+def _exists(node: exp.Exists, scope: Scope[T]) -> str:
+    """PostgreSQL may plan a plain `EXISTS` in two ways, and so all that is within it twice."""
+    sql, depth = scope.rules.query(node.this, scope).sql, 0
+    around: Node | None = node
+    while around := around and around.find_ancestor(exp.Exists):
+        depth += 1
+    return f"EXISTS ({sql})" if depth < _PLAIN_EXISTS else f"EXISTS (SELECT FROM ({sql}) q {FENCE})"
+
+
 def _membership(node: exp.In, scope: Scope[T]) -> str:
     subject = value(node.this, scope)
     if rows := node.args.get("query"):
         return _against_rows(subject, "IN", rows, node, scope)
     # Each item is compared on its own, so the subject may be converted in several ways.
-    lists: dict[str, list[str]] = {}
-    for item in node.expressions:
+    lists: dict[tuple[str, int], list[str]] = {}
+    is_long = scope.context.growth.weight(subject.sql) > LONG
+    for number, item in enumerate(node.expressions, 1):
         left, right = scope.rules.comparable(subject, value(item, scope), node)
-        lists.setdefault(left, []).append(right)
-    tests = [f"{left} IN ({', '.join(items)})" for left, items in lists.items()]
+        # PostgreSQL copies the subject for each item that reads a column. This shows those copies.
+        apart = number if is_long and item.find(exp.Column) else 0
+        lists.setdefault((left, apart), []).append(right)
+    tests = [f"{left} IN ({', '.join(items)})" for (left, _), items in lists.items()]
     return f"({' OR '.join(tests)})"
 
 

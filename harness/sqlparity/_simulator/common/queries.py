@@ -9,6 +9,7 @@ from sqlglot import exp
 from sqlparity._simulator.common import expressions, grouping, set_operations, sources
 from sqlparity._simulator.common.catalog import Relation, T
 from sqlparity._simulator.common.faults import Fault
+from sqlparity._simulator.common.growth import FENCE, HEAVY
 from sqlparity._simulator.common.nodes import Node, not_modelled, only, unwrapped
 from sqlparity._simulator.common.scopes import Clause, Query, Scope, Source, Value
 from sqlparity._syntax.tokens import words
@@ -29,6 +30,13 @@ class _Item(Generic[T]):
 
 def query(node: Node, scope: Scope[T]) -> Query[T]:
     """Translate a query, which may refer to the columns and CTEs that `scope` sees."""
+    with scope.context.growth.reading(node):
+        rows = _query(node, scope)
+        scope.context.growth.finish(node, rows.sql)
+    return rows
+
+
+def _query(node: Node, scope: Scope[T]) -> Query[T]:
     scope.rules.check_query(node, scope)
     prefix, scope = with_clause(node, scope)
     if isinstance(node, exp.Select):
@@ -44,7 +52,8 @@ def query(node: Node, scope: Scope[T]) -> Query[T]:
     else:
         raise not_modelled(f"{node.key.upper()} as a query", node)
     limit = scope.rules.row_limit(node, scope)
-    sql = f"{rows.sql} {limit}" if limit else rows.sql
+    rows = rows.limited(limit) if limit else rows.fenced()
+    sql = rows.sql
     if prefix:
         sql = f"{prefix} SELECT * FROM ({sql}) q" if sql.startswith("WITH") else f"{prefix} {sql}"
     return Query(sql, rows.columns)
@@ -88,10 +97,29 @@ def _select(node: exp.Select, scope: Scope[T]) -> Query[T]:
     order = [(_sort_key(key.this, items, scope), key) for key in _order_of(node)]
     if group_by or having or scope.groups.outputs:
         rows = grouping.grouped(rows, group_by, scope) + (f" WHERE {having}" if having else "")
-    result = Query.selecting([(item.name, item.value) for item in items], rows)
+    growth, groups = scope.context.growth, scope.groups
+    for sql, name in groups.outputs.items():
+        growth.weights[f"{groups.alias}.{name}"] = growth.weight(sql)
+    named = [(item.name, item.value) for item in items]
+    result = Query.selecting(named, rows, growth.weight)
     if node.args.get("distinct"):
         return _distinct(result, items, order, node, scope)
+    if any(len(key.sql) > HEAVY and key is item.value for key, _ in order for item in items):
+        return _sorted_afterwards(named, order, rows, scope)
     return Query(result.sql + _order_by(order, scope), result.columns)
+
+
+def _sorted_afterwards(
+    items: Sequence[tuple[str, Value[T]]], order: _Order[T], rest: str, scope: Scope[T]
+) -> Query[T]:
+    """Select the keys too, and sort by those columns, so that no item is written again as a key."""
+    cells = [value for _, value in items]
+    cells += [key for key, _ in order if key not in cells]
+    rows = Query.selecting([("", cell) for cell in cells], rest).limited(FENCE)
+    read = rows.values("q.")
+    keys = _order_by([(read[cells.index(key)], node) for key, node in order], scope)
+    shown = [(name, read[n]) for n, (name, _) in enumerate(items)]
+    return Query.selecting(shown, f"FROM ({rows.sql}) q{keys}")
 
 
 def select_items(node: Node, scope: Scope[T]) -> list[_Item[T]]:

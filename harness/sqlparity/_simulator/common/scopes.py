@@ -2,18 +2,19 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import Enum
 from itertools import count
-from typing import Generic, Protocol
+from typing import Any, Generic, Protocol
 
 from sqlglot import exp
 
 from sqlparity._core.errors import SqlParityError
 from sqlparity._simulator.common.catalog import Catalog, Column, Relation, T
 from sqlparity._simulator.common.faults import Fault
+from sqlparity._simulator.common.growth import FENCE, HEAVY, Growth
 from sqlparity._simulator.common.nodes import Node, only
 
 
@@ -51,10 +52,23 @@ class Query(Generic[T]):
         """Return the columns as a select over these rows reads them, after a prefix like `q.`."""
         return [Value(prefix + column.sql, column.type) for column in self.columns]
 
+    def limited(self, clauses: str) -> Query[T]:
+        """Add a limit or an offset, which also keeps the formulas inside."""
+        return Query(f"{self.sql} {clauses}", tuple(replace(c, weight=0) for c in self.columns))
+
+    def fenced(self, heavy: int = HEAVY) -> Query[T]:
+        """Keep the planner from copying the columns' formulas, if any is heavy."""
+        return self.limited(FENCE) if any(c.weight > heavy for c in self.columns) else self
+
     @staticmethod
-    def selecting(items: Sequence[tuple[str, Value[T]]], rest: str) -> Query[T]:
+    def selecting(
+        items: Sequence[tuple[str, Value[T]]], rest: str, weigh: Callable[[str], int] = len
+    ) -> Query[T]:
         """Select named values, with the clauses in `rest` after them."""
-        columns = tuple(Column(name, v.type, f"c{n}") for n, (name, v) in enumerate(items, 1))
+        columns = tuple(
+            Column(name, value.type, f"c{n}", weight=weigh(value.sql))
+            for n, (name, value) in enumerate(items, 1)
+        )
         cells = ", ".join(f"{value.sql} AS c{n}" for n, (_, value) in enumerate(items, 1))
         return Query(f"SELECT {cells} {rest}", columns)
 
@@ -109,6 +123,7 @@ class Context(Generic[T]):
     version: int
     binds: dict[str, Value[T]] = field(default_factory=dict)
     computed: dict[int, tuple[Node, Value[T]]] = field(default_factory=dict)
+    growth: Growth = field(default_factory=Growth)
     _numbers: Iterator[int] = field(default_factory=lambda: count(1))
 
     def settle(self, node: Node, value: Value[T]) -> None:
@@ -149,6 +164,17 @@ class Groups(Generic[T]):
         return f"{self.alias}.{name}"
 
 
+@dataclass
+class Operands:
+    """What the expression being read has had translated, each with its node.
+
+    They `are_given` while it is read for the second time.
+    """
+
+    found: dict[Hashable, tuple[Node, Any]] = field(default_factory=dict)
+    are_given: bool = False
+
+
 class Scope(Generic[T]):
     """The sources of one `SELECT` or change, inside those of the queries around it."""
 
@@ -160,6 +186,8 @@ class Scope(Generic[T]):
         self.common_tables: dict[str, Relation[T]] = {}
         self.clause = Clause.FROM
         self.groups: Groups[T] = Groups(context.new_alias())
+        self.operands: Operands | None = None
+        self.takes_subqueries = True
 
     def inner(self) -> Scope[T]:
         return Scope(self.context, self)
@@ -177,6 +205,9 @@ class Scope(Generic[T]):
     def add(self, source: Source[T], node: Node) -> None:
         self.rules.check_source(source, node, self)
         self.sources.append(source)
+        for column in source.relation.columns:
+            if column.weight:
+                self.context.growth.weights[f"{source.alias}.{column.sql}"] = column.weight
 
     def outwards(self) -> Iterator[Scope[T]]:
         scope: Scope[T] | None = self

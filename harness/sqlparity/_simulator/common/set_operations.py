@@ -8,6 +8,7 @@ from sqlglot import exp
 
 from sqlparity._simulator.common.catalog import T
 from sqlparity._simulator.common.faults import Fault
+from sqlparity._simulator.common.growth import LONG
 from sqlparity._simulator.common.nodes import Node
 from sqlparity._simulator.common.scopes import Query, Scope, Value
 
@@ -40,7 +41,10 @@ def _apply(operator: str, operands: Sequence[Query[T]], node: Node, scope: Scope
         raise scope.rules.fault(Fault.UNEVEN_SET_OPERATION, node)
     alike = zip(*(rows.values() for rows in operands), strict=True)
     types = [scope.rules.common_type(cells, node) for cells in alike]
-    columns = tuple(replace(c, type=t) for c, t in zip(operands[0].columns, types, strict=True))
+    columns = tuple(
+        replace(column, type=types[n], weight=max(rows.columns[n].weight for rows in operands))
+        for n, column in enumerate(operands[0].columns)
+    )
     parts = [_converted(rows, types, node, scope) for rows in operands]
     if operator.startswith("UNION"):
         rows = Query(" UNION ALL ".join(f"({part})" for part in parts), columns)
@@ -71,5 +75,7 @@ def distinct(rows: Query[T], node: Node, scope: Scope[T]) -> Query[T]:
         keys.append(scope.rules.equality_key(Value(cell, column.type), node))
         least = scope.rules.least(Value(cell, column.type))
         outputs.append(cell if keys[-1] == cell else f"{least} AS {column.sql}")
+    # A column may be read twice here, which its weight does not show.
+    rows = rows.fenced(LONG)
     sql = f"SELECT {', '.join(outputs)} FROM ({rows.sql}) q GROUP BY {', '.join(keys)}"
     return Query(sql, rows.columns)

@@ -165,6 +165,8 @@ def values(node: exp.Values, scope: Scope[T]) -> Query[T]:
         ", ".join(scope.rules.convert(*pair, node).sql for pair in zip(row, types, strict=True))
         for row in rows
     )
-    columns = tuple(Column("", type_, f"c{number}") for number, type_ in enumerate(types, 1))
+    # PostgreSQL takes a single row for a select list.
+    weights = [scope.context.growth.weight(cell.sql) * (len(rows) == 1) for cell in rows[0]]
+    columns = tuple(Column("", t, f"c{n + 1}", weight=weights[n]) for n, t in enumerate(types))
     names = ", ".join(column.sql for column in columns)
-    return Query(f"SELECT * FROM (VALUES ({'), ('.join(converted)})) v ({names})", columns)
+    return Query(f"SELECT * FROM (VALUES ({'), ('.join(converted)})) v ({names})", columns).fenced()

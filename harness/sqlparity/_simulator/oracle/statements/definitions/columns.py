@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from sqlglot import exp
 
-from sqlparity._simulator.common import expressions
+from sqlparity._simulator.common import expressions, operands
 from sqlparity._simulator.common.nodes import Node, not_modelled, opening
 from sqlparity._simulator.oracle.errors import ora
 from sqlparity._simulator.oracle.objects import settings, spelled
@@ -196,7 +196,8 @@ def _default(node: Node, column: StoredColumn, scope: Scope) -> str:
     if node.find(exp.Column):
         raise ora(984, node)
     draws = sequences.allow([node], scope, may_outlive=True)
-    value = expressions.value(node, scope.inner())
+    with operands.left_unbound(inner := scope.inner()):
+        value = expressions.value(node, inner)
     text = value.literal if value.type.kind in TEXTS and column.type.kind in TEXTS else None
     if text and len(text) > (column.type.size or 0):
         raise not_modelled("a default that is too long for its column", node)

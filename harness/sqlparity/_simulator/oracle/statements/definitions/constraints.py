@@ -6,7 +6,8 @@ from zlib import crc32
 
 from sqlglot import exp
 
-from sqlparity._simulator.common import expressions
+from sqlparity._simulator.common import expressions, operands
+from sqlparity._simulator.common.catalog import row_function
 from sqlparity._simulator.common.nodes import Node, Place, call_name, not_modelled, unwrapped
 from sqlparity._simulator.oracle.errors import ora
 from sqlparity._simulator.oracle.functions.dates import CLOCKS
@@ -127,6 +128,9 @@ def tested(change: TableChange, check: Constraint, condition: Node) -> Constrain
     if any(name == "SYS_CONTEXT" or change.others.entry(name) for name in calls):
         raise not_modelled("a check that calls a stored function, or reads the session", condition)
     test = expressions.predicate(condition, change.scope.over_one_row(change.table))
+    if operands.has_binding(test):
+        creation, test = row_function(change.table, test, "boolean", lambda each: each.postgres)
+        change.statements.append(creation)
     if call_name(unwrapped(condition)) == "IS JSON":
         for column in map(change.table.column, check.columns):
             change.put_column(replace(column, type=as_json(column.type)))

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from sqlglot import exp
 
-from sqlparity._simulator.common import expressions
+from sqlparity._simulator.common import expressions, operands
 from sqlparity._simulator.common.catalog import row_function, storage_name
 from sqlparity._simulator.common.nodes import Node, call_name, quoted, unwrapped
 from sqlparity._simulator.tsql.errors import reject
@@ -58,9 +58,9 @@ def computed(
             formula, live=f"SELECT {value.sql} FROM (SELECT {cells}) {change.table.sql}"
         )
         stored = "NULL" if calls else _forgiving(change, value.sql, read, column)
-    elif calls or node.find(exp.National):
+    elif calls or node.find(exp.National) or operands.has_binding(stored):
         # PostgreSQL computes a generated column's constants before it gives them a collation,
-        # and takes no call of Python there.
+        # and takes no call of Python or subquery there.
         result = column.type.storage
         creation, stored = row_function(change.table, stored, result, lambda each: each.storage)
         change.statements.append(creation)

@@ -8,7 +8,8 @@ from dataclasses import replace
 from sqlglot import exp
 
 from sqlparity._core.errors import NotModelledError
-from sqlparity._simulator.common import expressions
+from sqlparity._simulator.common import expressions, operands
+from sqlparity._simulator.common.catalog import row_function
 from sqlparity._simulator.common.nodes import Node, Place, call_name, quoted, unwrapped
 from sqlparity._simulator.common.scopes import Clause
 from sqlparity._simulator.tsql.errors import reject
@@ -178,6 +179,9 @@ def add_check(change: TableChange, written: Check, column: Name | None) -> None:
             if column and fold(read.name) != fold(column.text):
                 raise reject(8141, f"the check of '{column.text}' uses another column", column)
             check_persisted(read, written)
+        if operands.has_binding(test):
+            creation, test = row_function(table, test, "boolean", lambda each: each.storage)
+            change.statements.append(creation)
         checking = [f"ALTER TABLE {table.sql} ADD CONSTRAINT {part.label} CHECK ({test})"]
         removal = (without_constraint(table, part.label), without_trigger(part.label))
         trusting = tuple(_untrusted_check(part, test, table))
@@ -232,7 +236,8 @@ def _default_value(node: Node, column: TableColumn, scope: Scope) -> str:
         raise NotModelledError(column.unread)
     if call_name(unwrapped(node)) == "NEWSEQUENTIALID" and column.type == GUID:
         return "tsql.sequential_id()"
-    return assign(expressions.value(node, scope), column, node)
+    with operands.left_unbound(scope):
+        return assign(expressions.value(node, scope), column, node)
 
 
 def drop_constraint(change: TableChange, name: Name, *, if_present: bool) -> None:
