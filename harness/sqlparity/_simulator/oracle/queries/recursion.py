@@ -171,8 +171,8 @@ class _Recursion:
             place = f"row_number() OVER ({self._sibling_order(self._search)})"
             cells.append(f"{inherited['trail']}::bigint[] || {place} AS trail")
         # OFFSET keeps PostgreSQL from computing a column again for each hidden one that reads it.
-        fence = " OFFSET 0" if inherited else ""
-        return f"SELECT {', '.join(cells)} FROM (({rows.sql}){fence}) q"
+        source = f"SELECT * FROM ({rows.sql}) q OFFSET 0" if inherited else rows.sql
+        return f"SELECT {', '.join(cells)} FROM ({source}) q"
 
     def _own_scope(self) -> Scope:
         scope = Scope(self._scope.context)
