@@ -53,8 +53,12 @@ class Query(Generic[T]):
         return [Value(prefix + column.sql, column.type) for column in self.columns]
 
     def limited(self, clauses: str) -> Query[T]:
-        """Add a limit or an offset, which also keeps the formulas inside."""
-        return Query(f"{self.sql} {clauses}", tuple(replace(c, weight=0) for c in self.columns))
+        """Add a limit or an offset, which also keeps the formulas inside.
+
+        Some weight remains, since a chain that goes on doubling is planned fastest link by link.
+        """
+        columns = tuple(replace(c, weight=min(c.weight, HEAVY // 2)) for c in self.columns)
+        return Query(f"{self.sql} {clauses}", columns)
 
     def fenced(self, heavy: int = HEAVY) -> Query[T]:
         """Keep the planner from copying the columns' formulas, if any is heavy."""
