@@ -16,11 +16,13 @@ _UNUSED_BY_A_CACHED_RUN = (
     *("psutil", "rich.progress"),
     "sqlparity._compiler.api",
     "sqlparity._engines.native",
+    "sqlparity._engines.postgres.applying.databases",
     "sqlparity._runner.native",
     "sqlparity._runner.ports",
     "sqlparity._simulator.oracle.model",
     "sqlparity._simulator.tsql.model",
     "sqlparity._simulator.tsql.procedural.answers",
+    "sqlparity._syntax.clients",
     "sqlparity._translator",
 )
 

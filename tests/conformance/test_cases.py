@@ -20,7 +20,7 @@ from sqlparity._conformance.reading import Probe
 from sqlparity._core.errors import SuiteError
 from sqlparity._core.sessions import ServerInfo
 from sqlparity._core.targets import Evidence, Target
-from sqlparity._syntax.splitter import as_sent
+from sqlparity._syntax.clients.registry import as_sent
 from tests.support.servers import url_of
 from tests.support.suites import cli
 

@@ -57,7 +57,7 @@ for package in (sqlparity._compiler, sqlparity._simulator):
 print(*(m.__file__ for name, m in sys.modules.items() if name.startswith("sqlparity.")), sep="\\n")
 """
     imported = subprocess.check_output([sys.executable, "-c", code], text=True).splitlines()
-    covered = set(_code_files())
+    covered = set(map(Path, _code_files()))
     left_out = {"/".join(path.parts[-2:]) for path in set(map(Path, imported)) - covered}
     # Importing any module of a package runs these, but they compute nothing.
     assert left_out == {"sqlparity/_api.py", "_runner/__init__.py"}

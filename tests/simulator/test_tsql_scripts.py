@@ -4,7 +4,7 @@ import pytest
 
 from sqlparity._core.errors import EngineError, NotModelledError, SetAsideError
 from sqlparity._core.targets import Target
-from sqlparity._syntax.splitter import as_sent
+from sqlparity._syntax.clients.registry import as_sent
 
 SAVED = r"""
 USE [master]

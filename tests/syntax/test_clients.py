@@ -4,8 +4,7 @@ import pytest
 
 from sqlparity._core.errors import Location, RefusalError
 from sqlparity._core.source_text import SourceText
-from sqlparity._syntax.clients.registry import CLIENTS
-from sqlparity._syntax.splitter import as_sent
+from sqlparity._syntax.clients.registry import CLIENTS, as_sent
 
 FILES = {
     "part.sql": "SELECT 2\n",

@@ -6,7 +6,6 @@ import io
 import re
 import signal
 import sys
-from collections.abc import Callable, Sequence
 from itertools import pairwise
 from typing import Annotated
 
@@ -27,11 +26,20 @@ from sqlparity._cli.withdrawing import earlier_reports_withdrawn
 from sqlparity._core import errors
 from sqlparity._core.results import ExitStatus
 
-_OBJECTS_BETWEEN_COLLECTIONS = 50_000
+# More than all our modules hold, so a small run never stops to collect.
+_OBJECTS_BETWEEN_COLLECTIONS = 250_000
 
 _URL_WITH_LOGIN = re.compile(r"(\w*=)?[\w+]+://.*(@|password)", re.IGNORECASE)
 
-_COMMANDS = (run, query, transpile, check, conformance, fuzz, mutate, init, merge, up, down)
+app = typer.Typer(
+    name="sqlparity",
+    no_args_is_help=True,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+for command in (run, query, transpile, check, conformance, fuzz, mutate, init, merge, up, down):
+    app.command()(command)
 
 
 def _print_version(wanted: bool) -> None:
@@ -42,6 +50,7 @@ def _print_version(wanted: bool) -> None:
         raise typer.Exit
 
 
+@app.callback()
 def _options(
     version: Annotated[
         bool,
@@ -55,23 +64,6 @@ def _options(
     Exit status: 0 all passed; 1 a result differed, failed or was refused; 2 bad usage or a bad
     suite; 3 nothing failed, but something asked for could not run.
     """
-
-
-def _app(commands: Sequence[Callable[..., None]]) -> typer.Typer:
-    app = typer.Typer(
-        name="sqlparity",
-        callback=_options,
-        no_args_is_help=True,
-        pretty_exceptions_enable=False,
-        rich_markup_mode=None,
-        context_settings={"help_option_names": ["-h", "--help"]},
-    )
-    for command in commands:
-        app.command()(command)
-    return app
-
-
-app = _app(_COMMANDS)
 
 
 def main() -> None:
@@ -91,9 +83,7 @@ def main() -> None:
     try:
         with earlier_reports_withdrawn(sys.argv[1:]):
             _refuse_stray_urls(sys.argv[1:])
-            # Typer builds a validator for each option of each command that it is given.
-            named = [command for command in _COMMANDS if [command.__name__] == sys.argv[1:2]]
-            (_app(named) if named else app)(prog_name="sqlparity")
+            app(prog_name="sqlparity")
     except errors.SqlParityError as error:
         complain(error)
         sys.exit(ExitStatus.of(error))

@@ -4,13 +4,11 @@ Like the lexer, it never raises. What a script may not hold is for its reader to
 """
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import NamedTuple
 
 from sqlparity._core.targets import Target
-from sqlparity._syntax.clients.registry import CLIENTS, calls_in
-from sqlparity._syntax.clients.steps import Call
 from sqlparity._syntax.lexer import scan
 from sqlparity._syntax.open_statement import OpenStatement
 from sqlparity._syntax.oracle.boundaries import OracleStatement
@@ -47,11 +45,6 @@ def split(script: str, dialect: Target) -> list[Piece]:
     for token in scan(script, dialect, is_script=True):
         splitter.take(token)
     return splitter.finish()
-
-
-def as_sent(script: str, dialect: Target) -> Sequence[Piece | Call]:
-    """Return what the vendor's own client sends at once: whole batches, or single statements."""
-    return calls_in(script, dialect) if dialect in CLIENTS else split(script, dialect)
 
 
 def script_of(pieces: Iterable[str], dialect: Target) -> str:

@@ -5,7 +5,7 @@ import pytest
 from sqlparity._core.shapes import Ordering
 from sqlparity._runner.native.ordering import BY_HIDDEN_KEYS, Order, order_of
 from sqlparity._runner.native.reach import Reach
-from sqlparity._syntax.splitter import as_sent
+from sqlparity._syntax.clients.registry import as_sent
 
 SCHEMAS = {
     "tsql": """

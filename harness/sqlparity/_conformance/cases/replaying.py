@@ -22,7 +22,7 @@ from sqlparity._core.source_text import SourceText
 from sqlparity._core.targets import Evidence
 from sqlparity._core.types import Row
 from sqlparity._engines.native_registry import NATIVES
-from sqlparity._syntax.splitter import as_sent
+from sqlparity._syntax.clients.registry import as_sent
 
 _LIMITS = Limits(seconds=30)
 

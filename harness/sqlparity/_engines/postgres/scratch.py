@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 from sqlparity._core.applied import Applied, Migrations
 from sqlparity._core.errors import CannotRunError, EngineError
@@ -12,10 +13,12 @@ from sqlparity._core.sessions import Answer, Destination, ServerInfo
 from sqlparity._core.targets import LOCALES, Evidence, Target
 from sqlparity._core.types import Row
 from sqlparity._engines.endpoints import Endpoint
-from sqlparity._engines.postgres.applying.databases import SchemaDatabases
 from sqlparity._engines.postgres.applying.surroundings import search_path, searched_schemas
 from sqlparity._engines.postgres.wire import PostgresWire
 from sqlparity._engines.scratch import ApplyingHost, Link, ScratchSpaceError, new_password
+
+if TYPE_CHECKING:
+    from sqlparity._engines.postgres.applying.databases import SchemaDatabases
 
 _OLDEST_VERSION = 14
 _FIRST_WITH_OWN_LOCALES = 17
@@ -130,7 +133,8 @@ class PostgresHost(ApplyingHost):
             )
 
     def drop(self, name: str) -> None:
-        if self._may_apply:
+        # On a private server, nobody clears up after another.
+        if name in self._databases or (self._may_apply and not self._endpoint.private):
             self._databases_of(name).drop()
         if self._uses_database:
             self._wire.rows(f"DROP DATABASE IF EXISTS {name} WITH (FORCE)")
@@ -147,7 +151,10 @@ class PostgresHost(ApplyingHost):
     def names(self) -> list[str]:
         return [str(name) for (name,) in self._wire.rows(_NAMES)]
 
-    def _databases_of(self, name: str) -> SchemaDatabases:
+    def _databases_of(self, name: str) -> "SchemaDatabases":
+        # Most schemas are not applied, and need none of the code that reads a catalog.
+        from sqlparity._engines.postgres.applying.databases import SchemaDatabases
+
         if not self._may_apply:
             raise CannotRunError(
                 "this schema's files are applied only in a database of their own, by a login of "

@@ -28,7 +28,7 @@ from sqlparity._suite.model import ParameterSet
 from sqlparity._suite.native.scripts import read_schema
 from sqlparity._suite.parameters import parameter_sets, resolve
 from sqlparity._suite.scripts.reading import read_sql
-from sqlparity._syntax.splitter import as_sent
+from sqlparity._syntax.clients.registry import as_sent
 
 # The rows that the schema brings are read and compared for each input, so many get fewer inputs.
 _MOST_ROWS_READ = 100_000

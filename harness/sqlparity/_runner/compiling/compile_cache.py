@@ -118,13 +118,14 @@ def _remove(path: Path) -> None:
         Path(f"{path}{suffix}").unlink(missing_ok=True)
 
 
-def _code_files() -> Iterator[Path]:
-    yield from (_PACKAGE / "_runner" / name for name in ("memo.py", "steps.py"))
+def _code_files() -> Iterator[str]:
+    """These are no `Path`s, which would take longer to make than the files take to read."""
+    yield from (str(_PACKAGE / "_runner" / name) for name in ("memo.py", "steps.py"))
     for top in _CODE_FOLDERS:
         for folder, subfolders, names in os.walk(_PACKAGE / top):
             subfolders[:] = sorted(set(subfolders) - {"__pycache__"})
             # An editor's swap and lock files are hidden, and may vanish at any moment.
-            yield from (Path(folder, name) for name in sorted(names) if not name.startswith("."))
+            yield from (os.path.join(folder, name) for name in sorted(names) if name[0] != ".")
 
 
 @cache
@@ -132,8 +133,9 @@ def _code_version() -> str:
     # Version numbers do not change between commits, so the code itself is the version.
     files = list(_code_files())
     if (sqlglot := find_spec("sqlglot")) and sqlglot.origin:
-        files.append(Path(sqlglot.origin).with_name("_version.py"))
+        files.append(str(Path(sqlglot.origin).with_name("_version.py")))
     version = hashlib.sha256(sys.version.encode())
-    for file in files:
-        version.update(file.read_bytes())
+    for name in files:
+        with open(name, "rb", buffering=0) as file:
+            version.update(file.read())
     return version.hexdigest()[:24]

@@ -7,9 +7,7 @@ from pathlib import Path
 from sqlparity._core.errors import Location, SuiteError, UsageError
 from sqlparity._core.targets import SOURCE, PortSettings, Target
 from sqlparity._suite.discovery import read_suite
-from sqlparity._suite.legacy.outlines import Outline
 from sqlparity._suite.model import Query, Suite, Topic
-from sqlparity._suite.native.scripts import read_file
 from sqlparity._suite.settings import has_topics, read_settings
 from sqlparity._suite.topics.queries import QueryFinder
 
@@ -106,6 +104,10 @@ def _defines(file: Path, source: Target) -> bool:
     """Say whether a legacy script is a schema by itself."""
     if source is SOURCE:
         return False
+    # Every run imports this module, and few need the vendors' clients.
+    from sqlparity._suite.legacy.outlines import Outline
+    from sqlparity._suite.native.scripts import read_file
+
     outline = Outline.of(read_file(file, source, file.parent), source)
     return bool(outline.tables or (outline.makes and not schema_beside(file)))
 
