@@ -8,6 +8,7 @@ A statement is parsed, bound and typed (`frontend`) and studied (`analysis`) onc
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 
 from sqlparity._compiler import emission, schemas
 from sqlparity._compiler.analysis.aims import Aims, Role, Use, aims_of
@@ -169,11 +170,12 @@ def named_queries(
     return Compiled(target, (), named_queries_text(texts, remarks, DIALECTS[target]), rules=rules)
 
 
+@deep_stack()
 def compile_schema(catalog: Catalog, target: Target) -> Compiled:
     """Compile the schema that `read_catalog` read, or raise `RefusalError`."""
     if not isinstance(catalog, Schema) or catalog.origin is None:
         raise TypeError("compile_schema takes a catalog from read_catalog")
-    return compile_script(catalog.origin, target)
+    return _ported(partial(emission.compile_schema, catalog.origin), target, catalog.settings)
 
 
 @deep_stack()

@@ -263,6 +263,12 @@ class TableDef:
         return frozenset(each.stored.casefold() for each in parts)
 
     @property
+    def folded_names(self) -> set[str]:
+        """Its stored name, and the names of its parts on any target, case-folded."""
+        names = (self.stored, *self.constraint_names, *self.sequence_names)
+        return {*self.stored_parts, *map(str.casefold, names)}
+
+    @property
     def unique_indexes(self) -> list[Index]:
         """Its keys, and the indexes that do the same work."""
         return [index for index in (*self.keys, *self.indexes) if index.unique]
@@ -384,6 +390,10 @@ class ViewDef:
     labels: tuple[str, ...] = ()
     template: tuple[exp.Expr, Catalog] | None = None
 
+    @property
+    def folded_names(self) -> set[str]:
+        return {self.stored.casefold()}
+
 
 @dataclass(frozen=True)
 class TypeDef:
@@ -426,6 +436,8 @@ class Catalog:
     extras: Extras | None = None
     # None for one whose rules we do not know.
     collations: Mapping[str, Rules | None] = field(default_factory=lambda: BUILT_IN)
+    # Who has ever had each folded name. It only grows, so all later catalogs can share it.
+    holders: dict[str, dict[str, None]] = field(default_factory=dict, compare=False, repr=False)
 
     @property
     def postgres_types(self) -> tuple[str, ...]:
@@ -476,19 +488,27 @@ class Catalog:
 
     def with_entry(self, name: str, relation: Relation) -> Catalog:
         """Return the catalog with a relation added, or put in place of its namesake."""
+        for each in () if isinstance(relation, RefusalError) else relation.folded_names:
+            self.holders.setdefault(each, {})[name] = None
         return replace(self, relations={**self.relations, name: relation})
 
-    def stored_name(self, name: str) -> str:
-        """Choose a name that differs from those of other relations by more than case."""
-        name = permanent_name(name)
-        is_taken = name.casefold() in self.stored_relations
-        return Names(self.stored_relations).fresh(name) if is_taken else name
+    def near(self, name: str) -> list[TableDef | ViewDef]:
+        """List the relations, hidden ones too, that may have a name or a part of that name."""
+        names = self.holders.get(name.casefold(), ())
+        found = (known.get(each) for known in (self.relations, self.hidden) for each in names)
+        return [each for each in found if isinstance(each, TableDef | ViewDef)]
 
-    @cached_property
-    def stored_relations(self) -> frozenset[str]:
-        """The names of the tables and views on targets that ignore case, case-folded."""
-        known = (*self.relations.values(), *self.hidden.values())
-        return frozenset(r.stored.casefold() for r in known if not isinstance(r, RefusalError))
+    def tables_near(self, name: str) -> list[TableDef]:
+        """List the tables among those."""
+        return [each for each in self.near(name) if isinstance(each, TableDef)]
+
+    def visible_near(self, name: str) -> list[TableDef]:
+        """List those of them that no temporary table hides."""
+        return [each for each in self.tables_near(name) if self.relations.get(each.name) is each]
+
+    def has_stored(self, name: str) -> bool:
+        """Tell whether a table or view has this name on targets that ignore case."""
+        return any(each.stored.casefold() == name.casefold() for each in self.near(name))
 
     @cached_property
     def all_tables(self) -> list[TableDef]:

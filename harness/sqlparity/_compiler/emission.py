@@ -39,14 +39,42 @@ from sqlparity._core.scripts import Repeat, Statement, Step, map_statements
 
 def compile_script(analysis: Analysis, target: TargetDef) -> Compiled:
     """Compile a script to plain data, or raise `RefusalError`."""
+    return _plain(_Emitter(analysis, target, keeps_trees=False).compiled())
+
+
+def compile_schema(analysis: Analysis, target: TargetDef) -> Compiled:
+    """Do the same, and say what each step makes."""
     compiled = _Emitter(analysis, target, keeps_trees=False).compiled()
-    steps = map_statements(compiled.steps, lambda each: Statement(each.text, each.location))
-    return replace(compiled, steps=steps)
+    subjects = [
+        s.subject for s in compiled.steps if isinstance(s, Ported) and s.subject is not None
+    ]
+    has_parts = len(subjects) == len(compiled.steps)
+    return replace(_plain(compiled), subjects=tuple(subjects) if has_parts else ())
 
 
 def port_script(analysis: Analysis, target: TargetDef) -> Compiled:
     """Compile a script so that each of its statements is a `Ported`, which can be printed again."""
     return _Emitter(analysis, target, keeps_trees=True).compiled()
+
+
+def _plain(compiled: Compiled) -> Compiled:
+    steps = map_statements(compiled.steps, lambda each: Statement(each.text, each.location))
+    return replace(compiled, steps=steps)
+
+
+def _subject(action: actions.Action) -> str | None:
+    match action:
+        case actions.CreateTable(table) if table.temporary:
+            return None
+        case actions.CreateTable(table, None) | actions.AlterTable(table):
+            return table.name
+        case actions.CreateIndex(table):
+            return table.name
+        case actions.CreateView(view):
+            return view.name
+        case actions.Drop():
+            return None
+    return ""
 
 
 def _runnable(steps: tuple[Step, ...]) -> tuple[Step, ...]:
@@ -131,8 +159,9 @@ class _Emitter:
                 contents = self._contents(each)
                 printed = list(map(self._printed, contents))
             heading = heading_for(source, "".join(sql.text for sql in printed))
+        subject = _subject(each.action)
         for content, sql in zip(contents, printed, strict=True):
-            yield Ported(heading + sql.text, source.location, heading, content, sql.kind)
+            yield Ported(heading + sql.text, source.location, heading, content, sql.kind, subject)
             heading = ""
 
     def _transaction(self, first: Analysed, remaining: Iterator[Step]) -> Ported:

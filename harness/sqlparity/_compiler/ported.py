@@ -40,11 +40,16 @@ class NewIndex(Sql):
 
 @dataclass(frozen=True)
 class Ported(Statement):
-    """A statement whose `text` is `heading`, the comments above it, and then `content` printed."""
+    """A statement whose `text` is `heading`, the comments above it, and then `content` printed.
+
+    In a schema, `subject` is the table or view that it helps to make, or `""` if it must always
+    run. It is `None` if that depends on all that came before.
+    """
 
     heading: str
     content: exp.Expr | Sql
     kind: StatementKind
+    subject: str | None = None
 
     @property
     def trees(self) -> tuple[exp.Expr, ...]:

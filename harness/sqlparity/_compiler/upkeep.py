@@ -67,15 +67,21 @@ class UpkeepWriter(ABC):
 
     def ported(self) -> Upkeep:
         """Return the upkeep of tables that we wrote ourselves, and that have no triggers."""
-        views = (each for each in self.catalog.relations.values() if isinstance(each, ViewDef))
-        names = tuple(self.spelling.name(view.stored) for view in views)
-        return Upkeep(self.tables, self.restarts(), tuple(self._foreign_keys()), names)
+        found = (each for each in self.catalog.relations.values() if isinstance(each, ViewDef))
+        views = {self.spelling.name(view.stored): view.name for view in found}
+        owners = (*views.items(), *self._names_of_tables())
+        return Upkeep(self.tables, self.restarts(), (*self._foreign_keys(),), (*views,), owners)
 
     def table_writer(self, table: TableDef) -> TableWriter:
         """Return what wrote a table's DDL."""
         assert self._target.table_writer
         translator = Translator(self._target.dialect, self._target.rules)
         return self._target.table_writer(table, self.catalog, translator)
+
+    def _names_of_tables(self) -> Iterator[tuple[str, str]]:
+        for table in self.catalog.definitions:
+            yield self.tables[table.name], table.name
+            yield from ((self.spelling.name(each), table.name) for each in table.stored_parts)
 
     def _foreign_keys(self) -> Iterator[Pause]:
         for table in self.catalog.definitions:

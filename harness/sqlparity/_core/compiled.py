@@ -64,6 +64,8 @@ class Compiled:
     `steps` is what a session runs, and `text` the same as one file to read or commit.
     `bind_names` gives the name under which each parameter is bound, where that differs.
     `left_out` are the columns and constraints that the target's tables go without, and why.
+    A schema that can be made in parts has `subjects`: for each step, the table or view that it
+    helps to make, or `""` if it must always run.
     """
 
     target: Target
@@ -73,6 +75,7 @@ class Compiled:
     assumptions: tuple[Assumption, ...] = ()
     rules: tuple[FiredRule, ...] = ()
     left_out: tuple[Note, ...] = ()
+    subjects: tuple[str, ...] = ()
 
     @property
     def file_text(self) -> str:

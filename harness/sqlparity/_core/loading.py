@@ -1,7 +1,11 @@
 """What a target must be told for its tables to go from one set of rows to another."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass, field
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Mapping
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+
+from sqlparity._core.ordering import reachable
 
 # The text of a statement before and after a number.
 Frame = tuple[str, str]
@@ -48,6 +52,7 @@ class Upkeep:
     """One schema on one target. `tables` and `views` are spelt as the target has them.
 
     `options` are those that a script may SET, each with the statement, if any, that sets it back.
+    `owners` pairs each name that the schema takes, as it is spelt, with its table or view.
 
     A target that runs the source's own triggers and functions is asked, since no text shows what
     they do. `pauses_query` gives the table, parent, stop and resume of each pause. `survey_query`
@@ -60,9 +65,47 @@ class Upkeep:
     restarts: tuple[Restart, ...] = ()
     pauses: tuple[Pause, ...] = ()
     views: tuple[str, ...] = ()
+    owners: tuple[tuple[str, str], ...] = ()
     options: Mapping[str, str] = field(default_factory=dict)
     select_into_creates: bool = True
     pauses_query: str = ""
     survey_query: str = ""
     positions_query: str = ""
     refreshes: tuple[str, ...] = ()
+
+    def keys_to(self, parents: Iterable[str]) -> list[Pause]:
+        """List the foreign keys that refer to some tables."""
+        return [key for parent in parents for key in self._by_parent.get(parent, ())]
+
+    def restarts_of(self, table: str) -> Iterable[Restart]:
+        """List the sequences on which a table's columns draw."""
+        return self._by_table.get(table, ())
+
+    def with_cascades(self, tables: Iterable[str]) -> set[str]:
+        """Name some tables, and those that their foreign keys can carry a write on to."""
+        return reachable(tables, lambda t: (k.table for k in self.keys_to([t]) if k.cascades))
+
+    def only(self, relations: Collection[str]) -> "Upkeep":
+        """Return the upkeep of a part of the schema, which has the parents of its tables."""
+        restarts = (r for r in self.restarts if all(t in relations for t, _ in r.columns))
+        return replace(
+            self,
+            tables={name: spelt for name, spelt in self.tables.items() if name in relations},
+            restarts=tuple(restarts),
+            pauses=tuple(each for each in self.pauses if each.table in relations),
+        )
+
+    @cached_property
+    def _by_parent(self) -> Mapping[str | None, list[Pause]]:
+        found = defaultdict(list)
+        for each in self.pauses:
+            found[each.parent].append(each)
+        return found
+
+    @cached_property
+    def _by_table(self) -> Mapping[str, list[Restart]]:
+        found = defaultdict(list)
+        for each in self.restarts:
+            for table in {table for table, _ in each.columns}:
+                found[table].append(each)
+        return found

@@ -16,3 +16,14 @@ def in_order_of_need(items: Iterable[T], needs: Callable[[T, T], bool]) -> list[
     while waiting:
         ordered.append(waiting.pop(next((n for n, it in enumerate(waiting) if is_ready(it)), 0)))
     return ordered
+
+
+def reachable(start: Iterable[T], neighbours: Callable[[T], Iterable[T]]) -> set[T]:
+    """Return some items, their neighbours, those of these, and so on."""
+    found = set(start)
+    waiting = list(found)
+    while waiting:
+        more = set(neighbours(waiting.pop())) - found
+        found |= more
+        waiting += more
+    return found

@@ -22,6 +22,7 @@ from sqlparity._runner.judging.expectations import Expected
 from sqlparity._runner.judging.trials import Trial
 from sqlparity._runner.judging.verdicts import from_error, judge
 from sqlparity._runner.memo import attempt
+from sqlparity._runner.workers.contents import reach_of
 from sqlparity._runner.workers.workspace import LoadedSession
 from sqlparity._syntax.carried.array_text import read_array, write_array
 from sqlparity._syntax.lexer import nested_tokens
@@ -49,7 +50,8 @@ def outcome_of(trial: Trial, blank: Result) -> tuple[Kind, Result]:
 
 
 def _loads(trial: Trial, engine: LoadedSession) -> bool:
-    with suppress(EngineError), engine.holding(trial.dataset, trial.limits):
+    reach = reach_of(trial.dataset, engine.connect().info.target)
+    with suppress(EngineError), engine.holding(trial.dataset, trial.limits, reach=reach):
         return True
     return False
 

@@ -7,7 +7,7 @@ from functools import cached_property
 from sqlglot import exp
 
 from sqlparity._compiler.analysis.scripts import Analysed, Analysis
-from sqlparity._compiler.catalog import Catalog, Check, Index, TableDef
+from sqlparity._compiler.catalog import Catalog, Check, Index, Relation, TableDef
 from sqlparity._compiler.ddl.omissions import Omission, remark
 from sqlparity._compiler.ddl.references import references_to
 from sqlparity._compiler.ddl.tables import TableWriter
@@ -91,11 +91,13 @@ class ScriptTables:
     def writer(self, table: TableDef, catalog: Catalog) -> TableWriter:
         """Return the writer of a table, with the indexes that it has at this point."""
         final = self._final
-        relations = self._final_by_name
-        if not self._only_defines:
+        if self._only_defines:
+            catalog = replace(catalog, relations=self._final_relations)
+        else:
             known = {each.name: final.get(each.location, each) for each in catalog.definitions}
-            relations = relations | known
-        catalog = replace(catalog, relations={**catalog.relations, **relations})
+            catalog = replace(
+                catalog, relations={**catalog.relations, **self._final_by_name, **known}
+            )
         table = replace(final.get(table.location, table), indexes=table.indexes)
         return self._kind(table, catalog, self._translator)
 
@@ -110,11 +112,16 @@ class ScriptTables:
         return {each.name: each for each in self._final.values()}
 
     @cached_property
+    def _final_relations(self) -> dict[str, Relation]:
+        return {**self._analysis.catalog_after.relations, **self._final_by_name}
+
+    @cached_property
     def _only_defines(self) -> bool:
         """Whether every table is made by this script, and is the only one ever to have its name."""
         names = self._final_by_name.keys()
         others = self._analysis.tables.keys() - self._final.keys()
-        drops = any(isinstance(each.action, actions.Drop) for each in self._analysis.statements)
+        done = (each.action for each in self._analysis.statements)
+        drops = any(isinstance(each, actions.Drop) and each != actions.Drop() for each in done)
         return len(names) == len(self._final) and not others and not drops
 
     def _kept(self, writer: TableWriter) -> TableWriter:

@@ -23,6 +23,7 @@ from sqlparity._engines.connect import connect
 from sqlparity._engines.endpoints import Endpoint
 from sqlparity._engines.provisioning.private import private_server
 from sqlparity._runner.compiling.compile_cache import CompileCache
+from sqlparity._runner.compiling.parts import Parts
 from sqlparity._runner.memo import Memo, attempt, unwrap
 from sqlparity._runner.steps import run_steps
 from sqlparity._suite.fixtures import parents_first
@@ -44,6 +45,9 @@ else:
     compiler = _DeferredCompiler()
 
 T = TypeVar("T")
+
+# A simulator translates a query anew whenever a table is added, which only a large schema repays.
+MOST_TABLES_MADE_AT_ONCE = 20
 
 
 @dataclass(frozen=True)
@@ -146,6 +150,14 @@ class SchemaProgram(_Cached):
 
     def upkeep(self, target: Target) -> Upkeep:
         return self._stored(("upkeep", target), lambda: compiler.upkeep(self.catalog, target))
+
+    def parts(self, target: Target) -> Parts | None:
+        """Return the schema in parts, unless the target is to be given it whole."""
+        if len(self.outline.tables) <= MOST_TABLES_MADE_AT_ONCE or target is SOURCE:
+            return None
+        compiled = self.compiled(target)
+        parts = partial(Parts, compiled, self.upkeep(target))
+        return self._memo.get(("parts", target), parts) if compiled.subjects else None
 
     @cached_property
     def parents_first(self) -> list[Table]:

@@ -1,20 +1,21 @@
 """What the schema's tables hold before and after a query."""
 
-import re
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import cached_property
 
 from sqlparity._compare.rows import have_same_rows, normalise_rows
 from sqlparity._core.compiled import Compiled
 from sqlparity._core.errors import RefusalError
-from sqlparity._core.scripts import statements_of
+from sqlparity._core.ordering import reachable
 from sqlparity._core.sessions import Destination, Limits, Session
 from sqlparity._core.shapes import ResultColumn
 from sqlparity._core.tables import Column, Table
 from sqlparity._core.targets import Target
 from sqlparity._core.types import Row
 from sqlparity._engines.registry import SERVERS
+from sqlparity._runner.compiling.parts import words_in, words_of
 from sqlparity._runner.compiling.programs import SchemaProgram
 
 
@@ -106,19 +107,10 @@ def within_reach(port: Compiled, schema: SchemaProgram) -> set[str]:
     This asks nothing of the compiler's own account of the port. Our schemas for other targets have
     no routine or trigger that could go further.
     """
-    words = _words(tuple(statement.text for statement in statements_of(port.steps)))
-    tables: Mapping[str, Table] = {table.name: table for table in schema.outline.tables}
-    places = ((name, _place_of(table, schema, port.target)) for name, table in tables.items())
-    reached = {name for name, place in places if place and _words((place.table,)) <= words}
-    while more := {
-        name
-        for name, table in tables.items()
-        if name not in reached and any(key.parent in reached for key in table.foreign_keys)
-    }:
-        reached |= more
-    return reached
-
-
-@lru_cache(maxsize=1024)
-def _words(texts: tuple[str, ...]) -> frozenset[str]:
-    return frozenset(word for text in texts for word in re.findall(r"\w+", text.casefold()))
+    words, children = words_of(port.steps), defaultdict(list)
+    for table in schema.outline.tables:
+        for key in table.foreign_keys:
+            children[key.parent].append(table.name)
+    spelt = schema.upkeep(port.target).tables
+    named = (name for name in spelt if words_in((spelt[name],)) <= words)
+    return reachable(named, children.__getitem__)

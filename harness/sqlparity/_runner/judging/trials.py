@@ -34,6 +34,7 @@ from sqlparity._runner.judging.tables import within_reach
 from sqlparity._runner.judging.tolerances import Comparer
 from sqlparity._runner.judging.variation import draws_while_loading
 from sqlparity._runner.memo import Memo, attempt
+from sqlparity._runner.workers.contents import reach_of
 from sqlparity._runner.workers.datasets import Dataset
 from sqlparity._runner.workers.workspace import Workspace
 from sqlparity._suite.model import Case, ParameterSet
@@ -145,11 +146,14 @@ class Trial:
         writes = self.subject.program.outline.writes
         if is_ours:
             tables = self._tables_at_stake(compiled) if with_tables else []
-        else:
-            # There the schema's own functions exist, and a SELECT can write by calling one.
-            has_functions = target is SOURCE and self.dataset.schema.is_applied
-            writes = writes or self.as_routine or has_functions or may_write(compiled)
-            tables = self._tables_at_stake(any_table=writes) if with_tables else []
+            reach = reach_of(self.dataset, target, [compiled], self._expected_tables)
+            # Any other is empty, and stays so.
+            tables = [table for table in tables if not reach or table.name in reach.relations]
+            return self._runner.run(loaded, compiled, writes, tables, reach=reach)
+        # There the schema's own functions exist, and a SELECT can write by calling one.
+        has_functions = target is SOURCE and self.dataset.schema.is_applied
+        writes = writes or self.as_routine or has_functions or may_write(compiled)
+        tables = self._tables_at_stake(any_table=writes) if with_tables else []
         return self._runner.run(loaded, compiled, writes, tables, self.as_routine)
 
     def source_outcome(self) -> Outcome:
@@ -253,6 +257,12 @@ class Trial:
             names.update(within_reach(port, schema), self.source_outcome().changed_tables)
         names -= changes.replaced if changes else set()
         return [table for table in schema.outline.tables if table.name in names]
+
+    @property
+    def _expected_tables(self) -> list[str]:
+        """The tables that a file gives, or that the source changes."""
+        source = attempt(self.source_outcome) if self.subject.program.outline.writes else None
+        return [*self.table_files, *(source.changed_tables if isinstance(source, Outcome) else ())]
 
     @property
     def _runner(self) -> QueryRunner:

@@ -1,16 +1,21 @@
 """What a session's tables hold, and the least work that makes them hold a dataset."""
 
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
+from dataclasses import replace
 from operator import is_
 from typing import cast
 
+from sqlparity._core.compiled import Compiled
 from sqlparity._core.errors import EngineError, Location, NotModelledError, SqlParityError
 from sqlparity._core.loading import Pause, Restart
+from sqlparity._core.ordering import reachable
 from sqlparity._core.scripts import Script, Statement
 from sqlparity._core.sessions import Limits, Session
 from sqlparity._core.tables import Table
+from sqlparity._core.targets import Target
 from sqlparity._core.types import Row
+from sqlparity._runner.compiling.parts import Reach
 from sqlparity._runner.compiling.programs import Program, SchemaProgram
 from sqlparity._runner.memo import attempt, unwrap
 from sqlparity._runner.steps import run_steps
@@ -22,16 +27,33 @@ from sqlparity._suite.model import TableRows
 _MOST_ROWS_CHECKED_SINGLY = 1000
 
 
+def reach_of(
+    dataset: Dataset, target: Target, ports: Sequence[Compiled] = (), tables: Iterable[str] = ()
+) -> Reach | None:
+    """Say what is needed to run ports of ours and read some tables, or `None` for the whole schema.
+
+    A table that has rows is always needed, so a row that a target rejects fails all of its case.
+    """
+    if not (parts := dataset.schema.parts(target)):
+        return None
+    inserts = [dataset.inserts.compiled(target)] if dataset.inserts and not dataset.copy else []
+    return parts.reach([*ports, *inserts], [*tables, *dataset.batches])
+
+
 class Contents:
-    """A schema's tables in one session."""
+    """A schema's tables in one session. Those of a large one are made as they are needed."""
 
     def __init__(self, session: Session, schema: SchemaProgram, limits: Limits) -> None:
-        """Create the tables in an empty scratch space."""
+        """Take over an empty scratch space."""
         self._session, self._limits = session, limits
         self._schema, self._target = schema, session.info.target
-        schema.create_in(session, limits)
+        self._parts = schema.parts(self._target)
+        if not self._parts:
+            schema.create_in(session, limits)
+        # The steps of `_parts` that have run, in that order.
+        self._made: dict[int, None] = {}
         self._upkeep = schema.upkeep(self._target)
-        self._pauses = [*self._upkeep.pauses, *self._pauses_in_catalog()]
+        self._upkeep = replace(self._upkeep, pauses=(*self._upkeep.pauses, *self._asked_pauses()))
         self._tables = {table.name: table for table in schema.parents_first}
         self._holds: Dataset | None = None
         self._loaded: dict[str, Sequence[TableRows]] = {}
@@ -44,21 +66,23 @@ class Contents:
         restarts = () if self._has_rows_of_statements else self._upkeep.restarts
         self._positions = {each.sequence: each.start for each in restarts}
 
-    def can_hold(self, dataset: Dataset) -> bool:
-        """Say whether changing rows will do, or else the schema must be made again."""
+    def can_hold(self, dataset: Dataset, reach: Reach | None) -> bool:
+        """Say whether adding tables and changing rows will do, or else all must be made again."""
+        if dataset.schema is not self._schema or self._is_out_of_order(reach):
+            return False
         if dataset is self._holds and not self._watched:
             return True
         # Rows that the schema's own statements insert can be put back only from a copy.
-        needs_statements = self._schema.outline.inserts_rows and not dataset.copy
-        if dataset.schema is not self._schema or needs_statements:
+        if self._schema.outline.inserts_rows and not dataset.copy:
             return False
         with suppress(EngineError, NotModelledError):
             self._take_stock()
         return not self._must_start_over
 
-    def hold(self, dataset: Dataset, limits: Limits) -> None:
+    def hold(self, dataset: Dataset, limits: Limits, reach: Reach | None) -> None:
         """Make the tables hold just this dataset."""
         self._limits = limits
+        self._make(reach)
         if dataset is self._holds and not self._written:
             return
         self._holds = None
@@ -78,6 +102,28 @@ class Contents:
             self._move(restart, self._past_inserted(restart, dataset.position(restart)))
         self._watched = WatchedSession(self._session, self._upkeep, self._limits)
         return cast(Session, self._watched)
+
+    def _is_out_of_order(self, reach: Reach | None) -> bool:
+        """Foreign keys act in the order of their making, which no earlier query may decide."""
+        if not (
+            self._parts and (places := self._parts.places(reach.in_cascade if reach else None))
+        ):
+            return False
+        wanted = dict.fromkeys(places)
+        return [place for place in self._made | wanted if place in wanted] != list(wanted)
+
+    def _make(self, reach: Reach | None) -> None:
+        if not self._parts:
+            return
+        wanted = self._parts.places(reach.relations if reach else None)
+        if missing := [place for place in wanted if place not in self._made]:
+            held, self._holds = self._holds, None
+            with self._in_doubt():
+                run_steps(self._session, self._parts.script(missing), self._limits)
+            self._holds = held
+            self._made |= dict.fromkeys(missing)
+        if missing or not self._made:
+            self._upkeep = self._parts.upkeep(self._made)
 
     @contextmanager
     def _in_doubt(self) -> Iterator[None]:
@@ -106,13 +152,13 @@ class Contents:
             if len(held) != len(wanted) or not all(map(is_, held, wanted)):
                 stale.add(name)
         small = {name for name in self._loaded if not self._is_large(name, dataset)}
-        while more := ({p.table for p in self._pauses if p.parent in stale} & small) - stale:
-            stale |= more
-        return stale
+        keys_to = self._upkeep.keys_to
+        return reachable(stale, lambda name: (k.table for k in keys_to([name]) if k.table in small))
 
     def _fill(self, dataset: Dataset, stale: Collection[str]) -> None:
-        order = [name for name in self._tables if name in stale and name in self._upkeep.tables]
-        pauses = [each for each in self._pauses if self._is_in_the_way(each, order, dataset)]
+        names = (name for name in self._tables if name in stale and name in self._upkeep.tables)
+        order = {name: place for place, name in enumerate(names)}
+        pauses = [each for each in self._upkeep.pauses if self._is_in_the_way(each, order, dataset)]
         with self._in_doubt():
             self._execute(dict.fromkeys(sql for each in pauses for sql in each.stop))
             for name in reversed(order):
@@ -134,13 +180,13 @@ class Contents:
             self._execute([f"{verb} {self._upkeep.tables[name]}"])
         self._loaded.pop(name, None)
 
-    def _load_tables(self, order: list[str], dataset: Dataset) -> None:
+    def _load_tables(self, order: Iterable[str], dataset: Dataset) -> None:
         for name in (name for name in order if name in dataset.batches):
             self._loaded[name] = dataset.batches[name]
             for given in dataset.batches[name]:
                 self._load(given, dataset)
 
-    def _is_in_the_way(self, pause: Pause, order: list[str], dataset: Dataset) -> bool:
+    def _is_in_the_way(self, pause: Pause, order: Mapping[str, int], dataset: Dataset) -> bool:
         child, parent = pause.table, pause.parent
         if parent is None:
             return child in order
@@ -152,7 +198,7 @@ class Contents:
             return False
         if child == parent:
             return _refers_ahead(self._tables[child], dataset.batches.get(child, ()))
-        return order.index(parent) > order.index(child)
+        return order[parent] > order[child]
 
     def _is_large(self, name: str, dataset: Dataset) -> bool:
         batches = (self._loaded.get(name, ()), dataset.batches.get(name, ()))
@@ -160,7 +206,7 @@ class Contents:
         return most > _MOST_ROWS_CHECKED_SINGLY
 
     def _load(self, given: TableRows, dataset: Dataset) -> None:
-        for restart in self._upkeep.restarts:
+        for restart in self._upkeep.restarts_of(given.table):
             if any(t == given.table and c not in given.columns for t, c in restart.columns):
                 position = dataset.position(restart, before=given)
                 self._move(restart, self._past_inserted(restart, position))
@@ -203,7 +249,7 @@ class Contents:
             self._execute(restart.to(position))
             self._positions[restart.sequence] = position
 
-    def _pauses_in_catalog(self) -> Iterator[Pause]:
+    def _asked_pauses(self) -> Iterator[Pause]:
         query = self._upkeep.pauses_query
         for table, parent, stop, resume in self._rows(query) if query else ():
             yield Pause(str(table), str(parent) if parent else None, (str(stop),), (str(resume),))

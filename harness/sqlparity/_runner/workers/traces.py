@@ -109,10 +109,7 @@ class WatchedSession:
         tables = {
             name for name, spelt in upkeep.tables.items() if is_through_view or is_named(spelt)
         }
-        while (
-            more := {p.table for p in upkeep.pauses if p.cascades and p.parent in tables} - tables
-        ):
-            tables |= more
+        tables = upkeep.with_cascades(tables)
         draws = any("nextval" in t.keywords or {"next", "value"} <= t.keywords for t in texts)
         sequences = {
             each.sequence

@@ -18,6 +18,7 @@ from sqlparity._engines.scratch import ScratchSpaceError
 from sqlparity._runner.compiling.compile_cache import CompileCache
 from sqlparity._runner.compiling.dumps import inserts_program
 from sqlparity._runner.compiling.library import Library
+from sqlparity._runner.compiling.parts import Reach
 from sqlparity._runner.compiling.programs import SchemaProgram
 from sqlparity._runner.memo import Latest, Memo
 from sqlparity._runner.options import RunOptions
@@ -131,8 +132,13 @@ class LoadedSession:
         self.info: ServerInfo | None = None
 
     @contextmanager
-    def holding(self, dataset: Dataset, limits: Limits, writes: bool = False) -> Iterator[Session]:
-        """Lend the session with just this data in it. What `writes` change is put back later."""
+    def holding(
+        self, dataset: Dataset, limits: Limits, writes: bool = False, reach: Reach | None = None
+    ) -> Iterator[Session]:
+        """Lend the session with just this data in it. What `writes` change is put back later.
+
+        It may lack the tables and views beyond a `reach`, which is one from `reach_of`.
+        """
         if self._is_for_client:
             self.close()
         session = self.connect(dataset.schema.settings)
@@ -141,7 +147,7 @@ class LoadedSession:
             self._now, self._contents = now, None
             session.freeze(now)
         try:
-            contents = self._load(session, dataset, limits)
+            contents = self._load(session, dataset, limits, reach)
             yield contents.for_writing(dataset) if writes else session
         except ConnectionLostError:
             self.close()
@@ -160,14 +166,16 @@ class LoadedSession:
         session.act_as_client()
         return session
 
-    def _load(self, session: Session, dataset: Dataset, limits: Limits) -> Contents:
-        if not (self._contents and self._contents.can_hold(dataset)):
+    def _load(
+        self, session: Session, dataset: Dataset, limits: Limits, reach: Reach | None
+    ) -> Contents:
+        if not (self._contents and self._contents.can_hold(dataset, reach)):
             self._contents = None
             if not self._is_empty:
                 session.reset()
             self._is_empty = False
             self._contents = Contents(session, dataset.schema, limits)
-        self._contents.hold(dataset, limits)
+        self._contents.hold(dataset, limits, reach)
         return self._contents
 
     def close(self) -> None:

@@ -32,11 +32,12 @@ _STORED_BYTES = 110
 
 def claim_relation_name(reader: Reader, name: str) -> str:
     """Choose the stored name of a table or view. In a schema, a table's parts give way to it."""
-    catalog, stored = reader.catalog, reader.catalog.stored_name(name)
+    catalog = reader.catalog
+    stored = _first_free(permanent_name(name), catalog.has_stored)
     if not reader.is_schema:
         return _first_free(stored, partial(_is_taken, catalog, None))
-    for table in catalog.all_tables:
-        if stored.casefold() in table.stored_parts and catalog.relations.get(table.name) is table:
+    for table in catalog.visible_near(stored):
+        if stored.casefold() in table.stored_parts:
             reader.put(_giving_way(catalog, table, stored))
     return stored
 
@@ -78,37 +79,41 @@ def sequences_alone(catalog: Catalog) -> dict[str, Counter]:
     """Name each sequence that no column draws on."""
     drawn_on = {name for table in catalog.all_tables for name in table.sequence_names}
     named: dict[str, Counter] = {}
+    taken = set[str]()
 
     def is_taken(name: str) -> bool:
-        others = {each.stored.casefold() for each in named.values()}
-        return name.casefold() in others or _is_taken(catalog, None, name)
+        return name.casefold() in taken or _is_taken(catalog, None, name)
 
     for name, counter in catalog.sequences.items():
         if name not in drawn_on:
             named[name] = replace(counter, stored=_first_free(permanent_name(name), is_taken))
+            taken.add(named[name].stored.casefold())
     return named
 
 
 def default_name(catalog: Catalog, table: TableDef, columns: Sequence[str], label: str) -> str:
     """Make the name that PostgreSQL gives where none is written, such as `users_email_key`."""
     relations = catalog.relations if label in ("pkey", "key", "idx") else ()
-    tables = (table, *catalog.all_tables)
     names = (_fitted(table.name, "_".join(columns), f"{label}{n or ''}") for n in count())
     return next(
         name
         for name in names
-        if name not in relations and not any(name in each.constraint_names for each in tables)
+        if name not in relations
+        and not any(name in each.constraint_names for each in (table, *catalog.tables_near(name)))
     )
 
 
 def sequence_name(catalog: Catalog, table: TableDef, column: str) -> str:
     """Make the name that PostgreSQL gives the sequence of a serial or identity column."""
     *schema, bare = parts_of(table.name)
-    others = (name for each in (table, *catalog.all_tables) for name in each.sequence_names)
-    taken = {*catalog.relations, *catalog.sequences, *others}
+
+    def is_taken(name: str) -> bool:
+        is_drawn_on = any(name in t.sequence_names for t in (table, *catalog.tables_near(name)))
+        return is_drawn_on or name in catalog.relations or name in catalog.sequences
+
     names = (_fitted(bare, column, f"seq{n or ''}") for n in count())
     in_schema = (QualifiedName.of(schema[0], name) if schema else name for name in names)
-    return next(filterfalse(taken.__contains__, in_schema))
+    return next(filterfalse(is_taken, in_schema))
 
 
 def _is_taken(catalog: Catalog, table: TableDef | None, name: str) -> bool:
@@ -116,8 +121,8 @@ def _is_taken(catalog: Catalog, table: TableDef | None, name: str) -> bool:
     folded = name.casefold()
     if table and (folded == table.stored.casefold() or folded in table.stored_parts):
         return True
-    is_part = any(folded in each.stored_parts for each in catalog.all_tables)
-    return is_part or folded in catalog.stored_relations
+    is_part = any(folded in each.stored_parts for each in catalog.tables_near(name))
+    return is_part or catalog.has_stored(name)
 
 
 def _first_free(stem: str, is_taken: Callable[[str], bool]) -> str:
