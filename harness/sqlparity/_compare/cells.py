@@ -17,6 +17,7 @@ from sqlparity._syntax.carried.array_text import split_bounds
 from sqlparity._syntax.carried.json_text import read_json, write_json
 from sqlparity._syntax.carried.values import held_text
 from sqlparity._syntax.intervals import Interval
+from sqlparity._syntax.spooled import SpooledRows
 
 Normaliser = Callable[[Any], Any]
 
@@ -34,12 +35,14 @@ def normaliser(column_type: SqlType, in_any_order: bool = False) -> Normaliser:
     return _NORMALISERS.get(column_type.kind, _hashable)
 
 
-def with_null_for_empty(rows: Sequence[Row], types: Sequence[SqlType]) -> list[Row]:
+def with_null_for_empty(rows: Sequence[Row], types: Sequence[SqlType]) -> Sequence[Row]:
     """Put NULL for each empty text, as Oracle does. The padding of a char is no part of it."""
 
     def held(value: Value, column_type: SqlType) -> Value:
         return None if column_type.is_text and normaliser(column_type)(value) == "" else value
 
+    if isinstance(rows, SpooledRows) and len(rows.fields) == len(types):
+        return rows.converted(f"held as {types}", [partial(held, column_type=t) for t in types])
     return [(*map(held, row, types), *row[len(types) :]) for row in rows]
 
 

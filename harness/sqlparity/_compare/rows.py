@@ -3,14 +3,17 @@
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from decimal import Decimal
-from itertools import chain, groupby, islice
+from functools import cached_property
+from itertools import chain, groupby, islice, starmap
 
 from sqlparity._compare.cells import is_close, is_cut_from, is_within, normaliser
+from sqlparity._compare.common_rows import without_common_rows
 from sqlparity._compare.pairing import paired
 from sqlparity._core.results import Difference
 from sqlparity._core.shapes import ResultColumn, ResultShape
 from sqlparity._core.types import Row
 from sqlparity._core.words import counted
+from sqlparity._syntax.spooled import SpooledRows, have_same_text
 
 ROWS_SHOWN = 10
 # How far from its sorted place a row's inexact partner is looked for, which bounds the work.
@@ -32,18 +35,21 @@ def compare_rows(
     `keyed_rows` fetches the rows of `shape.ordering.keyed_sql`, and is called only when ties must
     be found. Without it, an order by hidden keys is taken to have no ties.
     """
+    are_spooled = isinstance(expected, SpooledRows) and isinstance(actual, SpooledRows)
+    if not are_spooled:
+        expected, actual = _listed(expected), _listed(actual)
     if expected == actual:
         return None
     for rows in (actual, expected):
         if rows and (difference := compare_width(len(rows[0]), shape)):
             return difference
     names = shape.column_names
-    if shape.ordering is None and have_same_rows(expected, actual):
+    if shape.ordering is None and not are_spooled and have_same_rows(expected, actual):
         return None
 
     matcher = _Matcher(shape.columns, tolerance, expected if may_be_cut else ())
-    expected, actual = (normalise_rows(rows, shape.columns) for rows in (expected, actual))
-    missing, extra = matcher.leftovers(expected, actual)
+    expected, actual = (_normalised(rows, shape.columns) for rows in (expected, actual))
+    missing, extra = matcher.leftovers(*without_common_rows(expected, actual))
     if missing or extra:
         summary = f"{counted(len(missing), 'row')} missing, {len(extra):,} extra"
         summary += f", of {len(expected):,} expected"
@@ -85,6 +91,17 @@ def normalise_rows(rows: Sequence[Row], columns: Sequence[ResultColumn]) -> list
     )
 
 
+def _listed(rows: Sequence[Row]) -> Sequence[Row]:
+    return list(rows) if isinstance(rows, SpooledRows) else rows
+
+
+def _normalised(rows: Sequence[Row], columns: Sequence[ResultColumn]) -> Sequence[Row]:
+    if not isinstance(rows, SpooledRows):
+        return normalise_rows(rows, columns)
+    types = [(column.type, column.in_any_order) for column in columns]
+    return rows.converted(f"as {types}", starmap(normaliser, types))
+
+
 def have_same_rows(expected: Sequence[Row], actual: Sequence[Row]) -> bool:
     """Say whether two lists of rows, taken as they are, differ at most in their order."""
     if len(expected) != len(actual):
@@ -110,9 +127,12 @@ class _Matcher:
         self._tolerance = tolerance
         self._inexact = [i for i, c in enumerate(columns) if c.inexact or c.type.is_float]
         self._exact = [i for i in range(len(columns)) if i not in self._inexact]
-        self._as_written: dict[tuple[int, object], object] = {
-            (i, normaliser(columns[i].type)(row[i])): row[i] for i in self._inexact for row in cut
-        }
+        self._cut = cut
+
+    @cached_property
+    def _as_written(self) -> dict[tuple[int, object], object]:
+        normalisers = [(i, normaliser(self._columns[i].type)) for i in self._inexact]
+        return {(i, normal(row[i])): row[i] for row in self._cut for i, normal in normalisers}
 
     def agree(self, left: Row, right: Row, indexes: Iterable[int]) -> bool:
         return all(
@@ -199,6 +219,8 @@ def _first_out_of_order(
         return None
     width = len(shape.columns)
     keys = ordering.columns if ordering.keyed_sql is None else range(width)
+    if have_same_text(expected, actual, keys):
+        return None
     pairs = enumerate(zip(expected, actual, strict=True))
     first = next((i for i, (left, right) in pairs if not matcher.agree(left, right, keys)), None)
     if first is None or ordering.keyed_sql is None or keyed_rows is None:

@@ -9,6 +9,7 @@ from sqlparity._compare.rows import normalise_rows
 from sqlparity._core.randomness import is_marked
 from sqlparity._core.shapes import ResultShape, TableColumn
 from sqlparity._core.types import Kind, Row
+from sqlparity._syntax.spooled import values_in
 
 
 @dataclass(frozen=True, eq=False)
@@ -65,4 +66,4 @@ class Sides:
         """The columns in which the source has put a UUID that it drew."""
         columns = enumerate(self.shape.columns)
         fitting = (i for i, c in columns if c.type.is_text or c.type.kind is Kind.UUID)
-        return frozenset(i for i in fitting if any(is_marked(row[i]) for row in self.expected))
+        return frozenset(i for i in fitting if any(map(is_marked, values_in(self.expected, i))))

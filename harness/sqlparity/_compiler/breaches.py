@@ -20,6 +20,7 @@ from sqlparity._core.types import (
 from sqlparity._syntax.carried.json_text import has_respelt_number, read_json, strings_in
 from sqlparity._syntax.carried.values import sent_text
 from sqlparity._syntax.intervals import months_in
+from sqlparity._syntax.spooled import values_in
 
 EMPTY_STRING = "empty string"
 TRAILING_SPACES = "trailing spaces"
@@ -180,12 +181,13 @@ def broken_by_data(
             return True
     # A target that cannot store one cannot return it either, however it was made.
     answers = expected_rows if name == EMPTY_STRING else ()
+    width = len(answers[0]) if answers else 0
     types = {each.name: each.type for each in parameters}
     given = [(params.get(each), types.get(each, _UNKNOWN)) for each in assumption.parameters]
     return (
         assumption.broken_by_source
         or any(_breaks_as(name, *each) for each in chain(given, _stored(assumption, tables)))
-        or any(breaks(name, value) for row in answers for value in row)
+        or any(breaks(name, value) for index in range(width) for value in values_in(answers, index))
     )
 
 
@@ -202,7 +204,7 @@ def _stored(
     for name, (table, rows) in tables.items():
         for position, column in enumerate(table.columns):
             if (name, column.name) in assumption.columns and column.type.precision is None:
-                yield from ((row[position], column.type) for row in rows)
+                yield from ((value, column.type) for value in values_in(rows, position))
 
 
 def _breaks_as(name: str, value: Value, sql_type: SqlType) -> bool:

@@ -14,13 +14,15 @@ from sqlparity._core.types import Kind, Row, SqlType, Value, is_long_value
 class Limits:
     """What one statement may use before it is stopped with a `LimitError`.
 
-    Where the `seconds` are what is left of a longer time, that is `allowed`.
+    Where the `seconds` are what is left of a longer time, that is `allowed`. Where a result
+    will only be read in order, an engine `may_spool` its rows instead of giving a list.
     """
 
     seconds: float = 300.0
     rows: int = 5_000_000
     bytes: int = 1 << 30
     allowed: float | None = field(default=None, compare=False)
+    may_spool: bool = False
 
     def with_left(self, seconds: float) -> Self:
         return replace(self, seconds=seconds, allowed=self.allowed or self.seconds)
@@ -72,7 +74,7 @@ class ResultSet:
     """
 
     columns: tuple[str, ...]
-    rows: list[Row]
+    rows: Sequence[Row]
     types: tuple[SqlType, ...] | None = None
     location: Location | None = field(default=None, compare=False)
 

@@ -15,7 +15,7 @@ GRACE_SECONDS = 2.0
 HOUSEKEEPING = Limits(seconds=60)
 # Few enough that even very wide rows are counted before they fill the memory.
 ROWS_PER_FETCH = 100
-_BYTES_PER_VALUE = 16
+BYTES_PER_VALUE = 16
 _T = TypeVar("_T")
 
 
@@ -25,15 +25,20 @@ class RowCollector:
     def __init__(self, limits: Limits) -> None:
         self.rows: list[Row] = []
         self._limits = limits
-        self._bytes = 0
+        self._count = self.size = 0
 
     def add(self, rows: Sequence[Row]) -> None:
         """Take the next rows."""
         self.rows.extend(rows)
-        if len(self.rows) > self._limits.rows:
+        self.count(len(rows), sum(map(_column_bytes, zip(*rows, strict=True))))
+
+    def count(self, rows: int, size: int) -> None:
+        """Hold rows of so many bytes to the limits."""
+        self._count += rows
+        self.size += size
+        if self._count > self._limits.rows:
             raise LimitError(f"the result is larger than the limit of {self._limits.rows:,} rows")
-        self._bytes += sum(map(_column_bytes, zip(*rows, strict=True)))
-        if self._bytes > self._limits.bytes:
+        if self.size > self._limits.bytes:
             raise LimitError(f"the result is larger than the limit of {self._limits.bytes:,} bytes")
 
 
@@ -46,7 +51,7 @@ def fetch_all(fetch: Callable[[int], Iterable[Row]], limits: Limits) -> list[Row
 
 
 def _column_bytes(values: Row) -> int:
-    size = _BYTES_PER_VALUE * len(values)
+    size = BYTES_PER_VALUE * len(values)
     if isinstance(next(filter(None, values), None), str | bytes):
         size += sum(len(value) for value in values if isinstance(value, str | bytes))
     return size

@@ -65,7 +65,7 @@ class Wire(ABC):
     def rows(self, sql: str) -> list[Row]:
         """Run a statement of our own."""
         result = self.run(sql, (), HOUSEKEEPING).last
-        return result.rows if result else []
+        return list(result.rows) if result else []
 
 
 W = TypeVar("W", bound=Wire, covariant=True)
@@ -113,7 +113,7 @@ class Link(ABC, Generic[W]):
     def rows(self, sql: str) -> list[Row]:
         """Run a statement of our own."""
         result = self._send(sql, (), HOUSEKEEPING).last
-        return result.rows if result else []
+        return list(result.rows) if result else []
 
     def close(self) -> None:
         """Disconnect."""

@@ -216,7 +216,7 @@ def finds_rows(source: LoadedSession, query: str, binds: Sequence[Bind]) -> bool
 
 def _rows(session: Session, query: str, binds: Sequence[Bind] = ()) -> list[Any]:
     found = session.execute(query, binds)
-    return found.rows if found else []
+    return list(found.rows) if found else []
 
 
 @cache

@@ -109,7 +109,7 @@ def _has_other_right_rows(trial: Trial, result: Result) -> bool:
 def _reordered(trial: Trial) -> Iterator[Trial]:
     tables = trial.dataset.tables
     for turn in range(min(MOST_ROWS, max((len(given.rows) for given in tables), default=1))):
-        turned = [replace(t, rows=(t.rows[turn:] + t.rows[:turn])[::-1]) for t in tables]
+        turned = [replace(t, rows=[*t.rows[turn:], *t.rows[:turn]][::-1]) for t in tables]
         yield replace(trial, dataset=replace(trial.dataset, tables=turned))
     program = trial.subject.program
     source = program.compiled(SOURCE)

@@ -125,5 +125,5 @@ class Search:
 def _with_a_row_less(drawn: Input) -> Iterator[Input]:
     for table in drawn.tables:
         for place in range(len(table.rows)):
-            fewer = replace(table, rows=table.rows[:place] + table.rows[place + 1 :])
+            fewer = replace(table, rows=[*table.rows[:place], *table.rows[place + 1 :]])
             yield replace(drawn, tables=tuple(fewer if t is table else t for t in drawn.tables))

@@ -24,10 +24,10 @@ class WrittenRows:
     """The columns that an expected file has, in the query's or the table's order, and its rows."""
 
     columns: tuple[str, ...]
-    rows: list[Row]
+    rows: Sequence[Row]
     header: Location
 
-    def whole(self, columns: Sequence[ResultColumn]) -> list[Row]:
+    def whole(self, columns: Sequence[ResultColumn]) -> Sequence[Row]:
         """Return the rows, which must have all of a query's columns."""
         if lacking := Counter(column.name for column in columns) - Counter(self.columns):
             message = f"the header lacks column '{next(iter(lacking))}', which the query returns"
@@ -139,7 +139,7 @@ def read_written(
 
 def read_expected(
     path: Path, columns: Sequence[ResultColumn], case: Case, notes: list[Note] | None = None
-) -> list[Row]:
+) -> Sequence[Row]:
     """Read an answer in the order of the query's columns. Remarks on the file go to `notes`."""
     return read_written(path, columns, case, notes).whole(columns)
 

@@ -210,7 +210,7 @@ class TableRows:
 
     table: str
     columns: tuple[str, ...]
-    rows: list[Row]
+    rows: Sequence[Row]
     path: Path | None = None
 
 

@@ -26,13 +26,13 @@ from sqlparity._engines.limits import (
     CONNECT_SECONDS,
     GRACE_SECONDS,
     ROWS_PER_FETCH,
-    RowCollector,
 )
 from sqlparity._engines.postgres.calls import Calls
 from sqlparity._engines.postgres.conversions import column_type, with_placeholders
 from sqlparity._engines.postgres.errors import lost, server_error
-from sqlparity._engines.postgres.loading import adapters, load_rows
+from sqlparity._engines.postgres.loading import RowLoader, adapters
 from sqlparity._engines.scratch import Wire
+from sqlparity._syntax.spooled import SpooledRows
 
 _SETTINGS = """
 SET TimeZone = 'UTC'; SET DateStyle = 'ISO, MDY'; SET IntervalStyle = 'postgres';
@@ -93,8 +93,12 @@ class PostgresWire(Wire):
             self._connection.cursor() as cursor,
             cursor.copy(command.encode()) as copy,
         ):
-            for row in rows:
-                copy.write_row(row)
+            if isinstance(rows, SpooledRows):
+                for block in rows.spool.blocks():
+                    copy.write(block)
+            else:
+                for row in rows:
+                    copy.write_row(row)
 
     def copy_text(self, command: str, data: str, limits: Limits) -> None:
         """Run a `COPY ... FROM STDIN` of a dump, with its lines of data."""
@@ -134,8 +138,7 @@ class PostgresWire(Wire):
             libpq.set_single_row_mode()
 
     def _receive(self, limits: Limits) -> Response:
-        transformer = Transformer(self._connection)
-        collector = RowCollector(limits)
+        loader = RowLoader(self._connection, limits)
         results = []
         changed, completed = None, 0
         for result in self._results(limits):
@@ -148,11 +151,10 @@ class PostgresWire(Wire):
             if result.status in _COPYING:
                 raise EngineError("COPY to or from the client cannot be run as a statement")
             if result.ntuples:
-                transformer.set_pgresult(result, set_loaders=not collector.rows)
-                collector.add(load_rows(result, transformer, self._connection))
+                loader.add(result)
             if result.status == ExecStatus.TUPLES_OK:
-                results.append(_result_set(result, collector.rows))
-                collector = RowCollector(limits)
+                results.append(_result_set(result, loader.finish()))
+                loader = RowLoader(self._connection, limits)
             if tag := result.command_status:
                 changed = result.command_tuples if tag.startswith(_WRITES) else None
         return Response(tuple(results), changed, tuple(self._printed))
@@ -247,7 +249,7 @@ def _log_in(endpoint: Endpoint) -> psycopg.Connection[Row]:
     raise CannotRunError(f"cannot connect to PostgreSQL at {endpoint}: {reason}")
 
 
-def _result_set(result: PGresult, rows: list[Row]) -> ResultSet:
+def _result_set(result: PGresult, rows: Sequence[Row]) -> ResultSet:
     columns = range(result.nfields)
     names = tuple((result.fname(column) or b"").decode() for column in columns)
     types = tuple(column_type(result.ftype(column), result.fmod(column)) for column in columns)

@@ -90,7 +90,7 @@ def _turned(tables: Sequence[TableRows]) -> Iterator[Sequence[TableRows]]:
     most = max((len(each.rows) for each in tables), default=0)
     yield from [tables] * (most > 1)
     for turn in range(min(MOST_ROWS, most) if most > 1 else 0):
-        yield [replace(t, rows=(t.rows[turn:] + t.rows[:turn])[::-1]) for t in tables]
+        yield [replace(t, rows=[*t.rows[turn:], *t.rows[:turn]][::-1]) for t in tables]
 
 
 def _every_order(tables: Sequence[TableRows]) -> Iterator[Sequence[TableRows]]:

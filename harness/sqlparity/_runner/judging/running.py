@@ -62,11 +62,11 @@ class QueryRunner:
         return replace(outcome, left_open=left_open)
 
     def _respond(self, session: Session, port: Compiled, is_routine: bool) -> Outcome:
-        parameters = self.query.script.parameters
+        parameters, limits = self.query.script.parameters, replace(self.limits, may_spool=True)
         try:
             # Only here, since rows that could not be loaded are no outcome of the query.
             with telling_data_errors(port.target):
-                response = respond_to_steps(session, port, self.limits, parameters, self.params)
+                response = respond_to_steps(session, port, limits, parameters, self.params)
         except DataError as error:
             return Outcome(error=error)
         if is_routine:

@@ -239,7 +239,7 @@ class Tables:
 
     def _rows(self, sql: str) -> list[Row]:
         result = self._session.execute(sql, limits=self._limits) if sql else None
-        return result.rows if result else []
+        return list(result.rows) if result else []
 
 
 def known_as(name: str, facts: NativeFacts) -> str:

@@ -74,7 +74,7 @@ class HeldTable:
     def read(self, session: Session, limits: Limits) -> list[Row]:
         # A limit on the rows of a query is none on those of a table.
         (found,) = session.respond(self.select, limits=Limits(limits.seconds)).results
-        return found.rows
+        return list(found.rows)
 
     def sides(self, source: Sequence[Row], own: Sequence[Row]) -> Sides:
         """Set its rows beside the source's. In a table, the padding of a char(n) does not count."""

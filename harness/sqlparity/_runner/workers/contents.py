@@ -256,7 +256,7 @@ class Contents:
 
     def _rows(self, query: str) -> list[Row]:
         found = self._session.execute(query, limits=self._limits)
-        return found.rows if found else []
+        return list(found.rows) if found else []
 
     def _execute(self, statements: Iterable[str]) -> None:
         for sql in statements:

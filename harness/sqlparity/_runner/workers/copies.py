@@ -55,7 +55,7 @@ def copied(dataset: Dataset, source: Session, limits: Limits) -> Dataset:
     def rows(query: str) -> list[Row]:
         # A limit on the rows of a query is none on those of a table.
         found = source.execute(query, limits=Limits(limits.seconds)) if query else None
-        return found.rows if found else []
+        return list(found.rows) if found else []
 
     def read(table: Table) -> TableRows:
         columns = [column for column in table.columns if not column.generated]

@@ -1,6 +1,6 @@
 """A topic's tables with one case's rows."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from decimal import Decimal
@@ -14,6 +14,7 @@ from sqlparity._core.targets import SOURCE
 from sqlparity._core.types import Row
 from sqlparity._runner.compiling.programs import Program, SchemaProgram
 from sqlparity._suite.model import TableRows
+from sqlparity._syntax.spooled import values_in
 
 
 @dataclass(frozen=True)
@@ -66,7 +67,7 @@ class Dataset:
 
     def position(self, restart: Restart, before: TableRows | None = None) -> int:
         """Return a sequence's next number once the rows, or those `before` some, are loaded."""
-        position = restart.start
+        position, furthest = restart.start, max if restart.step > 0 else min
         if self.copy:
             position = restart.past(position, self.copy.positions[restart.sequence] - restart.step)
         for given in (given for batches in self.batches.values() for given in batches):
@@ -77,8 +78,8 @@ class Dataset:
                     position = restart.past(
                         position, position + (len(given.rows) - 1) * restart.step
                     )
-                elif keys := _keys(given, column):
-                    position = restart.past(position, (max if restart.step > 0 else min)(keys))
+                elif (key := furthest(_keys(given, column), default=None)) is not None:
+                    position = restart.past(position, key)
         return position
 
     def written_rows(self, table: Table) -> Sequence[Row] | None:
@@ -88,12 +89,14 @@ class Dataset:
             return None
         if not all(_is_whole(given, table) for given in batches):
             return None
+        if len(batches) == 1:
+            return _in_order(batches[0], table.column_names)
         return [row for given in batches for row in _in_order(given, table.column_names)]
 
 
-def _keys(given: TableRows, column: str) -> list[int]:
-    place = given.columns.index(column)
-    return [key for row in given.rows if (key := whole_number(row[place])) is not None]
+def _keys(given: TableRows, column: str) -> Iterator[int]:
+    values = values_in(given.rows, given.columns.index(column))
+    return (key for key in map(whole_number, values) if key is not None)
 
 
 def whole_number(value: object) -> int | None:

@@ -14,6 +14,7 @@ from sqlparity._core.types import Row
 from sqlparity._core.words import counted
 from sqlparity._suite.csv import dumps
 from sqlparity._suite.csv.cells import CellReader, holds_text
+from sqlparity._suite.csv.clean import read_clean
 from sqlparity._suite.csv.header import Header, Line, find_header, top_lines
 from sqlparity._suite.csv.records import LONG_CELLS, Records
 from sqlparity._suite.text import MEGABYTE, decode, read_bytes, too_large, unify_line_ends
@@ -32,7 +33,7 @@ class CsvRows:
     """
 
     columns: tuple[Column, ...]
-    rows: list[Row]
+    rows: Sequence[Row]
     header_line: int
     notes: tuple[Note, ...]
     ambiguities: tuple[Note, ...] = ()
@@ -41,6 +42,10 @@ class CsvRows:
 def read_csv(path: Path, columns: Sequence[Column], null_marker: str = _USUAL_NULL) -> CsvRows:
     """Read a file. It may leave out a column that has a default or can be NULL."""
     with LONG_CELLS:
+        if clean := read_clean(path, columns, null_marker, MAX_CSV_BYTES):
+            header, rows = clean
+            _check_complete(header, columns, str(path))
+            return CsvRows(tuple(columns[i] for i in sorted(header.fields.values())), rows, 1, ())
         return _CsvReader(_read_csv_text(path), str(path), columns, null_marker).read()
 
 

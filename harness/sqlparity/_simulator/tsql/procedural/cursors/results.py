@@ -149,4 +149,4 @@ class Result:
         return [text_bind(IS_MARKED, bool(row)), text_bind(MARKS, json.dumps(marks))]
 
     def _read(self, sql: str, frame: Frame, binds: Sequence[Bind] = ()) -> list[Row]:
-        return frame.send(sql, [*self._binds, *binds]).results[0].rows
+        return list(frame.send(sql, [*self._binds, *binds]).results[0].rows)
