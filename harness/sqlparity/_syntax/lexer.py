@@ -65,7 +65,9 @@ def _pattern(target: Target, is_script: bool) -> re.Pattern[str]:
     kinds = (*of_scripts, "string", "quoted", "unclosed", "bind", "word", "number")
     groups = "|".join(f"(?P<{kind}>{getattr(lexicon, kind)})" for kind in kinds)
     pattern = rf"(?P<comment>--[^\r\n]*|/\*)|{groups}|(?P<symbol>{lexicon.symbol}|\S)"
-    return re.compile(pattern, re.MULTILINE | re.DOTALL)
+    # White space is passed by at once, except where a client's line may start with it.
+    opening = r"(?=\S|^)" if is_script else r"(?=\S)"
+    return re.compile(f"{opening}(?:{pattern})", re.MULTILINE | re.DOTALL)
 
 
 def _comment_end(sql: str, start: int, nests: bool) -> int:

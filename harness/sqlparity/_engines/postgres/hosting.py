@@ -29,10 +29,15 @@ class HostingSession(ScratchSession):
             twin.freeze(now)
 
     def install_once(self, schema: str, ddl: str) -> None:
+        installed = f"SELECT FROM pg_namespace WHERE nspname = '{schema}'"
+        if self._link.rows(f"SELECT 1 WHERE EXISTS ({installed})"):
+            return
+        # A function's body is read when it is first called, and a run calls few of them.
         self._link.rows(
             f"""DO $install$ BEGIN
                 PERFORM pg_advisory_xact_lock(hashtext('{schema}'));
-                IF NOT EXISTS (SELECT FROM pg_namespace WHERE nspname = '{schema}') THEN
+                IF NOT EXISTS ({installed}) THEN
+                    SET LOCAL check_function_bodies = off;
                     CREATE SCHEMA {schema};
                     {ddl}
                 END IF;

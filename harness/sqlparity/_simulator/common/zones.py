@@ -20,12 +20,15 @@ def utc_of(value: Value[T]) -> str:
     return value.utc if isinstance(value, Zoned) else value.sql
 
 
-@cache
 def current_name(key: str) -> str:
     """Follow a link, such as Asia/Calcutta. Some systems install no old names."""
+    return _links().get(key, key)
+
+
+@cache
+def _links() -> dict[str, str]:
     rules = files("tzdata").joinpath("zoneinfo", "tzdata.zi").read_text(encoding="utf-8")
-    link = re.search(rf"^L (\S+) {re.escape(key)}$", rules, re.MULTILINE)
-    return link[1] if link else key
+    return {old: new for new, old in re.findall(r"^L (\S+) (\S+)$", rules, re.MULTILINE)}
 
 
 def selecting_zoned(items: Sequence[tuple[str, Value[T]]], rest: str) -> Query[T]:

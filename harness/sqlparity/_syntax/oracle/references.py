@@ -1,6 +1,7 @@
 """Names with what may follow them, such as `a.b(1).c%FOUND`, and what else PL/SQL adds to SQL."""
 
 from collections.abc import Callable, Mapping
+from functools import cached_property
 
 from sqlglot import exp
 
@@ -99,9 +100,14 @@ class References(Definitions):
 
     def arguments(self, function: str) -> list[Node]:
         start = self.position
-        self.skip(("=>",))
+        if self._may_name_arguments:
+            self.skip(("=>",))
         has_names, self.position = self.at("=>"), start
         return self.several(self._argument) if has_names else super().arguments(function)
+
+    @cached_property
+    def _may_name_arguments(self) -> bool:
+        return "=>" in self._words
 
     def row(self) -> exp.Tuple:
         if self.in_block and not self.at("("):
