@@ -1,6 +1,6 @@
 """`WITH`, `SELECT` and `ORDER BY`."""
 
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
 from typing import Generic
 
@@ -94,7 +94,8 @@ def _select(node: exp.Select, scope: Scope[T]) -> Query[T]:
     scope.clause = Clause.SELECT
     items = [item for entry in node.expressions for item in select_items(entry, scope)]
     scope.clause = Clause.ORDER_BY
-    order = [(_sort_key(key.this, items, scope), key) for key in _order_of(node)]
+    marks: dict[int, Hashable] = {}
+    order = [(_sort_key(key.this, items, marks, scope), key) for key in _order_of(node)]
     if group_by or having or scope.groups.outputs:
         rows = grouping.grouped(rows, group_by, scope) + (f" WHERE {having}" if having else "")
     growth, groups = scope.context.growth, scope.groups
@@ -179,15 +180,20 @@ def _output_number(key: Node, items: Sequence[_Item[T]], scope: Scope[T]) -> int
     return found[0] if found else None
 
 
-def _sort_key(key: Node, items: Sequence[_Item[T]], scope: Scope[T]) -> Value[T]:
+def _sort_key(
+    key: Node, items: Sequence[_Item[T]], marks: dict[int, Hashable], scope: Scope[T]
+) -> Value[T]:
+    """`marks` keeps the items' fingerprints from one key to the next."""
     number = _output_number(key, items, scope)
     if number is not None:
         return items[number].value
     mark, kind = expressions.fingerprint(key, scope), type(unwrapped(key))
-    for item in items:
+    for index, item in enumerate(items):
         if item.node is None or type(unwrapped(item.node)) is not kind:
             continue
-        if expressions.fingerprint(item.node, scope) == mark:
+        if index not in marks:
+            marks[index] = expressions.fingerprint(item.node, scope)
+        if marks[index] == mark:
             return item.value
     return expressions.value(key, scope)
 
