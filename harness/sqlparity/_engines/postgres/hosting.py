@@ -1,16 +1,18 @@
 """A session for a simulator to run on: its statements can call Python, and it can have a twin."""
 
-from contextlib import ExitStack
+from contextlib import ExitStack, closing, suppress
 from copy import copy
 from datetime import datetime
 from typing import Self
 from weakref import WeakSet
 
+from sqlparity._core.errors import CannotRunError, EngineError
 from sqlparity._core.sessions import Answer
 from sqlparity._engines.connect import open_host
 from sqlparity._engines.endpoints import Endpoint
 from sqlparity._engines.postgres.calls import installation
 from sqlparity._engines.postgres.scratch import PostgresLink
+from sqlparity._engines.postgres.wire import PostgresWire
 from sqlparity._engines.scratch import ScratchSession
 
 
@@ -29,20 +31,8 @@ class HostingSession(ScratchSession):
             twin.freeze(now)
 
     def install_once(self, schema: str, ddl: str) -> None:
-        installed = f"SELECT FROM pg_namespace WHERE nspname = '{schema}'"
-        if self._link.rows(f"SELECT 1 WHERE EXISTS ({installed})"):
-            return
-        # A function's body is read when it is first called, and a run calls few of them.
-        self._link.rows(
-            f"""DO $install$ BEGIN
-                PERFORM pg_advisory_xact_lock(hashtext('{schema}'));
-                IF NOT EXISTS ({installed}) THEN
-                    SET LOCAL check_function_bodies = off;
-                    CREATE SCHEMA {schema};
-                    {ddl}
-                END IF;
-            END $install$"""
-        )
+        if not self._link.rows(_finding(schema)):
+            self._link.rows(_installing(schema, ddl))
 
     def answer_calls(self, answer: Answer) -> None:
         self.install_once("sqlparity_calls", installation())
@@ -56,3 +46,28 @@ class HostingSession(ScratchSession):
         twin._twins = WeakSet()
         self._twins.add(twin)
         return twin
+
+
+def begin_to_install(endpoint: Endpoint, schema: str, ddl: str) -> None:
+    """Give `install_once` a head start. It waits for this, and meets any fault again itself."""
+    with (
+        suppress(CannotRunError, EngineError),
+        closing(PostgresWire(endpoint, "public", "")) as wire,
+    ):
+        wire.send_off(_installing(schema, ddl))
+
+
+def _finding(schema: str) -> str:
+    return f"SELECT 1 FROM pg_namespace WHERE nspname = '{schema}'"
+
+
+def _installing(schema: str, ddl: str) -> str:
+    # A function's body is read when it is first called, and a run calls few of them.
+    return f"""DO $install$ BEGIN
+        PERFORM pg_advisory_xact_lock(hashtext('{schema}'));
+        IF NOT EXISTS ({_finding(schema)}) THEN
+            SET LOCAL check_function_bodies = off;
+            CREATE SCHEMA {schema};
+            {ddl}
+        END IF;
+    END $install$"""

@@ -116,6 +116,12 @@ class PostgresWire(Wire):
             self._connection.rollback()
         return was_open
 
+    def send_off(self, sql: str) -> None:
+        """Send a statement whose answer nobody will read."""
+        with self._translated_errors():
+            self._connection.pgconn.nonblocking = 0
+            self._send(sql, ())
+
     def close(self) -> None:
         self.is_open = False
         self._connection.close()

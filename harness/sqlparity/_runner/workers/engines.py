@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from dataclasses import dataclass, replace
 from importlib import import_module
 
@@ -78,8 +78,22 @@ def started_engines(options: RunOptions) -> Iterator[Engines]:
         targets = {target: engine.result() for target, engine in pending.items()}
         for engine in targets.values():
             _require_version(engine, options.newest.version_of(engine.target))
+            _begin_to_install(engine, options.newest.version_of(engine.target))
         with sharing(source.result().endpoint):
             yield Engines(targets, source.result())
+
+
+def _begin_to_install(engine: Engine, version: int) -> None:
+    """Have the server install a simulator's library while the run does other work."""
+    if engine.simulated and engine.endpoint:
+        from sqlparity._engines.postgres.hosting import begin_to_install
+        from sqlparity._simulator.dialects import dialect_of
+        from sqlparity._simulator.translations import Translations
+
+        dialect = dialect_of(engine.target, version)
+        with closing(CompileCache()) as cache:
+            library = Translations(dialect, cache).library()
+        begin_to_install(engine.endpoint, dialect.schema, library)
 
 
 def _require_version(engine: Engine, version: int) -> None:
