@@ -13,7 +13,8 @@ class Endpoint:
     `options` go to the driver. `private` marks our own throw-away PostgreSQL. `run_id` starts the
     name of each scratch space made through this endpoint, so that the run can find them all.
     `version` is the one that ports are written for, and `locale` the one that source runs under.
-    `server` is what answered there, once it has been asked.
+    `server` is what answered there, once it has been asked. Scratch spaces are not dropped
+    if the server `is_short_lived`: removing its folder is much quicker.
     """
 
     target: Target
@@ -28,6 +29,7 @@ class Endpoint:
     version: int | None = None
     locale: str = LOCALES[0]
     server: ServerInfo | None = field(default=None, compare=False)
+    is_short_lived: bool = False
 
     def __str__(self) -> str:
         user = f"{self.user}@" if self.user else ""

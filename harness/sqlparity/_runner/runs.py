@@ -69,7 +69,7 @@ def _running(
     if isinstance(on, Workspace):
         yield ((n, step) for n, job in enumerate(jobs) for step in progress_of(job, on))
         return
-    starting = nullcontext(on) if on else started_engines(options)
+    starting = nullcontext(on) if on else started_engines(options, for_one_run=True)
     with starting as engines, running(jobs, engines, options) as updates:
         yield updates
 

@@ -84,7 +84,10 @@ def check_with(
 def fetch(check: Check, options: RunOptions) -> Answer:
     """Run a check's query on the one engine of `options`."""
     (spec,) = options.specs()
-    with started_engines(options) as engines, closing(Workspace(engines, options)) as workspace:
+    with (
+        started_engines(options, for_one_run=True) as engines,
+        closing(Workspace(engines, options)) as workspace,
+    ):
         if check.topic.is_native:
             native = check.native_trial(workspace)
             is_own = spec.target is check.topic.source

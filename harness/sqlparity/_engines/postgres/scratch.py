@@ -133,6 +133,8 @@ class PostgresHost(ApplyingHost):
             )
 
     def drop(self, name: str) -> None:
+        if self._endpoint.is_short_lived:
+            return
         # On a private server, nobody clears up after another.
         if name in self._databases or (self._may_apply and not self._endpoint.private):
             self._databases_of(name).drop()

@@ -26,4 +26,5 @@ def private_server(cleanup: ExitStack, locale: str) -> Endpoint:
         with ExitStack() as started:
             started.enter_context(sharing(started.enter_context(Servers()).endpoint(LOCAL)))
             cleanup.push(started.pop_all())
-    return replace(_running[-1], locale=locale)
+    # Each topic may ask in a session of its own, and those must not pile up.
+    return replace(_running[-1], locale=locale, is_short_lived=False)

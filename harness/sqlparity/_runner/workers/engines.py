@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, contextmanager
 from dataclasses import dataclass, replace
+from functools import partial
 from importlib import import_module
 
 from sqlparity._core.errors import CannotRunError, UsageError
@@ -58,7 +59,7 @@ class Engines:
 
 
 @contextmanager
-def started_engines(options: RunOptions) -> Iterator[Engines]:
+def started_engines(options: RunOptions, for_one_run: bool = False) -> Iterator[Engines]:
     """Start the servers that the options ask for side by side, and stop them afterwards."""
     specs = options.specs()
     # A native topic's dialect that is no target is simulated all the same.
@@ -66,10 +67,11 @@ def started_engines(options: RunOptions) -> Iterator[Engines]:
     uses_local = bool(others) or any(spec.is_bare for spec in specs)
     with Servers(options.accept_mssql_eula) as servers:
         with ThreadPoolExecutor(len(specs) + 1) as threads:
-            pending = {spec.target: threads.submit(_engine, servers, spec) for spec in specs}
+            start = partial(threads.submit, _engine, servers, for_one_run)
+            pending = {spec.target: start(spec) for spec in specs}
             source = pending.get(SOURCE)
             if source is None or uses_local:
-                source = threads.submit(_engine, servers, LOCAL)
+                source = start(LOCAL)
             # Imported while the servers start, and inherited by every forked worker.
             if uses_local:
                 load_driver(LOCAL.target)
@@ -106,8 +108,9 @@ def _require_version(engine: Engine, version: int) -> None:
         )
 
 
-def _engine(servers: Servers, spec: EngineSpec) -> Engine:
+def _engine(servers: Servers, for_one_run: bool, spec: EngineSpec) -> Engine:
     try:
-        return Engine(spec.target, servers.endpoint(spec), spec.is_simulated)
+        endpoint = replace(servers.endpoint(spec), is_short_lived=for_one_run and spec.is_bare)
+        return Engine(spec.target, endpoint, spec.is_simulated)
     except CannotRunError as error:
         return Engine(spec.target, unavailable=str(error))
