@@ -1,4 +1,7 @@
-"""What phases note on the nodes of a tree. It lives in `node.meta`, so copies keep it."""
+"""What phases note on the nodes of a tree. It lives in `node.meta`, so copies keep it.
+
+It is read thousands of times for each query, and so straight from the slot behind that property.
+"""
 
 from collections.abc import Iterable
 from typing import Generic, TypeVar
@@ -21,22 +24,21 @@ class Annotation(Generic[T]):
 
     def get(self, node: exp.Expr) -> T | None:
         """Return what is noted on the node, if anything."""
-        value: T | None = node.meta_get(self.key)
-        return value
+        return node._meta.get(self.key) if node._meta else None
 
     def of(self, node: exp.Expr) -> T:
         """Return what must have been noted on the node."""
-        value: T = node.meta[self.key]
+        value: T = (node._meta or {})[self.key]
         return value
 
     def is_on(self, node: exp.Expr) -> bool:
         """Tell whether anything is noted on the node."""
-        return node.meta_get(self.key) is not None
+        return node._meta is not None and node._meta.get(self.key) is not None
 
     def among(self, nodes: Iterable[exp.Expr]) -> list[T]:
         """List what is noted on each of the nodes that has anything."""
         key = self.key
-        return [value for node in nodes if (value := node.meta_get(key)) is not None]
+        return [it for node in nodes if node._meta and (it := node._meta.get(key)) is not None]
 
     def take(self, node: exp.Expr) -> T:
         """Return what must have been noted on the node, and remove it."""
@@ -89,9 +91,10 @@ ANY_NULL_ORDER = Annotation[bool]("any_null_order")
 
 def is_annotated(node: exp.Expr) -> bool:
     """Tell whether anything is noted on the node."""
-    return bool(node.meta)
+    return bool(node._meta)
 
 
 def copy_annotations(source: exp.Expr, node: exp.Expr, *, overwrite: bool = True) -> None:
     """Note on `node` all that is noted on `source`, its place included."""
-    node.meta.update(source.meta if overwrite else {**source.meta, **node.meta})
+    if source._meta:
+        node.meta.update(source._meta if overwrite else source._meta | node.meta)

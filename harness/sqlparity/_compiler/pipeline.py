@@ -21,7 +21,7 @@ from sqlparity._compiler.places import used_at
 from sqlparity._compiler.rewrite.caseless.queries import ICU_RULES
 from sqlparity._compiler.rewrite.expanding import expanded
 from sqlparity._compiler.rewrite.rules import Context, Rule, apply_rules
-from sqlparity._compiler.trees import Names, copy_tree, nodes_of
+from sqlparity._compiler.trees import Contents, Names, copy_tree, facts_in, nodes_of
 from sqlparity._core.compiled import Assumption, FiredRule
 from sqlparity._core.errors import Location, RefusalError
 
@@ -97,17 +97,19 @@ class Translator:
         context = replace(self.context(catalog, bound.location), names=Names(bound.names))
         for column, place in bound.reads:
             require_held(column, place, context)
-        for value in caseless_uses(bound.tree, is_statement):
+        contents = Contents(bound.tree)
+        for value in caseless_uses(contents, is_statement):
             name = CASELESS.of(value)
             reason = f"column '{name}' is citext, which {context.product} only stores and returns"
             context.refuse(value, reason, f"use lower({name}::text), or add a hand-written file")
         if bound.postgres_only:
             first = bound.postgres_only[0]
             raise RefusalError(first.message, first.location or bound.location)
-        bound = replace(bound, tree=expanded(bound.tree, context))
-        for use in unported_uses(bound.tree) if has_icu_text(bound.tree) else ():
+        contents = expanded(contents, context)
+        bound = replace(bound, tree=contents.tree)
+        for use in unported_uses(bound.tree) if has_icu_text(contents.facts) else ():
             context.refuse(*use)
-        for node, operation in operations_on_carried(bound.tree):
+        for node, operation in operations_on_carried(contents):
             instead = "do without it, or add a hand-written file for this target"
             context.refuse(node, f"{operation} is only supported on PostgreSQL", instead)
         for view in bound.views:
@@ -126,7 +128,7 @@ class Translator:
         return [each for tree in trees for each in block.refined(replace(step, tree=tree), context)]
 
     def _lowered(self, tree: exp.Expr, source: Bound, context: Context) -> exp.Expr:
-        if has_icu_text(tree):
+        if has_icu_text(facts_in(tree)):
             tree = apply_rules(tree, ICU_RULES, context)
         rules = (*self.phases.queries, *self.phases.values, *self.phases.finishing)
         tree = apply_rules(tree, rules, context)

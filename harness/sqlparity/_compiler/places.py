@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from sqlglot import exp
 
 from sqlparity._compiler.annotations import Node
+from sqlparity._compiler.trees import children
 from sqlparity._core.errors import InvalidSqlError, Location, RefusalError
 
 
@@ -19,9 +20,11 @@ def location(node: exp.Expr) -> Location | None:
     """Return where the node starts in the source, or else the nearest thing around it."""
     around: exp.Expr | None = node
     while around is not None:
-        for inner in around.dfs():
-            if place := own_location(inner):
-                return place
+        stack = [around]
+        while stack:
+            if (inner := stack.pop()).meta_get("path"):
+                return own_location(inner)
+            stack += children(inner)[::-1]
         around = around.parent
     return None
 

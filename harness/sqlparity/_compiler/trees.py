@@ -25,7 +25,7 @@ from functools import reduce
 from sqlglot import exp
 from sqlglot.expressions import Expr
 
-from sqlparity._compiler.annotations import Node
+from sqlparity._compiler.annotations import Node, copy_annotations
 from sqlparity._compiler.facts import FACTS, Facts, with_any_facts_of
 
 GROUPING_SETS = (exp.Rollup, exp.Cube, exp.GroupingSets, exp.Tuple)
@@ -66,9 +66,7 @@ def children(node: exp.Expr) -> list[exp.Expr]:
 
 
 def _with_children(nodes: list[exp.Expr], parent: exp.Expr) -> list[exp.Expr]:
-    for value in parent.args.values():
-        if not value:
-            continue
+    for value in filter(None, parent.args.values()):
         if type(value) is list:
             for item in value:
                 if isinstance(item, Expr):
@@ -130,6 +128,22 @@ def facts_in(tree: exp.Expr) -> list[Facts]:
     return FACTS.among(all_nodes(tree))
 
 
+class Contents:
+    """What a tree holds, for several readers to share one walk. It is good until it changes."""
+
+    def __init__(self, tree: exp.Expr) -> None:
+        self.tree = tree
+        self.nodes = all_nodes(tree)
+        self.facts = FACTS.among(self.nodes)
+        self._classes = set(map(type, self.nodes))
+
+    def of(self, *kinds: type[Node]) -> list[Node]:
+        """List the nodes of some classes, level by level."""
+        if not any(issubclass(each, kinds) for each in self._classes):
+            return []
+        return [node for node in self.nodes if isinstance(node, kinds)]
+
+
 def put(node: exp.Expr, parent: exp.Expr, key: str, index: int | None) -> None:
     """Do as `parent.set` does, but without going through all the other items of a list."""
     items = parent.args.get(key) or []
@@ -171,8 +185,7 @@ def copy_tree(tree: Node) -> Node:
         elif isinstance(value, Expr):
             args[key] = child = copy_tree(value)
             child.parent, child.arg_key = copy, key
-    if annotations := tree.meta:
-        copy.meta.update(annotations)
+    copy_annotations(tree, copy)
     if tree.comments is not None:
         copy.comments = list(tree.comments)
     return copy

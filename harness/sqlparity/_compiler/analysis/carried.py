@@ -16,7 +16,7 @@ from sqlparity._compiler.frontend.json import operations as json
 from sqlparity._compiler.frontend.types.array_operations import is_primitive
 from sqlparity._compiler.frontend.types.arrays import converts_unchanged, written_value
 from sqlparity._compiler.frontend.types.calls import call_name, is_distinct
-from sqlparity._compiler.trees import facts_in, nodes_of, top_down
+from sqlparity._compiler.trees import Contents, top_down
 
 # Each tells the nodes that some rules have been written for. Those rules must rewrite or refuse
 # every such node on every target, or a general rule would take its operands for plain text.
@@ -35,21 +35,21 @@ def is_carried(node: exp.Expr) -> bool:
 
 
 def operations_on_carried(
-    tree: exp.Expr, ported: Sequence[Callable[[exp.Expr], bool]] = _PORTED
+    contents: Contents, ported: Sequence[Callable[[exp.Expr], bool]] = _PORTED
 ) -> Iterator[tuple[exp.Expr, str]]:
     """Yield and name what a bound tree does with JSON and arrays, that no rule ports."""
-    for array in nodes_of(tree, exp.Array):
+    for array in contents.of(exp.Array):
         if not is_carried(array):
             yield array, "an array of arrays or of this type"
-    for bracket in nodes_of(tree, exp.Bracket):
+    for bracket in contents.of(exp.Bracket):
         if isinstance(bracket.this, exp.Bracket | exp.Subquery) and type_of(bracket) == UNKNOWN:
             yield bracket, "a subscript of a second dimension"
-    for quantifier in nodes_of(tree, exp.Any, exp.All):
+    for quantifier in contents.of(exp.Any, exp.All):
         if not isinstance(quantifier.this, exp.Query | exp.Values):
             yield quantifier, "ANY or ALL of such an array"
-    if not any(known.type.is_carried for known in facts_in(tree)):
+    if not any(known.type.is_carried for known in contents.facts):
         return
-    for node in top_down(tree):
+    for node in top_down(contents.tree):
         if has_facts(node) and any(is_ported(node) for is_ported in ported):
             continue
         for value, use in _operands(node):

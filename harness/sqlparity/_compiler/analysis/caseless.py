@@ -10,14 +10,14 @@ from sqlglot import exp
 from sqlparity._compiler.analysis.keys import matched_by, sorted_by
 from sqlparity._compiler.annotations import CASELESS, IMPLIED_KEY
 from sqlparity._compiler.facts import type_of
-from sqlparity._compiler.trees import WRITES, all_nodes, is_assignment, outputs
+from sqlparity._compiler.trees import WRITES, Contents, is_assignment, outputs
 from sqlparity._core.types import Kind
 
 
-def caseless_uses(tree: exp.Expr, is_statement: bool) -> Iterator[exp.Expr]:
+def caseless_uses(contents: Contents, is_statement: bool) -> Iterator[exp.Expr]:
     """Yield each such value that may be compared. What a view selects may be, by its readers."""
-    found = [node for node in all_nodes(tree) if CASELESS.is_on(node)]
-    returned = set(map(id, _only_returned(tree))) if found and is_statement else set()
+    found = list(filter(CASELESS.is_on, contents.nodes))
+    returned = set(map(id, _only_returned(contents.tree))) if found and is_statement else ()
     return (node for node in found if id(node) not in returned and not _is_plain_use(node))
 
 

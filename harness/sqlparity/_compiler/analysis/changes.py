@@ -28,7 +28,7 @@ def may_change_tables(statement: Bound, catalog: Catalog) -> bool:
     if any(written_table(write).name in tables for write in writes_in(statement.tree)):
         return True
     # Whatever its own volatility, a function that was not inlined can call one that writes.
-    return not _calls(statement).isdisjoint(catalog.functions)
+    return bool(catalog.functions) and not _calls(statement).isdisjoint(catalog.functions)
 
 
 def _calls(statement: Bound) -> set[str]:

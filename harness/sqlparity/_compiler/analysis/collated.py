@@ -13,10 +13,10 @@ from sqlparity._compiler.analysis.constructs import (
 )
 from sqlparity._compiler.analysis.keys import fields_of, matched_by, sorted_by
 from sqlparity._compiler.collations import Collation, Rules, derived_from
-from sqlparity._compiler.facts import facts, has_facts, type_of
+from sqlparity._compiler.facts import Facts, facts, has_facts, type_of
 from sqlparity._compiler.frontend.types.calls import arguments, call_name
 from sqlparity._compiler.frontend.types.predicates import compared_query
-from sqlparity._compiler.trees import branches, facts_in, is_assignment, top_down
+from sqlparity._compiler.trees import branches, is_assignment, top_down
 
 # What these give does not depend on the collation, or `rewrite/caseless/` writes them out.
 _PORTED = """
@@ -33,9 +33,9 @@ _REGEXPS = (exp.SimilarTo, exp.RegexpLike, exp.RegexpILike)
 _BINARY = 'add COLLATE "C", with lower() or ILIKE to ignore case'
 
 
-def has_icu_text(tree: exp.Expr) -> bool:
-    """Tell whether any value of a tree is under an ICU collation."""
-    return any(known.collation.is_icu for known in facts_in(tree))
+def has_icu_text(values: Iterable[Facts]) -> bool:
+    """Tell whether any of the values is under an ICU collation."""
+    return any(known.collation.is_icu for known in values)
 
 
 def collation_of(values: Iterable[exp.Expr]) -> Collation:

@@ -30,7 +30,7 @@ def matched_by(select: exp.Expr) -> list[exp.Expr]:
             on = node.args.get("on")
             keys += on.expressions if on else node.expressions
             keys += select.expressions if node.parent is select and not on else []
-    if isinstance(select, exp.SetOperation) and _drops_duplicates(select):
+    if isinstance(select, exp.SetOperation) and _drops_duplicates(select) and not _is_link(select):
         keys += [each for branch in branches(select) for each in branch.expressions]
     return [value for key in keys for value in _behind(key.unalias(), select) if has_facts(value)]
 
@@ -54,6 +54,12 @@ def _drops_duplicates(operation: exp.SetOperation) -> bool:
     return bool(operation.args.get("distinct")) or not isinstance(operation, exp.Union)
 
 
+def _is_link(operation: exp.SetOperation) -> bool:
+    """Tell the inside of a chain of one operator, whose last link matches all the same values."""
+    outer = operation.parent
+    return isinstance(outer, type(operation)) and _drops_duplicates(outer)
+
+
 def _behind(key: exp.Expr, query: exp.Expr) -> list[exp.Expr]:
     """List the values that a key stands for, if it names an output column."""
     if not names_output(key):
@@ -67,11 +73,11 @@ def _behind(key: exp.Expr, query: exp.Expr) -> list[exp.Expr]:
 
 def occurrences(select: exp.Expr, values: Sequence[exp.Expr]) -> Iterator[exp.Expr]:
     """Yield the nodes equal to any of `values` in the clauses from GROUP BY on."""
-    kinds = {type(value) for value in values}
+    wanted, kinds = set(values), set(map(type, values))
     later = [select.args.get(key) for key in ("group", "having", "order")]
     for clause in [*select.expressions, *filter(None, later)] if values else []:
         alike = (node for node in own_nodes(clause) if type(node) in kinds and has_facts(node))
-        yield from (node for node in alike if node in values)
+        yield from (node for node in alike if node in wanted)
 
 
 def mark_group_keys(tree: exp.Expr) -> None:

@@ -3,7 +3,9 @@
 import math
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from decimal import Decimal
 from fractions import Fraction
+from functools import cache
 from itertools import product
 from operator import add, mul, sub, truediv
 
@@ -71,6 +73,7 @@ _OPERATORS: dict[object, Callable[[Number, Number], Number]] = {
 }
 
 
+@cache
 def range_of_type(held: SqlType) -> Range:
     """Return what a type can hold."""
     if held.is_integer:
@@ -103,13 +106,21 @@ def may_be_zero(node: exp.Expr) -> bool:
 
 
 def _spanning(numbers: Iterable[Number]) -> Range:
-    listed = [max(-_HUGE, min(number, _HUGE)) for number in numbers]
-    return Range(min(listed), max(listed))
+    listed = list(numbers)
+    return Range(max(-_HUGE, min(*listed, _HUGE)), min(_HUGE, max(*listed, -_HUGE)))
+
+
+def _only(constant: Decimal) -> Range:
+    # Arithmetic on fractions is many times slower than on integers.
+    exact = Fraction(constant)
+    return _spanning([exact.numerator if exact.denominator == 1 else exact])
 
 
 def _computed(node: exp.Expr) -> Range | None:
+    if isinstance(node, exp.Column):
+        return None
     if (constant := number_of(node)) is not None:
-        return _spanning([Fraction(constant)])
+        return _only(constant)
     if isinstance(node, exp.Cast):
         return _cast(node)
     if isinstance(node, exp.Window | exp.Filter):
@@ -133,7 +144,7 @@ def _cast(node: exp.Cast) -> Range | None:
     if not wanted.is_number:
         return None
     if (constant := read_number(text_of(node.this) or "")) is not None:
-        operand = _spanning([Fraction(constant)])
+        operand = _only(constant)
     elif not given.type.is_text:
         operand = range_of(node.this)
     elif wanted.is_integer and (length := longest_text(given)) is not None:

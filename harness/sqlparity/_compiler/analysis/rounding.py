@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 
 from sqlglot import exp
 
+from sqlparity._compiler.analysis.origins import Origins
 from sqlparity._compiler.analysis.ranges import range_of
 from sqlparity._compiler.facts import facts, has_facts, type_of
 from sqlparity._compiler.frontend.types.calls import arguments, call_name
@@ -47,17 +48,17 @@ class _Estimate:
     gain: float = 0.0
 
 
-def roundings_of(query: exp.Expr) -> list[Rounding]:
+def roundings_of(query: exp.Expr, origins: Origins) -> list[Rounding]:
     """Return the rounding of each column of a bound query."""
-    estimator = _Estimator(query)
+    estimator = _Estimator(origins)
     columns = zip(*(select.expressions for select in branches(query)), strict=True)
     found = (_widest([estimator.of(each) for each in column]).rounding for column in columns)
     return [replace(each, residue=min(each.residue, LARGEST_RESIDUE)) for each in found]
 
 
 class _Estimator:
-    def __init__(self, query: exp.Expr) -> None:
-        self._query = query
+    def __init__(self, origins: Origins) -> None:
+        self._origins = origins
         self._estimates: dict[int, _Estimate] = {}
 
     def of(self, node: exp.Expr) -> _Estimate:
@@ -80,7 +81,7 @@ class _Estimator:
             step = _FLOAT_STEP if known.type.is_float else 0.0
             if constant is not None:
                 return _Estimate(Rounding(step), min(abs(float(constant)), 10.0**_MOST_DIGITS))
-            return _Estimate(Rounding(step), gain=0.0 if node.find(exp.Mul, exp.Div) else 1.0)
+            return _Estimate(Rounding(step), gain=0.0 if nodes_of(node, exp.Mul, exp.Div) else 1.0)
         operands = self._operands(node)
         found = _computed(node, operands, [self.of(each) for each in operands])
         if not _is_fixed_point(node):
@@ -92,7 +93,7 @@ class _Estimator:
 
     def _operands(self, node: exp.Expr) -> list[exp.Expr]:
         if isinstance(node, exp.Column):
-            return self._definitions(node)
+            return self._origins.definitions_of(node)
         if isinstance(node, exp.Subquery):
             return [select.expressions[0] for select in branches(node.this)]
         if isinstance(node, exp.Case):
@@ -101,19 +102,6 @@ class _Estimator:
         return (
             arguments(node) if call_name(node) else list(filter(has_facts, node.iter_expressions()))
         )
-
-    def _definitions(self, column: exp.Column) -> list[exp.Expr]:
-        """Find what computes a column of a subquery or CTE. One of a table or view has nothing."""
-        tables = nodes_of(self._query, exp.Table)
-        names = {column.table, *(table.name for table in tables if table.alias == column.table)}
-        return [
-            value
-            for source in nodes_of(self._query, exp.Subquery, exp.Lateral, exp.CTE)
-            if source.alias and source.alias in names and (selects := branches(source.this))
-            for values in zip(*(select.expressions for select in selects), strict=True)
-            if values[0].alias == column.name
-            for value in values
-        ]
 
 
 def _computed(node: exp.Expr, operands: Sequence[exp.Expr], given: list[_Estimate]) -> _Estimate:

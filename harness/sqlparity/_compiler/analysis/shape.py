@@ -28,8 +28,9 @@ def shape_of(statement: exp.Expr, source: Source) -> ResultShape | None:
 
 
 def _shape_of_query(query: exp.Expr, source: Source) -> ResultShape:
-    describe = partial(_column, Origins())
-    columns = tuple(map(describe, outputs(query), roundings_of(query), given_columns(query)))
+    origins = Origins()
+    roundings = roundings_of(query, origins)
+    columns = tuple(map(partial(_column, origins), outputs(query), roundings, given_columns(query)))
     if not (order := items_in(query, "order")):
         return ResultShape(columns)
     positions = {column.alias: index for index, column in enumerate(outputs(query))}

@@ -14,7 +14,7 @@ from sqlparity._compiler.facts import facts, is_opaque, narrowed, type_of
 from sqlparity._compiler.frontend.json.operations import BUILDING, operation_of
 from sqlparity._compiler.frontend.types.derived import longest_text
 from sqlparity._compiler.rewrite.rules import Context
-from sqlparity._compiler.trees import Names, nodes_of
+from sqlparity._compiler.trees import Contents, Names, nodes_of
 from sqlparity._core.errors import Location, RefusalError
 from sqlparity._core.types import Kind, SqlType
 
@@ -59,7 +59,7 @@ def _only_builds_json(formula: exp.Expr) -> bool:
     """Tell that a formula looks into no JSON or array, for which it could need a subquery."""
     calls = (each for each in nodes_of(formula, exp.Anonymous) if is_opaque(type_of(each)))
     builds = all(_builds_json(each) or each.name == "coalesce" for each in calls)
-    return builds and not any(operations_on_carried(formula, [_builds_json]))
+    return builds and not any(operations_on_carried(Contents(formula), [_builds_json]))
 
 
 def _builds_json(node: exp.Expr) -> bool:

@@ -20,6 +20,9 @@ from sqlparity._compiler.printing.parentheses import needs_parentheses
 from sqlparity._compiler.trees import bottom_up, has_any, keeping_comments, put
 from sqlparity._core.scripts import placeholder
 
+_NAMES = (exp.Identifier, exp.Column)
+# Up to its last underscores, since a real line break after it would supply those.
+_LINE_MARK = Generator.SENTINEL_LINE_BREAK.strip("_")
 _WIDTH = 96
 _PRIVATE_USE = 0xE000
 
@@ -60,10 +63,10 @@ class Printer:
 
     def text(self, tree: exp.Expr) -> str:
         for node in bottom_up(tree, enter_columns=True):
-            if isinstance(node, exp.Identifier):
+            if type(node) is exp.Identifier:
                 self._spell(node)
             self._hide_line_marks(node)
-            if isinstance(node, exp.Identifier | exp.Column):
+            if isinstance(node, _NAMES):
                 continue
             parent, key, index = node.parent, node.arg_key, node.index
             is_enclosed = parent is not None and needs_parentheses(node)
@@ -97,9 +100,7 @@ class Printer:
 
     def _hide_line_marks(self, node: exp.Expr) -> None:
         """The generator marks line breaks with a word, which a user's text may hold too."""
-        mark, text = self.generator.SENTINEL_LINE_BREAK, node.args.get("this")
-        # Up to its last underscores, since a real line break after it would supply those.
-        word = mark.strip("_")
+        word, text = _LINE_MARK, node.args.get("this")
         if isinstance(text, str) and word in text:
             node.set("this", text.replace(word, self.stand_in(word, word)))
         if node.comments:

@@ -60,7 +60,7 @@ def fold_constants(node: exp.Expr, _: Context) -> exp.Expr | None:
         folded = _negated(node.this)
     elif isinstance(node, exp.Anonymous):
         folded = _flattened(node)
-    elif _may_become_literal(node):
+    elif _may_fold(node) and _may_become_literal(node):
         folded = _chosen(node) if isinstance(node, exp.Case) else _computed(node)
     else:
         return None
@@ -77,6 +77,12 @@ def _integer(node: exp.Expr | None) -> int | None:
         return None if inner is None else -inner
     is_whole = isinstance(node, exp.Literal) and not node.is_string and node.name.isdecimal()
     return int(node.name) if node and is_whole and int(node.name) <= _LARGEST else None
+
+
+def _may_fold(node: exp.Expr) -> bool:
+    """Rule out most nodes by one operand, before their surroundings are searched."""
+    operand = node.args["ifs"][0].args["true"] if isinstance(node, exp.Case) else node.expression
+    return _integer(operand) is not None
 
 
 def _may_become_literal(node: exp.Expr) -> bool:

@@ -110,7 +110,8 @@ class Rule:
     The rules that lower values are tried in turn on each node instead: see `values/lowering.py`.
 
     `needs`, if given, only saves time: the rule is skipped for a tree with none of those functions
-    or exact classes, so it must have nothing to do there.
+    or exact classes, so it must have nothing to do there. So does `needs_node`, for a tree in which
+    no node passes that test.
     """
 
     name: str
@@ -118,6 +119,7 @@ class Rule:
     on: tuple[Construct, ...]
     rewrite: Rewrite
     needs: tuple[Construct, ...] = ()
+    needs_node: Callable[[exp.Expr], bool] | None = None
 
     @cached_property
     def constructs(self) -> frozenset[Construct]:
@@ -138,6 +140,11 @@ def needing(*constructs: Construct) -> Callable[[Rule], Rule]:
     return lambda base: replace(base, needs=constructs)
 
 
+def needing_node(test: Callable[[exp.Expr], bool]) -> Callable[[Rule], Rule]:
+    """Set the `needs_node` of the decorated rule."""
+    return lambda base: replace(base, needs_node=test)
+
+
 def amending(base: Rule) -> Callable[[Callable[[Any, exp.Expr], exp.Expr]], Rule]:
     """Make a rule like `base`, whose node and result then go through the decorated function."""
 
@@ -156,9 +163,9 @@ def apply_rules(tree: exp.Expr, rules: Iterable[Rule], context: Context) -> exp.
     census: _Census | None = None
     for each in rules:
         matches, size = [tree], 0
-        if each.on or each.needs:
+        if each.on or each.needs or each.needs_node:
             census = census or _Census(tree)
-            if each.needs and not census.has_any(each.needs):
+            if not census.has_what_is_needed(each):
                 continue
             matches = census.matches(each.constructs) if each.on else matches
             size = census.size
@@ -194,8 +201,10 @@ class _Census:
             self._places[self._nodes[place].name].append(place)
         self._constructs = frozenset(self._places)
 
-    def has_any(self, constructs: Iterable[Construct]) -> bool:
-        return not self._constructs.isdisjoint(constructs)
+    def has_what_is_needed(self, by: Rule) -> bool:
+        if by.needs and self._constructs.isdisjoint(by.needs):
+            return False
+        return by.needs_node is None or any(map(by.needs_node, self._nodes))
 
     def matches(self, wanted: frozenset[Construct]) -> list[exp.Expr]:
         if not (present := wanted & self._constructs):

@@ -1,6 +1,7 @@
 """Keywords that sqlglot takes as optional, or more than once, although PostgreSQL does not."""
 
 from collections.abc import Sequence
+from itertools import chain
 
 _AFTER_A_KEY = (
     ", ) ; LIMIT OFFSET FETCH FOR ROWS RANGE GROUPS ON RETURNING WITH UNION INTERSECT EXCEPT"
@@ -40,6 +41,10 @@ UNFINISHED = frozenset(
     {"AND", "ANY", "BOTH", "CASE", "CAST", "COLLATE", "ELSE", "FOR", "FROM", "IN", "INTO", "JOIN"}
     | {"LATERAL", "LEADING", "LIKE", "NOT", "OR", "THEN", "TRAILING", "USING", "WHEN", "WITH"}
     | {"=", "<>", "<", "<=", ">", ">=", "+", "-", "/", "||"}
+)
+# No other word ends a phrase of these tables.
+LAST_WORDS = frozenset(
+    phrase.split()[-1] for phrase in chain(_FOLLOWERS, PARTNERS, UNFINISHED, *PARTNERS.values())
 )
 
 

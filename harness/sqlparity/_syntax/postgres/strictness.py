@@ -7,7 +7,7 @@ from sqlglot.parsers.postgres import PostgresParser
 from sqlglot.tokenizer_core import Token, TokenType
 
 from sqlparity._core.errors import RefusalError, did_you_mean
-from sqlparity._syntax.postgres.phrases import PARTNERS, UNFINISHED, expected_after
+from sqlparity._syntax.postgres.phrases import LAST_WORDS, PARTNERS, UNFINISHED, expected_after
 from sqlparity._syntax.postgres.sqlglot_text import (
     CLOSERS,
     MAX_NESTING,
@@ -32,6 +32,7 @@ CLAUSES = {
     "FETCH": 8,
 }
 ENDS = frozenset({",", ")", "]", ";", *SET_OPERATORS, *CLAUSES} - {"SELECT"})
+_AFTER_A_LABEL = ENDS - {")"} | {"INTO"}
 _NEED_MORE = frozenset(
     {",", "WHERE", "GROUP BY", "HAVING", "ORDER BY", "LIMIT", "OFFSET", "ON", "PARTITION BY"}
 )
@@ -61,7 +62,7 @@ def check_grammar(text: SqlglotText, tokens: Sequence[Token]) -> None:
     for index, token in enumerate(tokens):
         before, word, after = words[index - 1], words[index], words[index + 1]
         _check_neighbours(text, tokens, index, (before, word, after))
-        if not _may_be_label(levels[-1], words, index):
+        if word in LAST_WORDS and not _may_be_label(levels[-1], words, index):
             _check_phrase(text, tokens, words, index, levels[-1])
         if before == "::" or (before == "AS" and levels[-1].is_cast):
             _check_type(text, token)
@@ -130,14 +131,14 @@ def _may_be_label(level: _Level, words: list[str], index: int) -> bool:
     """Nearly any keyword may name an output column, even without AS, and FILTER a table."""
     if level.clause == CLAUSES["FROM"] and words[index - 1] == "FILTER":
         return True
-    is_last = words[index + 1] in ENDS - {")"} | {"INTO"}
+    is_last = words[index + 1] in _AFTER_A_LABEL
     return level.clause <= CLAUSES["SELECT"] and (is_last or words[index - 1] == "AS")
 
 
 def _check_phrase(
     text: SqlglotText, tokens: Sequence[Token], words: list[str], index: int, level: _Level
 ) -> None:
-    token, before, word, after = tokens[index], *(words[index + step] for step in (-1, 0, 1))
+    token, before, word, after = tokens[index], words[index - 1], words[index], words[index + 1]
     if expected := expected_after(words, index):
         following = tokens[min(index + 1, len(tokens) - 1)]
         raise text.syntax_error(following, f"expected {' or '.join(expected[:3])}")

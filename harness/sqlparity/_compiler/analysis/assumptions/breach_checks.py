@@ -28,7 +28,14 @@ from sqlparity._compiler.printing.printer import print_tree
 from sqlparity._compiler.rewrite.expanding import expanded
 from sqlparity._compiler.rewrite.queries.scopes import repoint
 from sqlparity._compiler.rewrite.rules import Context
-from sqlparity._compiler.trees import Names, group_keys, native_type, nodes_of, table_alias
+from sqlparity._compiler.trees import (
+    Contents,
+    Names,
+    group_keys,
+    native_type,
+    nodes_of,
+    table_alias,
+)
 from sqlparity._compiler.writes import writes_in
 from sqlparity._core.compiled import Assumption
 from sqlparity._core.scripts import Statement, Step, map_statements
@@ -51,7 +58,7 @@ def breach_check(
         tree = None
         if isinstance(bound := each.action, Bound):
             context = Context(postgres, each.catalog, bound.location, Names(bound.names))
-            tree = expanded(bound.tree, context).copy()
+            tree = expanded(Contents(bound.tree), context).tree.copy()
         uses = (use for d in dialects for use in assumption_uses(tree, d)) if tree else ()
         watched = [use for use in uses if use.name == assumption.name and _can_watch(use)]
         _watch_all(watched, watchers)

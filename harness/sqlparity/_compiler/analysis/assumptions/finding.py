@@ -14,14 +14,15 @@ from sqlparity._compiler.analysis.assumptions.uses import (
     AssumptionUse,
     Finder,
 )
+from sqlparity._compiler.analysis.collated import has_icu_text
 from sqlparity._compiler.catalog import TableDef
 from sqlparity._compiler.dialect import Dialect
-from sqlparity._compiler.facts import facts, has_facts, type_of
+from sqlparity._compiler.facts import FACTS, facts, has_facts, type_of
 from sqlparity._compiler.frontend.types.calls import is_aggregate
 from sqlparity._compiler.frontend.types.constants import integer_of, text_of
 from sqlparity._compiler.frontend.types.overloads import MOMENTS
 from sqlparity._compiler.rewrite.rules import Context
-from sqlparity._compiler.trees import all_nodes, facts_in, nodes_of, top_down
+from sqlparity._compiler.trees import all_nodes, nodes_of, top_down
 from sqlparity._core.compiled import Assumption
 from sqlparity._core.tables import Table
 from sqlparity._core.types import Kind
@@ -32,22 +33,24 @@ _STRINGS = (Kind.TEXT, Kind.CHAR, Kind.BYTEA, Kind.UNKNOWN)
 
 def assumption_uses(tree: exp.Expr, dialect: Dialect) -> Iterator[AssumptionUse]:
     """Yield each place where a bound statement relies on an assumption."""
-    listed, values = dialect.values.assumptions, facts_in(tree)
+    listed, nodes = dialect.values.assumptions, top_down(tree)
+    values = FACTS.among(nodes)
+    kinds = {known.type.kind for known in values}
     finders: list[Finder] = []
-    if any(known.type.kind in _STRINGS or known.may_be_empty for known in values):
+    if kinds.intersection(_STRINGS) or any(known.may_be_empty for known in values):
         finders += listed.text
-    if any(known.type.kind in _FRACTIONS for known in values):
+    if kinds.intersection(_FRACTIONS):
         finders += listed.fractions
-    if any(known.type.kind in MOMENTS for known in values):
+    if kinds.intersection(MOMENTS):
         finders += listed.dates
-    if any(known.type.kind in (Kind.INTERVAL, Kind.TIME) for known in values):
+    if kinds & {Kind.INTERVAL, Kind.TIME}:
         finders += listed.lengths_of_time
     if any(known.type.is_carried for known in values):
         finders += listed.carried
-    if listed.text and any(known.collation.is_icu for known in values):
+    if listed.text and has_icu_text(values):
         finders.append(icu_text)
     finders += listed.always
-    for node in top_down(tree) if finders else ():
+    for node in nodes if finders else ():
         for find in finders:
             yield from find(node)
 

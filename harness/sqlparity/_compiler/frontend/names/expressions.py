@@ -24,6 +24,7 @@ from sqlparity._compiler.trees import (
     keeping_comments,
     outputs,
     own_nodes,
+    put,
     tables_in,
 )
 from sqlparity._core.errors import did_you_mean
@@ -118,7 +119,7 @@ def _with_resolved_parts(node: exp.Expr, scope: Scope) -> exp.Expr:
     for child in children(node):
         key, index = child.arg_key, child.index
         if key and (bound := resolve(child, scope)) is not child:
-            node.set(key, bound, index)
+            put(bound, node, key, index)
     return node
 
 

@@ -10,6 +10,7 @@ from sqlparity._compiler.frontend.types.coercion import coerce, is_untyped
 from sqlparity._compiler.frontend.types.constants import text_of
 from sqlparity._compiler.frontend.types.datatypes import BIGINT, INT
 from sqlparity._compiler.frontend.types.derived import computed
+from sqlparity._compiler.trees import children
 from sqlparity._core.types import Kind, SqlType
 from sqlparity._syntax.bits import read_bits
 
@@ -42,8 +43,8 @@ def length_of(node: exp.Expr) -> int | None:
 
 def operation(node: exp.Expr) -> Facts | None:
     """Describe an operation on bit strings, if the node is one that we know."""
-    given, construct = list(node.iter_expressions()), call_name(node) or type(node)
-    if not any(map(is_bits, given)) or construct not in OPERATIONS:
+    construct = call_name(node) or type(node)
+    if construct not in OPERATIONS or not any(map(is_bits, given := children(node))):
         return None
     wanted, result = OPERATIONS[construct]
     if len(given) != len(wanted) or not all(map(_is_taken, given, wanted)):

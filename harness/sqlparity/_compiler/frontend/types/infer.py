@@ -8,7 +8,16 @@ from sqlglot import exp
 
 from sqlparity._compiler.annotations import ENUM_LABELS
 from sqlparity._compiler.collations import RULES, Collation
-from sqlparity._compiler.facts import UNKNOWN, Digits, Facts, facts, has_facts, type_of, with_facts
+from sqlparity._compiler.facts import (
+    FACTS,
+    UNKNOWN,
+    Digits,
+    Facts,
+    facts,
+    has_facts,
+    type_of,
+    with_facts,
+)
 from sqlparity._compiler.frontend.json import operations as json
 from sqlparity._compiler.frontend.types import (
     array_operations,
@@ -26,6 +35,7 @@ from sqlparity._compiler.frontend.types.fields import field_name, has_field
 from sqlparity._compiler.frontend.types.overloads import MOMENTS
 from sqlparity._compiler.frontend.types.sizes import with_size
 from sqlparity._compiler.places import invalid
+from sqlparity._compiler.trees import children
 from sqlparity._core.types import Kind, SqlType
 
 _HAVE_FIELDS = (*MOMENTS, Kind.TIME, Kind.INTERVAL, Kind.UNKNOWN)
@@ -46,9 +56,7 @@ def infer(node: exp.Expr) -> Facts:
     describe = _DESCRIBERS.get(type(node), lambda _: Facts(UNKNOWN))
     special = json.describe(node) or array_operations.describe(node) or bits.operation(node)
     known = with_size(node, special or describe(node))
-    if not known.volatile and any(
-        has_facts(each) and facts(each).volatile for each in node.iter_expressions()
-    ):
+    if not known.volatile and any(each.volatile for each in FACTS.among(children(node))):
         known = replace(known, volatile=True)
     with_facts(node, known)
     return known

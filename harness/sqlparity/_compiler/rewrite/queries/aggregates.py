@@ -124,7 +124,8 @@ def compute_before_subqueries(select: exp.Select, context: Context) -> exp.Expr 
 
 @rule("subquery-in-aggregate", "a subquery may not stand in this aggregate or key", exp.Select)
 def compute_before_grouping(select: exp.Select, context: Context) -> exp.Expr | None:
-    keys = [key for key in group_keys(select) if _is_barred_key(key, select)]
+    uses = scopes.uses_of_keys(select)
+    keys = [key for key in group_keys(select) if _is_barred_key(key, uses.get(key, []), select)]
     values = []
     if not context.dialect.queries.allows_subquery_in_aggregate:
         tables = scopes.source_names(select)
@@ -141,11 +142,10 @@ def compute_before_grouping(select: exp.Select, context: Context) -> exp.Expr | 
     return select
 
 
-def _is_barred_key(key: exp.Expr, select: exp.Select) -> bool:
+def _is_barred_key(key: exp.Expr, uses: list[exp.Expr], select: exp.Select) -> bool:
     """Tell whether a lowered key is a constant, holds a subquery or is used inside one."""
     if isinstance(key, exp.Column):
         return False
     if scopes.has_subquery(key) or not scopes.outer_columns(key):
         return True
-    uses = (node for clause in scopes.result_nodes(select) for node in clause.walk() if node == key)
     return any(use.parent_select is not select for use in uses)

@@ -94,14 +94,15 @@ def _append_bit(bits: exp.Expr, bit: exp.Expr) -> exp.Expr:
     "computed-group-keys", "the target would not recognise this key, so it gets a name", exp.Select
 )
 def name_computed_keys(select: exp.Select, context: Context) -> exp.Expr | None:
-    keys = [key for key in group_keys(select) if _needs_name(key, select)]
+    uses = scopes.uses_of_keys(select)
+    keys = [key for key in group_keys(select) if _needs_name(key, uses.get(key, []), select)]
     if not keys:
         return None
     layers.below_groups(select, context, keys=keys)
     return select
 
 
-def _needs_name(key: exp.Expr, select: exp.Select) -> bool:
+def _needs_name(key: exp.Expr, uses: list[exp.Expr], select: exp.Select) -> bool:
     tables = scopes.source_names(select)
     if isinstance(key, exp.Column):
         return key.table not in tables
@@ -114,7 +115,6 @@ def _needs_name(key: exp.Expr, select: exp.Select) -> bool:
     if any(call_name(node) == "initcap" for node in key.walk()):
         return True
     # Lowering may write the key differently as a part of something larger.
-    uses = (node for clause in scopes.result_nodes(select) for node in clause.walk() if node == key)
     return type_of(key).kind is Kind.BOOLEAN or any(not _stands_alone(use, select) for use in uses)
 
 
@@ -124,9 +124,11 @@ def _stands_alone(value: exp.Expr, select: exp.Select) -> bool:
 
 @rule("single-group", "HAVING alone does not make one group of all rows", exp.Select)
 def force_single_group(select: exp.Select, context: Context) -> exp.Expr | None:
-    if select.args.get("group") or not scopes.is_grouped(select):
+    if select.args.get("group"):
         return None
     aggregates = scopes.aggregates_of(select)
+    if not aggregates and not select.args.get("having"):
+        return None
     outputs = {id(node) for output in select.expressions for node in all_nodes(output)}
     if any(id(call) in outputs for call in aggregates):
         return None

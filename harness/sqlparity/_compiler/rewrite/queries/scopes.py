@@ -9,6 +9,7 @@ from sqlparity._compiler.frontend.names.annotate import is_volatile, whole_aggre
 from sqlparity._compiler.frontend.types.calls import is_aggregate
 from sqlparity._compiler.trees import (
     all_nodes,
+    group_keys,
     identifier,
     names_output,
     nodes_of,
@@ -30,6 +31,18 @@ def clause_nodes(query: exp.Expr, clauses: Iterable[str]) -> list[exp.Expr]:
 def result_nodes(select: exp.Expr) -> list[exp.Expr]:
     """List the clauses that are evaluated after any grouping."""
     return clause_nodes(select, ("expressions", "having", "distinct", "order"))
+
+
+def uses_of_keys(select: exp.Expr) -> dict[exp.Expr, list[exp.Expr]]:
+    """List where each computed key of GROUP BY is repeated in those clauses."""
+    keys = (key for key in group_keys(select) if not isinstance(key, exp.Column))
+    uses: dict[exp.Expr, list[exp.Expr]] = {key: [] for key in keys}
+    kinds = set(map(type, uses))
+    for clause in result_nodes(select) if uses else ():
+        for node in all_nodes(clause):
+            if type(node) in kinds and node in uses:
+                uses[node].append(node)
+    return uses
 
 
 def sources(holder: exp.Expr) -> Iterator[exp.Expr]:

@@ -7,13 +7,14 @@ its replacement. What no rule takes is refused.
 
 from collections import defaultdict
 from collections.abc import Iterable
-from functools import partial
+from functools import cache, partial
 
 from sqlglot import exp
 
 from sqlparity._compiler.analysis.constructs import construct_of
 from sqlparity._compiler.analysis.keys import GROUP_KEY, mark_group_keys
 from sqlparity._compiler.annotations import VOLATILE, Annotation
+from sqlparity._compiler.dialect import Dialect
 from sqlparity._compiler.facts import (
     facts,
     has_facts,
@@ -35,6 +36,7 @@ from sqlparity._core.compiled import FiredRule
 from sqlparity._core.errors import RefusalError
 from sqlparity._core.types import Kind, SqlType
 
+_ALWAYS_HELD = (exp.Column, exp.Literal, exp.Null, exp.Subquery)
 _FINISHED = Annotation[bool]("finished_aggregate")
 
 
@@ -95,9 +97,10 @@ class _Lowering:
     def _apply(self, node: exp.Expr, context: Context) -> exp.Expr:
         known = facts(node)
         _check_type(node, context)
+        place = None
         for each in self._rules.get(construct_of(node), ()):
             is_first = each.why and each.name not in context.rules
-            place = location(node) if is_first else None
+            place = place or (location(node) if is_first else None)
             lowered = each.rewrite(node, context)
             if lowered is None:
                 continue
@@ -159,14 +162,19 @@ def _check_type(node: exp.Expr, context: Context) -> None:
     if isinstance(node, exp.Tuple):
         # The rules of `queries/rows.py` have written out every row that can be.
         context.refuse(node, f"{context.product} has no row values", "use its fields one by one")
-    if isinstance(node, exp.Literal | exp.Null | exp.Column | exp.Subquery):
+    if isinstance(node, _ALWAYS_HELD):
         return
     if kind is Kind.UNKNOWN and not isinstance(node, exp.Cast):
         raise _unportable(node, context)
-    if context.dialect.column_type(SqlType(kind)) is None:
+    if not _is_held(kind, context.dialect):
         name = "of this value" if kind is Kind.UNKNOWN else kind
         reason = f"{context.product} has no equivalent of the type {name}"
         context.refuse(node, reason, "use a number, text, a date or a timestamp")
+
+
+@cache
+def _is_held(kind: Kind, dialect: Dialect) -> bool:
+    return dialect.column_type(SqlType(kind)) is not None
 
 
 def _unportable(node: exp.Expr, context: Context) -> RefusalError:

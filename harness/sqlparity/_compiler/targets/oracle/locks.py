@@ -8,7 +8,7 @@ from sqlparity._compiler.ddl.storage import is_held
 from sqlparity._compiler.frontend.names.items import table_item
 from sqlparity._compiler.frontend.types.constants import integer_of
 from sqlparity._compiler.locks import LOCK, IfLocked
-from sqlparity._compiler.rewrite.rules import Context, rule
+from sqlparity._compiler.rewrite.rules import Context, needing_node, rule
 from sqlparity._compiler.trees import from_items, has_any, nodes_of
 
 _WAITS = {IfLocked.WAIT: None, IfLocked.SKIP: False, IfLocked.FAIL: True}
@@ -39,6 +39,7 @@ def drop_idle_limit(select: exp.Select, context: Context) -> exp.Expr | None:
     return select
 
 
+@needing_node(LOCK.is_on)
 @rule("for-update", "Oracle has one kind of row lock, and names a column to choose its table")
 def spell_lock(tree: exp.Expr, context: Context) -> exp.Expr | None:
     locked = list(filter(LOCK.is_on, nodes_of(tree, exp.Table)))

@@ -18,7 +18,7 @@ from sqlparity._compiler.frontend.types.constants import text_of
 from sqlparity._compiler.frontend.types.predicates import compared_query
 from sqlparity._compiler.frontend.types.sizes import is_long
 from sqlparity._compiler.rewrite import build
-from sqlparity._compiler.rewrite.rules import Context, rule
+from sqlparity._compiler.rewrite.rules import Context, needing_node, rule
 from sqlparity._compiler.rewrite.templates import render, render_strict
 from sqlparity._compiler.targets.oracle.large_objects import conversions, uses
 from sqlparity._compiler.targets.oracle.large_objects.conversions import (
@@ -26,7 +26,7 @@ from sqlparity._compiler.targets.oracle.large_objects.conversions import (
     as_short,
     widen,
 )
-from sqlparity._compiler.trees import facts_in, rewritten
+from sqlparity._compiler.trees import rewritten
 from sqlparity._core.compiled import Assumption
 from sqlparity._core.types import LONGEST_SHORT, SHORT_CHARACTERS, Kind
 
@@ -87,11 +87,10 @@ def _is_plain_pattern(value: exp.Expr) -> bool:
     return text is not None and not is_long(value) and set(text).isdisjoint("%_\\")
 
 
+@needing_node(is_long)
 @rule("", "")
 def fit_operands(tree: exp.Expr, context: Context) -> exp.Expr | None:
     """Convert each value that is not held as its place needs it."""
-    if not any(known.is_long for known in facts_in(tree)):
-        return None
     return rewritten(tree, lambda node: _fitted(node, context) if has_facts(node) else node)
 
 

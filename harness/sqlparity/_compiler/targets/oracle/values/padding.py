@@ -14,7 +14,7 @@ from sqlparity._compiler.frontend.types.calls import call, call_name
 from sqlparity._compiler.frontend.types.predicates import compared_query
 from sqlparity._compiler.rewrite.build import wrap
 from sqlparity._compiler.rewrite.queries.scopes import result_nodes
-from sqlparity._compiler.rewrite.rules import Context, rule
+from sqlparity._compiler.rewrite.rules import Context, needing_node, rule
 from sqlparity._compiler.rewrite.templates import render, render_strict
 from sqlparity._compiler.trees import all_nodes, branches, group_keys
 from sqlparity._core.types import Kind
@@ -26,11 +26,16 @@ _BLIND_NODES = (*EQUALITIES, *ORDERINGS, exp.Is, exp.Cast, exp.Case, exp.Window,
 _BLIND_CALLS = ("count", "length", "char_length", "grouping")
 
 
+def _is_unsized(node: exp.Expr) -> bool:
+    """An output has the type of its whole column, in all branches of a set operation."""
+    held = node.parent if isinstance(node.parent, exp.Alias) and _is_char(node.parent) else node
+    return _is_char(held) and type_of(held).length is None
+
+
+@needing_node(_is_unsized)
 @rule("char-padding", _WHY)
 def trim_keys(tree: exp.Expr, context: Context) -> exp.Expr | None:
     nodes = all_nodes(tree)
-    if not any(map(_is_unsized, nodes)):
-        return None
     keys = {id(key): key for node in nodes for key in _keys(node) if not isinstance(key, exp.Null)}
     if not keys:
         return None
@@ -91,12 +96,6 @@ def _keys(node: exp.Expr) -> Iterator[exp.Expr]:
 
 def _is_char(node: exp.Expr | None) -> bool:
     return node is not None and has_facts(node) and type_of(node).kind is Kind.CHAR
-
-
-def _is_unsized(node: exp.Expr) -> bool:
-    """An output has the type of its whole column, in all branches of a set operation."""
-    held = node.parent if isinstance(node.parent, exp.Alias) and _is_char(node.parent) else node
-    return _is_char(held) and type_of(held).length is None
 
 
 def _is_mixed(node: exp.Expr) -> bool:

@@ -6,14 +6,15 @@ from sqlparity._compiler.analysis.constructs import construct_of
 from sqlparity._compiler.frontend.names.annotate import is_volatile
 from sqlparity._compiler.rewrite import build
 from sqlparity._compiler.rewrite.queries import hoisting
-from sqlparity._compiler.rewrite.rules import Context, rule
+from sqlparity._compiler.rewrite.rules import Construct, Context, needing, rule
 from sqlparity._compiler.trees import bottom_up, children, column_of
 
 _DEEPEST = 10
 # The functions are CASEs in disguise.
-_CASES = frozenset({exp.Case, "NULLIF", "COALESCE"})
+_CASES: frozenset[Construct] = frozenset({exp.Case, "NULLIF", "COALESCE"})
 
 
+@needing(*_CASES)
 @rule("shallow-case", "SQL Server nests CASE at most ten deep")
 def limit_case_depth(tree: exp.Expr, context: Context) -> exp.Expr | None:
     if not _too_deep(tree):

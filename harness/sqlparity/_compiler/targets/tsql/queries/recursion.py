@@ -10,7 +10,7 @@ from sqlparity._compiler.frontend.types.predicates import compared_query
 from sqlparity._compiler.rewrite import build
 from sqlparity._compiler.rewrite.queries import recursion, rows, scopes
 from sqlparity._compiler.rewrite.queries.recursion import recursive_rule
-from sqlparity._compiler.rewrite.rules import Context, rule
+from sqlparity._compiler.rewrite.rules import Context, needing, rule
 from sqlparity._compiler.targets.tsql.types import collated
 from sqlparity._compiler.trees import (
     column_of,
@@ -137,6 +137,7 @@ def check_lowered_member(cte: exp.CTE, context: Context) -> exp.Expr | None:
     return None
 
 
+@needing(exp.CTE)
 @rule("max-recursion", "SQL Server stops a recursion after 100 steps unless told otherwise")
 def lift_recursion_limit(tree: exp.Expr, context: Context) -> exp.Expr | None:
     if not any(map(recursion.is_recursive, nodes_of(tree, exp.CTE))):

@@ -6,7 +6,7 @@ from sqlparity._compiler.facts import facts, has_facts, type_of, with_facts_of
 from sqlparity._compiler.frontend.types.digits import covering, digits_of
 from sqlparity._compiler.frontend.types.overloads import MOMENTS
 from sqlparity._compiler.rewrite.build import wrap
-from sqlparity._compiler.rewrite.rules import Context, rule
+from sqlparity._compiler.rewrite.rules import Context, needing_node, rule
 from sqlparity._compiler.rewrite.templates import cast, render
 from sqlparity._compiler.rewrite.values import casts
 from sqlparity._compiler.rewrite.values.bytes import bytes_of_text
@@ -105,6 +105,11 @@ def as_type_of(node: exp.Expr, value: exp.Expr) -> exp.Expr:
     return cast(value, spelling) if spelling else value
 
 
+def _is_decimal(node: exp.Expr) -> bool:
+    return has_facts(node) and type_of(node).kind is Kind.DECIMAL
+
+
+@needing_node(_is_decimal)
 @rule("result-scale", "Babelfish guesses the scale of a computed decimal, and cuts off the rest")
 def state_result_scales(tree: exp.Expr, _: Context) -> exp.Expr | None:
     """Cast each computed decimal of the output to the type that SQL Server gives it anyway."""
@@ -125,7 +130,7 @@ def _is_computed_decimal(values: list[exp.Expr]) -> bool:
     if any(each.floating for each in known):
         return False
     is_plain = len(values) == 1 and (known[0].digits is None or values[0].is_number)
-    return not is_plain and any(type_of(each).kind is Kind.DECIMAL for each in values)
+    return not is_plain and any(map(_is_decimal, values))
 
 
 def _cast_unless_it_is(value: exp.Expr, spelling: str) -> bool:

@@ -15,10 +15,10 @@ from sqlparity._compiler.frontend.types.calls import arguments, call_name
 from sqlparity._compiler.frontend.types.constants import text_of
 from sqlparity._compiler.frontend.types.predicates import compared_query
 from sqlparity._compiler.rewrite.build import wrap
-from sqlparity._compiler.rewrite.rules import Context, rule
+from sqlparity._compiler.rewrite.rules import Context, needing_node, rule
 from sqlparity._compiler.targets.tsql.types import collated, other_collation
 from sqlparity._compiler.targets.tsql.values.seeks import add_plain_comparisons, follows_grouping
-from sqlparity._compiler.trees import bottom_up, branches, facts_in, nodes_of
+from sqlparity._compiler.trees import bottom_up, branches, nodes_of
 from sqlparity._core.types import Kind
 
 _SEARCHING = ("strpos", "replace", "translate", "split_part", "starts_with", "upper", "lower")
@@ -38,11 +38,14 @@ def searched(node: exp.Expr) -> list[exp.Expr]:
     return [each for each in operands if is_text(each)]
 
 
+def _is_sorted_otherwise(node: exp.Expr) -> bool:
+    return has_facts(node) and type_of(node).kind in _SORTED_OTHERWISE
+
+
+@needing_node(_is_sorted_otherwise)
 @rule("binary-collation", "SQL Server would compare this text ignoring case")
 def force_binary(tree: exp.Expr, context: Context) -> exp.Expr | None:
     """Add COLLATE wherever text that is not binary is compared, sorted or grouped."""
-    if not any(known.type.kind in _SORTED_OTHERWISE for known in facts_in(tree)):
-        return None
     before = len(nodes_of(tree, exp.Collate))
     if declared := other_collation(context.catalog.settings):
         for column in _table_columns(tree):
