@@ -67,11 +67,11 @@ def started_engines(options: RunOptions, for_one_run: bool = False) -> Iterator[
     uses_local = bool(others) or any(spec.is_bare for spec in specs)
     with Servers(options.accept_mssql_eula) as servers:
         with ThreadPoolExecutor(len(specs) + 1) as threads:
-            start = partial(threads.submit, _engine, servers, for_one_run)
-            pending = {spec.target: start(spec) for spec in specs}
+            start = partial(_engine, servers, for_one_run)
+            pending = {spec.target: threads.submit(start, spec) for spec in specs}
             source = pending.get(SOURCE)
             if source is None or uses_local:
-                source = start(LOCAL)
+                source = threads.submit(start, LOCAL)
             # Imported while the servers start, and inherited by every forked worker.
             if uses_local:
                 load_driver(LOCAL.target)

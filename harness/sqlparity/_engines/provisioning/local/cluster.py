@@ -77,7 +77,7 @@ def _pack(data: Path) -> bytes:
 def _unpack(template: Path, data: Path, binaries: Binaries) -> bool:
     """Say whether the archive was there, and whole."""
     data.mkdir(mode=0o700)
-    command = [sys.executable, "-I", "-S", unpacking.__file__, template, data]
+    command = [sys.executable, "-I", "-S", unpacking.__file__, str(template), str(data)]
     command += map(str, binaries.account or ())
     ended = subprocess.run(command, stderr=subprocess.DEVNULL, start_new_session=True)
     binaries.hand_over(data)
