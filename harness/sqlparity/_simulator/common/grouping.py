@@ -47,7 +47,7 @@ def _group_item(node: Node, scope: Scope[T]) -> str:
         sql = scope.rules.equality_key(key, node)
         # Of several spellings that count as equal, the vendor may return any.
         least = scope.rules.least(key)
-        shown = sql if sql == key.sql else f"CASE WHEN {sql} IS NOT NULL THEN {least} END"
+        shown = sql if sql == key.sql else f"CASE WHEN GROUPING({sql}) = 0 THEN {least} END"
         scope.groups.keys[mark] = GroupKey(sql, Value(scope.groups.output(shown), key.type))
         scope.groups.key_kinds.add(type(node))
     return scope.groups.keys[mark].sql

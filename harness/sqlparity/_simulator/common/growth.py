@@ -17,7 +17,7 @@ FENCE = "OFFSET 0"
 LONG = 300
 HEAVY = 4_000
 MOST_COPIED = 100_000
-MOST_REREADINGS = 300
+MOST_REREADINGS = 1_000
 
 _COLUMN = re.compile(r"\bt\d+\.[cg]\d+")
 
@@ -28,6 +28,7 @@ class Growth:
 
     weights: dict[str, int] = field(default_factory=dict)
     _subqueries: list[list[str]] = field(default_factory=list)
+    _copied: list[str] = field(default_factory=list)
     _rereadings: int = 0
 
     def weight(self, sql: str) -> int:
@@ -41,7 +42,7 @@ class Growth:
         # A view's query has no parent, and nor has the copy of a query that is needed again.
         self._rereadings = self._rereadings + (not query.parent) if self._subqueries else 0
         if self._rereadings > MOST_REREADINGS:
-            raise not_modelled(f"reading views or subqueries anew over {MOST_REREADINGS} times")
+            raise not_modelled(f"reading views or subqueries anew over {MOST_REREADINGS:,} times")
         self._subqueries.append([])
         try:
             yield
@@ -50,9 +51,16 @@ class Growth:
 
     def finish(self, query: Node, sql: str) -> None:
         """Hold a query to the limit on copies of its subqueries."""
-        check_copies(copies_in(sql, self._subqueries[-1]), query)
+        self.allow(copies_in(sql, self._subqueries[-1]), query)
         if len(self._subqueries) > 1:
             self._subqueries[-2].append(sql)
+
+    def allow(self, copies: Mapping[str, int], node: Node) -> None:
+        """Let stand what could not be written once, unless copies of copies pass the limit."""
+        is_large = sum(len(part) * count for part, count in copies.items()) > MOST_COPIED
+        if is_large and any(part.count(old) > 1 for part in copies for old in self._copied):
+            raise not_modelled(f"nesting that repeats over {MOST_COPIED:,} characters of SQL", node)
+        self._copied += copies
 
 
 def copies_in(sql: str, parts: Sequence[str]) -> dict[str, int]:
@@ -62,9 +70,3 @@ def copies_in(sql: str, parts: Sequence[str]) -> dict[str, int]:
     spare = len(sql) - sum(map(len, long))
     counts = ((part, sql.count(part) - given.count(part)) for part in long if len(part) <= spare)
     return {part: count for part, count in counts if count > 0}
-
-
-def check_copies(copies: Mapping[str, int], node: Node) -> None:
-    """Give no verdict where what could not be written once has grown past the limit."""
-    if sum(len(part) * count for part, count in copies.items()) > MOST_COPIED:
-        raise not_modelled(f"nesting that repeats over {MOST_COPIED:,} characters of SQL", node)

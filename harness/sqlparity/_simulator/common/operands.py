@@ -14,7 +14,7 @@ from sqlglot import exp
 
 from sqlparity._core.sessions import ASK
 from sqlparity._simulator.common.catalog import T
-from sqlparity._simulator.common.growth import LONG, check_copies, copies_in
+from sqlparity._simulator.common.growth import LONG, copies_in
 from sqlparity._simulator.common.nodes import Node, own_parts
 from sqlparity._simulator.common.scopes import Clause, Operands, Scope, Value
 
@@ -39,7 +39,7 @@ def translated(translate: Callable[[Node, Scope[T]], R], node: Node, scope: Scop
             if _is_plain(result) and _can_bind(_sql(result), node, scope):
                 result = _bound(repeated, own, lambda: translate(node, scope))
             else:
-                check_copies(repeated, node)
+                scope.context.growth.allow(repeated, node)
     finally:
         scope.operands = siblings
     if siblings:
