@@ -50,8 +50,9 @@ def read_case(folder: Path, topic: Topic) -> Case:
 
 
 def _check_expected_files(files: CaseFiles, case: Case, topic: Topic) -> None:
-    queries = topic.query_names
-    for (query, number, table), path in files.expected.items():
+    queries = dict.fromkeys(topic.query_names)
+    listed = ((q, *key, path) for q, own in files.expected.items() for key, path in own.items())
+    for query, number, table, path in listed:
         if query not in queries:
             raise SuiteError(unknown("query", query, queries), path)
         if not case.runs(query):

@@ -101,21 +101,24 @@ def _read_inserts(path: Path) -> Script:
 
 def expected_path(case: Case, query_name: str, set_number: int) -> Path | None:
     """Return the file with the answer for a parameter set; they are numbered from 1."""
-    expected = case_files(case.folder).expected
-    return expected.get((query_name, set_number, "")) or expected.get((query_name, None, ""))
+    expected = case.expected_files(query_name)
+    return expected.get((set_number, "")) or expected.get((None, ""))
 
 
 def expected_table_paths(
     case: Case, query_name: str, set_number: int, tables: Sequence[Table]
 ) -> dict[str, Path]:
     """Return the files that give tables afterwards for a parameter set, by the table's name."""
-    files, names = case_files(case.folder).expected, [table.name for table in tables]
+    files = case.expected_files(query_name)
+    if not any(stem for _, stem in files):
+        return {}
+    names = [table.name for table in tables]
     by_folded = {fold(name): name for name in names}
     paths: dict[str, Path] = {}
     for wanted in (None, set_number):
         found: dict[str, Path] = {}
-        for (query, number, stem), path in files.items():
-            if not stem or (query, number) != (query_name, wanted):
+        for (number, stem), path in files.items():
+            if not stem or number != wanted:
                 continue
             if (table := stem if stem in names else by_folded.get(fold(stem))) is None:
                 raise SuiteError(unknown("table", stem, names), path)

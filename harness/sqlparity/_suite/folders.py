@@ -19,7 +19,7 @@ _EXPECTED = re.compile(
 
 @dataclass
 class CaseFiles:
-    """Expected files are keyed by query, set number and table.
+    """Expected files are keyed by query, and then by set number and table.
 
     The number is `None` for every set of parameters, and the table empty for the query's rows.
     """
@@ -27,8 +27,24 @@ class CaseFiles:
     settings: Path | None = None
     inserts: Path | None = None
     tables: list[tuple[str, Path]] = field(default_factory=list)
-    expected: dict[tuple[str, int | None, str], Path] = field(default_factory=dict)
+    expected: dict[str, dict[tuple[int | None, str], Path]] = field(default_factory=dict)
     others: list[Path] = field(default_factory=list)
+
+    def add(self, path: Path) -> None:
+        csv = _CSV.fullmatch(path.name)
+        if path.name.lower() == CASE_FILE and not self.settings:
+            self.settings = path
+        elif path.name.lower() == DATA_FILE and not self.inserts:
+            self.inserts = path
+        elif not csv:
+            self.others.append(path)
+        elif expected := _EXPECTED.fullmatch(csv["stem"]):
+            number = int(expected["number"]) if expected["number"] else None
+            own = self.expected.setdefault(expected["query"], {})
+            if (first := own.setdefault((number, expected["table"] or ""), path)) != path:
+                raise SuiteError(f"gives the same answer as {first.name}; remove one", path)
+        else:
+            self.tables.append((csv["stem"], path))
 
 
 def entries(folder: Path) -> list[Path]:
@@ -43,19 +59,5 @@ def entries(folder: Path) -> list[Path]:
 def case_files(folder: Path | None) -> CaseFiles:
     files = CaseFiles()
     for path in entries(folder) if folder else ():
-        csv = _CSV.fullmatch(path.name)
-        if path.name.lower() == CASE_FILE and not files.settings:
-            files.settings = path
-        elif path.name.lower() == DATA_FILE and not files.inserts:
-            files.inserts = path
-        elif not csv:
-            files.others.append(path)
-        elif expected := _EXPECTED.fullmatch(csv["stem"]):
-            number = int(expected["number"]) if expected["number"] else None
-            key = expected["query"], number, expected["table"] or ""
-            if files.expected.setdefault(key, path) != path:
-                message = f"gives the same answer as {files.expected[key].name}; remove one"
-                raise SuiteError(message, path)
-        else:
-            files.tables.append((csv["stem"], path))
+        files.add(path)
     return files

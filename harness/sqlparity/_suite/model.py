@@ -12,6 +12,7 @@ from sqlparity._core.results import Status
 from sqlparity._core.scripts import Script
 from sqlparity._core.targets import SOURCE, PortSettings, Target
 from sqlparity._core.types import Row
+from sqlparity._suite.folders import CaseFiles, case_files
 
 
 @dataclass(frozen=True)
@@ -142,6 +143,14 @@ class Case:
     named_errors: Mapping[str, NamedError] = field(default_factory=dict)
     now: datetime | None = None
     problem: Note | None = None
+
+    @cached_property
+    def files(self) -> CaseFiles:
+        """Listed once for all of its queries. Whoever records an answer must add that."""
+        return case_files(self.folder)
+
+    def expected_files(self, query_name: str) -> Mapping[tuple[int | None, str], Path]:
+        return self.files.expected.get(query_name, {})
 
     def runs(self, query_name: str) -> bool:
         return self.queries is None or query_name in self.queries

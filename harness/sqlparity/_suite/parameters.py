@@ -6,7 +6,7 @@ from dataclasses import replace
 from sqlparity._core.errors import Location, SqlParityError, SuiteError, UsageError
 from sqlparity._core.scripts import Parameter
 from sqlparity._core.types import Kind, Value
-from sqlparity._suite.folders import CASE_FILE, case_files
+from sqlparity._suite.folders import CASE_FILE
 from sqlparity._suite.model import Case, ParameterSet
 from sqlparity._suite.names import unknown
 from sqlparity._suite.typed_text.parsing import convert, shown
@@ -30,14 +30,9 @@ def parameter_sets(
             given = replace(given, values={n: v for n, v in given.values.items() if n in names})
         sets.append(resolve(parameters, given))
     distinct = list({repr(values): values for values in sets}.values())
-    if len(distinct) < len(sets) and _has_numbered_answers(case, query_name):
+    if len(distinct) < len(sets) and any(number for number, _ in case.expected_files(query_name)):
         return sets
     return distinct
-
-
-def _has_numbered_answers(case: Case, query_name: str) -> bool:
-    expected = case_files(case.folder).expected
-    return any(query == query_name and number for query, number, _ in expected)
 
 
 def check_names(case: Case, declared: Collection[str]) -> None:

@@ -120,6 +120,8 @@ def write_part(part: Part, path: Path, case: Case) -> str:
     names = part.shape.column_names
     rows = projected(normalise_rows(part.rows, part.shape.columns), part.steady)
     write_rows(path, [names[index] for index in part.steady], rows, case.null_marker)
+    if case.folder:
+        case.files.add(path)
     if left_out := [f"'{name}'" for index, name in enumerate(names) if index not in part.steady]:
         without = f"without what differs from run to run: {', '.join(left_out)}"
         return f"recorded from {part.origin}, {without}{advice}"

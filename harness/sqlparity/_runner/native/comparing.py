@@ -19,7 +19,6 @@ from sqlparity._runner.native.ordering import BY_HIDDEN_KEYS, Order, order_of
 from sqlparity._runner.native.trials import NativeTrial
 from sqlparity._suite.csv.files import first_line_of
 from sqlparity._suite.fixtures import expected_path, expected_table_paths, read_written
-from sqlparity._suite.folders import case_files
 from sqlparity._suite.names import fold
 from sqlparity._suite.typed_text.inference import type_of_values
 
@@ -159,8 +158,7 @@ def has_reference(trial: NativeTrial) -> bool:
 
 
 def has_table_files(trial: NativeTrial) -> bool:
-    files = case_files(trial.case.folder).expected
-    return any(table and query == trial.query.name for query, _, table in files)
+    return any(table for _, table in trial.case.expected_files(trial.query.name))
 
 
 def typed_columns(
