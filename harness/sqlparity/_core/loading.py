@@ -58,7 +58,7 @@ class Upkeep:
     they do. `pauses_query` gives the table, parent, stop and resume of each pause. `survey_query`
     gives a kind, a name and a mark that moves with any change, for each `table` and `sequence`
     and for the `schema` as a whole. `positions_query` gives each sequence and its next number.
-    `refreshes` bring its materialized views up to date with new rows.
+    Those two may be several statements. `refreshes` bring its materialized views up to date.
     """
 
     tables: Mapping[str, str]

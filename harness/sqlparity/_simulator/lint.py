@@ -26,7 +26,10 @@ def dialect_errors(
     dialect = dialect_of(target, version)
     sent = map(held_bind, binds)
     types = tuple((bind.name, bind.type) for bind in map(dialect.prepare_bind, sent))
-    sound, catalog = _sound_start(dialect, tuple(schema))
+    if not (schema or binds):
+        # These may be a schema, which its queries will come back for.
+        schema, statements = statements, ()
+    sound, catalog = _sound_start(dialect, tuple(each.text for each in schema))
     errors: list[SqlParityError] = []
     for statement in (*schema[sound:], *statements):
         try:
@@ -48,12 +51,12 @@ def dialect_errors(
 
 
 @lru_cache(maxsize=8)
-def _sound_start(dialect: Dialect, schema: tuple[Statement, ...]) -> tuple[int, Catalog[Any]]:
+def _sound_start(dialect: Dialect, schema: tuple[str, ...]) -> tuple[int, Catalog[Any]]:
     """Count a schema's statements up to its first fault, and say what they make."""
     sound, catalog = 0, Catalog[Any]()
     with suppress(EngineError, NotModelledError):
-        for statement in schema:
-            actions = translate(dialect, statement.text, (), catalog)
+        for text in schema:
+            actions = translate(dialect, text, (), catalog)
             if any(action.set_aside for action in actions):
                 break
             for action in actions:

@@ -86,8 +86,8 @@ class WatchedSession:
 
     def _survey(self) -> set[tuple[str, ...]]:
         query = self._upkeep.survey_query
-        found = self._session.execute(query, limits=self._limits) if query else None
-        return {tuple(map(str, row)) for row in found.rows} if found else set()
+        results = self._session.respond(query, limits=self._limits).results if query else ()
+        return {tuple(map(str, row)) for result in results for row in result.rows}
 
     def _surveyed(self) -> Traces:
         moved = self._survey() - self._marks

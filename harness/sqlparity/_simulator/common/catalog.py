@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 import zlib
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Generic, TypeVar
@@ -57,6 +57,18 @@ class Entry:
 
     key: str
 
+    @cached_property
+    def terms(self) -> frozenset[str]:
+        """The other names by which `Catalog.having` finds it."""
+        return frozenset(self.own_terms())
+
+    def own_terms(self) -> Iterable[str]:
+        return ()
+
+    def __getstate__(self) -> dict[str, object]:
+        # Its pickle is a key of kept translations, which no look-up may change.
+        return {name: value for name, value in vars(self).items() if name != "terms"}
+
 
 E = TypeVar("E", bound=Entry)
 
@@ -83,6 +95,9 @@ class Relation(Entry, Generic[T]):
     unique_keys: tuple[tuple[str, ...], ...] = ()
     parents: tuple[str, ...] = ()
     constraints: tuple[Constraint, ...] = ()
+
+    def own_terms(self) -> Iterable[str]:
+        return (self.sql, *self.parents, *(each.key for each in self.constraints))
 
     def constraint(self, key: str) -> Constraint | None:
         return next((each for each in self.constraints if each.key == key), None)
@@ -116,11 +131,20 @@ class Catalog(Generic[T]):
     def get(self, key: str) -> Relation[T] | None:
         return self.find(key, Relation)
 
+    def having(self, term: str) -> list[Entry]:
+        """List the entries that have a name among their terms, far faster than by their parts."""
+        return [entry for entry in self.entries if term in entry.terms]
+
     def has_constraint(self, key: str) -> bool:
-        return any(relation.constraint(key) for relation in self.relations)
+        return any(isinstance(each, Relation) and each.constraint(key) for each in self.having(key))
 
     def with_entry(self, entry: Entry) -> Catalog[T]:
-        return Catalog((*self.without(entry.key).entries, entry))
+        by_key = self._by_key.copy()
+        by_key.pop(entry.key, None)
+        by_key[entry.key] = entry
+        changed: Catalog[T] = Catalog(tuple(by_key.values()))
+        vars(changed)["_by_key"] = by_key
+        return changed
 
     def with_entry_in_place(self, changed: Entry) -> Catalog[T]:
         """Change an entry without making it the newest."""

@@ -3,6 +3,8 @@
 Its own catalog knows what ours need not: the keys and triggers of partitions, for one.
 """
 
+from collections.abc import Sequence
+
 from sqlparity._compiler.catalog import Counter, ViewDef
 from sqlparity._compiler.printing.scripts import quoted
 from sqlparity._compiler.upkeep import UpkeepWriter
@@ -50,6 +52,14 @@ _SCHEMA_MARK = f"""
 SELECT 'schema', '', {_MARK} FROM pg_class
 WHERE relnamespace IN (quote_ident(current_schema())::regnamespace, pg_my_temp_schema())"""
 
+# The time to plan a union grows as the square of its branches.
+_MOST_BRANCHES = 25
+
+
+def _united(queries: Sequence[str]) -> str:
+    groups = (queries[at : at + _MOST_BRANCHES] for at in range(0, len(queries), _MOST_BRANCHES))
+    return ";\n".join(map("\nUNION ALL ".join, groups))
+
 
 class PostgresUpkeepWriter(UpkeepWriter):
     def upkeep(self) -> Upkeep:
@@ -66,7 +76,7 @@ class PostgresUpkeepWriter(UpkeepWriter):
             restarts,
             options=_OPTIONS,
             pauses_query=tables and _PAUSES.format(tables=tables),
-            survey_query="\nUNION ALL ".join(marks),
+            survey_query=_united(marks),
             positions_query="\nUNION ALL ".join(positions),
             refreshes=tuple(map(self._refresh, self._materialized_views())),
         )

@@ -4,7 +4,7 @@ A table or a column keeps its name in PostgreSQL, its `sql`, when it is renamed.
 indexes refer to each by that.
 """
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass, field
 from enum import Enum
 from typing import ClassVar
@@ -121,6 +121,10 @@ class Table(catalog.Relation[Type]):
     moves_rows: bool = False
     is_emptied_by_commit: bool = False
 
+    def own_terms(self) -> Iterable[str]:
+        declared = (name for each in self.declared for name in (each.name, each.parent))
+        return (self.sql, *declared, *(each.name for each in self.indexed))
+
     def column(self, sql: str) -> StoredColumn:
         return next(column for column in self.columns if column.sql == sql)
 
@@ -198,19 +202,29 @@ class Unmodelled(catalog.SetAside):
     parents: tuple[str, ...] = ()
     subject: str = ""
 
+    def own_terms(self) -> Iterable[str]:
+        return (self.sql,)
+
 
 def tables(known: Catalog) -> Iterator[Table]:
     return (relation for relation in known.relations if isinstance(relation, Table))
 
 
+def tables_having(term: str, known: Catalog) -> Iterator[Table]:
+    """Yield those that may have a constraint, an index, a parent or an `sql` of this name."""
+    return (entry for entry in known.having(term) if isinstance(entry, Table))
+
+
 def stored_as(sql: str, known: Catalog) -> Table | Unmodelled:
     """Return the table to which a foreign key refers."""
-    return next(e for e in known.entries if isinstance(e, Table | Unmodelled) and e.sql == sql)
+    return next(e for e in known.having(sql) if isinstance(e, Table | Unmodelled) and e.sql == sql)
 
 
 def references_to(sql: str, known: Catalog) -> list[tuple[Table, Constraint]]:
     """Return the foreign keys that refer to a table, enabled or not, each with its own table."""
-    return [(t, each) for t in tables(known) for each in t.declared if each.parent == sql]
+    return [
+        (t, each) for t in tables_having(sql, known) for each in t.declared if each.parent == sql
+    ]
 
 
 def unused_name(name: str, taken: Collection[str]) -> str:
@@ -222,8 +236,9 @@ def unused_name(name: str, taken: Collection[str]) -> str:
 
 def new_storage(key: str, known: Catalog) -> str:
     """Return PostgreSQL's name for a new table or sequence."""
-    held = (entry for entry in known.entries if isinstance(entry, catalog.Relation | Unmodelled))
-    return unused_name(key, {entry.sql for entry in held})
+    held = known.having(sql := catalog.storage_name(key))
+    is_taken = any(isinstance(e, catalog.Relation | Unmodelled) and e.sql == sql for e in held)
+    return new_storage(f"{key}+", known) if is_taken else sql
 
 
 def check_no_unmodelled_children(table: Table, known: Catalog) -> None:

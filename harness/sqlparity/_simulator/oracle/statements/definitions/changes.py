@@ -28,7 +28,7 @@ from sqlparity._simulator.oracle.statements.storage import (
     StoredColumn,
     Table,
     View,
-    tables,
+    tables_having,
 )
 from sqlparity._simulator.oracle.types import Scope, Type, Value, conversions
 from sqlparity._syntax.statements import Name
@@ -108,13 +108,16 @@ class TableChange:
 
 def transition(before: Catalog, after: Catalog, statements: Sequence[str] = ()) -> Action:
     """Return what takes PostgreSQL from one catalog to the next, around statements of its own."""
-    old, new = ({table.sql: table for table in tables(each)} for each in (before, after))
-    changed = [table for sql, table in new.items() if table is not old.get(sql)]
+    kept = set(map(id, before.entries))
+    changed = [each for each in after.entries if id(each) not in kept and isinstance(each, Table)]
+    old = {t.sql: t for new in changed for t in tables_having(new.sql, before) if t.sql == new.sql}
     had = [d for table in changed if table.sql in old for d in devices(old[table.sql], before)]
     needs = [device for table in changed for device in devices(table, after)]
+    earlier = ((old[table.sql], table.declared) for table in changed if table.sql in old)
+    loosened = [table for table, declared in earlier if not {*table.declared} <= {*declared}]
     steps = [
         *(device.removal for device in reversed(_lacking(had, needs))),
-        *released_keys([old[table.sql] for table in changed if table.sql in old], after),
+        *released_keys(loosened, after),
         *statements,
         *(sql for table in changed if table.sql in old for sql in breaches(old[table.sql], table)),
         *(device.creation for device in _lacking(needs, had)),

@@ -26,7 +26,7 @@ from sqlparity._simulator.oracle.statements.storage import (
     check_no_unmodelled_children,
     references_to,
     stored_as,
-    tables,
+    tables_having,
     unused_name,
 )
 from sqlparity._simulator.oracle.statements.trees import tree
@@ -40,7 +40,8 @@ Placed = tuple[syntax.Constraint | Nullability, tuple[Name, ...]]
 
 
 def constraint_named(name: str, known: Catalog) -> tuple[Table, Constraint] | None:
-    return next(((t, c) for t in tables(known) for c in t.declared if c.name == name), None)
+    holders = tables_having(name, known)
+    return next(((t, c) for t in holders for c in t.declared if c.name == name), None)
 
 
 def constrain(change: TableChange, constraints: Sequence[Placed]) -> None:

@@ -138,6 +138,8 @@ def parents_of(table: Table | Unmodelled) -> tuple[str, ...]:
 def released_keys(children: Iterable[Table | Unmodelled], after: Catalog) -> Iterator[str]:
     """Yield what ends the row-by-row checks of keys to which these tables no longer refer."""
     parents = {sql for child in children for sql in parents_of(child)}
+    if not parents:
+        return
     parents -= {sql for e in after.entries if isinstance(e, Unmodelled) for sql in e.parents}
     for parent in (table for table in tables(after) if table.sql in parents):
         used = [{*k.parent_columns} for _, k in references_to(parent.sql, after) if k.enabled]

@@ -21,7 +21,7 @@ from sqlparity._simulator.oracle.statements.storage import (
     Index,
     Table,
     has_tables_aside,
-    tables,
+    tables_having,
 )
 from sqlparity._simulator.oracle.statements.trees import tree
 from sqlparity._simulator.oracle.types import LOBS, TEXTS, Kind, Scope, Type, Value
@@ -42,7 +42,8 @@ def aside_key(name: str) -> str:
 
 def index_named(name: str, known: Catalog) -> tuple[Table, Index] | None:
     known.find(aside_key(name), Entry)
-    return next(((t, i) for t in tables(known) for i in t.indexed if i.name == name), None)
+    holders = tables_having(name, known)
+    return next(((t, i) for t in holders for i in t.indexed if i.name == name), None)
 
 
 def existing_index(name: Name, scope: Scope) -> tuple[Table, Index]:

@@ -110,7 +110,7 @@ class TableChange:
         made_up = f"{_PREFIXES.get(kind, kind)}__{table.name[:8]}__{label[-8:].upper()}"
         text = name.text if name else made_up
         key = "" if kind == entries.INDEX else table.part_key(text)
-        if key and (self.catalog.entry(key) or self.catalog.has_constraint(key)):
+        if key and ((catalog := self.catalog).entry(key) or catalog.has_constraint(key)):
             raise reject(2714, f"the constraint '{text}' has the name of another object", name)
         part = Part(key, (), kind=kind, name=text, label=label, own=tuple(own))
         return replace(part, is_system_named=not name)

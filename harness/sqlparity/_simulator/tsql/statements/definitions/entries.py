@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
-from itertools import count
+from itertools import count, filterfalse
 from typing import Self
 
 from sqlparity._simulator.common import catalog
@@ -180,6 +180,9 @@ class UnmodelledTable(Unmodelled):
     was: Stored
     is_exact: bool = True
 
+    def own_terms(self) -> Iterable[str]:
+        return self.was.own_terms()
+
 
 @dataclass(frozen=True, kw_only=True)
 class Generator(SchemaObject):
@@ -187,6 +190,9 @@ class Generator(SchemaObject):
 
     sql: str
     type: Type
+
+    def own_terms(self) -> Iterable[str]:
+        return (self.sql,)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -255,7 +261,7 @@ def set_aside(table: Stored, reason: str, *, is_exact: bool = True) -> Unmodelle
 
 def references_to(key: str, known: Catalog) -> list[tuple[Stored, Part]]:
     """Return each foreign key that refers to a table, with the table that has it."""
-    children = (table for table in definitions(known) if key in table.parents)
+    children = filter(None, map(definition_of, known.having(key)))
     return [(table, part) for table in children for part in table.parts if part.parent == key]
 
 
@@ -266,9 +272,16 @@ def bound_views(key: str, known: Catalog) -> list[View]:
 
 def unused_name(wanted: str, taken: Iterable[str]) -> str:
     """Return a name for PostgreSQL. What has been renamed may still have the obvious one."""
-    used = set(taken)
-    names = (storage_name(f"{wanted} {number}" if number else wanted) for number in count())
-    return next(name for name in names if name not in used)
+    return next(filterfalse(set(taken).__contains__, _storage_names(wanted)))
+
+
+def unused_storage(wanted: str, known: Catalog) -> str:
+    """Do the same for a table, a view or a sequence."""
+    return next(filterfalse(known.having, _storage_names(wanted)))
+
+
+def _storage_names(wanted: str) -> Iterator[str]:
+    return (storage_name(f"{wanted} {number}" if number else wanted) for number in count())
 
 
 def given(column: Column, sql: str) -> str:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from sqlparity._simulator.common.nodes import not_modelled
 from sqlparity._simulator.tsql.errors import reject
 from sqlparity._simulator.tsql.objects import DBO, new_key, object_key
-from sqlparity._simulator.tsql.statements.definitions.entries import Generator, unused_name
+from sqlparity._simulator.tsql.statements.definitions.entries import Generator, unused_storage
 from sqlparity._simulator.tsql.statements.definitions.identities import whole_range
 from sqlparity._simulator.tsql.statements.trees import declared_type, object_name
 from sqlparity._simulator.tsql.types import BIGINT, Action, Family, Scope, Type
@@ -31,8 +31,7 @@ def create_sequence(statement: syntax.CreateSequence, scope: Scope) -> Action:
         raise reject(11703, "the start must lie between the minimum and maximum", statement.name)
     if start is None and whole_range(number) != _bounds(number):
         raise not_modelled("a sequence beyond 64 bits", statement)
-    taken = (each.sql for each in catalog.entries if isinstance(each, Generator))
-    sql = unused_name(f"sequence {key}", taken)
+    sql = unused_storage(f"sequence {key}", catalog)
     entry = Generator(
         key, name=name.name, schema=name.schema or DBO, kind="SO", sql=sql, type=number
     )

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from sqlparity._core.errors import NotModelledError
+from sqlparity._core.ordering import reachable
 from sqlparity._simulator.tsql.errors import reject
 from sqlparity._simulator.tsql.objects import object_key
 from sqlparity._simulator.tsql.procedural.triggers.entries import triggers_on
@@ -56,7 +57,7 @@ def add_reference(change: TableChange, names: Sequence[Name], written: Reference
             raise reject(1787, f"'{trigger.name}' fires instead of what would cascade", place)
     with change.enforcing(part):
         if part.has_action:
-            _check_paths(change.catalog, place)
+            _check_paths(change.catalog, change.table.key, place)
         change.catalog.get(parent.key)
         if reason := key.unmodelled:
             raise NotModelledError(reason)
@@ -114,13 +115,16 @@ def _check_actions(part: Part, columns: Sequence[TableColumn], place: Name) -> N
         raise reject(1762, "SET DEFAULT needs a default for each required column", place)
 
 
-def _check_paths(catalog: Catalog, place: Name) -> None:
+def _check_paths(catalog: Catalog, changed: str, place: Name) -> None:
     """What one `DELETE` or `UPDATE` sets off must be a tree, in which no table comes twice."""
     children: dict[str, list[tuple[str, Part]]] = {}
+    parents: dict[str, list[str]] = {}
     for table in entries.definitions(catalog):
-        for part in (each for each in table.parts if each.parent):
+        for part in (each for each in table.parts if each.parent and each.cascaded):
             children.setdefault(part.parent, []).append((table.key, part))
-    for start in ((root, deletes) for root in children for deletes in (True, False)):
+            parents.setdefault(table.key, []).append(part.parent)
+    roots = reachable([changed], lambda key: parents.get(key, ()))
+    for start in ((root, deletes) for root in roots for deletes in (True, False)):
         reached, pending = {start[0]}, [start]
         while pending:
             key, deletes = pending.pop()

@@ -30,7 +30,7 @@ def blank_table(name: ObjectName, scope: Scope, place: Place) -> Stored:
     if name.name.startswith("#") and len(name.name) > _LONGEST_TEMPORARY_NAME:
         raise reject(193, f"a temporary name has at most {_LONGEST_TEMPORARY_NAME} letters", place)
     key = new_key(name, catalog, locate(place))
-    sql = entries.unused_name(key, (table.sql for table in entries.definitions(catalog)))
+    sql = entries.unused_storage(key, catalog)
     return Stored(key, sql, (), is_table=True, name=name.name, schema=name.schema or DBO, kind="U")
 
 
