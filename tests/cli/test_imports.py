@@ -13,7 +13,7 @@ main()
 """
 _UNUSED_BY_A_CACHED_RUN = (
     *("sqlglot", "pymssql", "oracledb", "testcontainers", "hypothesis", "jinja2", "watchfiles"),
-    *("psutil", "rich.progress"),
+    "rich.progress",
     "sqlparity._compiler.api",
     "sqlparity._engines.native",
     "sqlparity._engines.postgres.applying.databases",
