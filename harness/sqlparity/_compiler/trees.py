@@ -39,6 +39,7 @@ class Names:
 
     def __init__(self, taken: Iterable[str] = ()) -> None:
         self._taken = {name.casefold() for name in taken}
+        self._latest: dict[str, tuple[str, int]] = {}
 
     def __contains__(self, name: str) -> bool:
         return name.casefold() in self._taken
@@ -48,11 +49,12 @@ class Names:
 
     def fresh(self, stem: str) -> str:
         """Take `stem`, or the first of `stem_2`, `stem_3`... that is free."""
-        name, number = stem, 1
+        name, number = self._latest.get(stem, (stem, 1))
         while name in self:
             number += 1
             name = f"{stem}_{number}"
         self._taken.add(name.casefold())
+        self._latest[stem] = name, number
         return name
 
 

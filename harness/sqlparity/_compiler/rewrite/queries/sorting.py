@@ -1,5 +1,7 @@
 """ORDER BY, wherever it stands: in a query, a window or an aggregate."""
 
+from collections.abc import Iterator
+
 from sqlglot import exp
 
 from sqlparity._compiler.annotations import READS_CTE
@@ -9,9 +11,9 @@ from sqlparity._compiler.frontend.types.signatures import COLLECTORS
 from sqlparity._compiler.rewrite import build
 from sqlparity._compiler.rewrite.queries import layers, scopes
 from sqlparity._compiler.rewrite.queries.windows.frames import frame_of
-from sqlparity._compiler.rewrite.rules import Context, rule
+from sqlparity._compiler.rewrite.rules import Context, needing, rule
 from sqlparity._compiler.rewrite.sharing import size_of
-from sqlparity._compiler.trees import copy_tree, names_output, nodes_of
+from sqlparity._compiler.trees import copy_tree, items_in, names_output, nodes_of
 
 _READABLE_KEY_NODES = 25
 _BY_POSITION = frozenset({"row_number", "lag", "lead", "ntile"})
@@ -34,6 +36,7 @@ def with_default_nulls(key: exp.Ordered, context: Context) -> exp.Ordered:
     return key
 
 
+@needing(exp.Order)
 @rule("inherit-order", "only PostgreSQL passes on the order of a subquery's rows", exp.Select)
 def inherit_order(select: exp.Select, context: Context) -> exp.Expr | None:
     """Give the ORDER BY of a lone source to whatever takes its rows as they come."""
@@ -68,9 +71,15 @@ def lone_source(select: exp.Select) -> exp.Select | None:
     source = select.args["from_"].this
     query = source.this.unnest() if isinstance(source, exp.Lateral) else source.this
     if READS_CTE.get(source):
-        ctes = select.root().find_all(exp.CTE)
-        query = next(cte.this for cte in ctes if cte.alias == source.name)
+        name = source.name
+        query = next(cte.this for cte in _ctes_around(select) if cte.alias == name)
     return query if isinstance(query, exp.Select) else None
+
+
+def _ctes_around(node: exp.Expr | None) -> Iterator[exp.Expr]:
+    while node is not None:
+        yield from items_in(node, "with_")
+        node = node.parent
 
 
 def _order_takers(select: exp.Select) -> list[exp.Expr]:

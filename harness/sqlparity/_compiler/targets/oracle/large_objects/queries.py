@@ -16,7 +16,7 @@ from sqlparity._compiler.rewrite import build
 from sqlparity._compiler.rewrite.queries import layers, scopes
 from sqlparity._compiler.rewrite.queries.recursion import is_recursive
 from sqlparity._compiler.rewrite.queries.rows import as_row_test
-from sqlparity._compiler.rewrite.rules import Context, rule
+from sqlparity._compiler.rewrite.rules import Context, needing_node, rule
 from sqlparity._compiler.rewrite.writes.lengths import stored_values
 from sqlparity._compiler.targets.oracle.large_objects import uses
 from sqlparity._compiler.targets.oracle.large_objects.conversions import (
@@ -150,6 +150,7 @@ def cut_keys(node: exp.Expr, _: Context) -> exp.Expr | None:
     return node if long else None
 
 
+@needing_node(is_long)
 @rule("long-union", "a column is a LOB in every row, or in none", exp.SetOperation, exp.Values)
 def match_rows(rows: exp.Expr, context: Context) -> exp.Expr | None:
     parts = rows.expressions if isinstance(rows, exp.Values) else branches(rows)
