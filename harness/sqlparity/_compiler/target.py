@@ -2,17 +2,26 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING
+from typing import Protocol
 
 from sqlparity._compiler.blocks.writer import BlockWriter
+from sqlparity._compiler.catalog import Catalog
 from sqlparity._compiler.ddl.tables import TableWriter
 from sqlparity._compiler.dialect import Dialect
 from sqlparity._compiler.pipeline import Phases
+from sqlparity._core.compiled import Compiled
+from sqlparity._core.loading import Upkeep
+from sqlparity._core.scripts import Script
 
-if TYPE_CHECKING:
-    from sqlparity._compiler.routines.writer import RoutineWriter
-    from sqlparity._compiler.upkeep import UpkeepWriter
+
+class _RoutineWriter(Protocol):
+    def routine(self) -> Compiled: ...
+
+
+class _UpkeepWriter(Protocol):
+    def upkeep(self) -> Upkeep: ...
 
 
 @dataclass(frozen=True)
@@ -23,8 +32,8 @@ class TargetDef:
     """
 
     dialect: Dialect
-    routine_writer: type[RoutineWriter]
-    upkeep_writer: type[UpkeepWriter]
+    routine_writer: Callable[[Script, Catalog, str, TargetDef], _RoutineWriter]
+    upkeep_writer: Callable[[Catalog, TargetDef], _UpkeepWriter]
     table_writer: type[TableWriter] | None = None
     rules: Phases = field(default_factory=Phases)
     block_writer: type[BlockWriter] | None = None

@@ -1,21 +1,16 @@
 """The statements that loading needs besides its rows, as far as targets write them alike."""
 
-from __future__ import annotations
-
 from abc import ABC, abstractmethod
 from collections import defaultdict
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
 from sqlparity._compiler.catalog import Catalog, ColumnDef, Counter, TableDef, ViewDef
 from sqlparity._compiler.ddl import foreign_keys
 from sqlparity._compiler.ddl.tables import TableWriter
 from sqlparity._compiler.dialect.spelling import StatementKind
 from sqlparity._compiler.pipeline import Translator
+from sqlparity._compiler.target import TargetDef
 from sqlparity._core.loading import Frame, Pause, Restart, Upkeep
-
-if TYPE_CHECKING:
-    from sqlparity._compiler.target import TargetDef
 
 
 class UpkeepWriter(ABC):

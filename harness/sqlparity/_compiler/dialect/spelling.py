@@ -1,20 +1,16 @@
 """How a target's names, clauses and scripts are written."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from enum import Enum, auto
-from typing import TYPE_CHECKING, Any
+from typing import Any, Protocol
 
 from sqlglot import exp
+from sqlglot.generator import Generator
 
 from sqlparity._compiler.catalog import TableDef, parts_of
 from sqlparity._compiler.trees import Names
-
-if TYPE_CHECKING:
-    from sqlparity._compiler.printing.printer import Printer
 
 # A name that no target needs to quote, unless it reserves it.
 ORDINARY_NAME = re.compile(r"[a-z][a-z0-9_]*")
@@ -33,6 +29,18 @@ class StatementKind(Enum):
     CLOSED = auto()
     # Comments with no statement under them.
     REMARK = auto()
+
+
+class Printer(Protocol):
+    """What a target's `Spelling.clauses` may ask of the printer."""
+
+    generator: Generator
+
+    def enclosed(self, node: exp.Expr) -> exp.Expr:
+        """Put a prepared value in parentheses."""
+
+    def stand_in(self, usual: str, wanted: str) -> str:
+        """Return what is laid out as wide as `usual`, and comes out as `wanted`."""
 
 
 @dataclass(frozen=True)

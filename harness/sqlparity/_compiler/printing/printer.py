@@ -40,11 +40,11 @@ def print_tree(
     `renames` gives a routine's own names for binds and tables, by their usual spelling in lower
     case. They move no line break, so a routine reads like its script.
     """
-    return Printer(dialect, bind_names or {}, renames or {}, pretty).text(tree)
+    return _Printer(dialect, bind_names or {}, renames or {}, pretty).text(tree)
 
 
-class Printer:
-    """Prints one tree. A target's `Spelling.clauses` may use its public parts."""
+class _Printer:
+    """Prints one tree. It is the `Printer` that a target's `Spelling.clauses` are given."""
 
     def __init__(
         self,
@@ -89,11 +89,9 @@ class Printer:
         return text
 
     def enclosed(self, node: exp.Expr) -> exp.Expr:
-        """Put a prepared value in parentheses."""
         return laid_out(exp.Paren(this=node), self.generator)
 
     def stand_in(self, usual: str, wanted: str) -> str:
-        """Return what is laid out as wide as `usual`, and comes out as `wanted`."""
         # SQL cannot hold a NUL, so nothing else looks like this.
         mark = f"\0{chr(_PRIVATE_USE + len(self._stand_ins))}".ljust(len(usual), "_")
         return self._stand_ins.setdefault((usual, wanted), mark)

@@ -2,8 +2,7 @@
 
 from sqlglot import exp
 
-from sqlparity._compiler.dialect.spelling import ORDINARY_NAME, Spelling
-from sqlparity._compiler.printing.printer import Printer
+from sqlparity._compiler.dialect.spelling import ORDINARY_NAME, Printer, Spelling
 
 _RESERVED_WORDS = """
 all analyse analyze and any array as asc asymmetric authorization binary both case cast check

@@ -5,8 +5,13 @@ from functools import lru_cache, partial
 
 from sqlglot import exp
 
-from sqlparity._compiler.dialect.spelling import ORDINARY_NAME, Client, Spelling, StatementKind
-from sqlparity._compiler.printing.printer import Printer
+from sqlparity._compiler.dialect.spelling import (
+    ORDINARY_NAME,
+    Client,
+    Printer,
+    Spelling,
+    StatementKind,
+)
 
 # The simulator's parser has a list of its own, so that one omission cannot hide in both.
 _RESERVED_WORDS = """
