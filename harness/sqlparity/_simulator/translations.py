@@ -26,7 +26,7 @@ from sqlparity._simulator.common.model import (
 
 T = TypeVar("T")
 
-_MOST_ENTRIES = 4096
+_MOST_ENTRIES = 16384
 
 
 class Store(Protocol):

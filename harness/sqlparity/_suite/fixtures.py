@@ -1,6 +1,6 @@
 """A case's rows: those that it loads, and those that it expects."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -56,14 +56,20 @@ def read_case_data(case: Case, topic: Topic, tables: Sequence[Table]) -> CaseDat
 def parents_first(tables: Sequence[Table]) -> list[Table]:
     """Order tables for loading. Within a cycle of foreign keys, the schema's order stands."""
     waiting = {table.name: table for table in tables}
-    ordered = []
+    children = defaultdict(list)
+    for place, table in enumerate(tables):
+        for key in table.foreign_keys:
+            children[key.parent].append(place)
+
+    def is_ready(table: Table) -> bool:
+        parents = {key.parent for key in table.foreign_keys} - {table.name}
+        return table.name in waiting and waiting.keys().isdisjoint(parents)
+
+    ordered, candidates = list[Table](), tables
     while waiting:
-        ready = [
-            name
-            for name, table in waiting.items()
-            if all(key.parent == name or key.parent not in waiting for key in table.foreign_keys)
-        ]
-        ordered += [waiting.pop(name) for name in ready or list(waiting)[:1]]
+        ready = [each.name for each in candidates if is_ready(each)] or [next(iter(waiting))]
+        ordered += map(waiting.pop, ready)
+        candidates = [tables[at] for at in sorted({at for name in ready for at in children[name]})]
     return ordered
 
 

@@ -4,7 +4,7 @@ from functools import cache
 
 from sqlglot import exp
 
-from sqlparity._compiler.frontend.names.bind import new_binder
+from sqlparity._compiler.frontend.names.bind import new_binder, reserve_relation_names
 from sqlparity._compiler.frontend.names.expressions import bind_value
 from sqlparity._compiler.frontend.names.scopes import Field, Scope
 from sqlparity._compiler.frontend.parsing.parse import tree_of
@@ -22,6 +22,7 @@ def bound(template: str, context: Context, **operands: exp.Expr) -> exp.Expr:
     An operand that is read inside a subquery must hold no aggregate or window function.
     """
     binder = new_binder(context.catalog, {}, context.location)
+    reserve_relation_names(binder)
     binder.aliases = context.names
     fields = [Field(name, value) for name, value in operands.items()]
     return bind_value(copy_tree(_parse(template)), Scope(binder, fields=fields))

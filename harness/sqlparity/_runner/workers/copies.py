@@ -54,8 +54,8 @@ def copied(dataset: Dataset, source: Session, limits: Limits) -> Dataset:
 
     def rows(query: str) -> list[Row]:
         # A limit on the rows of a query is none on those of a table.
-        found = source.execute(query, limits=Limits(limits.seconds)) if query else None
-        return list(found.rows) if found else []
+        results = source.respond(query, limits=Limits(limits.seconds)).results if query else ()
+        return [row for result in results for row in result.rows]
 
     def read(table: Table) -> TableRows:
         columns = [column for column in table.columns if not column.generated]

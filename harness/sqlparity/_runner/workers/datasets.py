@@ -70,7 +70,8 @@ class Dataset:
         position, furthest = restart.start, max if restart.step > 0 else min
         if self.copy:
             position = restart.past(position, self.copy.positions[restart.sequence] - restart.step)
-        for given in (given for batches in self.batches.values() for given in batches):
+        numbered = filter(dict(restart.columns).__contains__, self.batches)
+        for given in (given for name in numbered for given in self.batches[name]):
             if given is before:
                 break
             for column in (column for table, column in restart.columns if table == given.table):

@@ -26,15 +26,18 @@ _DUAL = "dual"
 
 def new_binder(catalog: Catalog, parameters: Mapping[str, SqlType], place: Location) -> Binder:
     """Start on one statement."""
-    binder = Binder(catalog, parameters, place, bind_query, bind_write)
-    binder.cte_names.fresh(_DUAL)
-    for name in catalog.relations:
+    return Binder(catalog, parameters, place, bind_query, bind_write)
+
+
+def reserve_relation_names(binder: Binder) -> None:
+    """Keep CTEs from hiding a table. A table's formulas have none, and need not pay for this."""
+    for name in (_DUAL, *binder.catalog.relations):
         binder.cte_names.fresh(name)
-    return binder
 
 
 def bind_statement(tree: exp.Expr, binder: Binder, labels: tuple[str, ...] = ()) -> Bound:
     """Bind a query or a write. `labels` rename a query's first columns."""
+    reserve_relation_names(binder)
     note_features(tree, binder)
     bind_sequence_calls(tree, binder)
     prepare_calls(tree, binder)

@@ -77,7 +77,7 @@ class PostgresUpkeepWriter(UpkeepWriter):
             options=_OPTIONS,
             pauses_query=tables and _PAUSES.format(tables=tables),
             survey_query=_united(marks),
-            positions_query="\nUNION ALL ".join(positions),
+            positions_query=_united(positions),
             refreshes=tuple(map(self._refresh, self._materialized_views())),
         )
 
