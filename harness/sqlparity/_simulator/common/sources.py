@@ -1,8 +1,7 @@
 """The `FROM` clause."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
-from itertools import takewhile
 
 from sqlglot import exp
 
@@ -27,8 +26,7 @@ def from_items(
     # A join's condition sees only the tables since the last comma.
     since_comma = scope.beside()
     sql = _item(first, since_comma, scope)
-    # The vendors choose the order of all joins. Past eight, PostgreSQL does so only among commas.
-    listed_from = len(joins) - (0 if is_nested else len(list(takewhile(_is_product, joins[::-1]))))
+    commas = set() if is_nested else set(_as_good_as_commas(joins, scope))
     for number, join in enumerate(joins):
         if join_by_name and (join.args.get("using") or join.method):
             right = _item(join.this, since_comma, scope)
@@ -36,7 +34,10 @@ def from_items(
             continue
         only(join, "this", "on", "side", "kind")
         is_apply = join.this.args.get("cross_apply") is not None
-        if number < listed_from and (is_apply or join.side or join.kind or join.args.get("on")):
+        if number in commas:
+            sql += ", " + _item(join.this, since_comma, scope)
+            continue
+        if is_apply or join.side or join.kind or join.args.get("on"):
             sql += " " + _join(join, since_comma, scope)
             continue
         since_comma = scope.beside()
@@ -46,9 +47,22 @@ def from_items(
     return sql
 
 
-def _is_product(join: exp.Join) -> bool:
-    is_bare = not (join.side or join.args.get("on") or isinstance(join.this, exp.Lateral))
-    return is_bare and join.kind in ("", "CROSS") and join.this.args.get("cross_apply") is None
+def _as_good_as_commas(joins: Sequence[exp.Join], scope: Scope[T]) -> Iterator[int]:
+    """Number the cross joins across which no later join reaches.
+
+    The vendors choose the order of all joins. Past eight, PostgreSQL does so only among commas.
+    """
+    needed: set[str | None] = set()
+    for number, join in reversed(list(enumerate(joins))):
+        if join.side in ("RIGHT", "FULL") or join.method or join.args.get("using"):
+            return
+        if test := join.args.get("on"):
+            tables = (each.args.get("table") for each in test.find_all(exp.Column, exp.Dot))
+            needed.update(table and scope.key_of(table) for table in tables)
+        if isinstance(name := (join.this.args.get("alias") or join.this).this, exp.Identifier):
+            needed.discard(scope.key_of(name))
+        if join.kind == "CROSS" and not needed and join.this.args.get("cross_apply") is None:
+            yield number
 
 
 def _join(join: exp.Join, visible: Scope[T], scope: Scope[T]) -> str:
