@@ -14,7 +14,7 @@ from sqlparity._compiler.frontend.types.predicates import compared_values
 from sqlparity._compiler.rewrite import build
 from sqlparity._compiler.rewrite.queries import layers, scopes
 from sqlparity._compiler.rewrite.queries.sorting import no_order, with_default_nulls
-from sqlparity._compiler.rewrite.rules import Context, rule
+from sqlparity._compiler.rewrite.rules import Context, needing, rule
 from sqlparity._compiler.rewrite.values.booleans import as_value
 from sqlparity._compiler.targets.tsql.types import other_collation
 from sqlparity._compiler.trees import GROUPING_SETS, copy_tree, items_in
@@ -32,6 +32,7 @@ def _needs_null_key(key: exp.Ordered) -> bool:
     return may_be_null and not sorts_lowest and not ANY_NULL_ORDER.get(key)
 
 
+@needing(exp.Ordered)
 @rule("", "", exp.Select)
 def note_filtered_keys(select: exp.Select, _: Context) -> None:
     """Mark the sort keys that WHERE keeps from being NULL, so that an index can give the order."""
