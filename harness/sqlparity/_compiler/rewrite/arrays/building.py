@@ -14,6 +14,7 @@ from sqlparity._compiler.frontend.types.calls import arguments, call
 from sqlparity._compiler.frontend.types.constants import text_of
 from sqlparity._compiler.frontend.types.datatypes import TEXT
 from sqlparity._compiler.rewrite import build
+from sqlparity._compiler.rewrite.operands import computing_once
 from sqlparity._compiler.rewrite.rules import Context, Rule, rule
 from sqlparity._compiler.rewrite.source_templates import bound
 from sqlparity._compiler.rewrite.templates import nest, render
@@ -71,6 +72,7 @@ def check_constants(node: exp.Expr, context: Context) -> None:
             context.refuse(array, reason, "use a flat array, or JSON")
 
 
+@computing_once
 @rule("split-text", "the delimiters of a JSON string are made those of an array", "string_to_array")
 def split_text(node: exp.Expr, context: Context) -> exp.Expr:
     text, delimiter = node.expressions

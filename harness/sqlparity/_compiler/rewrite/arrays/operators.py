@@ -29,6 +29,7 @@ from sqlparity._compiler.frontend.types.sizes import is_long, let_aggregates_gro
 from sqlparity._compiler.places import location, placed_at
 from sqlparity._compiler.rewrite import build, conditions
 from sqlparity._compiler.rewrite.arrays.arrival import order_of_rows
+from sqlparity._compiler.rewrite.operands import is_long_operand, rewrite_once
 from sqlparity._compiler.rewrite.queries import layers, scopes
 from sqlparity._compiler.rewrite.rules import Construct, Context, rule
 from sqlparity._compiler.rewrite.source_templates import bound
@@ -51,7 +52,7 @@ from sqlparity._core.types import Kind, SqlType
 
 _NAME = "array-elements"
 _WHY = "an array is JSON text, whose elements are read as rows"
-# In one expression. An operand may be copied, so nested ones would grow exponentially.
+# In one expression. Each is a subquery or two, which the vendors nest only so deep.
 _MOST_STEPS = 64
 
 _A, _B = (f"unnest({each}) WITH ORDINALITY AS {each}_item (element, ordinal)" for each in "ab")
@@ -320,12 +321,17 @@ def respell(tree: exp.Expr, context: Context) -> exp.Expr | None:
             steps[0] += 1
             _check_can_be_copied(node, steps[0], context)
             place = location(node)
-            result = keeping_comments(node, with_facts_of(spell(node, context), node))
+            spelt = rewrite_once(spell, _grows_long, node, context) or node
+            result = keeping_comments(node, with_facts_of(spelt, node))
             pending.append((node.replace(placed_at(result, place)), steps))
             has_changed = True
         else:
             pending += [(each, steps) for each in children(node)]
     return tree if has_changed else None
+
+
+def _grows_long(operand: exp.Expr) -> bool:
+    return is_long_operand(operand) or len([*filter(None, map(_respelling, all_nodes(operand)))]) > 1
 
 
 def _check_can_be_copied(node: exp.Expr, steps: int, context: Context) -> None:

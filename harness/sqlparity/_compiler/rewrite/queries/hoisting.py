@@ -9,7 +9,7 @@ from collections.abc import Sequence, Set
 
 from sqlglot import exp
 
-from sqlparity._compiler.annotations import BORROWS
+from sqlparity._compiler.annotations import BORROWS, Annotation
 from sqlparity._compiler.facts import with_any_facts_of
 from sqlparity._compiler.frontend.names.annotate import is_volatile
 from sqlparity._compiler.frontend.types.calls import is_aggregate
@@ -19,6 +19,7 @@ from sqlparity._compiler.rewrite.queries.recursion import in_recursive_member
 from sqlparity._compiler.rewrite.rules import Context, needing, rule
 from sqlparity._compiler.trees import (
     column_of,
+    copy_tree,
     derived,
     is_assignment,
     named,
@@ -26,7 +27,14 @@ from sqlparity._compiler.trees import (
     top_down,
 )
 
+NAME = "compute-once"
+WHY = "a long operand that is needed several times gets a name"
+# On such a subquery.
+BINDS = Annotation[bool]("binds_operand")
+
 _READABLE_COPIED_NODES = 80
+# A join, with the tests that guard it, is harder to read than a subquery.
+_READABLE_BESIDE_JOIN = 300
 _MOST_COPIED_NODES = 10_000
 _MOST_ZONE_CONVERSIONS = 2
 
@@ -34,59 +42,86 @@ _STATEMENTS = (exp.Query, exp.Insert, exp.Update, exp.Delete, exp.Merge)
 
 
 @needing(exp.Var)
-@rule("compute-once", "a long operand that is needed several times gets a name")
+@rule(NAME, WHY)
 def hoist_shared_operands(tree: exp.Expr, context: Context) -> exp.Expr | None:
     uses: dict[sharing.SharedOperand, list[exp.Expr]] = defaultdict(list)
-    aliases: dict[str, str] = {}
+    has_bound = False
 
-    def note_uses(node: exp.Expr) -> exp.Expr:
-        for stand_in in top_down(node):
+    def note_uses(node: exp.Expr) -> int:
+        nodes = top_down(node)
+        for stand_in in nodes:
             if operand := sharing.shared_operand(stand_in):
                 uses[operand].append(stand_in)
-        return node
+        return len(nodes)
 
-    note_uses(tree)
-    while uses:
-        # Outermost first, because its copies are further uses of the operands inside it.
-        operand = max(uses, key=lambda each: each.height)
-        stand_ins = uses.pop(operand)
-        if len(stand_ins) > 1 and is_volatile(operand.value):
-            does = "needs this random value twice, and may draw it anew each time"
-            context.refuse_random(operand.value, does, "it")
-        for together in _by_expression(stand_ins, operand.tables):
-            if _stays_copied(operand.value, together, context):
-                for stand_in in together:
-                    note_uses(stand_in.replace(operand.value.copy()))
-                continue
-            # Equal operands get one alias, so that equal expressions stay equal.
-            if (name := together[0].name) not in aliases:
-                aliases[name] = context.fresh("once")
-            value, alias = note_uses(operand.value.copy()), aliases[name]
-            reads = [use.replace(column_of(alias, value, "x")) for use in together]
-            bind(_smallest_around(reads, operand.tables), value, alias, context)
-    return tree if aliases else None
+    distinct = total = note_uses(tree)
+    # Outermost first, because its copies are further uses of the operands inside it.
+    while height := max((each.height for each in uses), default=0):
+        for operand in [each for each in uses if each.height == height]:
+            stand_ins = uses.pop(operand)
+            if len(stand_ins) > 1 and is_volatile(operand.value):
+                does = "needs this random value twice, and may draw it anew each time"
+                context.refuse_random(operand.value, does, "it")
+            distinct += sharing.size_of(operand.value)
+            for together in _by_expression(stand_ins, operand.tables):
+                context.limit_growth(operand.value, distinct, total)
+                if _stays_copied(operand.value, together, context):
+                    total += sum(note_uses(it.replace(copy_tree(operand.value))) for it in together)
+                    continue
+                value, alias = copy_tree(operand.value), context.alias_for(together[0])
+                total += note_uses(value)
+                reads = [use.replace(column_of(alias, value, "x")) for use in together]
+                bind(_smallest_around(reads, operand.tables), value, alias, context)
+                has_bound = True
+    return tree if has_bound else None
 
 
 def _stays_copied(value: exp.Expr, stand_ins: Sequence[exp.Expr], context: Context) -> bool:
     added = (len(stand_ins) - 1) * sharing.size_of(value)
-    if not allows_subquery(stand_ins[0], context):
-        if added > _MOST_COPIED_NODES:
-            context.refuse(
-                value,
-                f"this expression grows too long for {context.product}, which allows no subquery "
-                "here to compute its parts once",
-                "nest fewer functions, or compute the inner ones in a LATERAL join",
-            )
-        return True
-    converts_often = len(stand_ins) > _MOST_ZONE_CONVERSIONS and value.find(exp.AtTimeZone)
-    is_costly = converts_often or scopes.has_subquery(value)
-    return not added or (added <= _READABLE_COPIED_NODES and not is_costly)
+    if allows_subquery(stand_ins[0], context):
+        converts_often = len(stand_ins) > _MOST_ZONE_CONVERSIONS and value.find(exp.AtTimeZone)
+        is_costly = converts_often or scopes.has_subquery(value)
+        return not added or (added <= _READABLE_COPIED_NODES and not is_costly)
+    if added > _READABLE_BESIDE_JOIN and can_bind(stand_ins[0], context):
+        return False
+    if added > _MOST_COPIED_NODES:
+        context.refuse(
+            value,
+            f"this expression grows too long for {context.product}, which allows no subquery "
+            "here to compute its parts once",
+            "nest fewer functions, or compute the inner ones in a LATERAL join",
+        )
+    return True
 
 
 def allows_subquery(node: exp.Expr, context: Context) -> bool:
     if not context.dialect.queries.allows_subquery_in_recursion and in_recursive_member(node):
         return False
     return node.find_ancestor(*_STATEMENTS) is not None
+
+
+def can_bind(node: exp.Expr, context: Context) -> bool:
+    """Tell whether `bind` may be used here. A target may have to make a join of its subquery."""
+    if allows_subquery(node, context):
+        return True
+    select = node.parent_select
+    while select and (binder := binder_of(select)):
+        select = binder.parent_select
+    if select is None or BORROWS.is_on(select):
+        return False
+    while node.parent is not None and node.parent is not select:
+        if isinstance(node.parent, exp.Join) and node.parent.parent is select:
+            return node.arg_key == "on" and not is_volatile(select)
+        node = node.parent
+    return node.arg_key in ("expressions", "where") and not is_volatile(select)
+
+
+def binder_of(select: exp.Expr) -> exp.Expr | None:
+    """Return the subquery that computes an operand once, given a SELECT that is a part of it."""
+    holder = select.parent
+    if holder and holder.alias and (around := holder.parent_select):
+        holder = around.parent
+    return holder if holder and BINDS.is_on(holder) else None
 
 
 def bind(around: exp.Expr, value: exp.Expr, alias: str, context: Context) -> None:
@@ -99,20 +134,26 @@ def bind(around: exp.Expr, value: exp.Expr, alias: str, context: Context) -> Non
         one_row = build.select_from(None, [named(value, "x")])
         source = derived(sharing.borrowing(one_row), alias)
 
-    def as_value(body: exp.Expr) -> exp.Expr:
-        select = build.select_from(source, [named(body, "x")])
-        return with_any_facts_of(exp.Subquery(this=sharing.borrowing(select)), body)
-
     def as_condition(body: exp.Expr) -> exp.Expr:
         select = build.select_from(source, [named(build.number(1), "x")])
         select.set("where", exp.Where(this=body))
-        return exp.Exists(this=sharing.borrowing(select))
+        test = exp.Exists(this=sharing.borrowing(select))
+        BINDS.set(test, True)
+        return test
 
     if conditions.is_condition(around):
         # Below a NOT, false and NULL must be told apart, and EXISTS does not.
         build.wrap([around, *conditions.negations(around)][-1], as_condition)
     else:
-        build.wrap(around, as_value)
+        build.wrap(around, lambda body: value_from(source, body))
+
+
+def value_from(source: exp.Expr, body: exp.Expr) -> exp.Expr:
+    """Make the subquery of a value that reads an operand from a table of one row."""
+    select = build.select_from(source, [named(body, "x")])
+    subquery = with_any_facts_of(exp.Subquery(this=sharing.borrowing(select)), body)
+    BINDS.set(subquery, True)
+    return subquery
 
 
 def _by_expression(stand_ins: Sequence[exp.Expr], tables: Set[str]) -> list[list[exp.Expr]]:

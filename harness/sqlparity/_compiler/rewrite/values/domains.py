@@ -10,15 +10,14 @@ from sqlparity._compiler.frontend.names.bind import bind_check, new_binder
 from sqlparity._compiler.frontend.parsing.parse import tree_of
 from sqlparity._compiler.frontend.schema.formulas import checks_of_type
 from sqlparity._compiler.rewrite import build
+from sqlparity._compiler.rewrite.operands import computing_once
 from sqlparity._compiler.rewrite.rules import Context, rule
-from sqlparity._compiler.rewrite.sharing import size_of
 from sqlparity._compiler.rewrite.values.errors import checked
 
 _VALUE = "value"
-# In nodes. Nested casts would otherwise grow exponentially.
-_LARGEST_COPIED = 1000
 
 
+@computing_once
 @rule("", "", exp.Cast)
 def check_cast(node: exp.Cast, context: Context) -> exp.Expr | None:
     """Make the cast raise for a value that the type does not allow."""
@@ -26,9 +25,6 @@ def check_cast(node: exp.Cast, context: Context) -> exp.Expr | None:
     definition = context.catalog.types.get(name)
     if definition is None:
         return None
-    if size_of(node) > _LARGEST_COPIED:
-        reason = f"this value is too long to be tested as a {name} on {context.product}"
-        context.refuse(node, reason, "compute it in a subquery")
     is_label = node.this.is_string or facts(node.this).labels == definition.labels
     # An enum's first check is that of its labels; the rest are those of a domain over it.
     checks = _checks(definition, node, context)[bool(definition.labels) and is_label :]

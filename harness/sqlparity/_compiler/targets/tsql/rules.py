@@ -23,6 +23,7 @@ from sqlparity._compiler.targets.tsql.queries import (
     aggregates,
     case_depth,
     initcap,
+    operands,
     recursion,
     sorting,
     sources,
@@ -71,6 +72,8 @@ RULES = Phases(
         expand_output_names,
         # After the last rule that adds a CASE.
         case_depth.limit_case_depth,
+        # After the last rule that computes an operand once.
+        operands.join_operands,
         # After all rules that add a subquery.
         compute_before_subqueries,
         compute_before_grouping,

@@ -14,6 +14,7 @@ from sqlparity._compiler.frontend.types.coercion import unify
 from sqlparity._compiler.frontend.types.constants import text_of
 from sqlparity._compiler.frontend.types.overloads import MOMENTS
 from sqlparity._compiler.rewrite.build import call, called, cast_to, constant, typed
+from sqlparity._compiler.rewrite.operands import computing_once
 from sqlparity._compiler.rewrite.rules import Construct, Context, rule
 from sqlparity._compiler.rewrite.sharing import share
 from sqlparity._compiler.rewrite.templates import lettered, render
@@ -109,6 +110,7 @@ _RESPELT: dict[Construct, Callable[[Any, Context], exp.Expr | None]] = {
 }
 
 
+@computing_once
 @rule("time-synonyms", "", *_RESPELT)
 def respell(node: exp.Expr, context: Context) -> exp.Expr | None:
     """Leave fewer functions of times to be lowered."""

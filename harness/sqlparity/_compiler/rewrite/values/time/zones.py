@@ -15,6 +15,7 @@ from sqlparity._compiler.frontend.types.calls import call_name
 from sqlparity._compiler.frontend.types.constants import text_of
 from sqlparity._compiler.frontend.types.fields import TIME_FIELDS, field_name
 from sqlparity._compiler.rewrite.build import called, cast_to, constant, typed
+from sqlparity._compiler.rewrite.operands import computing_once
 from sqlparity._compiler.rewrite.rules import Context, Rule, rule
 from sqlparity._compiler.rewrite.templates import render, render_strict
 from sqlparity._core.types import Kind, SqlType
@@ -39,6 +40,7 @@ class ZoneSpelling:
     zone: Callable[[exp.Expr, str | None, Context], exp.Expr]
 
 
+@computing_once
 @rule("", "", exp.AtTimeZone, "timezone", "date_trunc", "make_timestamptz")
 def respell(node: exp.Expr, context: Context) -> exp.Expr | None:
     if not has_facts(node):

@@ -52,7 +52,7 @@ def _move_out(chain: list[exp.Expr], context: Context) -> None:
     """Compute the middle of the chain first, only for the rows that would have reached it."""
     outer, inner = chain[0], chain[len(chain) // 2]
     steps = [] if is_volatile(outer) else _steps_down(outer, inner)
-    if not steps or not hoisting.allows_subquery(outer, context):
+    if not steps or not hoisting.can_bind(outer, context):
         context.refuse(
             outer,
             "SQL Server nests CASE at most ten deep, and this expression needs more",
@@ -60,7 +60,7 @@ def _move_out(chain: list[exp.Expr], context: Context) -> None:
         )
     alias = context.fresh("once")
     inner.replace(column_of(alias, inner, "x"))
-    exits = [(condition, exp.Null()) for step in steps for condition in _exits_before(step)]
+    exits = [(condition, exp.Null()) for step in steps for condition in exits_before(step)]
     value = build.case(*exits, otherwise=inner) if exits else inner
     hoisting.bind(outer, value, alias, context)
 
@@ -79,13 +79,13 @@ def _steps_down(outer: exp.Expr, inner: exp.Expr) -> list[exp.Expr]:
     return steps[::-1]
 
 
-def _exits_before(step: exp.Expr) -> list[exp.Expr]:
+def exits_before(step: exp.Expr) -> list[exp.Expr]:
     """List the conditions, in order, under which its parent never evaluates this node."""
     parent = step.parent
     if isinstance(parent, exp.Case) and step.arg_key != "this":
-        return [_test(branch) for branch in parent.args["ifs"][: step.index]]
+        return [test_of(branch) for branch in parent.args["ifs"][: step.index]]
     if isinstance(parent, exp.If) and step.arg_key == "true":
-        missed = build.case((_test(parent), build.number(0)), otherwise=build.number(1))
+        missed = build.case((test_of(parent), build.number(0)), otherwise=build.number(1))
         return [build.equals(missed, 1)]
     if parent and construct_of(parent) == "COALESCE":
         earlier = parent.expressions[: step.index]
@@ -93,7 +93,8 @@ def _exits_before(step: exp.Expr) -> list[exp.Expr]:
     return []
 
 
-def _test(branch: exp.Expr) -> exp.Expr:
+def test_of(branch: exp.Expr) -> exp.Expr:
+    """Return a copy of the condition on which a CASE takes a branch."""
     test: exp.Expr = branch.this.copy()
     subject = branch.parent.this if branch.parent else None
     return test if subject is None else exp.EQ(this=subject.copy(), expression=test)

@@ -8,7 +8,7 @@ from sqlparity._compiler.facts import Facts, facts, has_facts, type_of, with_fac
 from sqlparity._compiler.frontend.names.annotate import annotate
 from sqlparity._compiler.frontend.types.predicates import compared_query
 from sqlparity._compiler.rewrite import build
-from sqlparity._compiler.rewrite.queries import recursion, rows, scopes
+from sqlparity._compiler.rewrite.queries import hoisting, recursion, rows, scopes
 from sqlparity._compiler.rewrite.queries.recursion import recursive_rule
 from sqlparity._compiler.rewrite.rules import Context, needing, rule
 from sqlparity._compiler.targets.tsql.types import collated
@@ -43,7 +43,8 @@ def join_subqueries(cte: exp.CTE, context: Context) -> exp.Expr | None:
     for test in reversed(outermost(exp.In, exp.Binary)):
         if compared_query(test):
             test.replace(rows.as_row_test(test, context))
-    subqueries = [each for each in outermost(exp.Exists, exp.Subquery) if has_facts(each)]
+    found = filter(has_facts, outermost(exp.Exists, exp.Subquery))
+    subqueries = [each for each in found if not hoisting.BINDS.is_on(each)]
     for subquery in subqueries:
         build.wrap(subquery, lambda moved: _joined(moved, member, context))
     return cte if subqueries else None
@@ -57,18 +58,18 @@ def _joined(subquery: exp.Expr, member: exp.Select, context: Context) -> exp.Exp
         member.append("joins", exp.Join(this=derived(once, alias), kind="CROSS"))
         return column_of(alias, subquery, "x")
     if not isinstance(subquery, exp.Exists):
-        member.append("joins", _outer_apply(query, alias))
+        member.append("joins", outer_apply(query, alias))
         return column_of(alias, subquery, outputs(query)[0].alias)
     numbering = named(build.over("row_number"), "match_num")
     matches = build.select_from(derived(query, context.fresh("matches")), [numbering])
-    member.append("joins", _outer_apply(matches, alias))
+    member.append("joins", outer_apply(matches, alias))
     number = with_facts(column_of(alias, numbering, "match_num"), facts(numbering), nullable=True)
     first = build.call("coalesce", number.copy(), build.number(1))
     build.add_condition(member, build.equals(first, 1))
     return annotate(exp.Not(this=build.is_null(number)))
 
 
-def _outer_apply(query: exp.Expr, alias: str) -> exp.Join:
+def outer_apply(query: exp.Expr, alias: str) -> exp.Join:
     name = table_alias(alias)
     return exp.Join(this=exp.Lateral(this=exp.Subquery(this=query), cross_apply=False, alias=name))
 
@@ -119,7 +120,7 @@ def _as_outer_apply(join: exp.Join, member: exp.Select, context: Context) -> Non
     source.args["alias"].set("this", identifier(inner))
     matches = build.select_from(source, read or [build.one()])
     build.add_condition(matches, condition)
-    join.replace(_outer_apply(matches, alias))
+    join.replace(outer_apply(matches, alias))
 
 
 @recursive_rule("recursive-member", recursion.WHY)

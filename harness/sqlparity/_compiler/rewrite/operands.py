@@ -1,0 +1,95 @@
+"""Long operands of the rules that copy them before they are lowered, as `sharing.py` is for after.
+
+Such a rule sees its operands as they are, and copies them freely. The copies of a long one then
+become one column, `(SELECT ... FROM (SELECT operand AS x) AS once)`, which is still PostgreSQL.
+"""
+
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from functools import partial
+from itertools import islice
+
+from sqlglot import exp
+
+from sqlparity._compiler.annotations import Annotation
+from sqlparity._compiler.facts import Facts, facts, has_facts, type_of, with_facts
+from sqlparity._compiler.frontend.types.calls import call_name, is_aggregate
+from sqlparity._compiler.rewrite import build
+from sqlparity._compiler.rewrite.queries import hoisting
+from sqlparity._compiler.rewrite.rules import Context, Rewrite, Rule
+from sqlparity._compiler.rewrite.sharing import borrowing
+from sqlparity._compiler.trees import all_nodes, children, column_of, derived, named
+from sqlparity._core.types import Kind
+
+_LONGEST_COPIED = 60
+# On an operand and so on its copies, while its rule runs.
+_COPY_OF = Annotation[int]("copy_of")
+
+
+def computing_once(base: Rule) -> Rule:
+    """Make a rule like `base`, which leaves no copies of a long operand."""
+    return replace(base, rewrite=partial(rewrite_once, base.rewrite, is_long_operand))
+
+
+def is_long_operand(operand: exp.Expr) -> bool:
+    return any(islice(operand.walk(), _LONGEST_COPIED, None))
+
+
+def rewrite_once(
+    rewrite: Rewrite, is_long: Callable[[exp.Expr], bool], node: exp.Expr, context: Context
+) -> exp.Expr | None:
+    """Rewrite a value, and compute once each long operand that the result has several times."""
+    long = [it for it in _operands(node) if is_long(it)]
+    if not long or not hoisting.can_bind(node, context):
+        return rewrite(node, context)
+    known = list(map(facts, long))
+    for number, operand in enumerate(long):
+        _COPY_OF.set(operand, number)
+    result = rewrite(node, context)
+    copies: list[list[exp.Expr]] = [[] for _ in long]
+    for each in filter(_COPY_OF.is_on, all_nodes(result) if result else ()):
+        copies[_COPY_OF.take(each)].append(each)
+    for operand in filter(_COPY_OF.is_on, long):
+        _COPY_OF.take(operand)
+    if result is None or result is node or not _fits_column(result):
+        return result
+    for alike, its_facts in zip(copies, known, strict=True):
+        if len(alike) > 1 and all(each == alike[0] for each in alike):
+            result = hoisting.value_from(_in_one_row(alike, its_facts, context), result)
+    return result
+
+
+def _in_one_row(copies: list[exp.Expr], known: Facts, context: Context) -> exp.Expr:
+    """Put a column in the place of each copy, and return the table that has it."""
+    alias = context.alias_for(copies[0])
+    context.fired(hoisting.NAME, hoisting.WHY, copies[0])
+    for each in copies:
+        each.replace(column_of(alias, each, "x"))
+    # A rule may know more of one copy, as behind a test for NULL, than is true of the operand.
+    value = with_facts(copies[0], known)
+    return derived(borrowing(build.select_from(None, [named(value, "x")])), alias)
+
+
+def _operands(node: exp.Expr) -> Iterator[exp.Expr]:
+    """Yield the outermost values that are computed whenever the node is, and fit in a column."""
+    if isinstance(node, exp.Case):
+        parts = [node.this] if node.this else []
+    elif isinstance(node, exp.Query | exp.Connector | exp.Window | exp.Filter | exp.WithinGroup):
+        parts = []
+    elif isinstance(node, exp.In) or call_name(node) == "coalesce":
+        parts = children(node)[:1]
+    else:
+        parts = [] if is_aggregate(node) else children(node)
+    for part in parts:
+        is_whole = _fits_column(part) and not _shows_emptiness(part)
+        yield from [part] if is_whole else _operands(part)
+
+
+def _fits_column(value: exp.Expr) -> bool:
+    """A column would lose the months and days of an interval."""
+    return has_facts(value) and type_of(value).kind not in (Kind.INTERVAL, Kind.UNKNOWN)
+
+
+def _shows_emptiness(value: exp.Expr) -> bool:
+    """Where an empty text is NULL, only the operands of a function tell which it gave."""
+    return facts(value).may_be_empty and not isinstance(value, exp.Subquery)
