@@ -331,7 +331,9 @@ def respell(tree: exp.Expr, context: Context) -> exp.Expr | None:
 
 
 def _grows_long(operand: exp.Expr) -> bool:
-    return is_long_operand(operand) or len([*filter(None, map(_respelling, all_nodes(operand)))]) > 1
+    return (
+        is_long_operand(operand) or len([*filter(None, map(_respelling, all_nodes(operand)))]) > 1
+    )
 
 
 def _check_can_be_copied(node: exp.Expr, steps: int, context: Context) -> None:

@@ -111,7 +111,7 @@ def can_bind(node: exp.Expr, context: Context) -> bool:
         return False
     while node.parent is not None and node.parent is not select:
         if isinstance(node.parent, exp.Join) and node.parent.parent is select:
-            return node.arg_key == "on" and not is_volatile(select)
+            return node.arg_key == "on" and not node.parent.side and not is_volatile(select)
         node = node.parent
     return node.arg_key in ("expressions", "where") and not is_volatile(select)
 

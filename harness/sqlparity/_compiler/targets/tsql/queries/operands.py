@@ -1,6 +1,6 @@
 """Operands that are computed once in a recursive member, which may hold no subquery.
 
-Each becomes an APPLY. A join is computed for every row, so it is filtered by a *gate*: a column
+Each becomes a CROSS APPLY. That is computed for every row, so a CASE in it tests a *gate*: a column
 that is 1 just for the rows that would have reached the operand through WHERE, CASE, AND and OR.
 """
 
@@ -14,8 +14,11 @@ from sqlparity._compiler.rewrite import build, conditions
 from sqlparity._compiler.rewrite.queries import hoisting, scopes
 from sqlparity._compiler.rewrite.queries.recursion import recursive_rule
 from sqlparity._compiler.rewrite.rules import Context
-from sqlparity._compiler.targets.tsql.queries.case_depth import exits_before, test_of
-from sqlparity._compiler.targets.tsql.queries.recursion import outer_apply
+from sqlparity._compiler.targets.tsql.queries.case_depth import (
+    exits_before,
+    limit_case_depth,
+    test_of,
+)
 from sqlparity._compiler.trees import (
     all_nodes,
     children,
@@ -24,6 +27,7 @@ from sqlparity._compiler.trees import (
     derived,
     named,
     nodes_of,
+    table_alias,
 )
 
 # Joins a gate when it is first needed, and returns its column, or None if every row passes.
@@ -35,9 +39,16 @@ def join_operands(cte: exp.CTE, context: Context) -> exp.Expr | None:
     member = cte.this.expression
     if not _has_operand(member):
         return None
-    for select in [each for each in nodes_of(member, exp.Select) if not BORROWS.is_on(each)]:
-        _Joiner(select, context).join_all()
+    while _has_operand(member):
+        for select in [each for each in nodes_of(member, exp.Select) if not BORROWS.is_on(each)]:
+            _Joiner(select, context).join_all()
+        # A gate adds a level of CASE, which may take another operand to undo.
+        limit_case_depth.rewrite(member, context)
     return cte
+
+
+def _always_open() -> None:
+    return None
 
 
 def _has_operand(node: exp.Expr) -> bool:
@@ -51,16 +62,16 @@ class _Joiner:
         self._select, self._context = select, context
 
     def join_all(self) -> None:
-        gate: _Gate = lambda: None  # noqa: E731
-        for join in self._select.args.get("joins") or ():
-            if not join.side and (on := join.args.get("on")) and _has_operand(on):
-                where = self._select.args.get("where")
-                test = build.all_of([on.pop(), where.this] if where else [on.pop()])
-                self._select.set("where", exp.Where(this=test))
+        gate: _Gate = _always_open
+        for join in list(self._select.args.get("joins") or ()):
+            if join.side or not (on := join.args.get("on")):
+                continue
+            if _has_operand(on):
+                tests = [it.this for it in scopes.clause_nodes(self._select, ["where"])]
+                self._select.set("where", exp.Where(this=build.all_of([on.pop(), *tests])))
                 join.set("kind", "CROSS")
-        tests = [it.args.get("on") for it in self._select.args.get("joins") or () if not it.side]
-        for test in filter(None, tests):
-            gate = cache(partial(self._passing, test, gate))
+            else:
+                gate = cache(partial(self._passing, on, gate))
         if where := self._select.args.get("where"):
             self._visit(where.this, gate)
             gate = cache(partial(self._passing, where.this, gate))
@@ -106,10 +117,12 @@ class _Joiner:
         if not self._select.args.get("from_"):
             one_row = derived(build.select_from(None, [build.one()]), self._context.fresh("one"))
             self._select.set("from_", exp.From(this=one_row))
-        query, alias = build.select_from(None, [named(value, "x")]), self._context.fresh(stem)
-        if gate:
-            query.set("where", exp.Where(this=build.equals(copy_tree(gate), 1)))
-        self._select.append("joins", outer_apply(query, alias))
+        gated = build.case((build.equals(copy_tree(gate), 1), value)) if gate else value
+        query, alias = build.select_from(None, [named(gated, "x")]), self._context.fresh(stem)
+        source = exp.Lateral(
+            this=exp.Subquery(this=query), cross_apply=True, alias=table_alias(alias)
+        )
+        self._select.append("joins", exp.Join(this=source))
         return column_of(alias, value, "x")
 
 

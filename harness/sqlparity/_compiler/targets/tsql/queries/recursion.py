@@ -58,18 +58,18 @@ def _joined(subquery: exp.Expr, member: exp.Select, context: Context) -> exp.Exp
         member.append("joins", exp.Join(this=derived(once, alias), kind="CROSS"))
         return column_of(alias, subquery, "x")
     if not isinstance(subquery, exp.Exists):
-        member.append("joins", outer_apply(query, alias))
+        member.append("joins", _outer_apply(query, alias))
         return column_of(alias, subquery, outputs(query)[0].alias)
     numbering = named(build.over("row_number"), "match_num")
     matches = build.select_from(derived(query, context.fresh("matches")), [numbering])
-    member.append("joins", outer_apply(matches, alias))
+    member.append("joins", _outer_apply(matches, alias))
     number = with_facts(column_of(alias, numbering, "match_num"), facts(numbering), nullable=True)
     first = build.call("coalesce", number.copy(), build.number(1))
     build.add_condition(member, build.equals(first, 1))
     return annotate(exp.Not(this=build.is_null(number)))
 
 
-def outer_apply(query: exp.Expr, alias: str) -> exp.Join:
+def _outer_apply(query: exp.Expr, alias: str) -> exp.Join:
     name = table_alias(alias)
     return exp.Join(this=exp.Lateral(this=exp.Subquery(this=query), cross_apply=False, alias=name))
 
@@ -120,7 +120,7 @@ def _as_outer_apply(join: exp.Join, member: exp.Select, context: Context) -> Non
     source.args["alias"].set("this", identifier(inner))
     matches = build.select_from(source, read or [build.one()])
     build.add_condition(matches, condition)
-    join.replace(outer_apply(matches, alias))
+    join.replace(_outer_apply(matches, alias))
 
 
 @recursive_rule("recursive-member", recursion.WHY)
