@@ -14,7 +14,7 @@ from sqlparity._compiler.frontend.types.calls import call as call
 from sqlparity._compiler.frontend.types.coercion import settle
 from sqlparity._compiler.frontend.types.datatypes import data_type
 from sqlparity._compiler.frontend.types.infer import infer
-from sqlparity._compiler.trees import chain, identifier, named, table_alias
+from sqlparity._compiler.trees import chain, copy_tree, identifier, named, table_alias
 from sqlparity._core.types import Kind, SqlType
 
 _LONGEST_CHAIN = 64
@@ -65,7 +65,7 @@ def any_of(conditions: Iterable[exp.Expr]) -> exp.Expr:
 
 
 def copies(nodes: Iterable[exp.Expr]) -> list[exp.Expr]:
-    return [node.copy() for node in nodes]
+    return list(map(copy_tree, nodes))
 
 
 def ascending(value: exp.Expr) -> exp.Ordered:

@@ -9,7 +9,7 @@ from sqlparity._compiler.rewrite import build
 from sqlparity._compiler.rewrite.queries import scopes
 from sqlparity._compiler.rewrite.queries.recursion import is_recursive
 from sqlparity._compiler.rewrite.rules import Context, needing, rule
-from sqlparity._compiler.trees import bottom_up, derived
+from sqlparity._compiler.trees import bottom_up, copy_tree, derived
 from sqlparity._core.ordering import in_order_of_need
 
 _WHY_LIFTED = "WITH may stand only at the start of a query"
@@ -39,7 +39,7 @@ def inline_correlated(cte: exp.CTE, context: Context) -> exp.Expr | None:
             "start the recursion from every outer row, carry that row's key, and join on it",
         )
     for table in scopes.references_to(cte, cte.root()):
-        table.replace(build.in_place_of(table, derived(cte.this.copy(), table.alias)))
+        table.replace(build.in_place_of(table, derived(copy_tree(cte.this), table.alias)))
     clause = cte.parent
     cte.pop()
     if clause is not None and not clause.expressions:

@@ -109,11 +109,13 @@ def can_bind(node: exp.Expr, context: Context) -> bool:
         select = binder.parent_select
     if select is None or BORROWS.is_on(select):
         return False
-    while node.parent is not None and node.parent is not select:
-        if isinstance(node.parent, exp.Join) and node.parent.parent is select:
-            return node.arg_key == "on" and not node.parent.side and not is_volatile(select)
+    joins = [each for each in select.args.get("joins") or () if not each.side]
+    tests = [*scopes.clause_nodes(select, ["where"]), *(it.args.get("on") for it in joins)]
+    while node.parent is not None and node.parent is not select and node.arg_key != "on":
         node = node.parent
-    return node.arg_key in ("expressions", "where") and not is_volatile(select)
+    # The join repeats the tests that lead to the operand, so none may be random.
+    is_placed = node.arg_key == "expressions" or any(node is each for each in tests)
+    return is_placed and not any(map(is_volatile, filter(None, [node, *tests])))
 
 
 def binder_of(select: exp.Expr) -> exp.Expr | None:

@@ -55,7 +55,9 @@ def in_recursive_member(node: exp.Expr) -> bool:
     while node.parent is not None and not isinstance(node, exp.CTE):
         holder = node.parent.parent
         if isinstance(holder, exp.CTE) and node.arg_key == "expression":
-            return is_recursive(holder)
+            # Not `is_recursive`, which would read a wide member again for each of its values.
+            sources = scopes.clause_nodes(node, ("from_", "joins"))
+            return any(scopes.references_to(holder, each) for each in sources)
         node = node.parent
     return False
 

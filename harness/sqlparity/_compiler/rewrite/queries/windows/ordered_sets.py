@@ -12,7 +12,7 @@ from sqlparity._compiler.rewrite import build
 from sqlparity._compiler.rewrite.queries import aggregates, layers, scopes
 from sqlparity._compiler.rewrite.rules import Context, needing, rule
 from sqlparity._compiler.rewrite.values.errors import kept_within
-from sqlparity._compiler.trees import group_keys
+from sqlparity._compiler.trees import copy_tree, group_keys
 
 
 @dataclass(frozen=True)
@@ -30,15 +30,15 @@ class _Sorted:
         return self._extreme("min" if self.desc else "max", condition)
 
     def _extreme(self, name: str, condition: exp.Expr) -> exp.Expr:
-        return build.call(name, build.case((condition, self.value.copy())))
+        return build.call(name, build.case((condition, copy_tree(self.value))))
 
     def position(self) -> exp.Expr:
-        key = exp.Ordered(this=self.value.copy(), desc=self.desc or None, nulls_first=False)
+        key = exp.Ordered(this=copy_tree(self.value), desc=self.desc or None, nulls_first=False)
         return build.over("row_number", self.groups, [key])
 
     def over_group(self, name: str, argument: exp.Expr, *more_keys: exp.Expr) -> exp.Expr:
         keys = build.copies([*self.groups, *more_keys])
-        return exp.Window(this=build.call(name, argument.copy()), partition_by=keys, over="OVER")
+        return exp.Window(this=build.call(name, copy_tree(argument)), partition_by=keys, over="OVER")
 
 
 @needing(exp.WithinGroup)
@@ -94,10 +94,10 @@ def _continuous(values: _Sorted, fraction: exp.Expr) -> exp.Expr:
     gaps = exp.Sub(this=values.over_group("count", values.value), expression=build.number(1))
     point = exp.Mul(this=fraction.copy(), expression=gaps)
     place = exp.Sub(this=values.position(), expression=build.number(1))
-    before = values.last(exp.LTE(this=place.copy(), expression=point.copy()))
-    after = values.first(exp.GTE(this=place, expression=point.copy()))
-    part = exp.Sub(this=point.copy(), expression=build.call("floor", point))
-    gap = exp.Sub(this=after, expression=before.copy())
+    before = values.last(exp.LTE(this=copy_tree(place), expression=copy_tree(point)))
+    after = values.first(exp.GTE(this=place, expression=copy_tree(point)))
+    part = exp.Sub(this=copy_tree(point), expression=build.call("floor", point))
+    gap = exp.Sub(this=after, expression=copy_tree(before))
     return exp.Add(this=before, expression=exp.Mul(this=build.call("max", part), expression=gap))
 
 
