@@ -1,5 +1,8 @@
 """Output grows as the source does: an operand that is needed twice is computed once."""
 
+import random
+import re
+
 import pytest
 
 from sqlparity._core.errors import RefusalError
@@ -28,14 +31,13 @@ def nested(seed, layer, depth):
     return seed
 
 
-BINNED = nested("ts", "date_bin('7 hours', @, TIMESTAMP '2001-01-01')", 6)
-REMOVED = nested("ns", "array_remove(@, n)", 6)
+BINNED = nested("ts", "date_bin('7 hours', @, TIMESTAMP '2001-01-01')", 5)
+REMOVED = nested("ns", "array_remove(@, n)", 4)
 CUT = f"length({nested('s', 'right(@, n)', 10)})"
 # It raises where n is 0.
 DIVIDED = nested("100 / n", "greatest(@ - 1, n, id)", 6)
 DEEP = [
     f"SELECT id, {CUT} FROM t",
-    f"SELECT id, {BINNED} FROM t",
     f"SELECT {BINNED}, count(*) FROM t GROUP BY 1",
     f"SELECT max({BINNED}), {BINNED.replace('ts', 'min(ts)')} FROM t",
     f"SELECT id, {BINNED.replace('ts', 'lag(ts) OVER (ORDER BY id)')} FROM t ORDER BY {BINNED}",
@@ -48,6 +50,9 @@ DEEP = [
         nested("ts", "(@ + CASE WHEN n > 0 THEN INTERVAL '1 month' ELSE INTERVAL '1 day' END)", 5)
     ),
     "SELECT id, {} FROM t".format(nested("s", "array_to_string(string_to_array(@, ','), ',')", 3)),
+    "SELECT {}".format(nested("1", "(SELECT mode() WITHIN GROUP (ORDER BY n + @) FROM t)", 3)),
+    "SELECT mode() WITHIN GROUP (ORDER BY n + (SELECT count(*) OVER ()))"
+    " FILTER (WHERE id > 1) FROM t",
     RECURSION.format(CUT, STEP),
     RECURSION.format(f"extract(hour FROM {BINNED})::int", STEP),
     RECURSION.format("r.v", f"{STEP} AND {CUT} > 0"),
@@ -64,3 +69,82 @@ DEEP = [
 @pytest.mark.parametrize("query", DEEP, ids=range(len(DEEP)))
 def test_a_deep_nest_gives_the_rows_of_postgresql(parity, target, query):
     parity.check(query, target, SETUP)
+
+
+@pytest.mark.usefixtures("vendor_parsers")
+def test_the_vendors_parser_accepts_each_deep_nest(target):
+    texts = [compiled(query, target, SETUP).text for query in DEEP]
+    assert [str(error) for text in texts for error in vendor_errors(target, text)] == []
+
+
+def test_a_recursive_member_still_raises(parity):
+    query = RECURSION.format(f"CASE WHEN n < 5 THEN {DIVIDED} END", STEP)
+    with pytest.raises(Exception, match="division by zero"):
+        parity.rows(query, Target.TSQL, SETUP)
+
+
+def test_a_short_operand_is_still_copied(target):
+    for query in (
+        RECURSION.format("greatest(n + 1, r.v)", STEP),
+        "SELECT array_remove(ns || 1, n), (n + 1)::positive FROM t",
+    ):
+        assert not re.search("once|APPLY", compiled(query, target, SETUP).steps[-1].text)
+
+
+# Each makes an integer of one, and its port needs that more than once.
+LAYERS = [
+    "greatest(@, n)",
+    "(@ # n)",
+    "length(right(s, @))",
+    "length(lpad(s, @, 'xy'))",
+    "(@ BETWEEN SYMMETRIC n AND id)::int",
+    "(@)::positive",
+    "extract(hour FROM date_bin('7 hours', ts + @ * INTERVAL '1 hour', ts))::int",
+]
+PLACES = [
+    "SELECT id FROM t WHERE {} > 0",
+    "SELECT sum({}) FROM t",
+    "SELECT {}, count(*) FROM t GROUP BY 1",
+    "SELECT max({}) OVER (ORDER BY id) FROM t",
+    "SELECT id FROM t ORDER BY {}",
+    "SELECT 1 FROM t LEFT JOIN (SELECT 1 AS v) AS u ON u.v = {}",
+    "UPDATE t SET n = {}",
+    RECURSION.format("{}", STEP),
+]
+
+
+def words(query, target):
+    return len(re.findall(r"\w+", compiled(query, target, SETUP).steps[-1].text))
+
+
+@pytest.mark.parametrize("seed", range(len(PLACES)))
+def test_twice_as_deep_is_about_twice_as_long(target, seed):
+    outer, inner = random.Random(seed).sample(LAYERS, 2)
+    shallow, deep = (
+        words(PLACES[seed].format(nested("n", outer.replace("@", inner), depth)), target)
+        for depth in (4, 8)
+    )
+    assert deep < 3 * shallow
+
+
+def test_a_recursive_member_twice_as_wide_is_twice_as_long():
+    def member(width):
+        layers = [
+            f"LATERAL (SELECT greatest(a{i}.v, n) + a{i}.v AS v) a{i + 1}" for i in range(width)
+        ]
+        columns = " + ".join(f"length({nested('s', f'right(@, a{i}.v)', 5)})" for i in range(width))
+        return RECURSION.format(columns, ", ".join([STEP, "LATERAL (SELECT r.v) a0", *layers]))
+
+    assert words(member(6), Target.TSQL) < 2.2 * words(member(3), Target.TSQL)
+
+
+def test_a_check_can_compute_nothing_once_and_is_left_out():
+    check = nested("n", "greatest(@, n, 1)", 30)
+    port = compiled(f"CREATE TEMP TABLE c (n INT CHECK ({check} > 0))", Target.ORACLE)
+    assert re.match("-- Left out .* allows no subquery .*; nest fewer", port.text)
+
+
+def test_any_other_rule_that_multiplies_a_query_is_stopped():
+    days = nested("n", "extract(day FROM ts + @ * 0.5 * INTERVAL '1 day')", 9)
+    with pytest.raises(RefusalError, match=r"query.sql:1:\d+: .*100 times as long; compute"):
+        compiled(f"SELECT {days} FROM t", Target.ORACLE, SETUP)

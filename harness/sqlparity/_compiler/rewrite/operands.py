@@ -14,14 +14,17 @@ from sqlglot import exp
 from sqlparity._compiler.annotations import Annotation
 from sqlparity._compiler.facts import Facts, facts, has_facts, type_of, with_facts
 from sqlparity._compiler.frontend.types.calls import call_name, is_aggregate
+from sqlparity._compiler.frontend.types.signatures import COLLECTORS
 from sqlparity._compiler.rewrite import build
-from sqlparity._compiler.rewrite.queries import hoisting
-from sqlparity._compiler.rewrite.rules import Context, Rewrite, Rule
+from sqlparity._compiler.rewrite.queries import aggregates, hoisting, layers, scopes
+from sqlparity._compiler.rewrite.rules import Context, Rewrite, Rule, needing, rule
 from sqlparity._compiler.rewrite.sharing import borrowing
 from sqlparity._compiler.trees import all_nodes, children, column_of, derived, named
 from sqlparity._core.types import Kind
 
 _LONGEST_COPIED = 60
+# The aggregates that every target has.
+_PLAIN = COLLECTORS | {"count", "sum", "avg", "min", "max", "bool_and", "bool_or", "grouping"}
 # On an operand and so on its copies, while its rule runs.
 _COPY_OF = Annotation[int]("copy_of")
 
@@ -59,6 +62,23 @@ def rewrite_once(
     return result
 
 
+@needing(exp.Subquery)
+@rule(hoisting.NAME, hoisting.WHY, exp.Select)
+def compute_arguments_first(select: exp.Select, context: Context) -> exp.Expr | None:
+    """An aggregate may become several, and its argument may hold a query with another such."""
+    values = [
+        value
+        for call in scopes.aggregates_of(select)
+        if not isinstance(call, exp.Filter) and call_name(scopes.bare_call(call)) not in _PLAIN
+        for value in aggregates.arguments(call.expression or call)
+        if _is_movable(value) and scopes.has_subquery(value)
+    ]
+    if not values:
+        return None
+    layers.below_groups(select, context, values)
+    return select
+
+
 def _in_one_row(copies: list[exp.Expr], known: Facts, context: Context) -> exp.Expr:
     """Put a column in the place of each copy, and return the table that has it."""
     alias = context.alias_for(copies[0])
@@ -81,8 +101,7 @@ def _operands(node: exp.Expr) -> Iterator[exp.Expr]:
     else:
         parts = [] if is_aggregate(node) else children(node)
     for part in parts:
-        is_whole = _fits_column(part) and not _shows_emptiness(part)
-        yield from [part] if is_whole else _operands(part)
+        yield from [part] if _is_movable(part) else _operands(part)
 
 
 def _fits_column(value: exp.Expr) -> bool:
@@ -90,6 +109,8 @@ def _fits_column(value: exp.Expr) -> bool:
     return has_facts(value) and type_of(value).kind not in (Kind.INTERVAL, Kind.UNKNOWN)
 
 
-def _shows_emptiness(value: exp.Expr) -> bool:
+def _is_movable(value: exp.Expr) -> bool:
     """Where an empty text is NULL, only the operands of a function tell which it gave."""
-    return facts(value).may_be_empty and not isinstance(value, exp.Subquery)
+    return _fits_column(value) and (
+        isinstance(value, exp.Subquery) or not facts(value).may_be_empty
+    )

@@ -38,7 +38,7 @@ def render(template: str, **operands: exp.Expr | int) -> exp.Expr:
     values = {name: number(it) if isinstance(it, int) else it for name, it in operands.items()}
     shared = {name: share(values[name]) for name, count in uses.items() if count > 1}
     for hole in holes:
-        hole.replace(shared[hole.name].copy() if hole.name in shared else values[hole.name])
+        hole.replace(copy_tree(shared[hole.name]) if hole.name in shared else values[hole.name])
     filled: exp.Expr = holder.expressions[0]
     return filled.pop()
 

@@ -78,7 +78,7 @@ REFUSED = {
     "SELECT unnest(ns), generate_series(1, 2) FROM t": "side by side with generate_series",
     "SELECT DISTINCT ON (n) unnest(ns) FROM t": "before or after DISTINCT ON",
     "SELECT id FROM t ORDER BY unnest(ns)": "returns rows",
-    f"SELECT {'array_remove(' * 12}ns{', 1)' * 12} FROM t": "nest too deeply",
+    f"SELECT {'array_remove(' * 65}ns{', 1)' * 65} FROM t": "nest too deeply",
     "SELECT DISTINCT n, tags FROM t": "DISTINCT on an array",
     "SELECT id, ns FROM t UNION SELECT a.id, b.ns FROM t a, t b": "DISTINCT on an array",
     "WITH u AS (UPDATE t SET ns = '{}' RETURNING id, ns) SELECT id, ns FROM t"

@@ -19,6 +19,7 @@ from sqlparity._compiler.frontend.types.constants import text_of
 from sqlparity._compiler.rewrite.rules import Context
 from sqlparity._compiler.rewrite.sharing import share
 from sqlparity._compiler.rewrite.templates import render
+from sqlparity._compiler.trees import copy_tree
 
 SCALARS = ("string", "number", "boolean", "null")
 MOST_DIGITS = 38
@@ -152,7 +153,7 @@ class JsonWriter(ABC):
     def computed(self, template: str) -> exp.Expr:
         """Fill a template."""
         used = set(re.findall(r":(v\d+)", template))
-        return render(template, **{name: self._operands[name].copy() for name in used})
+        return render(template, **{name: copy_tree(self._operands[name]) for name in used})
 
     def once(self, template: str) -> str:
         """Give a hole to a value that is needed several times."""

@@ -1,5 +1,6 @@
 """The query rules of every target, in two runs. Each writes PostgreSQL that means the same."""
 
+from sqlparity._compiler.rewrite import operands
 from sqlparity._compiler.rewrite.arrays import building as arrays
 from sqlparity._compiler.rewrite.json import building as json
 from sqlparity._compiler.rewrite.queries import (
@@ -69,6 +70,8 @@ SIMPLIFYING = (
 )
 # A target's own rules for aggregates stand between the two runs.
 UNNESTING = (
+    # Before the rules that copy an aggregate's argument.
+    operands.compute_arguments_first,
     aggregates.filter_repeats,
     ordered_sets.number_ordered_sets,
     grouping.keep_grand_total,

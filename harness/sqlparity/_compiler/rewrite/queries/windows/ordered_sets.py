@@ -12,7 +12,7 @@ from sqlparity._compiler.rewrite import build
 from sqlparity._compiler.rewrite.queries import aggregates, layers, scopes
 from sqlparity._compiler.rewrite.rules import Context, needing, rule
 from sqlparity._compiler.rewrite.values.errors import kept_within
-from sqlparity._compiler.trees import copy_tree, group_keys
+from sqlparity._compiler.trees import copy_tree, group_keys, own_nodes
 
 
 @dataclass(frozen=True)
@@ -38,7 +38,9 @@ class _Sorted:
 
     def over_group(self, name: str, argument: exp.Expr, *more_keys: exp.Expr) -> exp.Expr:
         keys = build.copies([*self.groups, *more_keys])
-        return exp.Window(this=build.call(name, copy_tree(argument)), partition_by=keys, over="OVER")
+        return exp.Window(
+            this=build.call(name, copy_tree(argument)), partition_by=keys, over="OVER"
+        )
 
 
 @needing(exp.WithinGroup)
@@ -62,10 +64,14 @@ def number_ordered_sets(select: exp.Select, context: Context) -> exp.Expr | None
         formulas.append(call.replace(annotate(formula)))
     # The mode has a window inside a window, and the inner one needs a layer of its own.
     for depth in (2, 1):
-        windows = [w for each in formulas for w in each.find_all(exp.Window) if _depth(w) == depth]
+        windows = [w for each in formulas for w in _own_windows(each) if _depth(w) == depth]
         if windows:
             layers.below_groups(select, context, windows)
     return select
+
+
+def _own_windows(formula: exp.Expr) -> list[exp.Window]:
+    return [node for node in own_nodes(formula) if isinstance(node, exp.Window)]
 
 
 def _depth(window: exp.Expr) -> int:
