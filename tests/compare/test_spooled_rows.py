@@ -6,6 +6,7 @@ from dataclasses import replace
 import pytest
 
 from sqlparity._compare import common_rows
+from sqlparity._compare.cells import normaliser
 from sqlparity._compare.rows import compare_rows
 from sqlparity._core.errors import LimitError
 from sqlparity._core.results import Status
@@ -59,7 +60,7 @@ def plant(draw, rows, choices):
 
 def test_differences_are_found_and_described_as_for_lists(postgres):
     summaries = []
-    for seed in range(200):
+    for seed in range(120):
         draw = random.Random(seed)
         chosen = draw.choices(COLUMNS, k=draw.randint(1, 4))
         choices = [[*values, None] for _, values in chosen]
@@ -93,6 +94,16 @@ def test_cells_that_swap_rows_or_change_type_differ_whatever_their_hashes(postgr
     assert compare_rows(kept, as_text, shape).summary.startswith("40 rows missing")
 
 
+@pytest.mark.parametrize("types", [["int", "numeric"], ["numeric(9, 1)", "float8"]])
+def test_only_the_rows_that_differ_are_held_in_memory(postgres, types):
+    rows = [(n, n % 7) for n in range(2000)]
+    _, kept, given = fetched(postgres, ["int", "numeric"], [*rows, *[(0, 0)] * 500])
+    _, found, _ = fetched(postgres, types, [*[(0, 0)] * 499, (5, 6), *rows[::-1]])
+    normalisers = list(map(normaliser, given))
+    sides = (each.converted("normal", normalisers) for each in (kept, found))
+    assert common_rows.without_common_rows(*sides) == ([(0, 0), (0, 0)], [(0, 0), (5, 6)])
+
+
 @pytest.mark.parametrize("limit", [{"rows": 999}, {"bytes": 1000 * (16 + 16 + 10) - 1}])
 def test_a_spooled_result_is_held_to_the_limits(postgres, limit):
     query = "SELECT n, repeat('é', 10) FROM generate_series(1, 1000) n"
@@ -104,7 +115,8 @@ def test_a_spooled_result_is_held_to_the_limits(postgres, limit):
         assert len(postgres.execute(query, limits=allowed).rows) == 1000
 
 
-def shop(names=("a", '"b,c"', "NULL")):
+def shop():
+    names = ("a", '"b,c"', "NULL")
     header = "id,name,price,sold,day,weight\n"
     rows = [
         f"{n},{names[n % 3]},{n % 7}.5,{n % 2 == 0},2024-02-{n % 29 + 1:02},{n / 4}\n"

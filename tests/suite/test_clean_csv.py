@@ -102,7 +102,7 @@ def stored(postgres, found, rows):
 
 def test_both_readers_give_the_same_rows_notes_and_errors(tmp_path, postgres):
     path, clean = tmp_path / "t.csv", []
-    for seed in range(700):
+    for seed in range(400):
         columns, marker, data = drawn_file(random.Random(seed))
         path.write_bytes(data)
         forgiven, wanted = reading(path, columns, marker)

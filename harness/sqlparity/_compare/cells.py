@@ -22,6 +22,7 @@ from sqlparity._syntax.spooled import SpooledRows
 Normaliser = Callable[[Any], Any]
 
 _NUMBERS = (int, float, Decimal)
+_ALWAYS_HASHABLE = frozenset({str, int, type(None)})
 _FEWEST_ROUNDED_DECIMALS = 2
 _FEWEST_TRUNCATED_DECIMALS = 4
 # Containers compare by identity first, so one shared object makes NaN equal to itself.
@@ -91,13 +92,17 @@ def _gap_and_size(expected: object, actual: object) -> tuple[Decimal, Decimal] |
 
 
 def _hashable(value: object) -> object:
+    if type(value) in _ALWAYS_HASHABLE:
+        return value
+    if isinstance(value, _NUMBERS):
+        return value if value == value else _NAN
     if isinstance(value, bytearray | memoryview):
         return bytes(value)
     if isinstance(value, list | tuple):
         return tuple(map(_hashable, value))
     if isinstance(value, dict):
         return frozenset((key, _hashable(item)) for key, item in value.items())
-    return _NAN if isinstance(value, float | Decimal) and value != value else value
+    return value
 
 
 def _boolean(value: object) -> object:
@@ -118,7 +123,7 @@ def _decimal(value: object) -> object:
 
 
 def _double(value: object) -> object:
-    return _hashable(float(Decimal(value)) if isinstance(value, _NUMBERS) else value)
+    return _hashable(float(Decimal(value)) if isinstance(value, (int, Decimal)) else value)
 
 
 def _real(value: object) -> object:

@@ -5,6 +5,7 @@ Rows count as common only if their texts are equal. Hashes do no more than direc
 
 from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from contextlib import suppress
 from datetime import date, datetime, time
 from decimal import Decimal
 from itertools import compress
@@ -16,8 +17,17 @@ from sqlparity._core.types import Json, Row
 from sqlparity._syntax import spooled
 from sqlparity._syntax.spooled import Spool, SpooledRows, as_lines, lines_in
 
-_BLOCKS_PER_PILE = 8
-_BLOCKS_DEALT_AT_ONCE = 64
+# Few enough to stay in the processor's cache.
+_BLOCKS_PER_PILE = 2
+_FEWEST_BLOCKS_DEALT = 8
+# The share of rows that may stay apart before values are respelt, and before all are compared.
+_MOST_APART_AS_SPELT = 0.01
+_MOST_APART = 0.25
+_SPELLINGS: dict[type, Callable[[Any], str]] = {
+    **dict.fromkeys([type(None), bool, int, str, Json, bytes, UUID], repr),
+    **{kind: kind.isoformat for kind in (date, datetime, time)},
+    float: float.hex,
+}
 
 Pair = tuple[Sequence[Row], Sequence[Row]]
 # How often a text is on each side.
@@ -26,6 +36,10 @@ _Counts = dict[bytes, tuple[int, int]]
 # A difference is looked at several times while it is explained.
 _FOUND: WeakKeyDictionary[Spool, WeakKeyDictionary[Spool, dict[object, Pair | None]]]
 _FOUND = WeakKeyDictionary()
+
+
+class _NoSpellingError(Exception):
+    """A value's type has no one spelling."""
 
 
 def without_common_rows(expected: Sequence[Row], actual: Sequence[Row]) -> Pair:
@@ -40,16 +54,17 @@ def without_common_rows(expected: Sequence[Row], actual: Sequence[Row]) -> Pair:
 
 def _uncommon(expected: SpooledRows, actual: SpooledRows) -> Pair | None:
     """Return `None` if too few rows are common for that to help."""
-    sides = (expected, actual)
-    if expected.forms == actual.forms and _apart(expected.spool, actual.spool, most=0) == {}:
-        return [], []
-    marks = zip(_marks(expected), _marks(actual), strict=True)
-    unlike = [index for index, (one, other) in enumerate(marks) if one != other]
-    try:
-        left, right = (_respelt(side, unlike) for side in sides)
-    except KeyError:
-        return None
-    if (counts := _apart(left, right, most=(len(expected) + len(actual)) // 4)) is None:
+    total, counts = len(expected) + len(actual), None
+    left, right = expected.spool, actual.spool
+    if expected.forms == actual.forms:
+        counts = _apart(left, right, total * _MOST_APART_AS_SPELT)
+    if counts is None:
+        marks = zip(_marks(expected), _marks(actual), strict=True)
+        unlike = [index for index, (one, other) in enumerate(marks) if one != other]
+        with suppress(_NoSpellingError):
+            left, right = _respelt(expected, unlike), _respelt(actual, unlike)
+            counts = _apart(left, right, total * _MOST_APART)
+    if counts is None:
         return None
     # One common pair stays, since it decides which row is shown first.
     spare = {text: max(min(pair) - 1, 0) for text, pair in counts.items()}
@@ -57,15 +72,16 @@ def _uncommon(expected: SpooledRows, actual: SpooledRows) -> Pair | None:
     return list(_picked(expected, left, wanted[0])), list(_picked(actual, right, wanted[1]))
 
 
-def _apart(left: Spool, right: Spool, most: int) -> _Counts | None:
-    """Count the lines that one side has more often, unless there are over `most` such lines."""
+def _apart(left: Spool, right: Spool, most: float) -> _Counts | None:
+    """Count the lines that one side has more often, unless they are heading for over `most`."""
     number = max(left.size, right.size) // (_BLOCKS_PER_PILE * spooled.BLOCK_BYTES) + 1
     found: _Counts = {}
-    for ours, theirs in zip(_piles(left, number), _piles(right, number), strict=True):
+    piles = zip(_piles(left, number), _piles(right, number), strict=True)
+    for count, (ours, theirs) in enumerate(piles, 1):
         # Counter's own comparison loops in Python.
         if not dict.__eq__(ours, theirs):
             found |= {line: (ours[line], theirs[line]) for line, _ in ours.items() ^ theirs.items()}
-        if len(found) > most:
+        if len(found) > most * count / number:
             return None
     return found
 
@@ -74,10 +90,12 @@ def _piles(lines: Spool, number: int) -> Iterator[Counter[bytes]]:
     """Deal lines into piles, so that equal ones meet, and count each pile in turn."""
     dealt, places = Spool(), [list[int]() for _ in range(number)]
     hands = [list[bytes]() for _ in range(number)]
+    # With many piles, so few blocks would give each of them only scraps.
+    at_once = max(_FEWEST_BLOCKS_DEALT, number // 16)
     for count, block in enumerate(lines.blocks(), 1):
         for line in lines_in(block):
             hands[hash(line) % number].append(line)
-        if count % _BLOCKS_DEALT_AT_ONCE == 0 or count == len(lines):
+        if count % at_once == 0 or count == len(lines):
             for hand, blocks in compress(zip(hands, places, strict=True), hands):
                 blocks.append(len(dealt))
                 dealt.add(b"\n".join(hand) + b"\n")
@@ -98,14 +116,14 @@ def _marks(rows: SpooledRows) -> list[tuple[str, int]]:
 
 
 def _respelt(rows: SpooledRows, indexes: Collection[int]) -> Spool:
-    """Spell some columns by their values, or raise `KeyError` for a value with no spelling."""
+    """Spell some columns by their values."""
     if not indexes:
         return rows.spool
     respelt = Spool()
     for columns in map(rows.columns_in, rows.spool.blocks()):
         for index in indexes:
             cells = list(set(columns[index]))
-            texts = [_SPELLINGS[type(value)](value) for value in rows.fields[index].values(cells)]
+            texts = map(_spelt, rows.fields[index].values(cells))
             columns[index] = list(
                 map(dict(zip(cells, texts, strict=True)).__getitem__, columns[index])
             )
@@ -121,15 +139,11 @@ def _picked(rows: SpooledRows, texts: Spool, wanted: dict[bytes, int]) -> Iterab
             yield rows[texts.starts[number] + place]
 
 
-def _digits(number: Decimal) -> str:
-    text = f"{number:f}"
-    return text.rstrip("0").removesuffix(".") if "." in text else text
-
-
-# Values that are spelt alike here are equal, whatever their types. None has a tab or a line end.
-_SPELLINGS: dict[type, Callable[[Any], str]] = {
-    **dict.fromkeys([type(None), bool, int, str, Json, bytes], repr),
-    **dict.fromkeys([date, datetime, time, UUID], str),
-    Decimal: _digits,
-    float: float.hex,
-}
+def _spelt(value: object) -> str:
+    """Values that are spelt alike here are equal. No spelling has a tab or a line end."""
+    if type(value) is Decimal:
+        digits = f"{value:f}" if "E" in (digits := str(value)) else digits
+        return digits.rstrip("0").removesuffix(".") if "." in digits else digits
+    if type(value) not in _SPELLINGS:
+        raise _NoSpellingError
+    return _SPELLINGS[type(value)](value)

@@ -18,6 +18,8 @@ from sqlparity._syntax.spooled import SpooledRows, have_same_text
 ROWS_SHOWN = 10
 # How far from its sorted place a row's inexact partner is looked for, which bounds the work.
 _NEIGHBOURS = 64
+# Of numbers further apart, even as reals, neither is the other cut short, however it was written.
+_FURTHEST_CUT = 1e-6
 
 
 def compare_rows(
@@ -149,7 +151,9 @@ class _Matcher:
         if self._tolerance is not None:
             return is_within(expected, actual, self._tolerance)
         column = self._columns[index]
-        return is_close(expected, actual, column.rounding) or is_cut_from(
+        if is_close(expected, actual, column.rounding):
+            return True
+        return is_within(expected, actual, _FURTHEST_CUT) and is_cut_from(
             self._as_written.get((index, expected)), actual, column.inexact
         )
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from datetime import date
 from decimal import Decimal
-from itertools import chain
+from itertools import chain, filterfalse
 
 from sqlparity._core.compiled import Assumption
 from sqlparity._core.scripts import Parameter
@@ -181,13 +181,13 @@ def broken_by_data(
             return True
     # A target that cannot store one cannot return it either, however it was made.
     answers = expected_rows if name == EMPTY_STRING else ()
-    width = len(answers[0]) if answers else 0
+    columns = (values_in(answers, index) for index in range(len(answers[0]) if answers else 0))
     types = {each.name: each.type for each in parameters}
     given = [(params.get(each), types.get(each, _UNKNOWN)) for each in assumption.parameters]
     return (
         assumption.broken_by_source
         or any(_breaks_as(name, *each) for each in chain(given, _stored(assumption, tables)))
-        or any(breaks(name, value) for index in range(width) for value in values_in(answers, index))
+        or any(breaks(name, value) for value in filterfalse(None, chain.from_iterable(columns)))
     )
 
 

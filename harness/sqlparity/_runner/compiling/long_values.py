@@ -4,6 +4,7 @@ All of its cases and queries are asked, whichever of them are to run, so that a 
 schema. A glance at the text rules out most files, and what is learnt from the rest is cached.
 """
 
+import hashlib
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import closing, suppress
@@ -37,6 +38,7 @@ from sqlparity._suite.model import Case, CaseData, TableRows, Topic
 from sqlparity._suite.parameters import parameter_sets
 from sqlparity._syntax.carried.values import held_bind
 from sqlparity._syntax.lexer import tokens
+from sqlparity._syntax.spooled import values_in
 
 # Columns, each with the reason why it is long.
 Found = Iterator[tuple[TableColumn, str]]
@@ -45,10 +47,7 @@ Use = tuple[Script, Sequence[Case]]
 
 _WRITES = re.compile(r"\b(INSERT|UPDATE|MERGE|CREATE|INTO)\b", re.IGNORECASE)
 _GROWS = re.compile(r"(repeat|[lr]pad|replace|_agg)\s*\(|\(\s*\d{4,}\s*\)", re.IGNORECASE)
-# A long line, or a quoted cell that goes on beyond its line.
-_LARGE_CELL = re.compile(
-    rb'^(?:[^\n]{%d}|[^"\n]*+(?:"[^"\n]*+"[^"\n]*+)*+"[^"\n]*+\n)' % SHORT_CHARACTERS, re.MULTILINE
-)
+_BYTES_SCANNED_AT_ONCE = 1 << 17
 
 
 def with_long_columns(
@@ -125,8 +124,7 @@ def _in_schema(schema: SchemaProgram) -> Found:
 def _in_case(schema: SchemaProgram, topic: Topic, case: Case) -> Iterator[TableColumn]:
     files = case_files(case.folder)
     paths = [*(path for _, path in files.tables), *filter(None, [files.inserts])]
-    contents = {path: path.read_bytes() for path in paths if schema.long_columns.eligible}
-    if not any(_is_worth_reading(path, content) for path, content in contents.items()):
+    if not (paths and schema.long_columns.eligible and any(map(_is_worth_reading, paths))):
         return
 
     def study() -> tuple[frozenset[TableColumn], bool]:
@@ -137,7 +135,7 @@ def _in_case(schema: SchemaProgram, topic: Topic, case: Case) -> Iterator[TableC
         stored = inserts_program(data.inserts, schema).long_columns
         return found | stored.filled, stored.is_doubtful
 
-    key = digest(schema.key, case.null_marker, [(p.name, c) for p, c in contents.items()])
+    key = digest(schema.key, case.null_marker, list(map(_content_key, paths)))
     found, is_doubtful = schema.cache.get(key, study)
     yield from found
     if is_doubtful:
@@ -167,7 +165,7 @@ def _in_rows(schema: SchemaProgram, batches: Iterable[TableRows]) -> frozenset[T
     for batch in batches:
         for place, name in enumerate(batch.columns):
             sql_type = schema.long_columns.eligible.get((batch.table, name))
-            if sql_type and any(_is_long(row[place], sql_type) for row in batch.rows):
+            if sql_type and any(_is_long(v, sql_type) for v in values_in(batch.rows, place)):
                 found.add((batch.table, name))
     return frozenset(found)
 
@@ -213,10 +211,24 @@ def _is_long(value: Value, sql_type: SqlType) -> bool:
     return is_large and is_long_value(held_bind(Bind("", sql_type, value)).value)
 
 
-def _is_worth_reading(path: Path, content: bytes) -> bool:
+def _is_worth_reading(path: Path) -> bool:
+    """Only a long line, or a quoted cell that goes on beyond its line, can hold a long value."""
     if path.suffix.lower() != ".csv":
         return True
-    return 2 * len(content) > LONGEST_SHORT and bool(_LARGE_CELL.search(content))
+    if 2 * path.stat().st_size <= LONGEST_SHORT:
+        return False
+    with path.open("rb") as file:
+        while block := file.read(_BYTES_SCANNED_AT_ONCE) + file.readline():
+            lines = block.split(b"\n")
+            is_open = b'"' in block and any(line.count(b'"') % 2 for line in lines)
+            if is_open or max(map(len, lines)) >= SHORT_CHARACTERS:
+                return True
+    return False
+
+
+def _content_key(path: Path) -> tuple[str, bytes]:
+    with path.open("rb") as file:
+        return path.name, hashlib.file_digest(file, "sha256").digest()
 
 
 def _may_store_long(script: Script, schema: SchemaProgram) -> bool:

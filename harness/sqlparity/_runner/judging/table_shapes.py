@@ -9,6 +9,7 @@ from sqlparity._core.tables import Column
 from sqlparity._core.types import Kind
 from sqlparity._runner.judging.outcomes import Outcome
 from sqlparity._runner.judging.trials import Trial
+from sqlparity._syntax.spooled import values_in
 
 
 class TableShapes:
@@ -72,11 +73,12 @@ class TableShapes:
         contents = self._source.tables.get(table)
         if contents is None or column in self._changes.given:
             return None
-        contents = contents.only([name])
+        held = [(index, each) for index, each in enumerate(contents.columns) if each.name == name]
         is_numbered = column in self._changes.numbered or any(
-            "nextval(" in (each.default or "").lower() for each in contents.columns
+            "nextval(" in (each.default or "").lower() for _, each in held
         )
         if not is_numbered:
             return None
-        old = sorted(key for (key,) in contents.before if isinstance(key, int))
+        keys = (key for index, _ in held for key in values_in(contents.before, index))
+        old = sorted(key for key in keys if isinstance(key, int))
         return Keys(column, old, in_order=table not in self._changes.unordered)

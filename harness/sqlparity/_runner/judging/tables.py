@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
+from sqlparity._compare.common_rows import without_common_rows
 from sqlparity._compare.rows import have_same_rows, normalise_rows
 from sqlparity._core.compiled import Compiled
 from sqlparity._core.errors import RefusalError
@@ -32,7 +33,8 @@ class BeforeAndAfter:
         if self.before == self.after:
             return False
         columns = [ResultColumn(column.name, column.type) for column in self.columns]
-        return not have_same_rows(*(normalise_rows(r, columns) for r in (self.before, self.after)))
+        sides = without_common_rows(self.before, self.after)
+        return not have_same_rows(*(normalise_rows(rows, columns) for rows in sides))
 
     def only(self, names: Collection[str]) -> "BeforeAndAfter":
         """Leave out the columns that are not named."""
@@ -64,7 +66,7 @@ class TableWatch:
     ) -> None:
         self._session = session
         # A limit on the rows of a query is none on those of a table.
-        self._limits = Limits(limits.seconds)
+        self._limits = Limits(limits.seconds, may_spool=True)
         places = ((table, _place_of(table, schema, session.info.target)) for table in tables)
         self._places = {table.name: (table, place) for table, place in places if place}
         known |= self._read([name for name in self._places if name not in known])

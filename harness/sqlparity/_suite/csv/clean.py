@@ -32,8 +32,8 @@ _DATE = rf"(?!0000)(?:\d{{4}}-{_DAY}|{_LEAP_YEAR}-02-29)"
 _SPELLINGS = {
     Kind.BOOLEAN: "true|false|True|False|TRUE|FALSE|[tf01]",
     # Beyond fifteen digits, rounding to four bytes by way of a double could give another value.
-    Kind.REAL: r"-?(?![\d.]{16})\d++(?:\.\d++)?(?:[eE][+-]?[01]?\d)?",
-    Kind.DOUBLE: r"-?\d{1,30}+(?:\.\d{1,30}+)?(?:[eE][+-]?\d\d?)?",
+    Kind.REAL: r"-?+(?![\d.]{16})\d++(?:\.\d++)?(?:[eE][+-]?[01]?\d)?",
+    Kind.DOUBLE: r"-?+\d{1,30}+(?:\.\d{1,30}+)?(?:[eE][+-]?\d\d?)?",
     Kind.DATE: _DATE,
     Kind.UUID: r"[\da-fA-F]{8}(?:-[\da-fA-F]{4}){3}-[\da-fA-F]{12}",
     Kind.BYTEA: r"\\x(?:[\da-f]{2})*+",
@@ -69,7 +69,7 @@ def _read(
     _require(line.number == 1 and line.separator == "," and len(header.fields) == len(line.cells))
     _require(", " not in line.text and _PLAIN_MARKER.fullmatch(null))
     cells = ",".join(_cell(columns[index], null) for index in header.fields.values())
-    clean = re.compile(rf"(?:{_NOT_BLANK}(?a:{cells})\r?\n)*+")
+    clean = re.compile(rf"(?:{_NOT_BLANK}(?a:{cells})\r?+\n)*+")
     order = sorted(header.fields, key=header.fields.__getitem__)
     nulls, spool = dict.fromkeys(["", escaped(null)], NULL), Spool()
     for text in filter(None, chain([top[line.end :]], blocks)):
@@ -121,12 +121,12 @@ def _spelling(sql_type: SqlType) -> str:
     """Return the pattern of values that the type holds, and that need no rounding."""
     kind, precision, scale = sql_type.kind, sql_type.precision, sql_type.scale or 0
     if sql_type.is_integer:
-        return f"-?(?:{_up_to(str((1 << INTEGER_BITS[kind] - 1) - 1))})"
+        return f"-?+(?:{_up_to(str((1 << INTEGER_BITS[kind] - 1) - 1))})"
     if kind is Kind.DECIMAL and precision is None:
-        return rf"-?\d{{1,99}}+{_fraction(99)}(?:[eE][+-]?\d\d?)?"
+        return rf"-?+\d{{1,99}}+{_fraction(99)}(?:[eE][+-]?\d\d?)?"
     if kind is Kind.DECIMAL and precision and 0 <= scale <= precision:
         whole = rf"\d{{1,{precision - scale}}}+" if scale < precision else "0"
-        return f"-?{whole}{_fraction(scale)}"
+        return f"-?+{whole}{_fraction(scale)}"
     clock = r"(?:[01]\d|2[0-3]):[0-5]\d:[0-5]\d"
     clock += _fraction(6 if precision is None else min(precision, 6))
     moments = {
@@ -152,7 +152,7 @@ def _up_to(largest: str) -> str:
 
 
 def _fraction(digits: int) -> str:
-    return rf"(?:\.\d{{1,{digits}}}+)?" if digits else ""
+    return rf"(?:\.\d{{1,{digits}}}+|)" if digits else ""
 
 
 def _for_copy(text: str, nulls: Mapping[str, str], order: list[int]) -> bytes:
