@@ -239,3 +239,9 @@ def test_one_large_copy_is_within_the_limit(models):
     text = f"LEN('{'x' * 150_000}')"
     sql = f"SELECT IIF(MAX(n) OVER () + {text} BETWEEN 1 AND 150002, 1, 0) FROM t"
     assert models[TSQL].cells(sql) == [1]
+
+
+def test_a_write_goes_through_fenced_tables(models):
+    rows = nested(["SELECT n + n - n AS n, m FROM (?) z"] * 20, "SELECT n, m FROM t")
+    write = f"UPDATE z SET m = n + 1 OUTPUT inserted.m FROM ({rows}) z WHERE n = 2"
+    assert models[TSQL].cells(write) == [3]

@@ -8,7 +8,7 @@ so an operand that `CASE` passes over still raises no error.
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 from sqlglot import exp
 
@@ -96,5 +96,5 @@ def _sql(result: Value[Any] | str) -> str:
     return result if isinstance(result, str) else result.sql
 
 
-def _with_sql(result: Any, sql: str) -> Any:
-    return sql if isinstance(result, str) else replace(result, sql=sql)
+def _with_sql(result: R, sql: str) -> R:
+    return cast("R", replace(result, sql=sql) if isinstance(result, Value) else sql)
