@@ -26,7 +26,9 @@ def migrations(setting: Setting) -> Iterator[Line]:
 
 def nesting(setting: Setting) -> Iterator[Line]:
     def deep(root: Path, depth: int) -> Path:
-        return suites.of_queries(root, [f"SELECT {'right(' * depth}name{', id)' * depth} FROM t"])
+        return suites.of_queries(
+            root, [f"SELECT {'right(' * depth}name{', id + 1)' * depth} FROM t"]
+        )
 
     def wide(root: Path, width: int) -> Path:
         names = ", ".join(f"c{n}" for n in range(width))
