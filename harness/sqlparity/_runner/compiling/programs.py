@@ -159,6 +159,10 @@ class SchemaProgram(_Cached):
         parts = partial(Parts, compiled, self.upkeep(target))
         return self._memo.get(("parts", target), parts) if compiled.subjects else None
 
+    def table_names(self) -> list[str]:
+        """List them without porting the schema, as its outline must."""
+        return self._stored("table names", lambda: [t.name for t in self.catalog.definitions])
+
     @cached_property
     def parents_first(self) -> list[Table]:
         return parents_first(self.outline.tables)

@@ -120,7 +120,7 @@ def _one_file(
         message = f"the schema is read without PostgreSQL, so only in part: {error.message}"
         is_complete = is_dump and is_whole
         return read(script, note=None if is_complete else Note(message, error.location))
-    if applied.has_elsewhere(own.outline.tables):
+    if applied.has_elsewhere(own.table_names()):
         message = "the schema is read without PostgreSQL, so that its tables keep their plain names"
         return read(script, note=Note(message, Location(file.path)))
     return applied
@@ -185,11 +185,11 @@ class AppliedSchema(SchemaProgram):
         tables = ((table, self._applied.tables[table.name]) for table in self.parents_first)
         return self._stored("rows", lambda: tuple(_typed(t, f) for t, f in tables if f.rows))
 
-    def has_elsewhere(self, tables: Sequence[Table]) -> bool:
+    def has_elsewhere(self, tables: Sequence[str]) -> bool:
         """Say whether a search path has put any of these tables in another schema than `public`."""
         known = self._applied.tables.keys() | self._applied.unusable.keys()
         bare = {name.partition(".")[2] for name in known}
-        return any(table.name in bare and table.name not in known for table in tables)
+        return any(name in bare and name not in known for name in tables)
 
     def create_in(self, session: Session, limits: Limits) -> None:
         if session.info.target is not SOURCE:
