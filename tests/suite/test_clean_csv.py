@@ -43,8 +43,8 @@ CELLS = {
     ),
     SqlType(Kind.TIMESTAMP, precision=0): (MOMENTS[:1], MOMENTS[1:2]),
     SqlType(Kind.TIMESTAMPTZ): (
-        [*MOMENTS, "2024-01-01 00:00:00Z", "2024-01-01 00:00:00-09:30", "2024-01-01 00:00:00+14"],
-        [*ODD_MOMENTS, "0001-01-01 00:00:00+02", "2024-01-01 00:00:00 CET"],
+        ["2024-01-01T00:00:00.5Z", "2024-01-01 00:00:00-09:30", "2024-01-01 00:00:00+14"],
+        [*MOMENTS, *ODD_MOMENTS, "0001-01-01 00:00:00+02", "2024-01-01 00:00:00 CET"],
     ),
     SqlType(Kind.UUID): (["A0EEBC99-9c0b-4ef8-bb6d-6bb9bd380a11"], ["a0eebc99", "0" * 32]),
     SqlType(Kind.BYTEA): (["\\x", "\\x00ff"], ["\\x0", "abc", "0x00"]),

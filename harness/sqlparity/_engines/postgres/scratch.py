@@ -16,6 +16,7 @@ from sqlparity._engines.endpoints import Endpoint
 from sqlparity._engines.postgres.applying.surroundings import search_path, searched_schemas
 from sqlparity._engines.postgres.wire import PostgresWire
 from sqlparity._engines.scratch import ApplyingHost, Link, ScratchSpaceError, new_password
+from sqlparity._syntax.spooled import SpooledRows
 
 if TYPE_CHECKING:
     from sqlparity._engines.postgres.applying.databases import SchemaDatabases
@@ -56,7 +57,9 @@ class PostgresLink(Link[PostgresWire]):
 
     def load(self, destination: Destination, rows: Sequence[Row]) -> None:
         columns = ", ".join(destination.columns)
-        self._wire.copy_in(f"COPY {destination.table} ({columns}) FROM STDIN", rows)
+        # A spool is UTF-8, whatever a port has set.
+        form = " (ENCODING 'UTF8')" if isinstance(rows, SpooledRows) else ""
+        self._wire.copy_in(f"COPY {destination.table} ({columns}) FROM STDIN{form}", rows)
         if destination.needs_statistics:
             self.rows(f"ANALYZE {destination.table}")
 

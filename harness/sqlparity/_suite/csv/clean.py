@@ -132,8 +132,9 @@ def _spelling(sql_type: SqlType) -> str:
     moments = {
         Kind.TIME: clock,
         Kind.TIMESTAMP: f"{_DATE}(?:[ T]{clock})?",
-        # An offset could lead out of the first year or the last.
-        Kind.TIMESTAMPTZ: rf"(?!0001|9999){_DATE}[ T]{clock}(?:Z|[+-](?:0\d|1[0-4])(?::[0-5]\d)?)?",
+        # With no offset, COPY would take the session's zone. With one, the first year or the last
+        # could be overrun.
+        Kind.TIMESTAMPTZ: rf"(?!0001|9999){_DATE}[ T]{clock}(?:Z|[+-](?:0\d|1[0-4])(?::[0-5]\d)?)",
     }
     spelling = moments.get(kind) or _SPELLINGS.get(kind, "")
     _require(spelling)
