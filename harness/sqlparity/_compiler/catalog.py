@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections import ChainMap
+from collections.abc import Callable, Mapping
 from dataclasses import KW_ONLY, dataclass, field, replace
 from functools import cached_property
+from itertools import count, filterfalse
 from typing import Any, Self
 
 from sqlglot import exp
@@ -362,6 +364,12 @@ def permanent_name(name: str) -> str:
     return f"_{name}" if name.startswith("#") else name
 
 
+def first_free(stem: str, is_taken: Callable[[str], bool]) -> str:
+    """Return `stem`, or the first of `stem_2`, `stem_3`... that is free."""
+    names = (f"{stem}_{number}" if number > 1 else stem for number in count(1))
+    return next(filterfalse(is_taken, names))
+
+
 def columns_under(index: Index) -> list[str]:
     """Name the columns that an index reads."""
     parts = filter(None, (*index.parts, index.where))
@@ -411,6 +419,16 @@ class TypeDef:
 
 
 Relation = TableDef | ViewDef | RefusalError
+
+_MOST_COPIED = 100
+
+
+def _with(known: Mapping[str, Relation], name: str, relation: Relation) -> Mapping[str, Relation]:
+    """Each statement keeps its catalog, so those of a large schema share all but what is recent."""
+    recent, older = known.maps if isinstance(known, ChainMap) else (known, {})
+    if len(recent) >= _MOST_COPIED:
+        recent, older = {}, {**older, **recent}
+    return ChainMap({**recent, name: relation}, older) if older else {**recent, name: relation}
 
 
 @dataclass(frozen=True)
@@ -490,7 +508,7 @@ class Catalog:
         """Return the catalog with a relation added, or put in place of its namesake."""
         for each in () if isinstance(relation, RefusalError) else relation.folded_names:
             self.holders.setdefault(each, {})[name] = None
-        return replace(self, relations={**self.relations, name: relation})
+        return replace(self, relations=_with(self.relations, name, relation))
 
     def near(self, name: str) -> list[TableDef | ViewDef]:
         """List the relations, hidden ones too, that may have a name or a part of that name."""
@@ -505,6 +523,10 @@ class Catalog:
     def visible_near(self, name: str) -> list[TableDef]:
         """List those of them that no temporary table hides."""
         return [each for each in self.tables_near(name) if self.relations.get(each.name) is each]
+
+    def stored_name(self, name: str) -> str:
+        """Choose a name that differs from those of other relations by more than case."""
+        return first_free(permanent_name(name), self.has_stored)
 
     def has_stored(self, name: str) -> bool:
         """Tell whether a table or view has this name on targets that ignore case."""

@@ -193,11 +193,11 @@ def _finished(script: Script, statements: Sequence[Analysed], reader: Reader) ->
     """Only at the end is it known which sequences no column draws on."""
     alone = sequences_alone(reader.catalog)
     reader.catalog = replace(reader.catalog, sequences={**reader.catalog.sequences, **alone})
-    settled, known = [], set[str]()
+    settled, waiting = [], dict(alone)
     for each in statements:
-        made = [alone[name] for name in each.catalog.sequences.keys() - known if name in alone]
+        names = waiting.keys() & each.catalog.sequences.keys()
+        made = list(map(waiting.pop, names))
         settled.append(replace(each, action=actions.CreateSequence(*made)) if made else each)
-        known.update(each.catalog.sequences)
     inserts_rows = any(each.bound and not each.query for each in statements)
     catalog = replace(reader.catalog, notes=tuple(reader.notes), inserts_rows=inserts_rows)
     return Schema(**vars(catalog), origin=analysis_of(script, tuple(settled), reader))

@@ -4,7 +4,7 @@ PostgreSQL lets two tables have constraints of one name. SQL Server and Oracle d
 Server keeps them among its tables, ignoring case. So no stored name is like another in the schema.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 from itertools import count, filterfalse
@@ -18,6 +18,7 @@ from sqlparity._compiler.catalog import (
     QualifiedName,
     Reference,
     TableDef,
+    first_free,
     parts_of,
     permanent_name,
 )
@@ -32,10 +33,9 @@ _STORED_BYTES = 110
 
 def claim_relation_name(reader: Reader, name: str) -> str:
     """Choose the stored name of a table or view. In a schema, a table's parts give way to it."""
-    catalog = reader.catalog
-    stored = _first_free(permanent_name(name), catalog.has_stored)
+    catalog, stored = reader.catalog, reader.catalog.stored_name(name)
     if not reader.is_schema:
-        return _first_free(stored, partial(_is_taken, catalog, None))
+        return first_free(stored, partial(_is_taken, catalog, None))
     for table in catalog.visible_near(stored):
         if stored.casefold() in table.stored_parts:
             reader.put(_giving_way(catalog, table, stored))
@@ -60,7 +60,7 @@ def _giving_way(catalog: Catalog, table: TableDef, name: str) -> TableDef:
 def stored_part_name(catalog: Catalog, table: TableDef, name: str) -> str:
     """Keep the name of a constraint, index or sequence if it is free, or put its table's first."""
     is_taken, name = partial(_is_taken, catalog, table), permanent_name(name)
-    return _first_free(_prefixed(table, name), is_taken) if is_taken(name) else name
+    return first_free(_prefixed(table, name), is_taken) if is_taken(name) else name
 
 
 def with_sequence_names(catalog: Catalog, table: TableDef) -> TableDef:
@@ -68,7 +68,7 @@ def with_sequence_names(catalog: Catalog, table: TableDef) -> TableDef:
     for column in table.columns:
         if column.counter and not column.counter.stored:
             name = f"{_cut(f'{table.stored}_{column.name}', _STORED_BYTES)}_seq"
-            stored = _first_free(name, partial(_is_taken, catalog, table))
+            stored = first_free(name, partial(_is_taken, catalog, table))
             table = table.with_column(
                 replace(column, counter=replace(column.counter, stored=stored))
             )
@@ -86,7 +86,7 @@ def sequences_alone(catalog: Catalog) -> dict[str, Counter]:
 
     for name, counter in catalog.sequences.items():
         if name not in drawn_on:
-            named[name] = replace(counter, stored=_first_free(permanent_name(name), is_taken))
+            named[name] = replace(counter, stored=first_free(permanent_name(name), is_taken))
             taken.add(named[name].stored.casefold())
     return named
 
@@ -123,11 +123,6 @@ def _is_taken(catalog: Catalog, table: TableDef | None, name: str) -> bool:
         return True
     is_part = any(folded in each.stored_parts for each in catalog.tables_near(name))
     return is_part or catalog.has_stored(name)
-
-
-def _first_free(stem: str, is_taken: Callable[[str], bool]) -> str:
-    names = (f"{stem}_{number}" if number > 1 else stem for number in count(1))
-    return next(filterfalse(is_taken, names))
 
 
 def _fitted(table: str, columns: str, label: str) -> str:
