@@ -150,6 +150,12 @@ def test_what_a_run_defines_is_gone_for_the_next(bench):
     assert bench.run(dataset, "SELECT id FROM some_others") == [(1,), (2,)]
 
 
+def test_a_time_zone_that_a_run_sets_is_gone_for_the_next(source):
+    dataset = source.dataset(FAMILY)
+    assert source.run(dataset, "SET TIME ZONE 'Asia/Tokyo'", "SHOW TimeZone") == [("Asia/Tokyo",)]
+    assert source.run(dataset, "SHOW TimeZone") == [("UTC",)]
+
+
 def test_foreign_keys_in_a_cycle_are_loaded_and_still_hold(bench):
     schema = """
         CREATE TABLE stores (id INT PRIMARY KEY, manager INT NOT NULL);

@@ -66,6 +66,7 @@ class PostgresLink(Link[PostgresWire]):
     def empty(self) -> None:
         self._wire.roll_back()
         self.rows(f"DISCARD TEMP; DROP SCHEMA {self._schema} CASCADE; CREATE SCHEMA {self._schema}")
+        self._wire.pin_settings()
 
     def answer_calls(self, answer: Answer) -> None:
         """Say who answers when a statement calls Python."""
