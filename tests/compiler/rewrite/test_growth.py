@@ -53,6 +53,7 @@ DEEP = [
     "SELECT {}".format(nested("1", "(SELECT mode() WITHIN GROUP (ORDER BY n + @) FROM t)", 3)),
     "SELECT mode() WITHIN GROUP (ORDER BY n + (SELECT count(*) OVER ()))"
     " FILTER (WHERE id > 1) FROM t",
+    f"SELECT id, ts + {nested('(ts - tz::timestamp)', '@ * 0.5', 4)} FROM t",
     RECURSION.format(CUT, STEP),
     RECURSION.format(f"extract(hour FROM {BINNED})::int", STEP),
     RECURSION.format("r.v", f"{STEP} AND {CUT} > 0"),
@@ -99,6 +100,7 @@ LAYERS = [
     "length(lpad(s, @, 'xy'))",
     "(@ BETWEEN SYMMETRIC n AND id)::int",
     "(@)::positive",
+    "extract(day FROM ts + @ * 0.5 * INTERVAL '1 day')::int",
     "extract(hour FROM date_bin('7 hours', ts + @ * INTERVAL '1 hour', ts))::int",
 ]
 PLACES = [
@@ -145,6 +147,6 @@ def test_a_check_can_compute_nothing_once_and_is_left_out():
 
 
 def test_any_other_rule_that_multiplies_a_query_is_stopped():
-    days = nested("n", "extract(day FROM ts + @ * 0.5 * INTERVAL '1 day')", 9)
+    span = nested("(ts - ts)", "@ * 0.5", 30)
     with pytest.raises(RefusalError, match=r"query.sql:1:\d+: .*100 times as long; compute"):
-        compiled(f"SELECT {days} FROM t", Target.ORACLE, SETUP)
+        compiled(f"SELECT {span} FROM t", Target.ORACLE, SETUP)

@@ -25,6 +25,7 @@ from sqlparity._core.types import Kind
 _LONGEST_COPIED = 60
 # The aggregates that every target has.
 _PLAIN = COLLECTORS | {"count", "sum", "avg", "min", "max", "bool_and", "bool_or", "grouping"}
+_APART = (exp.Query, exp.Alias, exp.Connector, exp.Window, exp.Filter, exp.WithinGroup)
 # On an operand and so on its copies, while its rule runs.
 _COPY_OF = Annotation[int]("copy_of")
 
@@ -43,7 +44,8 @@ def rewrite_once(
 ) -> exp.Expr | None:
     """Rewrite a value, and compute once each long operand that the result has several times."""
     long = [it for it in _operands(node) if is_long(it)]
-    if not long or not hoisting.can_bind(node, context):
+    around = _value_around(node) if long else None
+    if around is None or not hoisting.can_bind(node, context):
         return rewrite(node, context)
     known = list(map(facts, long))
     for number, operand in enumerate(long):
@@ -54,11 +56,15 @@ def rewrite_once(
         copies[_COPY_OF.take(each)].append(each)
     for operand in filter(_COPY_OF.is_on, long):
         _COPY_OF.take(operand)
-    if result is None or result is node or not _fits_column(result):
+    if result is None or result is node:
         return result
     for alike, its_facts in zip(copies, known, strict=True):
         if len(alike) > 1 and all(each == alike[0] for each in alike):
-            result = hoisting.value_from(_in_one_row(alike, its_facts, context), result)
+            enclose = partial(hoisting.value_from, _in_one_row(alike, its_facts, context))
+            if around is node:
+                result = enclose(result)
+            else:
+                build.wrap(around, enclose)
     return result
 
 
@@ -90,18 +96,28 @@ def _in_one_row(copies: list[exp.Expr], known: Facts, context: Context) -> exp.E
     return derived(borrowing(build.select_from(None, [named(value, "x")])), alias)
 
 
+def _value_around(node: exp.Expr) -> exp.Expr | None:
+    """Return the nearest value that a subquery can give, if it always computes the node."""
+    if _fits_column(node):
+        return node
+    parent = node.parent
+    is_reached = parent and has_facts(parent) and any(it is node for it in _always_computed(parent))
+    return _value_around(parent) if parent and is_reached else None
+
+
 def _operands(node: exp.Expr) -> Iterator[exp.Expr]:
     """Yield the outermost values that are computed whenever the node is, and fit in a column."""
-    if isinstance(node, exp.Case):
-        parts = [node.this] if node.this else []
-    elif isinstance(node, exp.Query | exp.Connector | exp.Window | exp.Filter | exp.WithinGroup):
-        parts = []
-    elif isinstance(node, exp.In) or call_name(node) == "coalesce":
-        parts = children(node)[:1]
-    else:
-        parts = [] if is_aggregate(node) else children(node)
-    for part in parts:
+    for part in _always_computed(node):
         yield from [part] if _is_movable(part) else _operands(part)
+
+
+def _always_computed(node: exp.Expr) -> list[exp.Expr]:
+    """List the children that are computed for the same row whenever the node is."""
+    if isinstance(node, exp.Case):
+        return [node.this] if node.this else []
+    if isinstance(node, exp.In | exp.Between) or call_name(node) == "coalesce":
+        return [node.this if isinstance(node, exp.Predicate) else node.expressions[0]]
+    return [] if isinstance(node, _APART) or is_aggregate(node) else children(node)
 
 
 def _fits_column(value: exp.Expr) -> bool:

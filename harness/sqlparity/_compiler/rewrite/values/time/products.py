@@ -23,6 +23,7 @@ from sqlparity._compiler.rewrite.build import (
     typed,
     wrap,
 )
+from sqlparity._compiler.rewrite.operands import computing_once
 from sqlparity._compiler.rewrite.rules import Context, rule
 from sqlparity._compiler.rewrite.values.errors import checked
 from sqlparity._compiler.rewrite.values.time.terms import (
@@ -62,6 +63,7 @@ def respell(node: exp.Expr, _: Context) -> exp.Expr | None:
     return node.this if isinstance(node, exp.Cast) and is_interval(node.this) else None
 
 
+@computing_once
 @rule("interval-fraction", "an interval is multiplied only by a whole number", exp.Mul, exp.Div)
 def scale(node: exp.Expr, context: Context) -> exp.Expr | None:
     """Say a fraction of a unit as whole smaller ones, rounded as PostgreSQL rounds it."""
