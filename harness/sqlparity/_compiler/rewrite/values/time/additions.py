@@ -18,7 +18,7 @@ from sqlparity._compiler.frontend.types.constants import text_of
 from sqlparity._compiler.frontend.types.overloads import MOMENTS
 from sqlparity._compiler.rewrite.build import cast_to, constant, typed, wrap
 from sqlparity._compiler.rewrite.operands import computing_once
-from sqlparity._compiler.rewrite.rules import Context, rule
+from sqlparity._compiler.rewrite.rules import Context, needing_node, rule
 from sqlparity._compiler.rewrite.sharing import share
 from sqlparity._compiler.rewrite.templates import cast, nest, render
 from sqlparity._compiler.rewrite.values.time import terms
@@ -43,6 +43,7 @@ def fold(node: exp.Expr, _: Context) -> exp.Expr | None:
     return cast_to(constant(str(moment)), type_of(node)) if moment else None
 
 
+@needing_node(is_interval)
 @computing_once
 @rule("interval-choice", "months cannot be held, so each choice is added", exp.Add, exp.Sub)
 def add_each_choice(node: exp.Expr, _: Context) -> exp.Expr | None:

@@ -24,7 +24,7 @@ from sqlparity._compiler.rewrite.build import (
     wrap,
 )
 from sqlparity._compiler.rewrite.operands import computing_once
-from sqlparity._compiler.rewrite.rules import Context, rule
+from sqlparity._compiler.rewrite.rules import Context, needing_node, rule
 from sqlparity._compiler.rewrite.values.errors import checked
 from sqlparity._compiler.rewrite.values.time.terms import (
     DAYS_OF,
@@ -63,6 +63,7 @@ def respell(node: exp.Expr, _: Context) -> exp.Expr | None:
     return node.this if isinstance(node, exp.Cast) and is_interval(node.this) else None
 
 
+@needing_node(is_interval)
 @computing_once
 @rule("interval-fraction", "an interval is multiplied only by a whole number", exp.Mul, exp.Div)
 def scale(node: exp.Expr, context: Context) -> exp.Expr | None:
