@@ -150,3 +150,9 @@ def test_any_other_rule_that_multiplies_a_query_is_stopped():
     span = nested("(ts - ts)", "@ * 0.5", 30)
     with pytest.raises(RefusalError, match=r"query.sql:1:\d+: .*100 times as long; compute"):
         compiled(f"SELECT {span} FROM t", Target.ORACLE, SETUP)
+
+
+def test_outputs_that_are_keys_at_every_level_are_refused():
+    keys = nested("1", "(SELECT n + @ FROM t GROUP BY 1)", 30)
+    with pytest.raises(RefusalError, match=r"query.sql:1:\d+: .*GROUP BY has over 5,000 parts"):
+        compiled(f"SELECT {keys}", Target.ORACLE, SETUP)

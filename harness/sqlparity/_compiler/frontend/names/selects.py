@@ -19,6 +19,8 @@ from sqlparity._compiler.places import invalid, location, placed_at, refusal
 from sqlparity._compiler.trees import (
     GROUPING_SETS,
     Names,
+    all_nodes,
+    copy_tree,
     has_any,
     identifier,
     items_in,
@@ -26,6 +28,8 @@ from sqlparity._compiler.trees import (
     names_output,
     own_nodes,
 )
+
+_LARGEST_GROUPED_KEY = 5000
 
 
 def bind_select(select: exp.Select, outer: Scope, labels: Sequence[str]) -> exp.Select:
@@ -197,10 +201,19 @@ def _bind_group(group: exp.Expr, select: exp.Select, scope: Scope) -> None:
             keys += key.expressions if is_plain_list and key.expressions else [key]
             continue
         output = _named_output(key, select, scope)
-        keys.append(output.this.copy() if output else expressions.bind_value(key, scope))
+        keys.append(_copy_as_key(output) if output else expressions.bind_value(key, scope))
         settle(keys[-1])
         expressions.forbid_aggregates(keys[-1], "GROUP BY", scope)
     group.set("expressions", keys)
+
+
+def _copy_as_key(output: exp.Expr) -> exp.Expr:
+    """A query in the output may do the same with its own, and so double at each level."""
+    value: exp.Expr = output.this
+    if value.find(exp.Group) and len(all_nodes(value)) > _LARGEST_GROUPED_KEY:
+        reason = f"written out, this key of GROUP BY has over {_LARGEST_GROUPED_KEY:,} parts"
+        raise refusal(output, reason, "compute it in a subquery of FROM")
+    return copy_tree(value)
 
 
 def _bind_order(select: exp.Select, scope: Scope) -> None:
