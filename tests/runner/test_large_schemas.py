@@ -149,3 +149,19 @@ def test_a_cascade_meets_foreign_keys_in_the_schemas_order_whatever_ran_before(r
     assert {each.status for each in run_files(files, "oracle", jobs=1).results} == {Status.PASS}
     made = [sql.split()[2] for sql in sent if sql.startswith("CREATE TABLE")]
     assert made == ["shops", "tills", "shops", "orders", "tills"]
+
+
+@pytest.mark.parametrize(
+    ("dialect", "view"), [("tsql", "sys.columns"), ("oracle", "user_tab_cols")]
+)
+def test_a_native_topics_tables_are_described_at_once(run_files, sent, dialect, view):
+    files = {
+        "sqlparity.toml": f'[topics.t]\nsource = "{dialect}"',
+        "queries/t/schema.sql": f"{SPARE} CREATE TABLE shops (name VARCHAR(9), id INT);",
+        "queries/t/a.sql": "UPDATE shops SET id = id + 1;",
+        "fixtures/t/one/data.sql": "INSERT INTO shops VALUES ('a', 1);",
+        "fixtures/t/one/a.shops.expected.csv": "name,id\na,2\n",
+    }
+    [result] = run_files(files, dialect, jobs=1).results
+    assert result.status is Status.PASS
+    assert 0 < sum(view in sql for sql in sent) < 5

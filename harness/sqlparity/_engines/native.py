@@ -102,6 +102,8 @@ class NativeFacts:
     tables: Sequence[str]
     # A query for the rows that `column` reads, of one `{schema}` and `{table}`.
     columns: Sequence[str]
+    # The same of all tables, with each row ending in its table's schema and name.
+    all_columns: str
     column: Callable[[Row], StoredColumn]
     # A query for the child, the parent and the name of each foreign key in force among `{tables}`.
     references: str

@@ -11,9 +11,11 @@ from sqlparity._syntax.native_types import ORACLE_KINDS
 
 # The simulator does not always know the scale of a virtual column, which is never loaded.
 _COLUMNS = """
-SELECT column_name, data_type, data_scale, identity_column, virtual_column, column_id
+SELECT column_name, data_type, data_scale, identity_column, virtual_column, column_id,
+  NULL, table_name
 FROM user_tab_cols WHERE table_name = {table} AND hidden_column = 'NO' AND virtual_column = 'NO'
-UNION ALL SELECT column_name, data_type, NULL, identity_column, virtual_column, column_id
+UNION ALL SELECT column_name, data_type, NULL, identity_column, virtual_column, column_id,
+  NULL, table_name
 FROM user_tab_cols WHERE table_name = {table} AND hidden_column = 'NO' AND virtual_column = 'YES'
 ORDER BY 6
 """
@@ -66,6 +68,7 @@ def _around_load(load: Load) -> Iterator[tuple[str, str]]:
 NATIVE = NativeFacts(
     tables=[f"SELECT NULL, table_name, {each} FROM user_tables" for each in ("temporary", "'N'")],
     columns=[_COLUMNS],
+    all_columns=_COLUMNS.replace("= {table}", "IN (SELECT table_name FROM user_tables)"),
     column=_column,
     references=_REFERENCES,
     unchecking=(

@@ -8,12 +8,13 @@ from sqlparity._engines.tsql.conversions import inserts
 from sqlparity._engines.tsql.redirection import TsqlRedirection
 from sqlparity._syntax.native_types import TSQL_KINDS
 
-_COLUMNS = """
+_ALL_COLUMNS = """
 SELECT c.name, TYPE_NAME(c.system_type_id), c.is_identity, c.is_computed,
-  CASE WHEN RIGHT(TYPE_NAME(c.system_type_id), 4) IN ('char', 'text') THEN c.collation_name END
-FROM sys.tables t JOIN sys.columns c ON c.object_id = t.object_id
-WHERE t.name = N{table} AND SCHEMA_NAME(t.schema_id) = N{schema} ORDER BY c.column_id
+  CASE WHEN RIGHT(TYPE_NAME(c.system_type_id), 4) IN ('char', 'text') THEN c.collation_name END,
+  SCHEMA_NAME(t.schema_id), t.name
+FROM sys.tables t JOIN sys.columns c ON c.object_id = t.object_id{} ORDER BY c.column_id
 """
+_COLUMNS = _ALL_COLUMNS.format(" WHERE t.name = N{table} AND SCHEMA_NAME(t.schema_id) = N{schema}")
 _UNLESS_COMPUTED = "CASE WHEN c.is_computed = 0 THEN c.system_type_id END"
 _TRIGGERS = "SELECT name FROM sys.triggers WHERE parent_id = OBJECT_ID(N{}) AND is_disabled = 0"
 _REFERENCES = """
@@ -56,6 +57,7 @@ def _around_load(load: Load) -> Iterator[tuple[str, str]]:
 NATIVE = NativeFacts(
     tables=["SELECT SCHEMA_NAME(schema_id), name, 'N' FROM sys.tables ORDER BY object_id"],
     columns=[_COLUMNS, _COLUMNS.replace("c.system_type_id", _UNLESS_COMPUTED)],
+    all_columns=_ALL_COLUMNS.format(""),
     column=_column,
     references=_REFERENCES,
     unchecking=(

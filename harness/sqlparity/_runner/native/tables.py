@@ -1,10 +1,10 @@
 """A native topic's tables, as its engine's own dictionary describes them."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field, replace
-from functools import partial
+from functools import cached_property, partial
 from pathlib import Path
 
 from sqlparity._compare.rows import normalise_rows
@@ -30,6 +30,8 @@ from sqlparity._runner.workers.datasets import whole_number
 from sqlparity._suite.csv.files import read_csv
 from sqlparity._suite.fixtures import table_paths
 from sqlparity._suite.model import Case, Topic
+
+_MOST_DESCRIBED_SINGLY = 20
 
 
 @dataclass(frozen=True)
@@ -61,7 +63,7 @@ class NextNumber:
 class Tables:
     """The tables that a session has now. One is called `SCHEMA.TABLE` if its name is ambiguous.
 
-    Each is described by itself, so that one which is not modelled does not hide the others.
+    One that is not modelled does not hide the others.
     """
 
     def __init__(self, session: Session, limits: Limits) -> None:
@@ -220,9 +222,20 @@ class Tables:
 
     def _columns(self, name: str) -> dict[Column, StoredColumn]:
         schema, table = map(as_string, self._stored[name])
-        rows = self._modelled([q.format(schema=schema, table=table) for q in self._facts.columns])
+        queries = [each.format(schema=schema, table=table) for each in self._facts.columns]
+        rows = self._all_columns.get(self._stored[name]) or self._modelled(queries)
         found = {own.name: own for own in map(self._facts.column, rows)}
         return {Column(self._known_as(name, found), own.type): own for name, own in found.items()}
+
+    @cached_property
+    def _all_columns(self) -> Mapping[tuple[str, str], list[Row]]:
+        """A simulator makes its whole dictionary for each question, so many tables share one."""
+        found = defaultdict(list)
+        with suppress(NotModelledError):
+            is_large = len(self._stored) > _MOST_DESCRIBED_SINGLY
+            for row in self._rows(self._facts.all_columns) if is_large else ():
+                found[str(row[-2] or ""), str(row[-1])].append(row)
+        return found
 
     def _known_as(self, name: str, others: Container[str]) -> str:
         """Beside `"a"`, `A` keeps its capitals."""
