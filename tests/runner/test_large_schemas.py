@@ -165,3 +165,20 @@ def test_a_native_topics_tables_are_described_at_once(run_files, sent, dialect, 
     [result] = run_files(files, dialect, jobs=1).results
     assert result.status is Status.PASS
     assert 0 < sum(view in sql for sql in sent) < 5
+
+
+def test_what_a_trigger_writes_to_an_empty_table_is_seen_and_put_back(run_files):
+    files = {
+        "queries/t/schema.sql": f"""{SPARE}
+            CREATE TABLE log (n INT) PARTITION BY RANGE (n);
+            CREATE TABLE log_rest PARTITION OF log DEFAULT;
+            CREATE FUNCTION noting() RETURNS trigger LANGUAGE plpgsql AS $$
+            BEGIN INSERT INTO spare2 VALUES (1); INSERT INTO log VALUES (1); RETURN NEW; END $$;
+            CREATE TRIGGER noting AFTER INSERT ON spare1 FOR EACH ROW EXECUTE FUNCTION noting();
+        """,
+        "queries/t/a.sql": "INSERT INTO spare1 VALUES (1)",
+        "queries/t/b.sql": "SELECT id FROM spare2 UNION ALL SELECT n FROM log",
+    }
+    write, read = run_files(files, "postgres", jobs=1).results
+    assert set(write.changed_tables) == {"spare1", "spare2", "log"}
+    assert (read.status, read.row_count) == (Status.PASS, 0)

@@ -56,9 +56,11 @@ class Upkeep:
 
     A target that runs the source's own triggers and functions is asked, since no text shows what
     they do. `pauses_query` gives the table, parent, stop and resume of each pause. `survey_query`
-    gives a kind, a name and a mark that moves with any change, for each `table` and `sequence`
-    and for the `schema` as a whole. `positions_query` gives each sequence and its next number.
-    Those two may be several statements. `refreshes` bring its materialized views up to date.
+    gives a kind, a name and a mark that moves with any change, for each `sequence` and for the
+    `schema` as a whole, as one of `marks` does for a `table`. `empty_query`, if tables are many,
+    names some that are sure to be empty.
+    `positions_query` gives each sequence and its next number.
+    A query may be several statements. `refreshes` bring its materialized views up to date.
     """
 
     tables: Mapping[str, str]
@@ -70,6 +72,8 @@ class Upkeep:
     select_into_creates: bool = True
     pauses_query: str = ""
     survey_query: str = ""
+    marks: Mapping[str, str] = field(default_factory=dict)
+    empty_query: str = ""
     positions_query: str = ""
     refreshes: tuple[str, ...] = ()
 

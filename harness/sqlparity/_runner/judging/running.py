@@ -54,7 +54,7 @@ class QueryRunner:
             if outcome.error:
                 # As the application would.
                 session.roll_back()
-            outcome = replace(outcome, tables=watch.contents())
+            outcome = replace(outcome, tables=watch.contents(port) if tables else {})
             left_open = writes and session.roll_back()
         if self.query.outline.shape and not (outcome.results or outcome.error):
             location = port.steps[-1].location if port.steps else None

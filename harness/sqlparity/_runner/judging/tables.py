@@ -18,6 +18,7 @@ from sqlparity._core.types import Row
 from sqlparity._engines.registry import SERVERS
 from sqlparity._runner.compiling.parts import words_in, words_of
 from sqlparity._runner.compiling.programs import SchemaProgram
+from sqlparity._runner.workers.traces import surely_empty
 
 
 @dataclass(frozen=True)
@@ -64,7 +65,7 @@ class TableWatch:
         limits: Limits,
         known: dict[str, Sequence[Row]],
     ) -> None:
-        self._session = session
+        self._session, self._upkeep = session, schema.upkeep(session.info.target)
         # A limit on the rows of a query is none on those of a table.
         self._limits = Limits(limits.seconds, may_spool=True)
         places = ((table, _place_of(table, schema, session.info.target)) for table in tables)
@@ -72,13 +73,20 @@ class TableWatch:
         known |= self._read([name for name in self._places if name not in known])
         self._before = known
 
-    def contents(self) -> dict[str, BeforeAndAfter]:
+    def contents(self, port: Compiled) -> dict[str, BeforeAndAfter]:
+        """After a port that may have taken a column away, even an empty table is read."""
+        read = self._read if words_of(port.steps).isdisjoint(("alter", "drop")) else self._selected
         return {
             name: BeforeAndAfter(_held(*self._places[name]), self._before[name], after)
-            for name, after in self._read(list(self._places)).items()
+            for name, after in read(list(self._places)).items()
         }
 
     def _read(self, names: Sequence[str]) -> dict[str, Sequence[Row]]:
+        empty = surely_empty(self._session, self._upkeep, self._limits) if names[1:] else set()
+        found = self._selected([name for name in names if name not in empty])
+        return {name: found.get(name, []) for name in names}
+
+    def _selected(self, names: Sequence[str]) -> dict[str, Sequence[Row]]:
         places = [self._places[name][1] for name in names]
         selects = [f"SELECT {', '.join(p.columns) or '1 AS one'} FROM {p.table}" for p in places]
         if selects and SERVERS[self._session.info.target].takes_batches:

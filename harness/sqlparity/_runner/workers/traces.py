@@ -85,12 +85,18 @@ class WatchedSession:
         return found
 
     def _survey(self) -> set[tuple[str, ...]]:
-        query = self._upkeep.survey_query
-        results = self._session.respond(query, limits=self._limits).results if query else ()
+        if not (upkeep := self._upkeep).survey_query:
+            return set()
+        empty = surely_empty(self._session, upkeep, self._limits)
+        queries = [
+            upkeep.survey_query,
+            *(q for name, q in upkeep.marks.items() if name not in empty),
+        ]
+        results = self._session.respond(";\n".join(queries), limits=self._limits).results
         return {tuple(map(str, row)) for result in results for row in result.rows}
 
     def _surveyed(self) -> Traces:
-        moved = self._survey() - self._marks
+        moved = self._survey() ^ self._marks
         return Traces(
             {name for kind, name, _ in moved if kind == "table"},
             {name for kind, name, _ in moved if kind == "sequence"},
@@ -117,6 +123,12 @@ class WatchedSession:
             if draws or any(table in tables for table, _ in each.columns)
         }
         return Traces(tables, sequences)
+
+
+def surely_empty(session: Session, upkeep: Upkeep, limits: Limits) -> set[str]:
+    """Name some tables that have no row, if that is quicker than to ask each."""
+    found = session.execute(upkeep.empty_query, limits=limits) if upkeep.empty_query else None
+    return {str(name) for (name,) in found.rows} if found else set()
 
 
 @dataclass(frozen=True)

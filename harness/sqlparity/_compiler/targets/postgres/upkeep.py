@@ -52,6 +52,13 @@ _SCHEMA_MARK = f"""
 SELECT 'schema', '', {_MARK} FROM pg_class
 WHERE relnamespace IN (quote_ident(current_schema())::regnamespace, pg_my_temp_schema())"""
 
+# A plain table whose file has no page has no row, not even one that is yet to be committed.
+_EMPTY = """
+SELECT name FROM (VALUES {tables}) AS given (name, spelt)
+JOIN pg_class ON pg_class.oid = to_regclass(spelt)
+WHERE relkind = 'r' AND NOT relhassubclass AND pg_relation_size(to_regclass(spelt)) = 0
+"""
+_MOST_ASKED_SINGLY = 20
 # The time to plan a union grows as the square of its branches.
 _MOST_BRANCHES = 25
 
@@ -66,17 +73,18 @@ class PostgresUpkeepWriter(UpkeepWriter):
         restarts = self.restarts()
         tables = ", ".join(f"({quoted(n)}, {quoted(spelt)})" for n, spelt in self.tables.items())
         positions = list(map(self._position, restarts))
-        marks = [
-            _SCHEMA_MARK,
-            *(f"SELECT 'table', {quoted(n)}, {_MARK} FROM {t}" for n, t in self.tables.items()),
-            *(f"SELECT 'sequence', name, next::text FROM ({each}) AS s" for each in positions),
-        ]
+        moves = (f"SELECT 'sequence', name, next::text FROM ({each}) AS s" for each in positions)
+        marks = {
+            n: f"SELECT 'table', {quoted(n)}, {_MARK} FROM {t}" for n, t in self.tables.items()
+        }
         return Upkeep(
             self.tables,
             restarts,
             options=_OPTIONS,
             pauses_query=tables and _PAUSES.format(tables=tables),
-            survey_query=_united(marks),
+            survey_query=_united([_SCHEMA_MARK, *moves]),
+            marks=marks,
+            empty_query=_EMPTY.format(tables=tables) * (len(marks) > _MOST_ASKED_SINGLY),
             positions_query=_united(positions),
             refreshes=tuple(map(self._refresh, self._materialized_views())),
         )
