@@ -425,7 +425,8 @@ _MOST_COPIED = 100
 
 def _with(known: Mapping[str, Relation], name: str, relation: Relation) -> Mapping[str, Relation]:
     """Each statement keeps its catalog, so those of a large schema share all but what is recent."""
-    recent, older = known.maps if isinstance(known, ChainMap) else (known, {})
+    layers: list[Any] = known.maps if isinstance(known, ChainMap) else [known, {}]
+    recent, older = layers
     if len(recent) >= _MOST_COPIED:
         recent, older = {}, {**older, **recent}
     return ChainMap({**recent, name: relation}, older) if older else {**recent, name: relation}
