@@ -5,6 +5,7 @@ from contextlib import closing
 import pytest
 
 from sqlparity._core.errors import EngineError
+from sqlparity._core.results import Status
 from sqlparity._core.scripts import SchemaFile
 from sqlparity._core.sessions import Limits
 from sqlparity._core.targets import PortSettings, Target
@@ -150,10 +151,39 @@ def test_what_a_run_defines_is_gone_for_the_next(bench):
     assert bench.run(dataset, "SELECT id FROM some_others") == [(1,), (2,)]
 
 
-def test_a_time_zone_that_a_run_sets_is_gone_for_the_next(source):
-    dataset = source.dataset(FAMILY)
-    assert source.run(dataset, "SET TIME ZONE 'Asia/Tokyo'", "SHOW TimeZone") == [("Asia/Tokyo",)]
-    assert source.run(dataset, "SHOW TimeZone") == [("UTC",)]
+SESSION_STATE = """
+SELECT current_setting('TimeZone'), current_setting('array_nulls'),
+       current_setting('transaction_read_only'), (SELECT count(*) FROM pg_prepared_statements)
+"""
+
+
+@pytest.mark.parametrize(
+    "statement",
+    [
+        "SET TIME ZONE 'Asia/Tokyo'",
+        "SET \"TimeZone\" = 'Asia/Tokyo'",
+        "SET array_nulls = off",
+        "SET default_transaction_read_only = on",
+        "PREPARE one AS SELECT 1",
+    ],
+)
+def test_what_a_run_sets_is_gone_for_the_next(source, statement):
+    dataset, usual = source.dataset(FAMILY), [("UTC", "on", "off", 0)]
+    assert source.run(dataset, statement, SESSION_STATE) != usual
+    assert source.run(dataset, SESSION_STATE) == usual
+
+
+def test_what_a_schemas_own_function_sets_is_gone_for_the_next_run(tmp_path):
+    files = {
+        "queries/zones/schema.sql": """CREATE TABLE t (id INT);
+            CREATE FUNCTION move() RETURNS int LANGUAGE plpgsql AS $$
+            BEGIN SET TIME ZONE 'Asia/Tokyo'; RETURN 1; END $$;""",
+        "queries/zones/a.sql": "SELECT move() AS n",
+        "queries/zones/b.sql": "SELECT CAST(TIMESTAMPTZ '2024-01-01 23:00Z' AS date) AS day",
+        "fixtures/zones/one/b.expected.csv": "day\n2024-01-01\n",
+    }
+    report = run_suite(tmp_path, files, "postgres", jobs=1)
+    assert [result.status for result in report.results] == [Status.PASS] * 2
 
 
 def test_foreign_keys_in_a_cycle_are_loaded_and_still_hold(bench):

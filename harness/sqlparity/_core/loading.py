@@ -61,6 +61,7 @@ class Upkeep:
     names some that are sure to be empty.
     `positions_query` gives each sequence and its next number.
     A query may be several statements. `refreshes` bring its materialized views up to date.
+    `settings_query` gives the statements that bring the session's settings back to what they are.
     """
 
     tables: Mapping[str, str]
@@ -75,6 +76,7 @@ class Upkeep:
     marks: Mapping[str, str] = field(default_factory=dict)
     empty_query: str = ""
     positions_query: str = ""
+    settings_query: str = ""
     refreshes: tuple[str, ...] = ()
 
     def keys_to(self, parents: Iterable[str]) -> list[Pause]:

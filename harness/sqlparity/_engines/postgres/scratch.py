@@ -16,7 +16,6 @@ from sqlparity._engines.endpoints import Endpoint
 from sqlparity._engines.postgres.applying.surroundings import search_path, searched_schemas
 from sqlparity._engines.postgres.wire import PostgresWire
 from sqlparity._engines.scratch import ApplyingHost, Link, ScratchSpaceError, new_password
-from sqlparity._syntax.spooled import SpooledRows
 
 if TYPE_CHECKING:
     from sqlparity._engines.postgres.applying.databases import SchemaDatabases
@@ -57,16 +56,17 @@ class PostgresLink(Link[PostgresWire]):
 
     def load(self, destination: Destination, rows: Sequence[Row]) -> None:
         columns = ", ".join(destination.columns)
-        # A spool is UTF-8, whatever a port has set.
-        form = " (ENCODING 'UTF8')" if isinstance(rows, SpooledRows) else ""
-        self._wire.copy_in(f"COPY {destination.table} ({columns}) FROM STDIN{form}", rows)
+        self._wire.copy_in(f"COPY {destination.table} ({columns}) FROM STDIN", rows)
         if destination.needs_statistics:
             self.rows(f"ANALYZE {destination.table}")
 
     def empty(self) -> None:
         self._wire.roll_back()
-        self.rows(f"DISCARD TEMP; DROP SCHEMA {self._schema} CASCADE; CREATE SCHEMA {self._schema}")
         self._wire.pin_settings()
+        self.rows(
+            "CLOSE ALL; DEALLOCATE ALL; DISCARD TEMP;"
+            f" DROP SCHEMA {self._schema} CASCADE; CREATE SCHEMA {self._schema}"
+        )
 
     def answer_calls(self, answer: Answer) -> None:
         """Say who answers when a statement calls Python."""

@@ -63,8 +63,8 @@ class PostgresWire(Wire):
         self.pin_settings()
 
     def pin_settings(self) -> None:
-        """Give the session the settings under which source SQL is defined."""
-        self.rows(f"{_SETTINGS}; {self._place}")
+        """Give the session the settings under which source SQL is defined, and no others."""
+        self.rows(f"RESET ALL; {_SETTINGS}; {self._place}")
         for setting in _OPTIONAL_SETTINGS:
             with suppress(EngineError):
                 self.rows(f"SET {setting}")

@@ -54,6 +54,9 @@ class Contents:
         self._made: dict[int, None] = {}
         self._upkeep = schema.upkeep(self._target)
         self._upkeep = replace(self._upkeep, pauses=(*self._upkeep.pauses, *self._asked_pauses()))
+        # The schema's own routines may change settings, which no statement's text would show.
+        asked = self._upkeep.settings_query if schema.is_applied else ""
+        self._usual_settings = [str(sql) for (sql,) in self._rows(asked)] if asked else []
         self._tables = {table.name: table for table in schema.parents_first}
         self._holds: Dataset | None = None
         self._loaded: dict[str, Sequence[TableRows]] = {}
@@ -138,7 +141,7 @@ class Contents:
             return
         with self._in_doubt():
             traces = watched.traces()
-            self._execute(traces.undoing)
+            self._execute([*traces.undoing, *self._usual_settings])
         self._must_start_over |= traces.is_everything
         self._written |= traces.tables
         for sequence in traces.sequences:

@@ -26,6 +26,7 @@ _DEFINING = words(
     " parse exec_ddl_statement dbms_session set_config"
 )
 _WRITING = words("insert update delete merge truncate")
+_NAMES = (TokenKind.WORD, TokenKind.QUOTED)
 _ASSIGNS = re.compile(r"[=+*/%&|^-]|\.$")
 
 
@@ -164,7 +165,7 @@ def _read(sql: str, target: Target) -> _Text:
     options = {
         name.text.lower()
         for place, (word, name, after) in enumerate(threes)
-        if word == "set" and name.kind is TokenKind.WORD and not (place and _ASSIGNS.match(after))
+        if word == "set" and name.kind in _NAMES and not (place and _ASSIGNS.match(after))
     }
     selects_into = any(
         name.word == "INTO" and word not in ("insert", "merge") and not after.startswith("@")

@@ -51,6 +51,9 @@ _MARK = "concat(count(*), ' ', max(xmin::text::bigint))"
 _SCHEMA_MARK = f"""
 SELECT 'schema', '', {_MARK} FROM pg_class
 WHERE relnamespace IN (quote_ident(current_schema())::regnamespace, pg_my_temp_schema())"""
+_SETTINGS = """
+SELECT 'RESET ALL;' || string_agg(format('SELECT set_config(%L, %L, false)', name, setting), ';')
+FROM pg_settings WHERE source = 'session' AND context = 'user'"""
 
 # A plain table whose file has no page has no row, not even one that is yet to be committed.
 _EMPTY = """
@@ -86,6 +89,7 @@ class PostgresUpkeepWriter(UpkeepWriter):
             marks=marks,
             empty_query=_EMPTY.format(tables=tables) * (len(marks) > _MOST_ASKED_SINGLY),
             positions_query=_united(positions),
+            settings_query=_SETTINGS,
             refreshes=tuple(map(self._refresh, self._materialized_views())),
         )
 

@@ -65,7 +65,7 @@ class Replay:
                 except EngineError as error:
                     raise self._failure(_culprit(batch, error), error) from None
             # What one file sets, such as a dump's empty search path, is not the next one's.
-            self._wire.rows("COMMIT; RESET ALL")
+            self._wire.rows("COMMIT")
             self._wire.pin_settings()
 
     def _apply(self, command: Command) -> None:

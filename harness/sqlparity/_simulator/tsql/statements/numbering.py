@@ -28,7 +28,7 @@ def change(node: Node, scope: Scope) -> list[Action]:
         return [replace(action, identity="") if isinstance(node, exp.Insert) else action]
     last, state = f"currval('{counter.sql}')", f"pg_sequence_last_value('{counter.sql}')::text"
     if scope.context.catalog.entry(IDENTITY_INSERT) == IdentityTable(IDENTITY_INSERT, table.sql):
-        last = state = "current_setting('tsql.given_identity', true)"
+        last = state = "NULLIF(current_setting('tsql.given_identity', true), '')"
     if isinstance(node, exp.Insert):
         return [replace(action, identity=f"SELECT {last}")]
     has_inserted = f"{state} IS DISTINCT FROM :{variable_bind(_BEFORE)}"
