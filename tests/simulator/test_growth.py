@@ -150,6 +150,12 @@ def test_the_planner_does_not_multiply_common_tables_or_apply(model):
     assert model.cells(sql) == [2**29]
 
 
+def test_the_planner_does_not_multiply_distinct_text(models):
+    links = (f", a{n + 1} AS (SELECT (SELECT DISTINCT v FROM a{n}) AS v)" for n in range(24))
+    sql = f"WITH a0 AS (SELECT s AS v FROM t){''.join(links)} SELECT LEN(v) - 1 FROM a24"
+    assert_linear(models[TSQL], sql)
+
+
 def test_nested_exists_is_planned_once(model):
     levels = (
         f"u{n}.n = 0 OR EXISTS (SELECT 1 / 0 FROM t u{n + 1} WHERE u{n + 1}.n = u{n}.n AND ("
@@ -173,6 +179,27 @@ def test_a_sort_key_does_not_repeat_its_item(models):
 def test_everyday_sql_is_left_to_the_planner(model):
     model.cells("SELECT v + v FROM (SELECT n + n AS v FROM t) z WHERE v + 1 BETWEEN 1 AND 9")
     assert not re.search("OFFSET|MATERIALIZED", model.postgres.last)
+
+
+@pytest.mark.parametrize("terms", [20, 200])
+@pytest.mark.parametrize(
+    "rows",
+    [
+        "SELECT m, ? AS v FROM t",
+        "SELECT DISTINCT m, ? AS v FROM t",
+        "SELECT m, ? AS v FROM t UNION SELECT m, n FROM t",
+    ],
+)
+def test_an_outer_condition_still_guards_a_long_formula(model, rows, terms):
+    branches = " ".join(f"WHEN n = {-number} THEN {number}" for number in range(terms))
+    rows = rows.replace("?", f"CASE {branches} ELSE n / (m - 3) END")
+    assert model.cells(f"SELECT v FROM ({rows}) z WHERE m <> 3") == []
+
+
+def test_an_aggregate_of_long_aggregates_gathers_the_groups(models):
+    total = " + ".join(["MAX(n)"] * 40)
+    rows = "SELECT LEVEL AS n FROM dual CONNECT BY LEVEL <= 3"
+    assert models[ORACLE].cells(f"SELECT AVG({total}) FROM ({rows}) GROUP BY n") == [80]
 
 
 def test_a_bound_operand_raises_only_if_it_is_reached(model):

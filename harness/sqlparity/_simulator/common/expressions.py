@@ -143,10 +143,9 @@ def _comparison(node: Node, scope: Scope[T]) -> str:
 
 def _exists(node: exp.Exists, scope: Scope[T]) -> str:
     """PostgreSQL may plan a plain `EXISTS` in two ways, and so all that is within it twice."""
-    sql, depth = scope.rules.query(node.this, scope).sql, 0
-    around: Node | None = node
-    while around := around and around.find_ancestor(exp.Exists):
-        depth += 1
+    sql, depth, around = scope.rules.query(node.this, scope).sql, 0, node
+    while outer := around.find_ancestor(exp.Exists):
+        depth, around = depth + 1, outer
     return f"EXISTS ({sql})" if depth < _PLAIN_EXISTS else f"EXISTS (SELECT FROM ({sql}) q {FENCE})"
 
 

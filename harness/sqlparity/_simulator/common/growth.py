@@ -39,8 +39,10 @@ class Growth:
     @contextmanager
     def reading(self, query: Node) -> Iterator[None]:
         """Stand around the translation of a query, which ends by calling `finish`."""
-        # A view's query has no parent, and nor has the copy of a query that is needed again.
-        self._rereadings = self._rereadings + (not query.parent) if self._subqueries else 0
+        if not self._subqueries:
+            self._rereadings = 0
+        elif not query.parent:  # A view's query, or the copy of one that is needed again.
+            self._rereadings += 1
         if self._rereadings > MOST_REREADINGS:
             raise not_modelled(f"reading views or subqueries anew over {MOST_REREADINGS:,} times")
         self._subqueries.append([])

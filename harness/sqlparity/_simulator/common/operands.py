@@ -58,11 +58,11 @@ def has_binding(sql: str) -> bool:
 @contextmanager
 def left_unbound(scope: Scope[T]) -> Iterator[None]:
     """Translate for a place where PostgreSQL takes no subquery."""
-    scope.takes_subqueries = False
+    scope.may_bind_operands = False
     try:
         yield
     finally:
-        scope.takes_subqueries = True
+        scope.may_bind_operands = True
 
 
 def _repeated(sql: str, operands: Operands) -> dict[str, int]:
@@ -70,7 +70,7 @@ def _repeated(sql: str, operands: Operands) -> dict[str, int]:
 
 
 def _can_bind(sql: str, node: Node, scope: Scope[T]) -> bool:
-    if not scope.takes_subqueries or any(call in sql for call in _VOLATILE):
+    if not scope.may_bind_operands or any(call in sql for call in _VOLATILE):
         return False
     if scope.clause is Clause.ORDER_BY and "OVER (" in sql:
         return False  # An alias may stand for a window function.

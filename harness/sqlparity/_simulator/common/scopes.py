@@ -60,8 +60,12 @@ class Query(Generic[T]):
         columns = tuple(replace(c, weight=min(c.weight, HEAVY // 2)) for c in self.columns)
         return Query(f"{self.sql} {clauses}", columns)
 
-    def fenced(self, heavy: int = HEAVY) -> Query[T]:
-        """Keep the planner from copying the columns' formulas, if any is heavy."""
+    def fenced(self) -> Query[T]:
+        """Keep the planner from copying the columns' formulas, if any has outgrown the query.
+
+        One that is merely long is left open to an outer `WHERE`, which may guard it from errors.
+        """
+        heavy = max(HEAVY, len(self.sql))
         return self.limited(FENCE) if any(c.weight > heavy for c in self.columns) else self
 
     @staticmethod
@@ -191,7 +195,7 @@ class Scope(Generic[T]):
         self.clause = Clause.FROM
         self.groups: Groups[T] = Groups(context.new_alias())
         self.operands: Operands | None = None
-        self.takes_subqueries = True
+        self.may_bind_operands = True
 
     def inner(self) -> Scope[T]:
         return Scope(self.context, self)

@@ -8,7 +8,6 @@ from sqlglot import exp
 
 from sqlparity._simulator.common.catalog import T
 from sqlparity._simulator.common.faults import Fault
-from sqlparity._simulator.common.growth import LONG
 from sqlparity._simulator.common.nodes import Node
 from sqlparity._simulator.common.scopes import Query, Scope, Value
 
@@ -70,12 +69,12 @@ def _converted(rows: Query[T], types: Sequence[T], node: Node, scope: Scope[T]) 
 def distinct(rows: Query[T], node: Node, scope: Scope[T]) -> Query[T]:
     """Keep one row of each group that the dialect holds equal."""
     keys, outputs = [], []
+    rows, alias = rows.fenced(), scope.context.new_alias()
     for column in rows.columns:
-        cell = f"q.{column.sql}"
+        cell = f"{alias}.{column.sql}"
+        scope.context.growth.weights[cell] = column.weight
         keys.append(scope.rules.equality_key(Value(cell, column.type), node))
         least = scope.rules.least(Value(cell, column.type))
         outputs.append(cell if keys[-1] == cell else f"{least} AS {column.sql}")
-    # A column may be read twice here, which its weight does not show.
-    rows = rows.fenced(LONG)
-    sql = f"SELECT {', '.join(outputs)} FROM ({rows.sql}) q GROUP BY {', '.join(keys)}"
+    sql = f"SELECT {', '.join(outputs)} FROM ({rows.sql}) {alias} GROUP BY {', '.join(keys)}"
     return Query(sql, rows.columns)

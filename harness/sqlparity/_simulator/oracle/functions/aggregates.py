@@ -92,7 +92,10 @@ def _over_the_groups(written: Written, scope: Scope) -> Value:
         raise ora(935 if scope.clause.sees_groups else 934, written.node)
     if not select.args.get("group"):
         raise ora(978, written.node)
-    return translate(written, _call, scope)
+    result = translate(written, _call, scope)
+    # In the subquery that names an operand, this call would gather that subquery's one row.
+    scope.may_bind_operands = False
+    return result
 
 
 def translate(written: Written, gather: Gather, scope: Scope) -> Value:
