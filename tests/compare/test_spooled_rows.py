@@ -1,5 +1,6 @@
 """Spooled rows get the verdicts and the messages that lists of them get."""
 
+import math
 import random
 from dataclasses import replace
 
@@ -102,6 +103,23 @@ def test_only_the_rows_that_differ_are_held_in_memory(postgres, types):
     normalisers = list(map(normaliser, given))
     sides = (each.converted("normal", normalisers) for each in (kept, found))
     assert common_rows.without_common_rows(*sides) == ([(0, 0), (0, 0)], [(0, 0), (5, 6)])
+
+
+def test_inexact_numbers_in_one_order_are_compared_without_being_held(postgres, monkeypatch):
+    rows, types = [(n, n / 7) for n in range(1, 200)], ["int", "float8"]
+    close = [(n, math.nextafter(part, 0)) for n, part in rows]
+    _, kept, given = fetched(postgres, types, rows)
+    columns = tuple(ResultColumn("c", each) for each in given)
+
+    def difference(others):
+        found = fetched(postgres, types, others)[1]
+        return compare_rows(kept, found, ResultShape(columns, Ordering((0,))), tolerance=1e-9)
+
+    for last in ([], [(199, 28.43)], [(200, 199 / 7)], close[-1:] * 2):
+        assert "missing" in difference([*close[:-1], *last]).summary
+    assert "wrong order" in difference(close[::-1]).summary
+    monkeypatch.delattr("sqlparity._compare.rows.without_common_rows")
+    assert difference(close) is None
 
 
 @pytest.mark.parametrize("limit", [{"rows": 999}, {"bytes": 1000 * (16 + 16 + 10) - 1}])

@@ -34,7 +34,7 @@ Pair = tuple[Sequence[Row], Sequence[Row]]
 _Counts = dict[bytes, tuple[int, int]]
 
 # A difference is looked at several times while it is explained.
-_FOUND: WeakKeyDictionary[Spool, WeakKeyDictionary[Spool, dict[object, Pair | None]]]
+_FOUND: WeakKeyDictionary[Spool, WeakKeyDictionary[Spool, dict[object, Pair]]]
 _FOUND = WeakKeyDictionary()
 
 
@@ -49,11 +49,11 @@ def without_common_rows(expected: Sequence[Row], actual: Sequence[Row]) -> Pair:
     found = _FOUND.setdefault(expected.spool, WeakKeyDictionary()).setdefault(actual.spool, {})
     if (forms := (expected.forms, actual.forms)) not in found:
         found[forms] = _uncommon(expected, actual)
-    return found[forms] or (expected, actual)
+    return found[forms]
 
 
-def _uncommon(expected: SpooledRows, actual: SpooledRows) -> Pair | None:
-    """Return `None` if too few rows are common for that to help."""
+def _uncommon(expected: SpooledRows, actual: SpooledRows) -> Pair:
+    """Leave all the rows in, if too few are common for that to help."""
     total, counts = len(expected) + len(actual), None
     left, right = expected.spool, actual.spool
     if expected.forms == actual.forms:
@@ -65,7 +65,7 @@ def _uncommon(expected: SpooledRows, actual: SpooledRows) -> Pair | None:
             left, right = _respelt(expected, unlike), _respelt(actual, unlike)
             counts = _apart(left, right, total * _MOST_APART)
     if counts is None:
-        return None
+        return list(expected), list(actual)
     # One common pair stays, since it decides which row is shown first.
     spare = {text: max(min(pair) - 1, 0) for text, pair in counts.items()}
     wanted = [{text: pair[n] - spare[text] for text, pair in counts.items()} for n in (0, 1)]
@@ -78,16 +78,24 @@ def _apart(left: Spool, right: Spool, most: float) -> _Counts | None:
     found: _Counts = {}
     piles = zip(_piles(left, number), _piles(right, number), strict=True)
     for count, (ours, theirs) in enumerate(piles, 1):
-        # Counter's own comparison loops in Python.
-        if not dict.__eq__(ours, theirs):
-            found |= {line: (ours[line], theirs[line]) for line, _ in ours.items() ^ theirs.items()}
+        found |= _uneven(ours, theirs)
         if len(found) > most * count / number:
             return None
     return found
 
 
-def _piles(lines: Spool, number: int) -> Iterator[Counter[bytes]]:
-    """Deal lines into piles, so that equal ones meet, and count each pile in turn."""
+def _uneven(left: list[bytes], right: list[bytes]) -> _Counts:
+    # Where no line is repeated, a set is quicker.
+    if len(unmatched := set(left)) == len(left) == len(right):
+        unmatched.difference_update(right)
+        if not unmatched:
+            return {}
+    ours, theirs = Counter(left), Counter(right)
+    return {line: (ours[line], theirs[line]) for line, _ in ours.items() ^ theirs.items()}
+
+
+def _piles(lines: Spool, number: int) -> Iterator[list[bytes]]:
+    """Deal lines into piles, so that equal ones meet, and yield each pile in turn."""
     dealt, places = Spool(), [list[int]() for _ in range(number)]
     hands = [list[bytes]() for _ in range(number)]
     # With many piles, so few blocks would give each of them only scraps.
@@ -101,10 +109,7 @@ def _piles(lines: Spool, number: int) -> Iterator[Counter[bytes]]:
                 dealt.add(b"\n".join(hand) + b"\n")
                 hand.clear()
     for blocks in places:
-        pile = Counter[bytes]()
-        for block in map(dealt.block, blocks):
-            pile.update(lines_in(block))
-        yield pile
+        yield lines_in(b"".join(map(dealt.block, blocks))) if blocks else []
 
 
 def _marks(rows: SpooledRows) -> list[tuple[str, int]]:
@@ -123,10 +128,8 @@ def _respelt(rows: SpooledRows, indexes: Collection[int]) -> Spool:
     for columns in map(rows.columns_in, rows.spool.blocks()):
         for index in indexes:
             cells = list(set(columns[index]))
-            texts = map(_spelt, rows.fields[index].values(cells))
-            columns[index] = list(
-                map(dict(zip(cells, texts, strict=True)).__getitem__, columns[index])
-            )
+            texts = dict(zip(cells, map(_spelt, rows.fields[index].values(cells)), strict=True))
+            columns[index] = list(map(texts.__getitem__, columns[index]))
         respelt.add(as_lines(zip(*columns, strict=True)))
     return respelt
 
@@ -142,7 +145,9 @@ def _picked(rows: SpooledRows, texts: Spool, wanted: dict[bytes, int]) -> Iterab
 def _spelt(value: object) -> str:
     """Values that are spelt alike here are equal. No spelling has a tab or a line end."""
     if type(value) is Decimal:
-        digits = f"{value:f}" if "E" in (digits := str(value)) else digits
+        digits = str(value or 0)
+        if "E" in digits:
+            digits = f"{value:f}"
         return digits.rstrip("0").removesuffix(".") if "." in digits else digits
     if type(value) not in _SPELLINGS:
         raise _NoSpellingError

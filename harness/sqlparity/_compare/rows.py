@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from decimal import Decimal
 from functools import cached_property
-from itertools import chain, groupby, islice, starmap
+from itertools import chain, groupby, islice, repeat, starmap
 
 from sqlparity._compare.cells import is_close, is_cut_from, is_within, normaliser
 from sqlparity._compare.common_rows import without_common_rows
@@ -51,6 +51,8 @@ def compare_rows(
 
     matcher = _Matcher(shape.columns, tolerance, expected if may_be_cut else ())
     expected, actual = (_normalised(rows, shape.columns) for rows in (expected, actual))
+    if are_spooled and matcher.are_close_row_by_row(expected, actual):
+        return None
     missing, extra = matcher.leftovers(*without_common_rows(expected, actual))
     if missing or extra:
         summary = f"{counted(len(missing), 'row')} missing, {len(extra):,} extra"
@@ -143,6 +145,12 @@ class _Matcher:
             or (i in self._inexact and self._is_near(i, left[i], right[i]))
             for i in indexes
         )
+
+    def are_close_row_by_row(self, expected: Sequence[Row], actual: Sequence[Row]) -> bool:
+        """Pair inexact numbers, which are seldom spelt alike, without holding all their rows."""
+        if not self._inexact or len(expected) != len(actual):
+            return False
+        return all(map(self.agree, expected, actual, repeat(range(len(self._columns)))))
 
     def cells_apart(self, left: Row, right: Row) -> tuple[int, ...]:
         return tuple(i for i in range(len(self._columns)) if not self.agree(left, right, [i]))

@@ -47,6 +47,8 @@ Use = tuple[Script, Sequence[Case]]
 
 _WRITES = re.compile(r"\b(INSERT|UPDATE|MERGE|CREATE|INTO)\b", re.IGNORECASE)
 _GROWS = re.compile(r"(repeat|[lr]pad|replace|_agg)\s*\(|\(\s*\d{4,}\s*\)", re.IGNORECASE)
+# Each step goes on to the last line end within reach.
+_SHORT_LINES = re.compile(rb"(?s:.{0,%d}\n)*+.{0,%d}" % ((SHORT_CHARACTERS - 1,) * 2))
 _BYTES_SCANNED_AT_ONCE = 1 << 17
 
 
@@ -219,9 +221,8 @@ def _is_worth_reading(path: Path) -> bool:
         return False
     with path.open("rb") as file:
         while block := file.read(_BYTES_SCANNED_AT_ONCE) + file.readline():
-            lines = block.split(b"\n")
-            is_open = b'"' in block and any(line.count(b'"') % 2 for line in lines)
-            if is_open or max(map(len, lines)) >= SHORT_CHARACTERS:
+            is_open = b'"' in block and any(line.count(b'"') % 2 for line in block.split(b"\n"))
+            if is_open or not _SHORT_LINES.fullmatch(block):
                 return True
     return False
 
