@@ -1,6 +1,7 @@
 """Timing commands and functions."""
 
 import os
+import re
 import subprocess
 import sys
 import tempfile
@@ -77,9 +78,16 @@ def best_of(times: int, work: Callable[[], object]) -> float:
     return min(timings)
 
 
+def all_passed(output: str) -> bool:
+    """Say whether the last line of a report counts nothing but passes."""
+    return bool(re.search(r"^[\d,]+ passed in ", output, re.MULTILINE))
+
+
 def environment(variables: Mapping[str, str] | None = None) -> dict[str, str]:
+    # Engines that were chosen for other work could leave a target out of the timing.
+    given = {name: value for name, value in os.environ.items() if name != "SQLPARITY_ENGINES"}
     # An installed package has its bytecode; without it each start would compile every module.
-    return {**os.environ, "PYTHONDONTWRITEBYTECODE": "", **(variables or {})}
+    return {**given, "PYTHONDONTWRITEBYTECODE": "", **(variables or {})}
 
 
 def command(arguments: Sequence[object], variables: Mapping[str, str] | None = None) -> Usage:

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from benchmarks.measuring import command
+from benchmarks.measuring import all_passed, command
 from tests.support.suites import environment, write_files
 
 
@@ -72,6 +72,17 @@ def test_a_commands_memory_is_not_that_of_the_process_that_measures_it():
 def test_a_command_that_fails_has_no_time():
     with pytest.raises(SystemExit, match=r"means nothing:\nwhy"):
         command([sys.executable, "-c", "print('wh' + 'y'); raise SystemExit(3)"])
+
+
+@pytest.mark.parametrize("others", ["", ", 1 refused", ", 3 not run"])
+def test_a_save_has_a_time_only_if_all_passed(others):
+    assert all_passed(f"tsql: 2 passed; simulated\n6 passed{others} in 0.1 s\n") == (not others)
+
+
+def test_a_small_speed_benchmark_gives_its_ratios():
+    done = benchmark("speed", "dump", "--scale=0.0002")
+    assert done.returncode == 0, done.stderr
+    assert "a dump of 10 INSERTs" in done.stdout and done.stdout.count(" goal ") == 3
 
 
 def test_applications_are_fuzzed_where_they_are_and_held_to_the_goal(tmp_path):

@@ -10,7 +10,7 @@ from statistics import median
 
 import pytest
 
-from benchmarks.measuring import SQLPARITY, Line, Setting, command, environment
+from benchmarks.measuring import SQLPARITY, Line, Setting, all_passed, command, environment
 from tests.support.podman import IMAGE, private_podman
 
 _ROUNDS = 7
@@ -55,6 +55,7 @@ def _saves(suite: Path, cache: dict[str, str]) -> Iterator[float]:
     """Time edits of a query, each to SQL that no cache has seen."""
     query = suite / "queries/example/recent_orders.sql"
     original = query.read_text()
+    assert "' of '" in original
     with subprocess.Popen(
         [*SQLPARITY, "run", str(suite), "--watch"],
         env=environment(cache),
@@ -70,7 +71,7 @@ def _saves(suite: Path, cache: dict[str, str]) -> Iterator[float]:
                 started = time.perf_counter()
                 query.write_text(original.replace("' of '", f"' of {edit} '"))
                 said = _next_verdict(watch.stdout)
-                if "ran again" not in said or "FAIL" in said or "error" in said.lower():
+                if "ran again" not in said or not all_passed(said):
                     raise SystemExit(f"a save did not pass, so its time means nothing:\n{said}")
                 yield time.perf_counter() - started
         finally:

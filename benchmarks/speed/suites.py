@@ -31,12 +31,13 @@ def of_queries(root: Path, queries: Iterable[str], rows: int = 20) -> Path:
 
 def of_inserts(root: Path, count: int) -> Path:
     """A schema as `pg_dump --inserts` lays it out, and a query that needs all its rows."""
-    inserts = (f"INSERT INTO public.t VALUES ({n}, '{s}', {p});\n" for n, s, p in items(count))
+    rows = items(count)
+    inserts = (f"INSERT INTO public.t VALUES ({n}, '{s}', {p});\n" for n, s, p in rows)
     key = "ALTER TABLE ONLY public.t ADD CONSTRAINT t_pkey PRIMARY KEY (id);\n"
     files = {
         "queries/big/schema.sql": "".join([_ITEMS.replace(" t ", " public.t "), *inserts, key]),
         "queries/big/totals.sql": "SELECT count(*) AS n, sum(price) AS total FROM t",
-        "fixtures/big/all/case.toml": "",
+        "fixtures/big/all/totals.expected.csv": f"n,total\n{count},{sum(p for *_, p in rows)}\n",
     }
     write_files(root, files)
     return root
@@ -48,9 +49,9 @@ def of_tables(root: Path, count: int) -> Path:
 
 
 def of_migrations(root: Path, count: int) -> Path:
-    """Every fifth file makes a table, and the others each add a column to the latest."""
+    """Every fifth file makes a table, and the others each add a column to an older one."""
     files = {
-        f"db/{n:05}_change.sql": f"ALTER TABLE t{n // 5} ADD COLUMN c{n % 5} INT DEFAULT {n};"
+        f"db/{n:05}_change.sql": f"ALTER TABLE t{n // 10} ADD COLUMN c{n % 10} INT DEFAULT {n};"
         if n % 5
         else _table(n // 5)
         for n in range(count)
@@ -76,6 +77,7 @@ def _with_one_query(root: Path, schema: dict[str, str]) -> Path:
         "join.sql": "SELECT a.name, b.amount FROM t0 a JOIN t1 b ON b.parent = a.id",
         "fixtures/big/all/t0.csv": "id,name\n1,first\n",
         "fixtures/big/all/t1.csv": "id,parent,name,amount\n1,1,second,2.50\n",
+        "fixtures/big/all/join.expected.csv": "name,amount\nfirst,2.50\n",
     }
     write_files(root, schema | files)
     return root
