@@ -78,6 +78,10 @@ class InvalidSqlError(RefusalError):
     """Source that PostgreSQL itself would reject: bad syntax, an unknown name, clashing types."""
 
 
+class InvalidRowsError(InvalidSqlError):
+    """Rows of a schema's files that PostgreSQL has rejected, which no other reader could mend."""
+
+
 class EngineError(SqlParityError):
     """A server or the simulator rejected a statement.
 

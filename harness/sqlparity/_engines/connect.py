@@ -12,7 +12,7 @@ from sqlparity._engines.scratch import Host, ScratchSession
 
 def connect(endpoint: Endpoint) -> ScratchSession:
     """Return a session in a fresh scratch space, or raise `CannotRunError`."""
-    return ScratchSession(open_host(endpoint), endpoint.run_id)
+    return ScratchSession(open_host(endpoint), endpoint)
 
 
 def open_host(endpoint: Endpoint) -> Host:

@@ -184,9 +184,9 @@ class ApplyingHost(Host):
 class ScratchSession:
     """A `Session` on a real server. It takes over `host`."""
 
-    def __init__(self, host: Host, run_id: str) -> None:
-        name = f"sqlparity_{run_id}_{secrets.token_hex(5)}"
-        self.info = host.info
+    def __init__(self, host: Host, endpoint: Endpoint) -> None:
+        name = f"sqlparity_{endpoint.run_id}_{secrets.token_hex(5)}"
+        self.info, self.endpoint = host.info, endpoint
         self._host, self._name = host, name
         self._now: datetime | None = None
         with ExitStack() as cleanup:

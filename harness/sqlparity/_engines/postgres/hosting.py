@@ -22,7 +22,7 @@ class HostingSession(ScratchSession):
     _link: PostgresLink
 
     def __init__(self, endpoint: Endpoint) -> None:
-        super().__init__(open_host(endpoint), endpoint.run_id)
+        super().__init__(open_host(endpoint), endpoint)
         self._twins: WeakSet[HostingSession] = WeakSet()
 
     def freeze(self, now: datetime) -> None:

@@ -2,15 +2,24 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from datetime import UTC, datetime
 from functools import cached_property
 
 from sqlparity._core.compiled import Compiled
-from sqlparity._core.errors import InvalidSqlError, Location, RefusalError, SqlParityError
+from sqlparity._core.errors import Location, RefusalError
 from sqlparity._core.scripts import Script, Statement, Step, statements_of
 from sqlparity._core.tables import LongColumns
 from sqlparity._core.targets import SOURCE, Target
+from sqlparity._engines.freezing import frozen, reads_clock
 from sqlparity._runner.compiling.programs import Program, SchemaProgram
-from sqlparity._syntax.postgres.dumps import has_many_rows, head_of, is_plain_insert, without_public
+from sqlparity._syntax.postgres.dumps import (
+    has_many_rows,
+    is_plain_insert,
+    read_insert,
+    without_public,
+)
+
+_ANY_TIME = datetime(2000, 1, 1, tzinfo=UTC)
 
 
 def inserts_program(script: Script, schema: SchemaProgram) -> Program:
@@ -22,19 +31,21 @@ def inserts_program(script: Script, schema: SchemaProgram) -> Program:
 
 
 class _ManyInserts(Program):
-    """The compiler sees the first plain insert into each table, and whatever is no such insert.
+    """The compiler sees one row for each table, and whatever does more than insert constants.
 
     So only PostgreSQL can run it, and the other targets get a copy of the rows that it makes.
     """
 
     def __init__(self, path: str, statements: Sequence[Statement], schema: SchemaProgram) -> None:
-        seen, compiled, self._unseen = set[str](), list[Statement](), list[Statement]()
+        heads, compiled, self._unseen = set[str](), list[Statement](), list[Statement]()
         for statement in statements:
-            if (head := head_of(statement.text)) and head in seen:
-                self._unseen.append(Statement(without_public(statement.text), statement.location))
-            else:
-                seen.add(head)
+            if not (insert := read_insert(statement.text)):
                 compiled.append(statement)
+                continue
+            self._unseen.append(Statement(without_public(statement.text), statement.location))
+            if insert.head not in heads:
+                heads.add(insert.head)
+                compiled.append(Statement(insert.with_first_row, statement.location))
         super().__init__(Script(path, tuple(compiled)), schema)
 
     @property
@@ -49,8 +60,9 @@ class _ManyInserts(Program):
 
     @cached_property
     def _whole(self) -> Compiled:
-        part = super().compiled(SOURCE)
-        steps = sorted([*statements_of(part.steps), *self._unseen], key=_place)
+        part, places = super().compiled(SOURCE), set(map(_place, self._unseen))
+        others = (each for each in statements_of(part.steps) if _place(each) not in places)
+        steps = sorted([*others, *self._unseen], key=_place)
         return replace(part, steps=tuple(steps), text=";\n".join(each.text for each in steps))
 
 
@@ -58,13 +70,20 @@ def without_plain_inserts(script: Script) -> Script:
     return replace(script, steps=tuple(step for step in script.steps if not _is_plain(step)))
 
 
-def is_about_plain_insert(error: SqlParityError, script: Script) -> bool:
-    """Say whether PostgreSQL has rejected a row, which no other reader could mend."""
-    if not (isinstance(error, InvalidSqlError) and (place := error.location)):
+def may_store_time(script: Script, rest: SchemaProgram) -> bool:
+    """Say whether a schema's rows may hold the time. `rest` is it `without_plain_inserts`."""
+    texts = [each.text for each in statements_of(script.steps)]
+    if not reads_clock("\n".join(texts), SOURCE):
         return False
-    in_file = (each for each in statements_of(script.steps) if each.location.path == place.path)
-    started = [each for each in in_file if _place(each) <= (place.line, place.column)]
-    return bool(started) and _is_plain(started[-1])
+    inserts = {text: read_insert(text) for text in texts}
+    others = [text for text, insert in inserts.items() if not insert]
+    if all(frozen(text, SOURCE, _ANY_TIME) == text for text in others):
+        return False
+    if rest.outline.inserts_rows or any(map(is_plain_insert, others)):
+        return True
+    widths = {t.name: sum(not c.generated for c in t.columns) for t in rest.outline.tables}
+    widest = max(widths.values(), default=0)
+    return not all(i.gives_values(widths.get(i.table, widest)) for i in inserts.values() if i)
 
 
 def _place(statement: Statement) -> tuple[int, int]:

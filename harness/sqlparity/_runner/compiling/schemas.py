@@ -14,6 +14,7 @@ from sqlparity._core.cache import digest
 from sqlparity._core.compiled import Compiled
 from sqlparity._core.errors import (
     CannotRunError,
+    InvalidRowsError,
     InvalidSqlError,
     Location,
     Note,
@@ -24,21 +25,20 @@ from sqlparity._core.scripts import Repeat, SchemaFile, Script, Statement, state
 from sqlparity._core.sessions import Limits, Session
 from sqlparity._core.tables import Table
 from sqlparity._core.targets import SOURCE, PortSettings, Target
-from sqlparity._core.types import SqlType, Value
 from sqlparity._engines.connect import connect
 from sqlparity._engines.provisioning.private import private_server
 from sqlparity._engines.scratch import ScratchSession
 from sqlparity._runner.compiling.compile_cache import CompileCache
-from sqlparity._runner.compiling.dumps import is_about_plain_insert, without_plain_inserts
+from sqlparity._runner.compiling.dumps import may_store_time, without_plain_inserts
 from sqlparity._runner.compiling.long_values import typed_program, with_long_columns
 from sqlparity._runner.compiling.programs import Program, SchemaProgram, compiler
 from sqlparity._runner.memo import attempt
+from sqlparity._suite.csv.cells import typed_rows
 from sqlparity._suite.model import Case, ParameterSet, TableRows
 from sqlparity._suite.scripts.commands import read_commands
 from sqlparity._suite.scripts.queries import parse_query
 from sqlparity._suite.scripts.reading import parse_script
 from sqlparity._suite.topics.listing import is_numbered
-from sqlparity._suite.typed_text.parsing import parse_value
 from sqlparity._syntax.postgres.dumps import has_many_rows, is_plain_insert
 
 # What PostgreSQL has made of some files, and a key for that: their rows may be random.
@@ -58,7 +58,7 @@ def schema_of(
         return SchemaProgram(None, settings, cache)
     if len(files) == 1 and not is_numbered(Path(files[0].path)):
         return _one_file(files[0], settings, cache, server)
-    return AppliedSchema(files, tuple(map(read_commands, files)), settings, cache)
+    return AppliedSchema(files, tuple(map(read_commands, files)), settings, cache, server)
 
 
 def schema_of_text(
@@ -90,19 +90,23 @@ def _one_file(
     script = attempt(lambda: parse_script(file.text, file.path))
     if isinstance(script, SqlParityError):
         with _clearer_than(script):
-            return AppliedSchema([file], (read_commands(file),), settings, cache)
+            return AppliedSchema([file], (read_commands(file),), settings, cache, server)
     read = partial(SchemaProgram, settings=settings, cache=cache)
     if any(isinstance(step, Repeat) for step in script.steps):
         return read(script)
     is_dump = has_many_rows(file.text)
     own = read(without_plain_inserts(script) if is_dump else script)
     is_whole = attempt(own.is_whole)
+    if is_dump and is_whole is True and may_store_time(script, own):
+        # Each case has its own time, and PostgreSQL would apply the file once for all of them.
+        is_dump, own = False, read(script)
+        is_whole = attempt(own.is_whole)
     if is_whole is True and not (is_dump or _has_rows_that_only_postgres_makes(own)):
         return own
 
     def apply() -> AppliedSchema:
         # The script has the statements of what the file includes.
-        applied = AppliedSchema([file], (_commands_of(script),), settings, cache)
+        applied = AppliedSchema([file], (_commands_of(script),), settings, cache, server)
         applied.transpiles_all_rows = is_dump
         return applied
 
@@ -115,7 +119,7 @@ def _one_file(
         if server and isinstance(session := attempt(server), ScratchSession):
             session.prepare(applied.migrations)
     except (CannotRunError, InvalidSqlError) as error:
-        if is_dump and is_about_plain_insert(error, script):
+        if is_dump and isinstance(error, InvalidRowsError):
             raise
         message = f"the schema is read without PostgreSQL, so only in part: {error.message}"
         is_complete = is_dump and is_whole
@@ -135,7 +139,7 @@ def _has_rows_that_only_postgres_makes(schema: SchemaProgram) -> bool:
 
 def _commands_of(script: Script) -> tuple[Command, ...]:
     def without_comments(statement: Statement) -> Iterator[Command]:
-        if is_plain_insert(statement.text):
+        if is_plain_insert(statement.text) and not statement.text.startswith("--"):
             yield Command(statement.text, statement.location)
             return
         for command in read_commands(SchemaFile(script.path, statement.text)):
@@ -173,9 +177,10 @@ class AppliedSchema(SchemaProgram):
         migrations: Migrations,
         settings: PortSettings,
         cache: CompileCache,
+        server: Server = None,
     ) -> None:
         self._files, self.migrations = files, migrations
-        reading, self._applied = _applied(migrations, settings.locale, cache)
+        reading, self._applied = _applied(migrations, settings.locale, cache, server)
         script = Script(files[0].path, tuple(each.statement for each in self._applied.definitions))
         super().__init__(script, settings, cache)
         self.key = digest(self.key, reading)
@@ -226,11 +231,15 @@ class AppliedSchema(SchemaProgram):
         return compiler.read_applied(self._applied, self.settings)
 
 
-def _applied(migrations: Migrations, locale: str, cache: CompileCache) -> _Reading:
+def _applied(migrations: Migrations, locale: str, cache: CompileCache, server: Server) -> _Reading:
     """Ask the private server, unless it has answered before and lacked nothing then."""
     key = digest("applied", migrations, locale, os.environ.get("SQLPARITY_POSTGRES_BIN"))
 
     def read(session: ScratchSession) -> _Reading:
+        # Where the run's own session will do, it need not apply the files a second time.
+        if server and isinstance(own := attempt(server), ScratchSession):
+            is_alike = own.endpoint.private and own.endpoint.locale == locale
+            session = own if is_alike else session
         applied = session.read(migrations)
         return digest(key, applied), applied
 
@@ -249,20 +258,6 @@ def _ended(file: SchemaFile) -> str:
 
 
 def _typed(table: Table, given: AppliedTable) -> TableRows:
-    types = {column.name: column.type for column in table.columns}
-    columns = [
-        map({text: value_of_text(text, types[name]) for text in set(cells)}.__getitem__, cells)
-        for name, cells in zip(given.columns, zip(*given.rows, strict=True), strict=True)
-    ]
-    return TableRows(
-        table.name, given.columns, list(zip(*columns, strict=True)), Path(given.location.path)
-    )
-
-
-def value_of_text(text: str | None, sql_type: SqlType) -> Value:
-    """Read a value as PostgreSQL spells it."""
-    try:
-        return None if text is None else parse_value(text, sql_type)
-    except ValueError:
-        # Such as an infinite date, whose column only PostgreSQL holds.
-        return text
+    by_name = {column.name: column for column in table.columns}
+    rows = typed_rows([by_name[name] for name in given.columns], given.rows)
+    return TableRows(table.name, given.columns, rows, Path(given.location.path))

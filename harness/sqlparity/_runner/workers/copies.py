@@ -12,9 +12,9 @@ from sqlparity._core.tables import Table
 from sqlparity._core.targets import SOURCE, Target
 from sqlparity._core.types import Row
 from sqlparity._runner.compiling.programs import Program
-from sqlparity._runner.compiling.schemas import value_of_text
 from sqlparity._runner.memo import attempt
 from sqlparity._runner.workers.datasets import Copy, Dataset
+from sqlparity._suite.csv.cells import typed_rows
 from sqlparity._suite.model import TableRows
 
 
@@ -62,13 +62,8 @@ def copied(dataset: Dataset, source: Session, limits: Limits) -> Dataset:
         names = tuple(column.name for column in columns)
         spelt = schema.destination(table.name, names, SOURCE)
         texts = ", ".join(f"CAST({name} AS text)" for name in spelt.columns)
-        typed = [
-            tuple(
-                value_of_text(cast(str, text), c.type) for text, c in zip(row, columns, strict=True)
-            )
-            for row in rows(f"SELECT {texts} FROM {spelt.table}")
-        ]
-        return TableRows(table.name, names, typed)
+        found = cast("list[tuple[str | None, ...]]", rows(f"SELECT {texts} FROM {spelt.table}"))
+        return TableRows(table.name, names, typed_rows(columns, found))
 
     positions = rows(schema.upkeep(SOURCE).positions_query)
     copy = Copy(

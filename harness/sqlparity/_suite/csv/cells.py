@@ -9,10 +9,10 @@ from decimal import Context, Decimal
 from itertools import repeat
 
 from sqlparity._core.tables import Column
-from sqlparity._core.types import INTEGER_BITS, Kind, SqlType, Value
+from sqlparity._core.types import INTEGER_BITS, Kind, Row, SqlType, Value
 from sqlparity._suite.csv.dumps import NULL, Dump, unescaped
 from sqlparity._suite.csv.records import QUOTED
-from sqlparity._suite.typed_text.numbers import DecimalMarks
+from sqlparity._suite.typed_text.numbers import POINT, DecimalMarks
 from sqlparity._suite.typed_text.parsing import parse_value, shown
 
 _ISO_DATE = r"\d{4}-\d\d-\d\d"
@@ -86,6 +86,31 @@ class CellReader:
             return False
         may_be_thousands = self.column.type.is_number and _THREE_DECIMALS.search(joined)
         return not may_be_thousands or self._marks.settle(".") == "."
+
+
+def typed_rows(columns: Sequence[Column], rows: Sequence[tuple[str | None, ...]]) -> list[Row]:
+    """Read rows whose values PostgreSQL has cast to text."""
+    if not (columns and rows):
+        return list(rows)
+    return list(zip(*map(_typed_cells, columns, zip(*rows, strict=True)), strict=True))
+
+
+def _typed_cells(column: Column, cells: Sequence[str | None]) -> Iterator[Value]:
+    def read(text: str) -> Value:
+        try:
+            return parse_value(text, column.type)
+        except ValueError:
+            # Such as an infinite date, whose column only PostgreSQL holds.
+            return text
+
+    # To a `CellReader`, empty text is NULL.
+    texts = [text for text in set(cells) if text]
+    try:
+        values = list(CellReader(column, "", POINT).read_all(texts))
+    except ValueError:
+        values = list(map(read, texts))
+    by_text = {None: None, "": read(""), **dict(zip(texts, values, strict=True))}
+    return map(by_text.__getitem__, cells)
 
 
 def holds_text(column: Column) -> bool:

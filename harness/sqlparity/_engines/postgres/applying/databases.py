@@ -46,6 +46,7 @@ class SchemaDatabases:
         self._owner, self._model, self._copy = (f"{space}_{n}" for n in ("owner", "model", "copy"))
         self._login: Endpoint | None = None
         self._modelled: Migrations | None = None
+        self._has_rows = False
 
     def read(self, migrations: Migrations) -> Applied:
         """Apply the files, and say what they have made."""
@@ -53,6 +54,7 @@ class SchemaDatabases:
             origins = Origins(wire)
             replay = Replay(wire, self._version, self._in_model, origins.record)
             replay.apply(migrations)
+            self._modelled = migrations
             return Reading(wire, replay, origins).applied()
 
     def fresh_copy(self, migrations: Migrations) -> Endpoint:
@@ -69,27 +71,36 @@ class SchemaDatabases:
         self._run(f"DROP ROLE IF EXISTS {self._owner}")
 
     def build(self, migrations: Migrations) -> None:
-        """Make the model that of these files."""
-        if migrations == self._modelled:
-            return
-        with closing(self._new_model()) as wire:
-            try:
-                Replay(wire, self._version, self._in_model).apply(migrations)
-            except InvalidSqlError as error:
-                raise CannotRunError(f"this server cannot apply the schema: {error}") from None
+        """Make the model that of these files, which are not applied again after a `read`."""
+        if migrations != self._modelled:
+            with closing(self._new_model()) as wire:
+                try:
+                    Replay(wire, self._version, self._in_model).apply(migrations)
+                except InvalidSqlError as error:
+                    raise CannotRunError(f"this server cannot apply the schema: {error}") from None
+            self._modelled = migrations
+        if self._has_rows:
+            self._empty_tables()
+
+    def _empty_tables(self) -> None:
+        """Every target is given the rows of one reading, since a default may be random."""
+        with closing(self._as_owner()) as wire:
             catalog = Catalog(wire)
             lift_policies(wire, catalog)
-            # Every target is given the rows of one reading, since a default may be random.
             if tables := ", ".join(each.spelt for each in catalog.tables.values()):
                 wire.rows(behaviour.quietly(f"TRUNCATE {tables} CASCADE", catalog))
-        self._modelled = migrations
+        self._has_rows = False
 
     def _new_model(self) -> PostgresWire:
-        login, self._modelled = self._owning_login(), None
+        self._owning_login()
+        self._modelled, self._has_rows = None, True
         self._run(f"DROP DATABASE IF EXISTS {self._model} WITH (FORCE)")
         self._run(f"CREATE DATABASE {self._model} {self._options} OWNER {self._owner}")
         self._in_model(_PREPARATION.format(owner=self._owner))
-        return PostgresWire(replace(login, database=self._model), "public", "")
+        return self._as_owner()
+
+    def _as_owner(self) -> PostgresWire:
+        return PostgresWire(replace(self._owning_login(), database=self._model), "public", "")
 
     def _in_model(self, sql: str) -> None:
         given = replace(self._endpoint, database=self._model)

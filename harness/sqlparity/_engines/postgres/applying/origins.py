@@ -1,7 +1,7 @@
 """Which statement of the user's made each object. PostgreSQL numbers objects as it makes them."""
 
 from bisect import bisect_left
-from functools import cache
+from functools import cache, cached_property
 
 from sqlparity._core.applied import Command
 from sqlparity._core.errors import Location
@@ -41,11 +41,22 @@ class Origins:
     def of_column(self, table_oid: int, table: str, column: str) -> Location:
         """Columns have no number, so take the first statement that names one with its table."""
         maker = self._maker(table_oid)
-        for number in range(maker, len(self._commands)):
-            names = self._names(number)
-            if column in names and (number == maker or table in names):
+        if column in self._names(maker):
+            return self._names(maker)[column]
+        rarer = min((self._mentions.get(name, []) for name in (table, column)), key=len)
+        for number in rarer[bisect_left(rarer, maker) :]:
+            if column in (names := self._names(number)) and table in names:
                 return names[column]
         return self.of(table_oid, table)
+
+    @cached_property
+    def _mentions(self) -> dict[str, list[int]]:
+        """The numbers of the statements that have each name, once all of them have run."""
+        mentions: dict[str, list[int]] = {}
+        for number in range(len(self._commands)):
+            for name in self._names(number):
+                mentions.setdefault(name, []).append(number)
+        return mentions
 
     def _maker(self, oid: int) -> int:
         return min(bisect_left(self._newest, oid), len(self._commands) - 1)

@@ -10,7 +10,14 @@ from dataclasses import replace
 from itertools import groupby
 
 from sqlparity._core.applied import Command, Migrations
-from sqlparity._core.errors import EngineError, InvalidSqlError, LimitError, Location, Note
+from sqlparity._core.errors import (
+    EngineError,
+    InvalidRowsError,
+    InvalidSqlError,
+    LimitError,
+    Location,
+    Note,
+)
 from sqlparity._core.sessions import Limits
 from sqlparity._core.source_text import SourceText
 from sqlparity._engines.postgres.applying import surroundings
@@ -26,6 +33,7 @@ _LIMITS = Limits(seconds=120)
 _NEEDS_TO_BE_ALONE = ("25001", "55P04", "55006", "2D000")
 # A table, a column, a function or a schema that is not there.
 _NO_SUCH_OBJECT = ("42P01", "42703", "42883", "3F000")
+_BROKEN_CONSTRAINT = "23"
 _BOUNDARIES = "BEGIN|START TRANSACTION|COMMIT|END"
 _ONLY_ROWS = re.compile(r"(?:INSERT|COPY|UPDATE|DELETE)\b", re.IGNORECASE)
 _NEW_LABEL = re.compile(r"\bADD\s+VALUE\b", re.IGNORECASE)
@@ -156,7 +164,8 @@ class Replay:
             place = error.location or _place_of(error, command.text, command.location)
             detail = f" ({error.detail})" if error.detail else ""
         message = f"PostgreSQL rejects this: {error.message}{detail}{self.gaps.advice(error)}"
-        return InvalidSqlError(message, place)
+        is_of_rows = is_plain_insert(command.text) or error.code.startswith(_BROKEN_CONSTRAINT)
+        return (InvalidRowsError if is_of_rows else InvalidSqlError)(message, place)
 
 
 def _batches(commands: Sequence[Command]) -> Iterator[Sequence[Command]]:

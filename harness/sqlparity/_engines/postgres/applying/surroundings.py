@@ -51,6 +51,8 @@ def searched_schemas(migrations: Migrations) -> dict[str, Location]:
     """
     found: dict[str, Location] = {}
     for command in (each for commands in migrations for each in commands):
+        if command.text.startswith("INSERT"):
+            continue
         for path in _SETS_SEARCH_PATH.findall(command.text):
             for in_quotes, plain in _SCHEMA.findall(path):
                 found.setdefault(in_quotes or plain.lower(), command.location)
