@@ -57,6 +57,13 @@ def test_each_other_file_is_read_again(save, tmp_path):
     assert save({QUERY: "SELECT 3"}, unseen={"queries/a/reference.py": "def q(): return 3"}) == PASS
 
 
+def test_rows_that_were_edited_while_no_query_read_them_are_read_again(save, tmp_path):
+    assert save(SUITE) == PASS
+    (tmp_path / QUERY).unlink()
+    assert save({"fixtures/a/one/t.csv": "n\n7"}) == []
+    assert save({QUERY: SUITE[QUERY]}) == FAIL
+
+
 def test_a_cases_script_is_read_for_every_run(save):
     script = "fixtures/a/one/data.sql"
     assert save(SUITE | {script: "UPDATE t SET n = 4"}) == PASS

@@ -131,8 +131,10 @@ def leaves_rows(whole: Plan, saved: Collection[Path]) -> bool:
     checks = _checks(whole)
     queries = {path.resolve() for path in {check.query.path for check in checks}}
     queries -= {path.resolve() for path in {p for check in checks for p in check.topic.schema}}
-    if any(check.depends_on(file) for file in {*saved} - queries for check in checks):
-        return False
+    for file in {*saved} - queries:
+        # The rows may be those of a case that has no check just now.
+        if "fixtures" in file.parts or any(check.depends_on(file) for check in checks):
+            return False
     # A case's script may include any file.
     folders = {check.case.folder for check in checks if not check.problem}
     return not any(case_files(folder).inserts for folder in folders)
