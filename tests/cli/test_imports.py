@@ -8,12 +8,15 @@ from tests.support.suites import environment
 _LISTING = """
 import atexit, sys
 from sqlparity._cli.main import main
+from sqlparity._downloads import store
+# To stop a server that some killed run has left there would take psutil.
+store.is_ours = lambda folder: not folder.name.startswith("sqlparity-pg-")
 atexit.register(lambda: print(*sys.modules))
 main()
 """
 _UNUSED_BY_A_CACHED_RUN = (
     *("sqlglot", "pymssql", "oracledb", "testcontainers", "hypothesis", "jinja2", "watchfiles"),
-    "rich.progress",
+    *("psutil", "rich.progress"),
     "sqlparity._compiler.api",
     "sqlparity._engines.native",
     "sqlparity._engines.postgres.applying.databases",
@@ -45,3 +48,5 @@ def test_a_run_that_finds_all_in_the_cache_imports_no_translator_of_any_kind(tmp
     modules = imported(tmp_path, "run")
     assert "sqlparity._simulator.session" in modules
     assert modules.intersection(_UNUSED_BY_A_CACHED_RUN) == set()
+    modules = imported(tmp_path, "run", "--engine", "tsql")
+    assert "sqlparity._simulator.oracle.procedural.steps" not in modules

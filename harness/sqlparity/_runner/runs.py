@@ -15,8 +15,8 @@ from sqlparity._runner.options import RunOptions
 from sqlparity._runner.planning.identity import shard_identity
 from sqlparity._runner.planning.plans import Plan, default_paths, plan_run, settings_for
 from sqlparity._runner.workers.engines import Engines, started_engines
-from sqlparity._runner.workers.jobs import Job, progress_of
-from sqlparity._runner.workers.pool import Updates, running
+from sqlparity._runner.workers.jobs import Job
+from sqlparity._runner.workers.pool import Updates, in_turn, running
 from sqlparity._runner.workers.workspace import Workspace
 from sqlparity._suite.settings import is_suite
 
@@ -67,7 +67,7 @@ def _running(
     jobs: Sequence[Job], options: RunOptions, on: Engines | Workspace | None
 ) -> Iterator[Updates]:
     if isinstance(on, Workspace):
-        yield ((n, step) for n, job in enumerate(jobs) for step in progress_of(job, on))
+        yield in_turn(jobs, on)
         return
     starting = nullcontext(on) if on else started_engines(options, for_one_run=True)
     with starting as engines, running(jobs, engines, options) as updates:

@@ -20,7 +20,7 @@ from sqlparity._core.targets import Evidence, Target
 from sqlparity._core.types import Row
 from sqlparity._simulator.common.model import Dialect
 from sqlparity._simulator.common.running import Runner
-from sqlparity._simulator.dialects import RUNNERS, dialect_of
+from sqlparity._simulator.dialects import dialect_of, runner_class
 from sqlparity._simulator.translations import Store, Translations
 from sqlparity._syntax.carried.values import held_bind, held_rows
 
@@ -105,4 +105,4 @@ class _SimulatedSession:
         self._postgres.close()
 
     def _new_runner(self) -> Runner:
-        return RUNNERS[self._dialect.target](self._postgres, self._translations)
+        return runner_class(self._dialect.target)(self._postgres, self._translations)

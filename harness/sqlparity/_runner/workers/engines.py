@@ -1,15 +1,14 @@
 """Where each target's SQL will run. Engines are plain data, so worker processes can share them."""
 
-from collections.abc import Iterator, Mapping
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Iterator, Mapping, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import closing, contextmanager
 from dataclasses import dataclass, replace
 from functools import partial
-from importlib import import_module
 
 from sqlparity._core.errors import CannotRunError, UsageError
 from sqlparity._core.sessions import Session
-from sqlparity._core.targets import SOURCE, Target, version_setting
+from sqlparity._core.targets import SOURCE, PortSettings, Target, version_setting
 from sqlparity._engines.connect import connect, load_driver
 from sqlparity._engines.endpoints import Endpoint
 from sqlparity._engines.provisioning.private import sharing
@@ -63,8 +62,9 @@ def started_engines(options: RunOptions, for_one_run: bool = False) -> Iterator[
     """Start the servers that the options ask for side by side, and stop them afterwards."""
     specs = options.specs()
     # A native topic's dialect that is no target is simulated all the same.
-    others = options.native_dialects - {spec.target for spec in specs}
-    uses_local = bool(others) or any(spec.is_bare for spec in specs)
+    simulated = [spec.target for spec in specs if spec.is_simulated]
+    simulated += options.native_dialects - {spec.target for spec in specs}
+    uses_local = bool(simulated) or any(spec.is_bare for spec in specs)
     with Servers(options.accept_mssql_eula) as servers:
         with ThreadPoolExecutor(len(specs) + 1) as threads:
             start = partial(_engine, servers, for_one_run)
@@ -75,27 +75,31 @@ def started_engines(options: RunOptions, for_one_run: bool = False) -> Iterator[
             # Imported while the servers start, and inherited by every forked worker.
             if uses_local:
                 load_driver(LOCAL.target)
-            if others or any(spec.is_simulated for spec in specs):
-                import_module("sqlparity._simulator.session")
+            if simulated:
+                _ready_simulators(simulated, source, options.newest)
         targets = {target: engine.result() for target, engine in pending.items()}
         for engine in targets.values():
             _require_version(engine, options.newest.version_of(engine.target))
-            _begin_to_install(engine, options.newest.version_of(engine.target))
         with sharing(source.result().endpoint):
             yield Engines(targets, source.result())
 
 
-def _begin_to_install(engine: Engine, version: int) -> None:
-    """Have the server install a simulator's library while the run does other work."""
-    if engine.simulated and engine.endpoint:
-        from sqlparity._engines.postgres.hosting import begin_to_install
-        from sqlparity._simulator.dialects import dialect_of
-        from sqlparity._simulator.translations import Translations
+def _ready_simulators(
+    targets: Sequence[Target], local: Future[Engine], settings: PortSettings
+) -> None:
+    """Have the server install their libraries while their runners are imported."""
+    from sqlparity._engines.postgres.hosting import begin_to_install
+    from sqlparity._simulator.dialects import dialect_of, runner_class
+    from sqlparity._simulator.translations import Translations
 
-        dialect = dialect_of(engine.target, version)
-        with closing(CompileCache()) as cache:
-            library = Translations(dialect, cache).library()
-        begin_to_install(engine.endpoint, dialect.schema, library)
+    dialects = [dialect_of(target, settings.version_of(target)) for target in targets]
+    with closing(CompileCache()) as cache:
+        libraries = {each.schema: Translations(each, cache).library() for each in dialects}
+    if endpoint := local.result().endpoint:
+        for schema, library in libraries.items():
+            begin_to_install(endpoint, schema, library)
+    for target in targets:
+        runner_class(target)
 
 
 def _require_version(engine: Engine, version: int) -> None:

@@ -32,7 +32,7 @@ def running(jobs: Sequence[Job], engines: Engines, options: RunOptions) -> Itera
     count = min(options.jobs, len(jobs))
     if count <= 1:
         with closing(Workspace(engines, options)) as workspace:
-            yield ((n, step) for n, job in enumerate(jobs) for step in progress_of(job, workspace))
+            yield in_turn(jobs, workspace)
         return
     pool = _Pool(jobs, engines, options)
     try:
@@ -41,6 +41,11 @@ def running(jobs: Sequence[Job], engines: Engines, options: RunOptions) -> Itera
         yield pool.updates()
     finally:
         pool.close()
+
+
+def in_turn(jobs: Sequence[Job], workspace: Workspace) -> Updates:
+    """Run the jobs in this process."""
+    return ((n, step) for n, job in enumerate(jobs) for step in progress_of(job, workspace))
 
 
 @dataclass

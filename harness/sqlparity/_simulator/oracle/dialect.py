@@ -3,7 +3,7 @@
 from sqlparity._core.sessions import sized_bind
 from sqlparity._core.targets import Target
 from sqlparity._simulator.common.model import Dialect
-from sqlparity._simulator.oracle.procedural.units.steps.stored import FindFaults
+from sqlparity._simulator.oracle.procedural.units.steps.faults import FindFaults
 
 DIALECTS = tuple(
     Dialect(

@@ -132,17 +132,18 @@ def _end(binaries: Binaries, folder: Path, process: subprocess.Popen[bytes]) -> 
         process.send_signal(signal.SIGQUIT)
         with suppress(subprocess.TimeoutExpired):
             process.wait(_STOP_SECONDS)
-    if (folder / "data" / "postmaster.pid").exists():
-        _stop(binaries, folder)
+    _stop(binaries, folder)
     process.kill()
     process.wait()
 
 
 def _stop(binaries: Binaries, folder: Path) -> None:
     """Stop the folder's server, if it has one, whichever run started it."""
+    data = folder / "data"
+    if not os.path.exists(data / "postmaster.pid"):
+        return
     import psutil
 
-    data = folder / "data"
     with suppress(OSError, ValueError, psutil.Error):
         server = psutil.Process(int((data / "postmaster.pid").read_bytes().partition(b"\n")[0]))
         # The number may have passed to another process since.

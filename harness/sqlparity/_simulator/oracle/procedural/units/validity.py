@@ -11,7 +11,7 @@ from sqlparity._simulator.oracle.objects import spelled
 from sqlparity._simulator.oracle.procedural.triggers import planning as triggers
 from sqlparity._simulator.oracle.procedural.units import definitions
 from sqlparity._simulator.oracle.procedural.units.entries import UnitText, body_key
-from sqlparity._simulator.oracle.procedural.units.steps.stored import FindFaults
+from sqlparity._simulator.oracle.procedural.units.steps.faults import FindFaults
 from sqlparity._simulator.oracle.rules import RULES
 from sqlparity._simulator.oracle.statements.relations import view_rows
 from sqlparity._simulator.oracle.statements.storage import (

@@ -16,13 +16,9 @@ from sqlparity._simulator.oracle.procedural.running import BlockRunner
 from sqlparity._simulator.oracle.procedural.steps.frames import Frame, cells_of
 from sqlparity._simulator.oracle.procedural.steps.held import Cells
 from sqlparity._simulator.oracle.procedural.units.steps import asking
+from sqlparity._simulator.oracle.procedural.units.steps.faults import FindFaults
 from sqlparity._simulator.oracle.procedural.units.steps.routines import Routine
-from sqlparity._simulator.oracle.procedural.units.steps.stored import (
-    PLANNING,
-    Compiled,
-    FindFaults,
-    begin_call,
-)
+from sqlparity._simulator.oracle.procedural.units.steps.stored import PLANNING, Compiled, begin_call
 from sqlparity._simulator.translations import Translations
 from sqlparity._syntax.lexer import first_word
 

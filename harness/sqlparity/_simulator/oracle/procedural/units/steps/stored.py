@@ -53,15 +53,6 @@ class Compiled(Step):
         run_all(self.opening, frame)
 
 
-@dataclass(frozen=True)
-class FindFaults(Request):
-    """Look at what the statement `text` has compiled, or without one at everything."""
-
-    planner: ClassVar[str] = "sqlparity._simulator.oracle.procedural.units.validity:found"
-
-    text: str = ""
-
-
 def _compiled(key: str, frame: Frame) -> Compiled:
     [action] = frame.runner.plan(Compile(key))
     assert isinstance(action.program, Compiled), "its planner makes nothing else"
