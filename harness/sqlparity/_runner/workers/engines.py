@@ -1,7 +1,7 @@
 """Where each target's SQL will run. Engines are plain data, so worker processes can share them."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import Executor, Future, ThreadPoolExecutor
 from contextlib import closing, contextmanager
 from dataclasses import dataclass, replace
 from functools import partial
@@ -76,7 +76,7 @@ def started_engines(options: RunOptions, for_one_run: bool = False) -> Iterator[
             if uses_local:
                 load_driver(LOCAL.target)
             if simulated:
-                _ready_simulators(simulated, source, options.newest)
+                _ready_simulators(simulated, options.newest, source, threads)
         targets = {target: engine.result() for target, engine in pending.items()}
         for engine in targets.values():
             _require_version(engine, options.newest.version_of(engine.target))
@@ -85,9 +85,9 @@ def started_engines(options: RunOptions, for_one_run: bool = False) -> Iterator[
 
 
 def _ready_simulators(
-    targets: Sequence[Target], local: Future[Engine], settings: PortSettings
+    targets: Sequence[Target], settings: PortSettings, local: Future[Engine], threads: Executor
 ) -> None:
-    """Have the server install their libraries while their runners are imported."""
+    """Have the server install their libraries once it is up, while their runners are imported."""
     from sqlparity._engines.postgres.hosting import begin_to_install
     from sqlparity._simulator.dialects import dialect_of, runner_class
     from sqlparity._simulator.translations import Translations
@@ -95,11 +95,16 @@ def _ready_simulators(
     dialects = [dialect_of(target, settings.version_of(target)) for target in targets]
     with closing(CompileCache()) as cache:
         libraries = {each.schema: Translations(each, cache).library() for each in dialects}
-    if endpoint := local.result().endpoint:
-        for schema, library in libraries.items():
-            begin_to_install(endpoint, schema, library)
+
+    def install() -> None:
+        if endpoint := local.result().endpoint:
+            for schema, library in libraries.items():
+                begin_to_install(endpoint, schema, library)
+
+    installing = threads.submit(install)
     for target in targets:
         runner_class(target)
+    installing.result()
 
 
 def _require_version(engine: Engine, version: int) -> None:
