@@ -109,7 +109,8 @@ def _typed_cells(column: Column, cells: Sequence[str | None]) -> Iterator[Value]
         values = list(CellReader(column, "", POINT).read_all(texts))
     except ValueError:
         values = list(map(read, texts))
-    by_text = {None: None, "": read(""), **dict(zip(texts, values, strict=True))}
+    by_text: dict[str | None, Value] = {None: None, "": read("")}
+    by_text.update(zip(texts, values, strict=True))
     return map(by_text.__getitem__, cells)
 
 
