@@ -113,6 +113,7 @@ def test_each_table_is_made_once_when_a_query_needs_it(run_files, sent):
     assert [each.status for each in report.results] == [Status.PASS] * 8
     made = [sql.split()[2] for sql in sent if sql.startswith("CREATE TABLE")]
     assert made == ["shops", "[+]", "orders", "lines"]
+    assert sum("may not have been run" in note.message for note in report.notes) == 1
 
 
 def test_a_row_that_a_target_rejects_fails_a_query_that_does_not_read_it(run_files):
@@ -126,14 +127,33 @@ def test_a_row_that_a_target_rejects_fails_a_query_that_does_not_read_it(run_fil
     assert "ORA-01400" in result.message
 
 
+def test_ddl_that_a_target_rejects_fails_just_the_queries_that_need_it(run_files, monkeypatch):
+    respond = _SimulatedSession.respond
+
+    def spoiling(session, sql, *others, **options):
+        return respond(session, sql.replace("TABLE lines (", "TABLE lines (("), *others, **options)
+
+    monkeypatch.setattr(_SimulatedSession, "respond", spoiling)
+    files = {
+        "queries/t/schema.sql": SHOP,
+        "queries/t/a.sql": "SELECT id FROM shops",
+        "queries/t/b.sql": "DELETE FROM shops",
+        "queries/t/c.sql": "SELECT shops.id FROM shops LEFT JOIN orders ON shop = shops.id",
+        "fixtures/t/one/shops.csv": "id,name\n7,a\n",
+    }
+    results = run_files(files, "tsql", jobs=1).results
+    assert [each.status is Status.PASS for each in results] == [True, False, True]
+
+
 def test_a_hand_written_port_gets_every_table(run_files, sent):
     files = {
         "queries/t/schema.sql": SHOP,
         "queries/t/a.sql": "SELECT 1 AS n",
         "queries/t/a.tsql.sql": "SELECT count(OBJECT_ID('spa' + 're7')) AS n",
     }
-    [result] = run_files(files, "tsql", jobs=1).results
-    assert result.status is Status.PASS
+    report = run_files(files, "tsql", jobs=1)
+    assert [each.status for each in report.results] == [Status.PASS]
+    assert not any("may not have been run" in note.message for note in report.notes)
 
 
 def test_a_cascade_meets_foreign_keys_in_the_schemas_order_whatever_ran_before(run_files, sent):

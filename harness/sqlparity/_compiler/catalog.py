@@ -455,7 +455,7 @@ class Catalog:
     extras: Extras | None = None
     # None for one whose rules we do not know.
     collations: Mapping[str, Rules | None] = field(default_factory=lambda: BUILT_IN)
-    # Who has ever had each folded name. It only grows, so all later catalogs can share it.
+    # The relations that ever had each folded name. It only grows, so later catalogs share it.
     holders: dict[str, dict[str, None]] = field(default_factory=dict, compare=False, repr=False)
 
     @property
@@ -511,19 +511,19 @@ class Catalog:
             self.holders.setdefault(each, {})[name] = None
         return replace(self, relations=_with(self.relations, name, relation))
 
-    def near(self, name: str) -> list[TableDef | ViewDef]:
-        """List the relations, hidden ones too, that may have a name or a part of that name."""
+    def _holders_of(self, name: str) -> list[TableDef | ViewDef]:
+        """List the relations, hidden too, that have or had a name, as theirs or a part's."""
         names = self.holders.get(name.casefold(), ())
         found = (known.get(each) for known in (self.relations, self.hidden) for each in names)
         return [each for each in found if isinstance(each, TableDef | ViewDef)]
 
-    def tables_near(self, name: str) -> list[TableDef]:
-        """List the tables among those."""
-        return [each for each in self.near(name) if isinstance(each, TableDef)]
+    def tables_having(self, name: str) -> list[TableDef]:
+        """List the tables that may have a constraint, an index or a sequence of this name."""
+        return [each for each in self._holders_of(name) if isinstance(each, TableDef)]
 
-    def visible_near(self, name: str) -> list[TableDef]:
+    def visible_having(self, name: str) -> list[TableDef]:
         """List those of them that no temporary table hides."""
-        return [each for each in self.tables_near(name) if self.relations.get(each.name) is each]
+        return [each for each in self.tables_having(name) if self.relations.get(each.name) is each]
 
     def stored_name(self, name: str) -> str:
         """Choose a name that differs from those of other relations by more than case."""
@@ -531,7 +531,7 @@ class Catalog:
 
     def has_stored(self, name: str) -> bool:
         """Tell whether a table or view has this name on targets that ignore case."""
-        return any(each.stored.casefold() == name.casefold() for each in self.near(name))
+        return any(each.stored.casefold() == name.casefold() for each in self._holders_of(name))
 
     @cached_property
     def all_tables(self) -> list[TableDef]:

@@ -32,7 +32,7 @@ from sqlparity._compiler.rewrite.writes.proposals import KEPT_CHECKS
 from sqlparity._compiler.target import TargetDef
 from sqlparity._compiler.trees import copy_tree, nodes_of, outputs
 from sqlparity._compiler.writes import defaulted_columns, writes_in, written_table
-from sqlparity._core.compiled import Assumption, Compiled
+from sqlparity._core.compiled import ALWAYS, Assumption, Compiled
 from sqlparity._core.errors import RefusalError
 from sqlparity._core.scripts import Repeat, Statement, Step, map_statements
 
@@ -45,11 +45,9 @@ def compile_script(analysis: Analysis, target: TargetDef) -> Compiled:
 def compile_schema(analysis: Analysis, target: TargetDef) -> Compiled:
     """Do the same, and say what each step makes."""
     compiled = _Emitter(analysis, target, keeps_trees=False).compiled()
-    subjects = [
-        s.subject for s in compiled.steps if isinstance(s, Ported) and s.subject is not None
-    ]
-    has_parts = len(subjects) == len(compiled.steps)
-    return replace(_plain(compiled), subjects=tuple(subjects) if has_parts else ())
+    found = [step.subject if isinstance(step, Ported) else None for step in compiled.steps]
+    subjects = tuple(each for each in found if each is not None)
+    return replace(_plain(compiled), subjects=() if None in found else subjects)
 
 
 def port_script(analysis: Analysis, target: TargetDef) -> Compiled:
@@ -74,7 +72,7 @@ def _subject(action: actions.Action) -> str | None:
             return view.name
         case actions.Drop():
             return None
-    return ""
+    return ALWAYS
 
 
 def _runnable(steps: tuple[Step, ...]) -> tuple[Step, ...]:

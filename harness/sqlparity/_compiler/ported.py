@@ -42,8 +42,8 @@ class NewIndex(Sql):
 class Ported(Statement):
     """A statement whose `text` is `heading`, the comments above it, and then `content` printed.
 
-    In a schema, `subject` is the table or view that it helps to make, or `""` if it must always
-    run. It is `None` if that depends on all that came before.
+    In a schema, `subject` is the table or view that it helps to make, or else `ALWAYS`.
+    It is `None` for a step, such as a DROP, with which the schema can only be made whole.
     """
 
     heading: str

@@ -8,6 +8,9 @@ from sqlparity._core.errors import EngineError, Location, Note
 from sqlparity._core.scripts import Step
 from sqlparity._core.targets import Target
 
+# The subject of a step that every part of a schema needs.
+ALWAYS = ""
+
 
 @dataclass(frozen=True)
 class Assumption:
@@ -65,7 +68,7 @@ class Compiled:
     `bind_names` gives the name under which each parameter is bound, where that differs.
     `left_out` are the columns and constraints that the target's tables go without, and why.
     A schema that can be made in parts has `subjects`: for each step, the table or view that it
-    helps to make, or `""` if it must always run.
+    helps to make, or else `ALWAYS`.
     """
 
     target: Target

@@ -57,9 +57,8 @@ class Upkeep:
     A target that runs the source's own triggers and functions is asked, since no text shows what
     they do. `pauses_query` gives the table, parent, stop and resume of each pause. `survey_query`
     gives a kind, a name and a mark that moves with any change, for each `sequence` and for the
-    `schema` as a whole, as one of `marks` does for a `table`. `empty_query`, if tables are many,
-    names some that are sure to be empty.
-    `positions_query` gives each sequence and its next number.
+    `schema` as a whole. `marks` has such a query for each `table`. `empty_query` names tables that
+    are sure to be empty. `positions_query` gives each sequence and its next number.
     A query may be several statements. `refreshes` bring its materialized views up to date.
     `settings_query` gives the statements that bring the session's settings back to what they are.
     """

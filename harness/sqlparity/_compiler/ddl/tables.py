@@ -290,7 +290,7 @@ class TableWriter(ABC):
 
     def _is_shared(self, counter: Counter) -> bool:
         catalog = self.draft.catalog
-        tables = catalog.visible_near(counter.name) if counter.name in catalog.sequences else ()
+        tables = catalog.visible_having(counter.name) if counter.name in catalog.sequences else ()
         return sum(table.sequence_names.count(counter.name) for table in tables) > 1
 
     def _default(self, column: ColumnDef) -> Clauses:

@@ -10,7 +10,7 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cache, cached_property, lru_cache
 
-from sqlparity._core.compiled import Compiled
+from sqlparity._core.compiled import ALWAYS, Compiled
 from sqlparity._core.loading import Upkeep
 from sqlparity._core.ordering import reachable
 from sqlparity._core.scripts import Step, statements_of
@@ -21,7 +21,10 @@ _CHANGING = frozenset({"update", "delete", "merge", "truncate", "alter", "drop"}
 
 @dataclass(frozen=True)
 class Reach:
-    """Tables and views. It matters in which order those were made that meet `in_cascade`."""
+    """The tables and views that are needed, and those of them whose foreign keys a cascade meets.
+
+    Only for the second does it matter in which order they were made.
+    """
 
     relations: frozenset[str]
     in_cascade: frozenset[str]
@@ -36,17 +39,19 @@ class Parts:
         for place, subject in enumerate(schema.subjects):
             self._places[subject].append(place)
         self._needs = cache(self._needed_by)
+        # A name is known by its longest word, and one that has no word is always needed.
         self._by_word: dict[str, list[str]] = defaultdict(list)
         for spelt, relation in upkeep.owners:
-            self._by_word[max(words_in((spelt,)), key=len, default="")].append(relation)
+            self._by_word[max(sorted(words_in((spelt,))), key=len, default="")].append(relation)
 
     def reach(self, scripts: Iterable[Compiled], tables: Iterable[str]) -> Reach:
         """Work out what must exist for the scripts to run, and for the tables to be read."""
-        named, changed = {"", *tables, *self._by_word.get("", ())}, set[str]()
+        named, changed = {ALWAYS, *tables, *self._named([""])}, set[str]()
         for words in (self._common_words, *(words_of(each.steps) for each in scripts)):
             found = self._named(words)
             named |= found
-            changed |= set() if _CHANGING.isdisjoint(words) else found
+            if words & _CHANGING:
+                changed |= found
         keys = self._upkeep.keys_to(self._upkeep.with_cascades(changed))
         children = frozenset(key.table for key in keys)
         needed = frozenset(reachable(named | children, self._needs))
@@ -67,7 +72,7 @@ class Parts:
 
     @cached_property
     def _common_words(self) -> frozenset[str]:
-        return words_of(self._steps_of(""))
+        return words_of(self._steps_of(ALWAYS))
 
     def _needed_by(self, relation: str) -> set[str]:
         """Name what its definition does, and the tables with which it shares a sequence."""

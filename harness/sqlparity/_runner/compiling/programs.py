@@ -155,9 +155,17 @@ class SchemaProgram(_Cached):
         """Return the schema in parts, unless the target is to be given it whole."""
         if len(self.outline.tables) <= MOST_TABLES_MADE_AT_ONCE or target is SOURCE:
             return None
-        compiled = self.compiled(target)
-        parts = partial(Parts, compiled, self.upkeep(target))
-        return self._memo.get(("parts", target), parts) if compiled.subjects else None
+        if not (compiled := self.compiled(target)).subjects:
+            return None
+        return self._memo.get(("parts", target), lambda: Parts(compiled, self.upkeep(target)))
+
+    @property
+    def note_on_parts(self) -> Note:
+        message = (
+            f"of over {MOST_TABLES_MADE_AT_ONCE} tables, only PostgreSQL is sure to get all: on "
+            "other targets, the DDL of those that no query or row needs may not have been run"
+        )
+        return Note(message, Location(self.script.path) if self.script else None)
 
     def table_names(self) -> list[str]:
         """List them without porting the schema, as its outline must."""

@@ -82,7 +82,7 @@ class TableWatch:
         }
 
     def _read(self, names: Sequence[str]) -> dict[str, Sequence[Row]]:
-        empty = surely_empty(self._session, self._upkeep, self._limits) if names[1:] else set()
+        empty = surely_empty(self._session, self._upkeep, self._limits) if len(names) > 1 else set()
         found = self._selected([name for name in names if name not in empty])
         return {name: found.get(name, []) for name in names}
 

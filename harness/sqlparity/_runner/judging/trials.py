@@ -146,9 +146,12 @@ class Trial:
         writes = self.subject.program.outline.writes
         if is_ours:
             tables = self._tables_at_stake(compiled) if with_tables else []
-            reach = reach_of(self.dataset, target, [compiled], self._expected_tables)
-            # Any other is empty, and stays so.
-            tables = [table for table in tables if not reach or table.name in reach.relations]
+            expected = self._expected_tables if tables else ()
+            if reach := reach_of(self.dataset, target, [compiled], expected):
+                if (note := self.dataset.schema.note_on_parts) not in self.workspace.notes:
+                    self.workspace.notes.append(note)
+                # Any other is empty, and stays so.
+                tables = [table for table in tables if table.name in reach.relations]
             return self._runner.run(loaded, compiled, writes, tables, reach=reach)
         # There the schema's own functions exist, and a SELECT can write by calling one.
         has_functions = target is SOURCE and self.dataset.schema.is_applied

@@ -108,11 +108,9 @@ class Contents:
 
     def _is_out_of_order(self, reach: Reach | None) -> bool:
         """Foreign keys act in the order of their making, which no earlier query may decide."""
-        if not (
-            self._parts and (places := self._parts.places(reach.in_cascade if reach else None))
-        ):
+        if not self._parts or (reach and not reach.in_cascade):
             return False
-        wanted = dict.fromkeys(places)
+        wanted = dict.fromkeys(self._parts.places(reach.in_cascade if reach else None))
         return [place for place in self._made | wanted if place in wanted] != list(wanted)
 
     def _make(self, reach: Reach | None) -> None:

@@ -89,14 +89,13 @@ class WatchedSession:
         if not (upkeep := self._upkeep).survey_query:
             return set()
         empty = surely_empty(self._session, upkeep, self._limits)
-        queries = [
-            upkeep.survey_query,
-            *(q for name, q in upkeep.marks.items() if name not in empty),
-        ]
-        results = self._session.respond(";\n".join(queries), limits=self._limits).results
+        marks = (query for table, query in upkeep.marks.items() if table not in empty)
+        queries = ";\n".join([upkeep.survey_query, *marks])
+        results = self._session.respond(queries, limits=self._limits).results
         return {tuple(map(str, row)) for result in results for row in result.rows}
 
     def _surveyed(self) -> Traces:
+        # A table that is empty on one side has a mark only on the other.
         moved = self._survey() ^ self._marks
         return Traces(
             {name for kind, name, _ in moved if kind == "table"},

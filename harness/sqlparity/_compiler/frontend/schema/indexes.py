@@ -26,7 +26,7 @@ def create_index(reader: Reader, source: Source, written: syntax.CreateIndex) ->
     """Add an index to its table."""
     catalog, name = reader.catalog, name_of(written.name) if written.name else ""
     table = catalog.table(reader.name_of(written.table), written.table.place)
-    others = () if reader.is_valid else catalog.visible_near(name)
+    others = () if reader.is_valid else catalog.visible_having(name)
     if name and any(i.name == name for t in others for i in (*t.indexes, *t.keys)):
         if written.if_absent:
             return PassOver("CREATE INDEX IF NOT EXISTS")

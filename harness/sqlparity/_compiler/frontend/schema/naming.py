@@ -36,7 +36,7 @@ def claim_relation_name(reader: Reader, name: str) -> str:
     catalog, stored = reader.catalog, reader.catalog.stored_name(name)
     if not reader.is_schema:
         return first_free(stored, partial(_is_taken, catalog, None))
-    for table in catalog.visible_near(stored):
+    for table in catalog.visible_having(stored):
         if stored.casefold() in table.stored_parts:
             reader.put(_giving_way(catalog, table, stored))
     return stored
@@ -99,7 +99,7 @@ def default_name(catalog: Catalog, table: TableDef, columns: Sequence[str], labe
         name
         for name in names
         if name not in relations
-        and not any(name in each.constraint_names for each in (table, *catalog.tables_near(name)))
+        and not any(name in each.constraint_names for each in (table, *catalog.tables_having(name)))
     )
 
 
@@ -108,7 +108,7 @@ def sequence_name(catalog: Catalog, table: TableDef, column: str) -> str:
     *schema, bare = parts_of(table.name)
 
     def is_taken(name: str) -> bool:
-        is_drawn_on = any(name in t.sequence_names for t in (table, *catalog.tables_near(name)))
+        is_drawn_on = any(name in t.sequence_names for t in (table, *catalog.tables_having(name)))
         return is_drawn_on or name in catalog.relations or name in catalog.sequences
 
     names = (_fitted(bare, column, f"seq{n or ''}") for n in count())
@@ -121,7 +121,7 @@ def _is_taken(catalog: Catalog, table: TableDef | None, name: str) -> bool:
     folded = name.casefold()
     if table and (folded == table.stored.casefold() or folded in table.stored_parts):
         return True
-    is_part = any(folded in each.stored_parts for each in catalog.tables_near(name))
+    is_part = any(folded in each.stored_parts for each in catalog.tables_having(name))
     return is_part or catalog.has_stored(name)
 
 

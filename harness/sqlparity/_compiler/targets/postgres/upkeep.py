@@ -87,7 +87,7 @@ class PostgresUpkeepWriter(UpkeepWriter):
             pauses_query=tables and _PAUSES.format(tables=tables),
             survey_query=_united([_SCHEMA_MARK, *moves]),
             marks=marks,
-            empty_query=_EMPTY.format(tables=tables) * (len(marks) > _MOST_ASKED_SINGLY),
+            empty_query=_EMPTY.format(tables=tables) if len(marks) > _MOST_ASKED_SINGLY else "",
             positions_query=_united(positions),
             settings_query=_SETTINGS,
             refreshes=tuple(map(self._refresh, self._materialized_views())),
