@@ -1,7 +1,4 @@
-"""What phases note on the nodes of a tree. It lives in `node.meta`, so copies keep it.
-
-It is read thousands of times for each query, and so straight from the slot behind that property.
-"""
+"""What phases note on the nodes of a tree. It lives in `node.meta`, so copies keep it."""
 
 from collections.abc import Iterable
 from typing import Generic, TypeVar
@@ -24,21 +21,21 @@ class Annotation(Generic[T]):
 
     def get(self, node: exp.Expr) -> T | None:
         """Return what is noted on the node, if anything."""
-        return node._meta.get(self.key) if node._meta else None
+        value: T | None = node.meta_get(self.key)
+        return value
 
     def of(self, node: exp.Expr) -> T:
         """Return what must have been noted on the node."""
-        value: T = (node._meta or {})[self.key]
+        value: T = node.meta[self.key]
         return value
 
     def is_on(self, node: exp.Expr) -> bool:
         """Tell whether anything is noted on the node."""
-        return node._meta is not None and node._meta.get(self.key) is not None
+        return node.meta_get(self.key) is not None
 
     def among(self, nodes: Iterable[exp.Expr]) -> list[T]:
         """List what is noted on each of the nodes that has anything."""
-        key = self.key
-        return [it for node in nodes if node._meta and (it := node._meta.get(key)) is not None]
+        return [it for node in nodes if (it := node.meta_get(self.key)) is not None]
 
     def take(self, node: exp.Expr) -> T:
         """Return what must have been noted on the node, and remove it."""
@@ -91,10 +88,10 @@ ANY_NULL_ORDER = Annotation[bool]("any_null_order")
 
 def is_annotated(node: exp.Expr) -> bool:
     """Tell whether anything is noted on the node."""
-    return bool(node._meta)
+    return bool(node.meta)
 
 
 def copy_annotations(source: exp.Expr, node: exp.Expr, *, overwrite: bool = True) -> None:
     """Note on `node` all that is noted on `source`, its place included."""
-    if source._meta:
-        node.meta.update(source._meta if overwrite else source._meta | node.meta)
+    if noted := source.meta:
+        node.meta.update(noted if overwrite else noted | node.meta)

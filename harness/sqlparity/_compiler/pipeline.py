@@ -53,6 +53,8 @@ class Translator:
     is_for_routine: bool = False
     assumptions: dict[str, Assumption] = field(default_factory=dict)
     rules: dict[str, FiredRule] = field(default_factory=dict)
+    # The views that the statement has reached so far, since many paths may lead to one.
+    _views: set[int] = field(default_factory=set, init=False)
 
     def context(self, catalog: Catalog, place: Location) -> Context:
         """Start on a statement."""
@@ -60,6 +62,7 @@ class Translator:
 
     def steps(self, bound: Bound, catalog: Catalog, block: BlockWriter) -> list[Step]:
         """Translate a query or a write, which may take several steps of a block."""
+        self._views.clear()
         bound, context = self._checked(bound, catalog, is_statement=True)
         planned = plan(bound.tree, block, context)
         steps = [each for step in planned for each in self._written(step, block, context)]
@@ -72,6 +75,10 @@ class Translator:
 
     def whole(self, bound: Bound, catalog: Catalog, is_view: bool = False) -> exp.Expr:
         """Translate a view's query or a formula, which must stay one tree."""
+        self._views.clear()
+        return self._whole(bound, catalog, is_view)
+
+    def _whole(self, bound: Bound, catalog: Catalog, is_view: bool = False) -> exp.Expr:
         bound, context = self._checked(bound, catalog)
         context = replace(context, is_view=is_view)
         if locked := next(filter(LOCK.is_on, nodes_of(bound.tree, exp.Table)), None):
@@ -112,10 +119,11 @@ class Translator:
         for node, operation in operations_on_carried(contents):
             instead = "do without it, or add a hand-written file for this target"
             context.refuse(node, f"{operation} is only supported on PostgreSQL", instead)
-        for view in bound.views:
+        for view in (each for each in bound.views if id(each) not in self._views):
+            self._views.add(id(view))
             # What refuses a view refuses its readers, and they assume what it assumes.
             with used_at(bound.location, f"view '{view.name}'"):
-                self.whole(view.bound, catalog)
+                self._whole(view.bound, catalog)
         assume(bound.tree, context)
         return bound, context
 

@@ -25,8 +25,14 @@ _ADD_A_KEY = "add a unique key to its ORDER BY"
 
 def ambiguities(bound: Bound) -> Iterator[Note]:
     """Yield a warning for each choice that the statement leaves to the server."""
+    return _ambiguities(bound, set())
+
+
+def _ambiguities(bound: Bound, seen: set[int]) -> Iterator[Note]:
+    seen.add(id(bound))
     for view in bound.views:
-        yield from ambiguities(view.bound)
+        if id(view.bound) not in seen:
+            yield from _ambiguities(view.bound, seen)
     dependencies = Dependencies(bound.tree)
     for node in top_down(bound.tree):
         for culprit, reason in _reasons(node, dependencies):

@@ -1,6 +1,7 @@
 """Which rows and elements come in an order that the ports keep. For the rest, any is right."""
 
 import re
+from itertools import filterfalse
 from typing import TypeGuard
 
 from sqlglot import exp
@@ -21,24 +22,32 @@ _MOST_STEPS = 20
 
 def is_in_any_order(values: list[exp.Expr], origins: Origins) -> bool:
     """Say whether a column that takes these values has arrays, none of which has an order."""
-    answers = {each for value in values for each in _has_any_order(value, origins, _MOST_STEPS)}
-    return answers == {True}
+    has_arrays = False
+    for _ in range(_MOST_STEPS + 1):
+        # Many paths may lead to one value.
+        found = {id(it): it for it in (each.unalias().unnest() for each in values)}
+        values = []
+        for value in filterfalse(_is_empty, found.values()):
+            if _collects_in_any_order(value):
+                has_arrays = True
+            elif choices := _choices(value, origins):
+                values += choices
+            else:
+                return False
+    return has_arrays and not values
 
 
-def _has_any_order(value: exp.Expr, origins: Origins, steps: int) -> list[bool]:
-    """Answer for each array that a value may be, but for NULL and an empty one."""
-    value = value.unalias().unnest()
-    if isinstance(value, exp.Null) or written_value(value) in ("{}", "[]", []):
-        return []
+def _is_empty(value: exp.Expr) -> bool:
+    return isinstance(value, exp.Null) or written_value(value) in ("{}", "[]", [])
+
+
+def _collects_in_any_order(value: exp.Expr) -> bool:
     if call_name(value) in COLLECTORS:
         is_sorted = bool(sort_keys(value)) or is_distinct(value)
         select = value.parent_select
-        return [not (is_sorted or (select and reads_in_order(select)))]
-    if isinstance(value, exp.Array) and isinstance(query := value.expressions[0], exp.Query):
-        return [not _gives_in_order(query)]
-    choices = _choices(value, origins) if steps else []
-    answers = [answer for each in choices for answer in _has_any_order(each, origins, steps - 1)]
-    return answers if choices else [False]
+        return not (is_sorted or (select and reads_in_order(select)))
+    query = value.expressions[0] if isinstance(value, exp.Array) else None
+    return isinstance(query, exp.Query) and not _gives_in_order(query)
 
 
 def reads_in_order(select: exp.Select) -> bool:

@@ -20,6 +20,7 @@ class Origins:
 
     def __init__(self) -> None:
         self._statements: dict[int, _Sources] = {}
+        self._copied: dict[tuple[int, int], TableColumn | None] = {}
         self._are_random: dict[tuple[int, int], bool] = {}
 
     def definitions_of(self, value: exp.Expr) -> list[exp.Expr]:
@@ -35,7 +36,11 @@ class Origins:
 
     def copied_column(self, value: exp.Expr, steps: int = _MOST_STEPS) -> TableColumn | None:
         """Return the stored column of which a value is an unchanged copy, if there is one."""
-        value = value.unalias().unnest()
+        if (key := (id(value), steps)) not in self._copied:
+            self._copied[key] = self._copied_column(value.unalias().unnest(), steps)
+        return self._copied[key]
+
+    def _copied_column(self, value: exp.Expr, steps: int) -> TableColumn | None:
         if isinstance(value, exp.Cast) and has_facts(value) and facts(value).type.is_integer:
             value = value.this.unnest()
         if not steps or not (isinstance(value, exp.Column | exp.Query) or _is_extreme(value)):

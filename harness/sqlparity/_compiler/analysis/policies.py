@@ -6,7 +6,7 @@ from sqlglot import exp
 
 from sqlparity._compiler.analysis.assumptions.uses import STATEMENTS
 from sqlparity._compiler.breaches import ROW_SECURITY
-from sqlparity._compiler.catalog import TABLE, Bound, TableDef
+from sqlparity._compiler.catalog import TABLE, Bound
 from sqlparity._compiler.trees import nodes_of
 from sqlparity._core.compiled import Assumption
 from sqlparity._core.errors import RefusalError
@@ -14,7 +14,8 @@ from sqlparity._core.errors import RefusalError
 
 def assumed_of_policies(bound: Bound) -> Iterator[Assumption]:
     """Warn of each table under policies that a statement uses, or refuse if they are forced."""
-    for table in _tables(bound):
+    items = (item for tree in bound.trees for item in nodes_of(tree, exp.Table))
+    for table in TABLE.among(items):
         if table.policies and table.policies.forced:
             raise RefusalError(
                 f"'{table.name}' has FORCE ROW LEVEL SECURITY, and policies are not ported;"
@@ -24,9 +25,3 @@ def assumed_of_policies(bound: Bound) -> Iterator[Assumption]:
         if table.policies:
             text = f"{STATEMENTS[ROW_SECURITY][:-1]}, such as those of '{table.name}'."
             yield Assumption(ROW_SECURITY, text, bound.location, broken_by_source=True)
-
-
-def _tables(bound: Bound) -> Iterator[TableDef]:
-    yield from filter(None, map(TABLE.get, nodes_of(bound.tree, exp.Table)))
-    for view in bound.views:
-        yield from _tables(view.bound)

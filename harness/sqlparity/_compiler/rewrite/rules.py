@@ -15,9 +15,9 @@ from sqlparity._compiler.trees import Names, all_nodes, bottom_up, put
 from sqlparity._core.compiled import Assumption, FiredRule
 from sqlparity._core.errors import Location
 
-# No rewrite may multiply a tree by more than this, unless the result is small all the same.
-_MOST_GROWTH = 100
-_ALWAYS_ALLOWED_NODES = 10_000
+# No rewrite may both multiply a tree by more than this, and add more than so many nodes.
+_MOST_GROWTH = 20
+_MOST_ADDED_NODES = 20_000
 
 
 @dataclass
@@ -50,7 +50,7 @@ class Context:
 
     def limit_growth(self, node: exp.Expr, before: int, after: int) -> None:
         """Give up if copying has made far more nodes than there were."""
-        if after > max(_ALWAYS_ALLOWED_NODES, _MOST_GROWTH * before):
+        if after > max(_MOST_GROWTH * before, before + _MOST_ADDED_NODES):
             reason = (
                 f"{self.product} needs parts of this several times at each level of nesting, "
                 f"which makes it over {_MOST_GROWTH} times as long"

@@ -26,10 +26,12 @@ from sqlparity._compiler.trees import (
     items_in,
     named,
     names_output,
+    nodes_of,
     own_nodes,
 )
 
-_LARGEST_GROUPED_KEY = 5000
+# Nested queries that each repeat the next one double at each level.
+_MOST_REPEATED_NODES = 5000
 
 
 def bind_select(select: exp.Select, outer: Scope, labels: Sequence[str]) -> exp.Select:
@@ -38,6 +40,8 @@ def bind_select(select: exp.Select, outer: Scope, labels: Sequence[str]) -> exp.
     if has_any(select, "group", "distinct"):
         scope.subqueries = {}
     scope.is_grouped = has_any(select, "group", "having")
+    inner = (it for each in select.args.get("windows") or () for it in nodes_of(each, exp.Select))
+    nests_windows = any(has_any(each, "windows") for each in inner)
     _write_out_windows(select)
     bind_projections(select, scope, labels)
     expressions.bind_where(select, scope)
@@ -49,6 +53,8 @@ def bind_select(select: exp.Select, outer: Scope, labels: Sequence[str]) -> exp.
         if window := next((n for n in own_nodes(having) if isinstance(n, exp.Window)), None):
             raise invalid(window, "a window function is not allowed in HAVING")
     _bind_order(select, scope)
+    if nests_windows:
+        _limit_repeats(select, "query with its WINDOW clause")
     check_grouping(select, scope)
     _refresh_output_keys(select)
     bind_limits(select, outer)
@@ -208,12 +214,16 @@ def _bind_group(group: exp.Expr, select: exp.Select, scope: Scope) -> None:
 
 
 def _copy_as_key(output: exp.Expr) -> exp.Expr:
-    """A query in the output may do the same with its own, and so double at each level."""
     value: exp.Expr = output.this
-    if value.find(exp.Group) and len(all_nodes(value)) > _LARGEST_GROUPED_KEY:
-        reason = f"written out, this key of GROUP BY has over {_LARGEST_GROUPED_KEY:,} parts"
-        raise refusal(output, reason, "compute it in a subquery of FROM")
+    if value.find(exp.Group):
+        _limit_repeats(output, "key of GROUP BY")
     return copy_tree(value)
+
+
+def _limit_repeats(node: exp.Expr, what: str) -> None:
+    if len(all_nodes(node)) > _MOST_REPEATED_NODES:
+        reason = f"written out, this {what} has over {_MOST_REPEATED_NODES:,} parts"
+        raise refusal(node, reason, "compute the inner query in a subquery of FROM")
 
 
 def _bind_order(select: exp.Select, scope: Scope) -> None:
