@@ -30,8 +30,8 @@ SHAPES = {
 }
 
 
-def calls_to_compile(sql):
-    script, catalog = parse_script(sql, "query.sql"), catalog_of(SETUP)
+def calls_to_compile(sql, setup=SETUP):
+    script, catalog = parse_script(sql, "query.sql"), catalog_of(setup)
     with cProfile.Profile() as profile:
         analysis = api.analyse(script, catalog)
         for target in Target:
@@ -50,6 +50,20 @@ def test_a_column_that_each_cte_reads_twice_is_followed_once():
     later = listed("c{n} AS (SELECT a + a AS a FROM c{before})", 19)
     sql = f"WITH c0 AS (SELECT a FROM t), {later} SELECT a FROM c19"
     assert calls_to_compile(sql) < 2**19
+
+
+@pytest.mark.parametrize("value", ["a", "(SELECT array_agg(a) FROM t)"])
+def test_a_column_that_each_cte_unites_with_itself_is_followed_once(value):
+    later = listed("c{n} AS (SELECT a FROM c{before} UNION ALL SELECT a FROM c{before})", 19)
+    sql = f"WITH c0 AS (SELECT {value} AS a FROM t), {later} SELECT a FROM c19"
+    assert calls_to_compile(sql) < 2**21
+
+
+def test_a_view_that_many_paths_reach_is_ported_once():
+    query = "SELECT a FROM v{before} UNION ALL SELECT a FROM w{before}"
+    later = listed(f"CREATE VIEW v{{n}} AS {query}; CREATE VIEW w{{n}} AS {query}", 16, ";")
+    first = "CREATE VIEW v0 AS SELECT a FROM t; CREATE VIEW w0 AS SELECT b AS a FROM t"
+    assert calls_to_compile("SELECT a FROM v16", f"{SETUP}; {first}; {later}") < 2**20
 
 
 def test_an_inexact_column_is_followed_into_a_write():

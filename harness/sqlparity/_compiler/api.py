@@ -21,6 +21,7 @@ from sqlparity._compiler.ddl.storage import is_held
 from sqlparity._compiler.dialect import Dialect
 from sqlparity._compiler.printing.lexical import for_client
 from sqlparity._compiler.printing.scripts import mapping_of, named_queries_text, script_text
+from sqlparity._compiler.rewrite.rules import GrowthError
 from sqlparity._compiler.routines import naming
 from sqlparity._compiler.schemas import NO_TRIGGERS, Schema
 from sqlparity._compiler.target import TargetDef
@@ -106,7 +107,7 @@ def _ported(
     record = record_for(target, settings)
     try:
         return _with_version(port(record), record.dialect)
-    except InvalidSqlError:
+    except (InvalidSqlError, GrowthError):
         raise
     except RefusalError as refusal:
         for version in (v for v in VERSIONS[target] if v > settings.version_of(target)):

@@ -6,7 +6,6 @@ from contextlib import contextmanager
 from sqlglot import exp
 
 from sqlparity._compiler.annotations import Node
-from sqlparity._compiler.trees import children
 from sqlparity._core.errors import InvalidSqlError, Location, RefusalError
 
 
@@ -20,11 +19,9 @@ def location(node: exp.Expr) -> Location | None:
     """Return where the node starts in the source, or else the nearest thing around it."""
     around: exp.Expr | None = node
     while around is not None:
-        stack = [around]
-        while stack:
-            if (inner := stack.pop()).meta_get("path"):
-                return own_location(inner)
-            stack += children(inner)[::-1]
+        for inner in around.dfs():
+            if place := own_location(inner):
+                return place
         around = around.parent
     return None
 

@@ -89,6 +89,14 @@ BEGIN RETURN (SELECT count(*) FROM items WHERE shelf = 1); END $$;
 CREATE AGGREGATE total(int) (SFUNC = int4pl, STYPE = int);
 CREATE FUNCTION eightfold(n int) RETURNS int LANGUAGE sql RETURN n + n + n + n + n + n + n + n;
 CREATE FUNCTION huge(n int) RETURNS int LANGUAGE sql RETURN eightfold(eightfold(eightfold(eightfold(n))));
+CREATE FUNCTION pair_0(n int) RETURNS int LANGUAGE sql RETURN n;
+DO $$ BEGIN
+    FOR level IN 1..10 LOOP
+        EXECUTE format(
+            'CREATE FUNCTION pair_%s(n int) RETURNS int LANGUAGE sql RETURN pair_%s(pair_%2$s(n))',
+            level, level - 1);
+    END LOOP;
+END $$;
 CREATE VIEW recounted AS SELECT counted(1);
 CREATE TABLE tallies (n bigint DEFAULT held(1));
 CREATE FUNCTION fair() RETURNS SETOF banded LANGUAGE sql

@@ -64,6 +64,7 @@ REFUSED = {
     "built_in_for_varchar": ("SELECT 1,\n  reverse(name) FROM items", "reverse", "same name"),
     "beside_a_variadic": ("SELECT 1,\n  many(1, 2)", "many", "may be variadic"),
     "too_large": ("SELECT 1,\n  huge(1)", "huge", "over 5,000 parts"),
+    "doubling": ("SELECT 1,\n  pair_10(id) FROM items", "pair_10", "over 1,000 calls"),
     "in_a_view_too": (
         "--\n  SELECT * FROM recounted",
         "counted",

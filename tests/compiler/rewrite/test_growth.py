@@ -8,6 +8,8 @@ import pytest
 from sqlparity._core.errors import RefusalError
 from sqlparity._core.targets import Target
 from sqlparity._vendor.parsers import vendor_errors
+from tests.property import grammar
+from tests.property.families import arrays, json, text, time
 from tests.support.parity import compiled
 
 SETUP = """
@@ -115,8 +117,8 @@ PLACES = [
 ]
 
 
-def words(query, target):
-    return len(re.findall(r"\w+", compiled(query, target, SETUP).steps[-1].text))
+def words(query, target, setup=SETUP):
+    return len(re.findall(r"\w+", compiled(query, target, setup).steps[-1].text))
 
 
 @pytest.mark.parametrize("seed", range(len(PLACES)))
@@ -127,6 +129,47 @@ def test_twice_as_deep_is_about_twice_as_long(target, seed):
         for depth in (4, 8)
     )
     assert deep < 3 * shallow
+
+
+COLUMNS = {
+    "int": "n INT",
+    "dec": "x NUMERIC(10, 2)",
+    "float": "f FLOAT8",
+    "text": "s VARCHAR(20)",
+    "bool": "b BOOLEAN",
+    "date": "d DATE",
+    "time": "ts TIMESTAMP",
+    "instant": "tz TIMESTAMPTZ",
+    "ints": "ns BIGINT[]",
+    "texts": "tags TEXT[]",
+    "json": "doc JSONB",
+}
+# A slice of a slice is refused, and so are these regular expressions. `@` marks our own hole.
+UNNESTABLE = re.compile(r"\)\[|\{filled\}|@")
+FAMILIES = [each.FAMILY for each in (arrays, json, text, time)]
+
+
+def generated_layers():
+    """Yield each template of the generated queries that can hold itself, and a column to start."""
+    fillings = {kind: column.split()[0] for kind, column in COLUMNS.items()}
+    for choices in (grammar.CHOICES, *(family.choices for family in FAMILIES)):
+        fillings |= {name: options[-1] for name, options in choices.items()}
+    for table in (grammar.SCALARS, grammar.RAISING, *(family.scalars for family in FAMILIES)):
+        for kind in filter(table.__contains__, COLUMNS):
+            for template in table[kind]:
+                holes = set(re.findall(r"\{(\w+)\}", template))
+                if kind in holes and holes <= fillings.keys() and not UNNESTABLE.search(template):
+                    layer = template.replace(f"{{{kind}}}", "@", 1)
+                    yield fillings[kind], re.sub(r"\{(\w+)\}", lambda m: fillings[m[1]], layer)
+
+
+@pytest.mark.parametrize(("seed", "layer"), random.Random(0).sample(list(generated_layers()), 60))
+def test_a_generated_template_grows_with_its_depth(target, seed, layer):
+    setup = f"CREATE TABLE t ({', '.join(COLUMNS.values())})"
+    shallow, deep = (
+        words(f"SELECT {nested(seed, layer, depth)} FROM t", target, setup) for depth in (4, 8)
+    )
+    assert deep < 3.5 * shallow
 
 
 def test_a_recursive_member_twice_as_wide_is_twice_as_long():
@@ -148,11 +191,24 @@ def test_a_check_can_compute_nothing_once_and_is_left_out():
 
 def test_any_other_rule_that_multiplies_a_query_is_stopped():
     span = nested("(ts - ts)", "@ * 0.5", 30)
-    with pytest.raises(RefusalError, match=r"query.sql:1:\d+: .*100 times as long; compute"):
+    with pytest.raises(RefusalError, match=r"query.sql:1:\d+: .*20 times as long; compute"):
         compiled(f"SELECT {span} FROM t", Target.ORACLE, SETUP)
 
 
-def test_outputs_that_are_keys_at_every_level_are_refused():
-    keys = nested("1", "(SELECT n + @ FROM t GROUP BY 1)", 30)
-    with pytest.raises(RefusalError, match=r"query.sql:1:\d+: .*GROUP BY has over 5,000 parts"):
-        compiled(f"SELECT {keys}", Target.ORACLE, SETUP)
+@pytest.mark.parametrize(
+    "layer",
+    [
+        "(SELECT n + @ FROM t GROUP BY 1)",
+        "(SELECT max(n) OVER w + min(n) OVER w FROM t WINDOW w AS (ORDER BY n + @))",
+    ],
+)
+def test_queries_that_repeat_the_next_at_every_level_are_refused(layer):
+    with pytest.raises(RefusalError, match=r"query.sql:1:\d+: written out, .* over 5,000 parts"):
+        compiled(f"SELECT {nested('1', layer, 30)}", Target.ORACLE, SETUP)
+
+
+def test_temporary_views_that_each_read_the_last_twice_are_refused():
+    view = "CREATE TEMP VIEW v{1} AS SELECT * FROM v{0} UNION ALL SELECT * FROM v{0};"
+    views = "".join(view.format(n, n + 1) for n in range(30))
+    with pytest.raises(RefusalError, match=r"query.sql:1:\d+: .*view 'v\d+' has over 10,000 parts"):
+        compiled(f"CREATE TEMP VIEW v0 AS SELECT * FROM t; {views}", Target.POSTGRES, SETUP)

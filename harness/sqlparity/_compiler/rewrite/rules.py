@@ -13,11 +13,15 @@ from sqlparity._compiler.dialect import Dialect
 from sqlparity._compiler.places import location, refusal
 from sqlparity._compiler.trees import Names, all_nodes, bottom_up, put
 from sqlparity._core.compiled import Assumption, FiredRule
-from sqlparity._core.errors import Location
+from sqlparity._core.errors import Location, RefusalError
 
 # No rewrite may both multiply a tree by more than this, and add more than so many nodes.
 _MOST_GROWTH = 20
 _MOST_ADDED_NODES = 20_000
+
+
+class GrowthError(RefusalError):
+    """A rewrite has multiplied a tree too many times over."""
 
 
 @dataclass
@@ -51,11 +55,12 @@ class Context:
     def limit_growth(self, node: exp.Expr, before: int, after: int) -> None:
         """Give up if copying has made far more nodes than there were."""
         if after > max(_MOST_GROWTH * before, before + _MOST_ADDED_NODES):
-            reason = (
+            raise GrowthError(
                 f"{self.product} needs parts of this several times at each level of nesting, "
-                f"which makes it over {_MOST_GROWTH} times as long"
+                f"which makes it over {_MOST_GROWTH} times as long; "
+                "compute the inner parts in a WITH or a LATERAL join",
+                self.locate(node),
             )
-            self.refuse(node, reason, "compute the inner parts in a WITH or a LATERAL join")
 
     def locate(self, node: exp.Expr) -> Location:
         """Return the node's place, or else the statement's."""

@@ -122,9 +122,11 @@ def _unfiltered(query: exp.Expr, postgres: Dialect) -> Iterator[str]:
             for value in _row_values(clause_nodes(kept, _CLAUSES))
             if all(column.table in own for column in outer_columns(value))
         ]
+        if not counts:
+            continue
         sources = {key: kept.args.get(key) for key in ("from_", "joins")}
         whole = exp.Select(expressions=counts, with_=_all_ctes(query), **sources)
-        if not counts or outer_columns(whole):
+        if outer_columns(whole):
             continue
         for inner in filter(_is_plain_table, nodes_of(whole, exp.Select)):
             inner.set("where", None)

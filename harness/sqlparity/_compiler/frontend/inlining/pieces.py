@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from functools import lru_cache
+from itertools import count
 
 from sqlglot import exp
 
@@ -32,8 +33,9 @@ from sqlparity._syntax.statements import QueryOrWrite
 # `bind_value`, which is handed in because binding a value may come back here.
 BindValue = Callable[[exp.Expr, Scope], exp.Expr]
 
-# Each level of calls may multiply a tree.
+# Each level of calls may multiply a tree, and the calls that make it.
 _MOST_NODES = 5000
+_MOST_CALLS = 1000
 _IN_THE_CATALOG = Location("<catalog>")
 
 
@@ -61,8 +63,13 @@ def _parsed(text: str, is_query: bool, schemas: frozenset[str]) -> exp.Expr:
 @contextmanager
 def apart(binder: Binder, place: Location, function: FunctionDef | None = None) -> Iterator[Binder]:
     """Lend a binder for pieces. What it finds counts for the statement only if all goes well."""
+    calls = binder.calls if binder.calling else count(1)
+    if next(calls) > _MOST_CALLS:
+        raise RefusalError(f"written out, it makes over {_MOST_CALLS:,} calls")
     calling = (*binder.calling, function) if function else binder.calling
-    inner = replace(binder, parameters={}, limits=[], reads={}, views={}, calling=calling)
+    inner = replace(
+        binder, parameters={}, limits=[], reads={}, views={}, calling=calling, calls=calls
+    )
     yield inner
     if inner.limits:
         raise inner.limits[0]

@@ -32,6 +32,7 @@ from sqlparity._compiler.frontend.types.row_functions import ORDINALITY, row_col
 from sqlparity._compiler.places import invalid, location, placed_at, refusal
 from sqlparity._compiler.trees import (
     Names,
+    all_nodes,
     column_of,
     derived,
     has_any,
@@ -42,6 +43,9 @@ from sqlparity._compiler.trees import (
 )
 from sqlparity._core.errors import Location, RefusalError
 from sqlparity._core.types import Kind
+
+# Views that are written out, and each read the next one twice, double at each level.
+_MOST_VIEW_NODES = 10_000
 
 _RECORD_COLUMNS = {"each": ["key", "value"], "array_elements": ["value"]}
 
@@ -222,6 +226,9 @@ def _cte(node: exp.Table, cte: Cte, alias: str) -> tuple[exp.Expr, Item]:
 def _view(node: exp.Table, view: ViewDef, alias: str, scope: Scope) -> tuple[exp.Expr, Item]:
     binder = scope.binder
     if view.template:
+        if len(all_nodes(view.bound.tree)) > _MOST_VIEW_NODES:
+            reason = f"written out, view '{view.name}' has over {_MOST_VIEW_NODES:,} parts"
+            raise refusal(node, reason, "fill a temporary table with it")
         template, its_catalog = view.template
         its_scope = Scope(replace(binder, catalog=its_catalog))
         query = binder.bind_query(template.copy(), its_scope, view.labels)

@@ -20,7 +20,7 @@ def let_returned_lists_grow(statement: exp.Expr) -> None:
     for node in nodes_of(statement, exp.Anonymous, exp.Array):
         if _collects_rows(node) and _is_carried(node):
             try:
-                holders = list(_holders(node))
+                holders = list(_holders(node, set()))
             except _UsedError:
                 continue
             for each in holders:
@@ -37,7 +37,10 @@ def _is_carried(node: exp.Expr) -> bool:
     return has_facts(node) and type_of(node).is_carried
 
 
-def _holders(value: exp.Expr) -> Iterator[exp.Expr]:
+def _holders(value: exp.Expr, seen: set[int]) -> Iterator[exp.Expr]:
+    if id(value) in seen:
+        return
+    seen.add(id(value))
     yield value
     user = value.parent
     is_result = isinstance(user, exp.If) and value.arg_key == "true"
@@ -46,14 +49,14 @@ def _holders(value: exp.Expr) -> Iterator[exp.Expr]:
     elif isinstance(user, exp.If | exp.Case) and value.arg_key == "this":
         raise _UsedError
     if isinstance(user, exp.Alias):
-        yield from _holders_of_output(user)
+        yield from _holders_of_output(user, seen)
     elif user and _is_carried(user) and not isinstance(user, exp.Window):
-        yield from _holders(user)
+        yield from _holders(user, seen)
     elif not (isinstance(user, exp.Is) or (user and call_name(user) and type_of(user).is_integer)):
         raise _UsedError
 
 
-def _holders_of_output(output: exp.Alias) -> Iterator[exp.Expr]:
+def _holders_of_output(output: exp.Alias, seen: set[int]) -> Iterator[exp.Expr]:
     query = output.parent
     if isinstance(query, exp.Returning) and query.parent is query.root():
         yield output
@@ -67,7 +70,7 @@ def _holders_of_output(output: exp.Alias) -> Iterator[exp.Expr]:
     yield from (branch.expressions[output.index or 0] for branch in branches(query))
     if query.parent:
         for reader in _readers(query.parent, output.alias):
-            yield from _holders(reader)
+            yield from _holders(reader, seen)
 
 
 def _require_unsorted(query: exp.Expr, name: str) -> None:

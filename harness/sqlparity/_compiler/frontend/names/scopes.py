@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from itertools import count
 
 from sqlglot import exp
 
@@ -26,8 +27,9 @@ _SYSTEM_COLUMNS = ("ctid", "xmin", "xmax", "cmin", "cmax", "tableoid")
 class Binder:
     """What the scopes of one statement share, and what binding it has found out.
 
-    `calling` are the functions that are being written out, and `written` the tables that a call
-    could find half written. It `is_definition` where a value may hold no query.
+    `calling` are the functions that are being written out, and `calls` counts the calls inside
+    the first of them. `written` are the tables that a call could find half written. It
+    `is_definition` where a value may hold no query.
     """
 
     catalog: Catalog
@@ -43,6 +45,7 @@ class Binder:
     made_inexact: set[str] = field(default_factory=set)
     has_unnamed_subquery: bool = False
     calling: tuple[FunctionDef, ...] = ()
+    calls: Iterator[int] = field(default_factory=count)
     written: frozenset[str] = frozenset()
     volatile_reads: dict[str, str] = field(default_factory=dict)
     is_definition: bool = False
