@@ -2,11 +2,12 @@
 
 import functools
 import os
+import re
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from dataclasses import replace
 from functools import cached_property, partial
-from itertools import chain
+from itertools import chain, islice
 from pathlib import Path
 
 from sqlparity._core.applied import Applied, AppliedTable, Command, Migrations
@@ -39,6 +40,7 @@ from sqlparity._suite.scripts.commands import read_commands
 from sqlparity._suite.scripts.queries import parse_query
 from sqlparity._suite.scripts.reading import parse_script
 from sqlparity._suite.topics.listing import is_numbered
+from sqlparity._syntax.lexer import tokens
 from sqlparity._syntax.postgres.dumps import has_many_rows, is_plain_insert
 
 # What PostgreSQL has made of some files, and a key for that: their rows may be random.
@@ -47,6 +49,7 @@ _Reading = tuple[bytes, Applied]
 Server = Callable[[], Session] | None
 
 MOST_ROWS_TRANSPILED = 10_000
+_ROUTINE = re.compile(r"CREATE (OR REPLACE )?(FUNCTION|PROCEDURE|TRIGGER)\b")
 _SERVER = "SELECT version(), array_agg(name::text ORDER BY name) FROM pg_available_extensions"
 
 
@@ -96,13 +99,6 @@ def _one_file(
         return read(script)
     is_dump = has_many_rows(file.text)
     own = read(without_plain_inserts(script) if is_dump else script)
-    is_whole = attempt(own.is_whole)
-    if is_dump and is_whole is True and may_store_time(script, own):
-        # Each case has its own time, and PostgreSQL would apply the file once for all of them.
-        is_dump, own = False, read(script)
-        is_whole = attempt(own.is_whole)
-    if is_whole is True and not (is_dump or _has_rows_that_only_postgres_makes(own)):
-        return own
 
     def apply() -> AppliedSchema:
         # The script has the statements of what the file includes.
@@ -110,14 +106,23 @@ def _one_file(
         applied.transpiles_all_rows = is_dump
         return applied
 
+    # The compiler never takes in a routine, so its reading matters only if PostgreSQL's fails.
+    if own.script and any(map(_defines_routine, statements_of(own.script.steps))):
+        with suppress(SqlParityError):
+            if (applied := _prepared(apply(), server)).is_all_in_public:
+                return applied
+    is_whole = attempt(own.is_whole)
+    if is_dump and is_whole is True and may_store_time(script, own):
+        # Each case has its own time, and PostgreSQL would apply the file once for all of them.
+        is_dump, own = False, read(script)
+        is_whole = attempt(own.is_whole)
+    if is_whole is True and not (is_dump or _has_rows_that_only_postgres_makes(own)):
+        return own
     if isinstance(is_whole, SqlParityError):
         with _clearer_than(is_whole):
             return apply()
     try:
-        applied = apply()
-        # A server that cannot be reached is no reason to give other targets less.
-        if server and isinstance(session := attempt(server), ScratchSession):
-            session.prepare(applied.migrations)
+        applied = _prepared(apply(), server)
     except (CannotRunError, InvalidSqlError) as error:
         if is_dump and isinstance(error, InvalidRowsError):
             raise
@@ -127,6 +132,18 @@ def _one_file(
     if applied.has_elsewhere(own.table_names()):
         message = "the schema is read without PostgreSQL, so that its tables keep their plain names"
         return read(script, note=Note(message, Location(file.path)))
+    return applied
+
+
+def _defines_routine(statement: Statement) -> bool:
+    opening = " ".join(token.word for token in islice(tokens(statement.text, SOURCE), 4))
+    return bool(_ROUTINE.match(opening))
+
+
+def _prepared(applied: "AppliedSchema", server: Server) -> "AppliedSchema":
+    # A server that cannot be reached is no reason to give other targets less.
+    if server and isinstance(session := attempt(server), ScratchSession):
+        session.prepare(applied.migrations)
     return applied
 
 
@@ -189,6 +206,10 @@ class AppliedSchema(SchemaProgram):
     def rows(self) -> tuple[TableRows, ...]:
         tables = ((table, self._applied.tables[table.name]) for table in self.parents_first)
         return self._stored("rows", lambda: tuple(_typed(t, f) for t, f in tables if f.rows))
+
+    @property
+    def is_all_in_public(self) -> bool:
+        return not self._applied.schemas
 
     def has_elsewhere(self, tables: Sequence[str]) -> bool:
         """Say whether a search path has put any of these tables in another schema than `public`."""

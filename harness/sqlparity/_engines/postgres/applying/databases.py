@@ -87,7 +87,8 @@ class SchemaDatabases:
         with closing(self._as_owner()) as wire:
             catalog = Catalog(wire)
             lift_policies(wire, catalog)
-            if tables := ", ".join(each.spelt for each in catalog.tables.values()):
+            names = (each.spelt for each in catalog.tables.values())
+            if tables := ", ".join(n for n in names if wire.rows(f"SELECT 1 FROM {n} LIMIT 1")):
                 wire.rows(behaviour.quietly(f"TRUNCATE {tables} CASCADE", catalog))
         self._has_rows = False
 

@@ -7,21 +7,27 @@ from sqlparity._core.applied import Command
 from sqlparity._core.errors import Location
 from sqlparity._core.source_text import SourceText
 from sqlparity._core.targets import Target
+from sqlparity._engines.postgres.applying.surroundings import OWN_SCHEMA
 from sqlparity._engines.postgres.applying.wording import stored
 from sqlparity._engines.postgres.wire import PostgresWire
 from sqlparity._syntax.lexer import tokens
 from sqlparity._syntax.tokens import TokenKind
 
 _CATALOGS = ("class", "type", "proc", "constraint", "attrdef", "trigger", "rewrite", "policy")
-_NEWEST = "SELECT greatest({})::bigint".format(
-    ", ".join(f"(SELECT pg_catalog.max(oid) FROM pg_catalog.pg_{each})" for each in _CATALOGS)
-)
+_MAXIMA = ", ".join(f"(SELECT pg_catalog.max(oid) FROM pg_catalog.pg_{each})" for each in _CATALOGS)
+_NEWEST = f"{OWN_SCHEMA}.newest_object()"
+# PL/pgSQL keeps the plan, which takes longer to make than to run.
+_DEFINITION = f"""
+CREATE FUNCTION {_NEWEST} RETURNS bigint LANGUAGE plpgsql
+AS $$ BEGIN RETURN greatest({_MAXIMA}); END $$
+"""
 
 
 class Origins:
     """Watches the statements as they run."""
 
     def __init__(self, wire: PostgresWire) -> None:
+        wire.rows(_DEFINITION)
         self._wire = wire
         self._commands = [Command("", Location("schema"))]
         self._newest = [0]
@@ -29,7 +35,7 @@ class Origins:
 
     def record(self, command: Command) -> None:
         """Put down whatever is new to this statement."""
-        [(newest,)] = self._wire.rows(_NEWEST)
+        [(newest,)] = self._wire.rows(f"SELECT {_NEWEST}")
         self._commands.append(command)
         self._newest.append(max(int(str(newest)), self._newest[-1]))
 

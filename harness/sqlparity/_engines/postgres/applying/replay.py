@@ -29,8 +29,9 @@ from sqlparity._syntax.postgres.dumps import is_plain_insert
 from sqlparity._syntax.postgres.locales import departures
 
 _LIMITS = Limits(seconds=120)
-# No transaction allowed, a new label of an enum, pending triggers, a COMMIT in a block.
-_NEEDS_TO_BE_ALONE = ("25001", "55P04", "55006", "2D000")
+# No transaction allowed, a new label of an enum, pending triggers, a COMMIT in a block, no
+# room for one more lock.
+_NEEDS_TO_BE_ALONE = ("25001", "55P04", "55006", "2D000", "53200")
 # A table, a column, a function or a schema that is not there.
 _NO_SUCH_OBJECT = ("42P01", "42703", "42883", "3F000")
 _BROKEN_CONSTRAINT = "23"
