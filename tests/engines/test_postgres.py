@@ -57,6 +57,14 @@ def test_the_planner_knows_the_size_of_a_loaded_table(postgres):
     assert " rows=3 " in postgres.execute("EXPLAIN SELECT a FROM t").rows[0][0]
 
 
+def test_reset_drops_many_tables_in_several_transactions(postgres):
+    postgres.execute("; ".join(f'CREATE TABLE "T {n}" ()' for n in range(110)))
+    [(first,)] = postgres.execute("SELECT txid_current()").rows
+    postgres.reset()
+    left = "SELECT count(*) FROM pg_tables WHERE schemaname = current_schema()"
+    assert postgres.execute(f"SELECT ({left}), txid_current() > {first + 10}").rows == [(0, True)]
+
+
 def test_reset_leaves_other_schemas_alone(postgres):
     postgres.execute("CREATE SCHEMA library; CREATE TABLE library.t (a INT)")
     postgres.reset()

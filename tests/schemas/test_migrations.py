@@ -263,8 +263,19 @@ def test_a_lone_schema_that_only_postgres_rejects_is_still_read():
         assert re.match(r"schema.sql:2:36: .* only in part: .* syntax error", notes_of(schema))
 
 
-def test_a_lone_schema_that_sets_a_search_path_keeps_its_plain_names():
-    text = f"CREATE SCHEMA app; SET search_path = app; {TABLE}"
+ROUTINE = "-- Name: one\ncreate or replace function one() RETURNS INT LANGUAGE sql AS 'SELECT 1';"
+
+
+def test_a_lone_schema_with_a_routine_is_read_only_from_the_catalog(monkeypatch):
+    monkeypatch.delattr("sqlparity._compiler.api.read_catalog")
+    with closing(CompileCache()) as cache:
+        schema = schema_of([SchemaFile("schema.sql", f"{ROUTINE} {TABLE}")], PortSettings(), cache)
+        assert columns_of(schema) == {"t": ("n",)}
+
+
+@pytest.mark.parametrize("routine", ["", ROUTINE])
+def test_a_lone_schema_that_sets_a_search_path_keeps_its_plain_names(routine):
+    text = f"CREATE SCHEMA app; SET search_path = app; {routine} {TABLE}"
     with closing(CompileCache()) as cache:
         schema = schema_of([SchemaFile("schema.sql", text)], PortSettings(), cache)
         assert columns_of(schema) == {"t": ("n",)}

@@ -7,7 +7,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import KW_ONLY, dataclass, field, replace
 from functools import cached_property
 from itertools import count, filterfalse
-from typing import Any, Self
+from typing import Any, Self, TypeVar
 
 from sqlglot import exp
 
@@ -420,16 +420,17 @@ class TypeDef:
 
 Relation = TableDef | ViewDef | RefusalError
 
+T = TypeVar("T")
 _MOST_COPIED = 100
 
 
-def _with(known: Mapping[str, Relation], name: str, relation: Relation) -> Mapping[str, Relation]:
+def _with(known: Mapping[str, T], name: str, entry: T) -> Mapping[str, T]:
     """Each statement keeps its catalog, so those of a large schema share all but what is recent."""
     layers: list[Any] = known.maps if isinstance(known, ChainMap) else [known, {}]
     recent, older = layers
     if len(recent) >= _MOST_COPIED:
         recent, older = {}, {**older, **recent}
-    return ChainMap({**recent, name: relation}, older) if older else {**recent, name: relation}
+    return ChainMap({**recent, name: entry}, older) if older else {**recent, name: entry}
 
 
 @dataclass(frozen=True)
@@ -510,6 +511,11 @@ class Catalog:
         for each in () if isinstance(relation, RefusalError) else relation.folded_names:
             self.holders.setdefault(each, {})[name] = None
         return replace(self, relations=_with(self.relations, name, relation))
+
+    def with_sequence(self, counter: Counter) -> Catalog:
+        """Return the catalog with a sequence added, unless it has one of that name."""
+        kept = self.sequences.get(counter.name, counter)
+        return replace(self, sequences=_with(self.sequences, counter.name, kept))
 
     def _holders_of(self, name: str) -> list[TableDef | ViewDef]:
         """List the relations, hidden too, that have or had a name, as theirs or a part's."""

@@ -148,7 +148,7 @@ def _completed(
     if table.name in reader.catalog.relations:
         return table
     facts, limits = applied.tables[table.name], _limits(targets)
-    if facts.triggers and not any(each.trigger_defs for each in reader.catalog.definitions):
+    if facts.triggers and not any(note.message.startswith(NO_TRIGGERS) for note in reader.notes):
         reader.notes += _trigger_notes(applied)
     table = holding(table, facts.columns, facts.rows, [each.dialect for each, _ in limits])
     return replace(
@@ -195,7 +195,8 @@ def _finished(script: Script, statements: Sequence[Analysed], reader: Reader) ->
     reader.catalog = replace(reader.catalog, sequences={**reader.catalog.sequences, **alone})
     settled, waiting = [], dict(alone)
     for each in statements:
-        names = waiting.keys() & each.catalog.sequences.keys()
+        may_make = isinstance(each.action, actions.PostgresOnly)
+        names = [name for name in waiting if name in each.catalog.sequences] if may_make else []
         made = list(map(waiting.pop, names))
         settled.append(replace(each, action=actions.CreateSequence(*made)) if made else each)
     inserts_rows = any(each.bound and not each.query for each in statements)

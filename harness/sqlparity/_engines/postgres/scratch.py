@@ -43,6 +43,16 @@ SELECT datname FROM pg_database WHERE datname LIKE 'sqlparity%'
 UNION SELECT nspname FROM pg_namespace WHERE nspname LIKE 'sqlparity%'
 UNION SELECT rolname FROM pg_roles WHERE rolname LIKE 'sqlparity%'
 """
+_LATER_TABLES = """
+SELECT oid::regclass::text FROM pg_class
+WHERE relnamespace = to_regnamespace('{}') AND relkind = 'r' ORDER BY pg_class.oid OFFSET 100
+"""
+
+
+def _thin_out(wire: PostgresWire, schema: str) -> None:
+    """Drop many tables singly. At once, they take too many locks, and the square of the time."""
+    for (table,) in reversed(wire.rows(_LATER_TABLES.format(schema))):
+        wire.rows(f"DROP TABLE IF EXISTS {table} CASCADE")
 
 
 class PostgresLink(Link[PostgresWire]):
@@ -63,10 +73,9 @@ class PostgresLink(Link[PostgresWire]):
     def empty(self) -> None:
         self._wire.roll_back()
         self._wire.pin_settings()
-        self.rows(
-            "CLOSE ALL; DEALLOCATE ALL; DISCARD TEMP;"
-            f" DROP SCHEMA {self._schema} CASCADE; CREATE SCHEMA {self._schema}"
-        )
+        self.rows("CLOSE ALL; DEALLOCATE ALL; DISCARD TEMP")
+        _thin_out(self._wire, self._schema)
+        self.rows(f"DROP SCHEMA {self._schema} CASCADE; CREATE SCHEMA {self._schema}")
 
     def answer_calls(self, answer: Answer) -> None:
         """Say who answers when a statement calls Python."""
@@ -150,6 +159,7 @@ class PostgresHost(ApplyingHost):
             f" WHERE relnamespace = to_regnamespace('{name}') AND pid <> pg_backend_pid()"
             " AND database = (SELECT oid FROM pg_database WHERE datname = current_database())"
         )
+        _thin_out(self._wire, name)
         self._wire.rows(f"DROP SCHEMA IF EXISTS {name} CASCADE")
         if self._uses_role:
             self._wire.rows(f"DROP ROLE IF EXISTS {name}")

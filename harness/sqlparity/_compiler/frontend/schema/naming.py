@@ -84,7 +84,7 @@ def sequences_alone(catalog: Catalog) -> dict[str, Counter]:
     def is_taken(name: str) -> bool:
         return name.casefold() in taken or _is_taken(catalog, None, name)
 
-    for name, counter in catalog.sequences.items():
+    for name, counter in reversed(list(catalog.sequences.items())):
         if name not in drawn_on:
             named[name] = replace(counter, stored=first_free(permanent_name(name), is_taken))
             taken.add(named[name].stored.casefold())

@@ -107,8 +107,7 @@ def _define_type(
 def create_sequence(reader: Reader, written: syntax.CreateSequence) -> Action:
     """Add a sequence to the catalog, unless it has one of that name."""
     counter = formulas.counter_of(reader.name_of(written.name), Kind.BIGINT, written.options)
-    sequences = {counter.name: counter, **reader.catalog.sequences}
-    reader.catalog = replace(reader.catalog, sequences=sequences)
+    reader.catalog = reader.catalog.with_sequence(counter)
     return actions.PostgresOnly()
 
 
