@@ -185,6 +185,7 @@ def apply_rules(tree: exp.Expr, rules: Iterable[Rule], context: Context) -> exp.
                     put(result, parent, key, index)
                 if each.why:
                     context.fired(each.name, each.why, result)
+                # Only nested matches multiply one another's copies.
                 if len(matches) > 1:
                     context.limit_growth(result, size, len(all_nodes(result)))
             # A rule of the root may tidy the tree without reporting it, as `compute-once` does.

@@ -331,9 +331,8 @@ def respell(tree: exp.Expr, context: Context) -> exp.Expr | None:
 
 
 def _grows_long(operand: exp.Expr) -> bool:
-    return (
-        is_long_operand(operand) or len([*filter(None, map(_respelling, all_nodes(operand)))]) > 1
-    )
+    respelt = [node for node in all_nodes(operand) if _respelling(node)]
+    return is_long_operand(operand) or len(respelt) > 1
 
 
 def _check_can_be_copied(node: exp.Expr, steps: int, context: Context) -> None:
