@@ -143,6 +143,7 @@ class Catalog(Generic[T]):
         by_key.pop(entry.key, None)
         by_key[entry.key] = entry
         changed: Catalog[T] = Catalog(tuple(by_key.values()))
+        # Fill its cached index, which a long schema would otherwise build for each statement.
         vars(changed)["_by_key"] = by_key
         return changed
 
