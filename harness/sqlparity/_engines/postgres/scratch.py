@@ -1,7 +1,7 @@
 """Scratch spaces on PostgreSQL: a database where the login may create one, else a schema."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property
@@ -49,10 +49,10 @@ WHERE relnamespace = to_regnamespace('{}') AND relkind = 'r' ORDER BY pg_class.o
 """
 
 
-def _thin_out(wire: PostgresWire, schema: str) -> None:
+def _thin_out(run: Callable[[str], Sequence[Row]], schema: str) -> None:
     """Drop many tables singly. At once, they take too many locks, and the square of the time."""
-    for (table,) in reversed(wire.rows(_LATER_TABLES.format(schema))):
-        wire.rows(f"DROP TABLE IF EXISTS {table} CASCADE")
+    for (table,) in reversed(run(_LATER_TABLES.format(schema))):
+        run(f"DROP TABLE IF EXISTS {table!s} CASCADE")
 
 
 class PostgresLink(Link[PostgresWire]):
@@ -74,7 +74,7 @@ class PostgresLink(Link[PostgresWire]):
         self._wire.roll_back()
         self._wire.pin_settings()
         self.rows("CLOSE ALL; DEALLOCATE ALL; DISCARD TEMP")
-        _thin_out(self._wire, self._schema)
+        _thin_out(self.rows, self._schema)
         self.rows(f"DROP SCHEMA {self._schema} CASCADE; CREATE SCHEMA {self._schema}")
 
     def answer_calls(self, answer: Answer) -> None:
@@ -159,7 +159,7 @@ class PostgresHost(ApplyingHost):
             f" WHERE relnamespace = to_regnamespace('{name}') AND pid <> pg_backend_pid()"
             " AND database = (SELECT oid FROM pg_database WHERE datname = current_database())"
         )
-        _thin_out(self._wire, name)
+        _thin_out(self._wire.rows, name)
         self._wire.rows(f"DROP SCHEMA IF EXISTS {name} CASCADE")
         if self._uses_role:
             self._wire.rows(f"DROP ROLE IF EXISTS {name}")
