@@ -117,7 +117,8 @@ def test_a_case_loads_each_row_of_a_dump_once_however_it_is_spelt(tmp_path):
 
 def test_a_column_is_placed_where_it_was_added_to_its_own_table():
     texts = ["CREATE TABLE a (n INT)", "CREATE TABLE b (late INT)", "ALTER TABLE a\nADD late INT"]
-    newest = iter([10, 20, 20])
+    # The first answer is to the statement with which it sets itself up.
+    newest = iter([None, 10, 20, 20])
     origins = Origins(SimpleNamespace(rows=lambda _: [(next(newest),)]))
     for number, text in enumerate(texts):
         origins.record(Command(text, Location(str(number), 1, 1)))
