@@ -335,3 +335,16 @@ def test_another_locale_or_time_zone_has_a_note_of_its_own(path, statement, said
         notes = [each for each in schema.outline.notes if "run and port under" in each.message]
     assert [each.location.line for each in notes] == [2] * bool(said)
     assert all(re.search(said, each.message) for each in notes)
+
+
+def test_a_file_that_runs_out_of_locks_goes_on(tmp_path):
+    # Each statement takes about half of the locks that the local server has room for.
+    locks = "SELECT count(pg_advisory_xact_lock({}, n)) FROM generate_series(1, 30000) AS n;"
+    files = {
+        "sqlparity.toml": '[topics.a]\nschema = ["db"]\nqueries = ["q.sql"]',
+        "db/1.sql": "".join(map(locks.format, range(6))) + "CREATE TABLE t AS SELECT 7 AS n",
+        "q.sql": "SELECT n FROM t",
+        "fixtures/a/all/q.expected.csv": "n\n7\n",
+    }
+    done = cli("run", "--engine=postgres", cwd=write_files(tmp_path, files))
+    assert "1 passed" in done.stdout, done.stdout + done.stderr
