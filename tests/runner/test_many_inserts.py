@@ -12,7 +12,7 @@ from sqlparity._core.scripts import SchemaFile
 from sqlparity._core.targets import PortSettings, Target
 from sqlparity._engines.postgres.applying.origins import Origins
 from sqlparity._engines.postgres.wire import PostgresWire
-from sqlparity._runner.compiling import schemas
+from sqlparity._runner.compiling import applied_schemas, schemas
 from sqlparity._runner.compiling.compile_cache import CompileCache
 from sqlparity._runner.compiling.dumps import may_store_time, without_plain_inserts
 from sqlparity._runner.compiling.programs import SchemaProgram
@@ -152,7 +152,7 @@ def test_a_long_value_among_the_rows_makes_its_column_long(tmp_path):
 
 
 def test_transpile_keeps_all_rows_of_a_lone_file(monkeypatch):
-    monkeypatch.setattr(schemas, "MOST_ROWS_TRANSPILED", 10)
+    monkeypatch.setattr(applied_schemas, "MOST_ROWS_TRANSPILED", 10)
     with closing(CompileCache()) as cache:
         schema = schemas.schema_of_text(TABLE + "".join(INSERTS), PortSettings(), cache)
         assert schema.is_applied

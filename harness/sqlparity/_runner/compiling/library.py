@@ -6,10 +6,11 @@ from pathlib import Path
 from sqlparity._core.errors import CannotRunError, SuiteError
 from sqlparity._core.scripts import Script
 from sqlparity._core.targets import SOURCE, PortSettings
+from sqlparity._runner.compiling.applied_schemas import Server
 from sqlparity._runner.compiling.compile_cache import CompileCache
 from sqlparity._runner.compiling.long_values import typed_program, with_long_columns
 from sqlparity._runner.compiling.programs import Program, SchemaProgram
-from sqlparity._runner.compiling.schemas import Server, schema_of
+from sqlparity._runner.compiling.schemas import schema_of
 from sqlparity._runner.memo import Memo, attempt
 from sqlparity._suite.model import Case, Query, Topic
 from sqlparity._suite.scripts.queries import read_query

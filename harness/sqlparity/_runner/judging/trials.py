@@ -20,9 +20,10 @@ from sqlparity._core.tables import Table
 from sqlparity._core.targets import SOURCE, PortSettings, Target
 from sqlparity._core.types import Kind, Row, Value
 from sqlparity._runner.compiling import routines
+from sqlparity._runner.compiling.applied_schemas import Server
 from sqlparity._runner.compiling.handwritten import may_write, read_handwritten
 from sqlparity._runner.compiling.programs import Program
-from sqlparity._runner.compiling.schemas import Server, program_of_text
+from sqlparity._runner.compiling.schemas import program_of_text
 from sqlparity._runner.judging.blame import (
     SourceRaisedError,
     blaming_the_source,

@@ -15,11 +15,12 @@ from sqlparity._core.targets import SOURCE, PortSettings, Target
 from sqlparity._core.types import Kind, SqlType
 from sqlparity._engines.connect import connect
 from sqlparity._engines.provisioning.private import private_server
+from sqlparity._runner.compiling.applied_schemas import AppliedSchema
 from sqlparity._runner.compiling.compile_cache import CompileCache
 from sqlparity._runner.compiling.handwritten import read_handwritten
 from sqlparity._runner.compiling.long_values import typed_program, with_long_columns
 from sqlparity._runner.compiling.programs import Program, SchemaProgram
-from sqlparity._runner.compiling.schemas import AppliedSchema, schema_of
+from sqlparity._runner.compiling.schemas import schema_of
 from sqlparity._runner.memo import Memo
 from sqlparity._runner.translating.topics import TranslatedTopic
 from sqlparity._suite.model import Query, TableRows, Topic
