@@ -97,6 +97,8 @@ DO $$ BEGIN
             level, level - 1);
     END LOOP;
 END $$;
+CREATE FUNCTION relay(n int) RETURNS int LANGUAGE sql RETURN counted(n);
+CREATE FUNCTION far(n int) RETURNS int LANGUAGE sql RETURN relay(n);
 CREATE VIEW recounted AS SELECT counted(1);
 CREATE TABLE tallies (n bigint DEFAULT held(1));
 CREATE FUNCTION fair() RETURNS SETOF banded LANGUAGE sql

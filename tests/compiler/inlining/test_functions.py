@@ -65,6 +65,7 @@ REFUSED = {
     "beside_a_variadic": ("SELECT 1,\n  many(1, 2)", "many", "may be variadic"),
     "too_large": ("SELECT 1,\n  huge(1)", "huge", "over 5,000 parts"),
     "doubling": ("SELECT 1,\n  pair_10(id) FROM items", "pair_10", "over 1,000 calls"),
+    "in_a_nest": ("SELECT 1,\n  far(1)", "far", "of counted(), which is refused because it uses"),
     "in_a_view_too": (
         "--\n  SELECT * FROM recounted",
         "counted",
@@ -95,8 +96,8 @@ REFUSED = {
     ),
     "half_written_under_a_stable_call": (
         "UPDATE items SET stock =\n  soon()",
-        "next_id",
-        "reads 'items', which this statement writes",
+        "soon",
+        "next_id(), which is refused because it is VOLATILE and reads 'items'",
     ),
 }
 
@@ -126,6 +127,7 @@ def test_only_the_other_targets_refuse_and_they_say_why_and_where(results, name)
     for each in others:
         assert each.status is Status.REFUSED
         assert f"the function {function}() cannot be ported" in each.message
+        assert each.message.count("() cannot be ported") == 1
         assert reason in each.message
         place = each.location
         assert (place.path.endswith(f"{name}.sql"), place.line, place.column) == (True, 2, 3)

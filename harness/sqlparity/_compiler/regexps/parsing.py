@@ -95,7 +95,7 @@ class Parser:
 
     def _group(self, number: int | None, depth: int) -> Group:
         if depth > _DEEPEST:
-            raise UnportedError(f"groups nested over {_DEEPEST} deep")
+            raise UnportedError(f"a pattern with groups nested over {_DEEPEST} deep")
         branches = [self._branch(depth)]
         while self._take(r"\|"):
             branches.append(self._branch(depth))

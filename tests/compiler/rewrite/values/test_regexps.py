@@ -103,6 +103,7 @@ def test_checks_and_domains_keep_their_patterns(parity, target, code, raises):
         ("regexp_replace(s, 'a', s)", "replacement is not a constant"),
         (r"s ~ '(a)\1'", "back-reference"),
         ("s ~ 'a(?=b)'", "lookahead"),
+        (f"s ~ '{'(' * 51}a{')' * 51}'", "a pattern with groups nested over 50 deep is only"),
         ("s ~ 'a{2,1}'", "invalid at its character"),
         ("s ~ '(?n)^a'", "at each line"),
         ("regexp_like(s, 'a', 'g')", "the flag 'g'"),

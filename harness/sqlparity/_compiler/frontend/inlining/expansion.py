@@ -182,7 +182,7 @@ def expanding(call: Call, node: exp.Expr, scope: Scope, bind: BindValue) -> Iter
 
 def leave_to_postgres(node: exp.Expr, error: RefusalError, binder: Binder) -> None:
     """Note that the other targets must refuse a call."""
-    binder.limits.append(call_refusal(node, node.name, reason_of(error)))
+    binder.limits.append(call_refusal(node, node.name, reason_of(error), binder))
 
 
 def _as_column(node: exp.Expr) -> exp.Expr:

@@ -36,6 +36,8 @@ BindValue = Callable[[exp.Expr, Scope], exp.Expr]
 # Each level of calls may multiply a tree, and the calls that make it.
 _MOST_NODES = 5000
 _MOST_CALLS = 1000
+_TOO_MANY_CALLS = f"written out, it makes over {_MOST_CALLS:,} calls"
+_LEADS_TO = "it leads to a call of"
 _IN_THE_CATALOG = Location("<catalog>")
 
 
@@ -65,7 +67,7 @@ def apart(binder: Binder, place: Location, function: FunctionDef | None = None) 
     """Lend a binder for pieces. What it finds counts for the statement only if all goes well."""
     calls = binder.calls if binder.calling else count(1)
     if next(calls) > _MOST_CALLS:
-        raise RefusalError(f"written out, it makes over {_MOST_CALLS:,} calls")
+        raise RefusalError(_TOO_MANY_CALLS)
     calling = (*binder.calling, function) if function else binder.calling
     inner = replace(
         binder, parameters={}, limits=[], reads={}, views={}, calling=calling, calls=calls
@@ -104,10 +106,17 @@ def reason_of(error: RefusalError) -> str:
     return error.message.partition("; ")[0]
 
 
-def call_refusal(place: exp.Expr, function: str, reason: str) -> RefusalError:
-    """Make the error with which the other targets refuse a call."""
+def call_refusal(place: exp.Expr, function: str, reason: str, binder: Binder) -> RefusalError:
+    """Make the error with which the other targets refuse a call.
+
+    Of a nest of calls, it names only the outermost and the one at fault.
+    """
     instead = "write out what it does, or add a hand-written file for this target"
-    return refusal(place, f"the function {function}() cannot be ported: {reason}", instead)
+    if not binder.calling:
+        reason = f"the function {function}() cannot be ported: {reason}"
+    elif function != binder.calling[0].name and not reason.startswith((_LEADS_TO, _TOO_MANY_CALLS)):
+        reason = f"{_LEADS_TO} {function}(), which is refused because {reason}"
+    return refusal(place, reason, instead)
 
 
 def half_written(table: str) -> str:

@@ -36,7 +36,7 @@ def note_volatile_reads(view: ViewDef, place: exp.Expr, binder: Binder) -> None:
     for table, function in view.bound.volatile_reads:
         binder.volatile_reads[table] = function
         if table in binder.written:
-            binder.limits.append(call_refusal(place, function, half_written(table)))
+            binder.limits.append(call_refusal(place, function, half_written(table), binder))
 
 
 def _calls_before_writing(statement: exp.Expr, functions: _Functions) -> bool:
