@@ -80,6 +80,47 @@ def test_the_vendors_parser_accepts_each_deep_nest(target):
     assert [str(error) for text in texts for error in vendor_errors(target, text)] == []
 
 
+CUT_BY_QUOTIENT = f"length({nested('s', 'right(@, 100 / n)', 5)})"
+QUOTIENT = nested("100 / n", "greatest(@ - 1, n, id)", 4)
+# The port copies each guard, or negates it.
+GUARDED = [
+    f"SELECT id, n <> 0 AND {CUT_BY_QUOTIENT} > 5 FROM t",
+    f"SELECT id, (n <> 0 AND {QUOTIENT} > 5)::int FROM t",
+    f"SELECT id, n = 0 OR id > 1 AND {QUOTIENT} > 5 FROM t",
+    f"SELECT id, n <> 0 AND {QUOTIENT} IS DISTINCT FROM n FROM t",
+    f"SELECT id, {CUT} <> 0 AND {QUOTIENT} > 5 FROM t",
+    f"SELECT id, greatest(CASE WHEN n <> 0 THEN {QUOTIENT} # id END, n) FROM t",
+    f"SELECT id, CASE n WHEN 0 THEN 0 ELSE {QUOTIENT} END > 5 FROM t",
+    f"SELECT id, coalesce(nullif(n, 7), {QUOTIENT}) > 5 FROM t",
+    f"SELECT id FROM t WHERE NOT (n = 0 OR {QUOTIENT} BETWEEN SYMMETRIC 12 AND n)",
+    f"SELECT id FROM t WHERE NOT (n <> 0 AND {QUOTIENT} BETWEEN SYMMETRIC 12 AND n)",
+    f"SELECT n, n <> 0 AND {QUOTIENT.replace('id', 'max(id)')} > 5 FROM t GROUP BY n",
+    f"SELECT id, min(n) OVER (PARTITION BY id) <> 0 AND {QUOTIENT} > 5 FROM t",
+    f"UPDATE t SET n = (n <> 0 AND {QUOTIENT} > 5)::int RETURNING id, n",
+    RECURSION.format(f"(n <> 0 AND {QUOTIENT} > 5)::int", STEP),
+    "SELECT id, n <> 0 AND {} > 5 FROM t".format(
+        nested("100 / n", "CASE WHEN id > 0 THEN @ + 1 END", 11)
+    ),
+]
+
+
+@pytest.mark.parametrize("query", GUARDED, ids=range(len(GUARDED)))
+def test_a_long_operand_keeps_its_guard(parity, target, query):
+    parity.check(query, target, SETUP)
+
+
+def test_an_operand_raises_where_its_guard_is_null(parity, target):
+    query = f"SELECT nullif(n, 0) > 0 AND {QUOTIENT} > 5 FROM t"
+    with pytest.raises(Exception, match=r"division by zero|divisor is equal to zero"):
+        parity.rows(query, target, SETUP)
+
+
+def test_guards_within_guards_grow_with_their_depth(target):
+    layer = "(n <> 0 AND greatest(@, 100 / n) > 0)::int"
+    shallow, deep = (words(f"SELECT {nested('n', layer, it)} FROM t", target) for it in (4, 8))
+    assert deep < 3 * shallow
+
+
 def test_a_recursive_member_still_raises(parity):
     query = RECURSION.format(f"CASE WHEN n < 5 THEN {DIVIDED} END", STEP)
     with pytest.raises(Exception, match="division by zero"):

@@ -47,12 +47,19 @@ def share(operand: exp.Expr) -> exp.Expr:
     # Equal operands get equal stand-ins, so that an output column still equals its GROUP BY key.
     stand_in = exp.Var(this=f"shared_{abs(hash(operand))}")
     copy_annotations(operand, stand_in)
-    inside = list(filter(None, map(shared_operand, all_nodes(operand))))
-    height = 1 + max((each.height for each in inside), default=0)
-    own = frozenset(column.table for column in outer_columns(operand))
-    tables = own.union(*(each.tables for each in inside))
-    _OPERAND.set(stand_in, SharedOperand(operand, height, tables))
+    height = 1 + max((each.height for each in _operands_in(operand)), default=0)
+    _OPERAND.set(stand_in, SharedOperand(operand, height, tables_of(operand)))
     return stand_in
+
+
+def tables_of(value: exp.Expr) -> frozenset[str]:
+    """Return the aliases that a value reads, itself or through its stand-ins."""
+    own = frozenset(column.table for column in outer_columns(value))
+    return own.union(*(each.tables for each in _operands_in(value)))
+
+
+def _operands_in(value: exp.Expr) -> list[SharedOperand]:
+    return list(filter(None, map(shared_operand, all_nodes(value))))
 
 
 def shared_operand(node: exp.Expr) -> SharedOperand | None:

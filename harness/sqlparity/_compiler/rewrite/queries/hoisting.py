@@ -1,7 +1,8 @@
 """Putting shared operands back: as copies where that is short, and otherwise computed once.
 
 An operand is computed once by a subquery right where it is used,
-`(SELECT ... FROM (VALUES (operand)) AS v(x))`, so a CASE or WHERE that guarded it still does.
+`(SELECT ... FROM (VALUES (operand)) AS v(x))`, so a CASE or WHERE that guarded it still does. Where
+a guard was itself copied, the subquery encloses all the copies, so the operand repeats its test.
 """
 
 from collections import defaultdict
@@ -69,9 +70,11 @@ def hoist_shared_operands(tree: exp.Expr, context: Context) -> exp.Expr | None:
                     total += sum(note_uses(it.replace(copy_tree(operand.value))) for it in together)
                     continue
                 value, alias = copy_tree(operand.value), context.alias_for(together[0])
-                total += note_uses(value)
                 reads = [use.replace(column_of(alias, value, "x")) for use in together]
-                bind(_smallest_around(reads, operand.tables), value, alias, context)
+                around = _smallest_around(reads, operand.tables)
+                value = conditions.unless(_common_exits(reads, around), value)
+                total += note_uses(value)
+                bind(around, value, alias, context)
                 has_bound = True
     return tree if has_bound else None
 
@@ -143,11 +146,16 @@ def bind(around: exp.Expr, value: exp.Expr, alias: str, context: Context) -> Non
         BINDS.set(test, True)
         return test
 
-    if conditions.is_condition(around):
-        # Below a NOT, false and NULL must be told apart, and EXISTS does not.
-        build.wrap([around, *conditions.negations(around)][-1], as_condition)
-    else:
+    if not conditions.is_condition(around):
         build.wrap(around, lambda body: value_from(source, body))
+        return
+    while isinstance(around.parent, exp.Not):
+        around = around.parent
+    if len(conditions.negations(around)) % 2:
+        # EXISTS makes NULL false, but below a NOT it must count as true.
+        build.wrap(around, lambda body: exp.Not(this=as_condition(exp.Not(this=body))))
+    else:
+        build.wrap(around, as_condition)
 
 
 def value_from(source: exp.Expr, body: exp.Expr) -> exp.Expr:
@@ -169,6 +177,31 @@ def _smallest_around(uses: Sequence[exp.Expr], tables: Set[str]) -> exp.Expr:
     first, *others = (enclosing_values(each, tables) for each in uses)
     around_others = [set(map(id, path)) for path in others]
     return next(node for node in first if all(id(node) in around for around in around_others))
+
+
+def _common_exits(uses: Sequence[exp.Expr], around: exp.Expr) -> list[exp.Expr]:
+    """List the conditions within `around` under which none of the uses is reached."""
+    common = _exits_within(uses[0], around)
+    for use in uses[1:]:
+        if common:
+            own = set(_exits_within(use, around))
+            common = [each for each in common if each in own]
+    return common
+
+
+def _exits_within(node: exp.Expr, around: exp.Expr) -> list[exp.Expr]:
+    """List the exits on the way down to a node that can be tested before `around` instead.
+
+    Those of `around` itself come from the rule that shared the operand, and not from the source.
+    """
+    exits: list[exp.Expr] = []
+    while node is not around and (parent := node.parent) and parent is not around:
+        if isinstance(parent, exp.Select):
+            inner = scopes.source_names(parent)
+            exits = [each for each in exits if sharing.tables_of(each).isdisjoint(inner)]
+        exits = [*conditions.exits_before(node), *exits]
+        node = parent
+    return [each for each in exits if not is_volatile(each)]
 
 
 def enclosing_values(node: exp.Expr, tables: Set[str] = frozenset()) -> list[exp.Expr]:

@@ -4,7 +4,7 @@ from sqlglot import exp
 
 from sqlparity._compiler.analysis.constructs import construct_of
 from sqlparity._compiler.frontend.names.annotate import is_volatile
-from sqlparity._compiler.rewrite import build
+from sqlparity._compiler.rewrite import conditions
 from sqlparity._compiler.rewrite.queries import hoisting
 from sqlparity._compiler.rewrite.rules import Construct, Context, needing, rule
 from sqlparity._compiler.trees import bottom_up, children, column_of
@@ -60,9 +60,8 @@ def _move_out(chain: list[exp.Expr], context: Context) -> None:
         )
     alias = context.fresh("once")
     inner.replace(column_of(alias, inner, "x"))
-    exits = [(condition, exp.Null()) for step in steps for condition in exits_before(step)]
-    value = build.case(*exits, otherwise=inner) if exits else inner
-    hoisting.bind(outer, value, alias, context)
+    exits = [each for step in steps for each in conditions.exits_before(step)]
+    hoisting.bind(outer, conditions.unless(exits, inner), alias, context)
 
 
 def _steps_down(outer: exp.Expr, inner: exp.Expr) -> list[exp.Expr]:
@@ -77,24 +76,3 @@ def _steps_down(outer: exp.Expr, inner: exp.Expr) -> list[exp.Expr]:
         steps.append(node)
         node = node.parent
     return steps[::-1]
-
-
-def exits_before(step: exp.Expr) -> list[exp.Expr]:
-    """List the conditions, in order, under which its parent never evaluates this node."""
-    parent = step.parent
-    if isinstance(parent, exp.Case) and step.arg_key != "this":
-        return [test_of(branch) for branch in parent.args["ifs"][: step.index]]
-    if isinstance(parent, exp.If) and step.arg_key == "true":
-        missed = build.case((test_of(parent), build.number(0)), otherwise=build.number(1))
-        return [build.equals(missed, 1)]
-    if parent and construct_of(parent) == "COALESCE":
-        earlier = parent.expressions[: step.index]
-        return [exp.Not(this=build.is_null(value.copy())) for value in earlier]
-    return []
-
-
-def test_of(branch: exp.Expr) -> exp.Expr:
-    """Return a copy of the condition on which a CASE takes a branch."""
-    test: exp.Expr = branch.this.copy()
-    subject = branch.parent.this if branch.parent else None
-    return test if subject is None else exp.EQ(this=subject.copy(), expression=test)

@@ -14,11 +14,7 @@ from sqlparity._compiler.rewrite import build, conditions
 from sqlparity._compiler.rewrite.queries import hoisting, scopes
 from sqlparity._compiler.rewrite.queries.recursion import recursive_rule
 from sqlparity._compiler.rewrite.rules import Context
-from sqlparity._compiler.targets.tsql.queries.case_depth import (
-    exits_before,
-    limit_case_depth,
-    test_of,
-)
+from sqlparity._compiler.targets.tsql.queries.case_depth import limit_case_depth
 from sqlparity._compiler.trees import (
     all_nodes,
     children,
@@ -99,13 +95,10 @@ class _Joiner:
         """Join the gate of a value, given that of its parent."""
         parent = node.parent
         if isinstance(parent, exp.If) and node.arg_key == "true":
-            return self._passing(test_of(parent), gate)
-        if isinstance(parent, exp.Connector) and node.arg_key == "expression":
-            left = copy_tree(parent.this)
-            if isinstance(parent, exp.And) and conditions.only_filters(parent):
-                return self._passing(left, gate)
-            exits = [exp.Not(this=left) if isinstance(parent, exp.And) else left]
-        elif not (exits := exits_before(node)):
+            return self._passing(conditions.test_of(parent), gate)
+        if isinstance(parent, exp.And) and node is parent.right and conditions.only_filters(parent):
+            return self._passing(parent.this, gate)
+        if not (exits := conditions.exits_before(node)):
             return gate()
         passes = build.case(*((it, build.number(0)) for it in exits), otherwise=build.number(1))
         return self._joined(passes, gate(), "reached")
