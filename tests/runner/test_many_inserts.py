@@ -104,7 +104,9 @@ def test_the_rows_of_a_schema_have_the_time_of_the_case(tmp_path):
         "fixtures/a/all/case.toml": "now = 2024-03-14T12:00:00Z",
         "fixtures/a/all/q.expected.csv": "at\n2024-03-14 12:00:00\n",
     }
-    assert [result.status for result in run_suite(tmp_path, files).results] == [Status.PASS]
+    report = run_suite(tmp_path, files)
+    assert [result.status for result in report.results] == [Status.PASS]
+    assert any("compiled one by one" in note.message for note in report.notes)
 
 
 def test_a_case_loads_each_row_of_a_dump_once_however_it_is_spelt(tmp_path):

@@ -35,6 +35,10 @@ from sqlparity._suite.topics.listing import is_numbered
 from sqlparity._syntax.lexer import tokens
 from sqlparity._syntax.postgres.dumps import has_many_rows, is_plain_insert
 
+_SLOW_FOR_THE_CLOCK = (
+    "its many rows may take a value from the clock, so they are compiled one by one, which is slow;"
+    " give them those values, or number the file, as in 001_schema.sql"
+)
 _ROUTINE = re.compile(r"CREATE (OR REPLACE )?(FUNCTION|PROCEDURE|TRIGGER)\b")
 
 
@@ -99,7 +103,7 @@ def _one_file(
     is_whole = attempt(own.is_whole)
     if is_dump and is_whole is True and may_store_time(script, own):
         # Each case has its own time, and PostgreSQL would apply the file once for all of them.
-        is_dump, own = False, read(script)
+        is_dump, own = False, read(script, note=Note(_SLOW_FOR_THE_CLOCK, Location(file.path)))
         is_whole = attempt(own.is_whole)
     if is_whole is True and not (is_dump or _has_rows_that_only_postgres_makes(own)):
         return own
