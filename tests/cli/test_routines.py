@@ -102,7 +102,7 @@ def psql(local_endpoint):
         assert done.returncode == 0, done.stderr
         return done.stdout.splitlines()
 
-    run("CREATE DATABASE games", "postgres")
+    run("CREATE DATABASE games TEMPLATE template0", "postgres")
     yield run
     run("DROP DATABASE games", "postgres")
 

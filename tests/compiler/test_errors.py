@@ -253,12 +253,19 @@ def test_a_hand_written_port_is_not_excused_by_the_order_of_evaluation(trial_of,
     assert (result.status, result.broken_assumptions) == (Status.ERROR, ())
 
 
-@pytest.mark.parametrize("step", ["({})::small_positive", "(({}) > ALL ('{{1,2,3,4}}'))::int"])
-def test_a_test_that_doubles_at_each_level_is_refused(target, step):
+def nested(step, depth):
+    return query(reduce(lambda inner, _: step.format(inner), range(depth), "one"))
+
+
+def test_a_test_that_doubles_at_each_level_is_refused(target):
     with pytest.raises(RefusalError):
-        compiled(
-            query(reduce(lambda inner, _: step.format(inner), range(30), "one")), target, SETUP
-        )
+        compiled(nested("(({}) > ALL ('{{1,2,3,4}}'))::int", 30), target, SETUP)
+
+
+def test_the_test_of_a_domain_does_not_double_at_each_level(target):
+    ports = (compiled(nested("({})::small_positive", n), target, SETUP) for n in (10, 30))
+    shallow, deep = (len(port.text.split()) for port in ports)
+    assert deep < 4 * shallow
 
 
 def test_postgres_passes_with_values_that_python_has_no_type_for(trial_of):
