@@ -111,15 +111,15 @@ def transition(before: Catalog, after: Catalog, statements: Sequence[str] = ()) 
     kept = set(map(id, before.entries))
     changed = [each for each in after.entries if id(each) not in kept and isinstance(each, Table)]
     old = {t.sql: t for new in changed for t in tables_having(new.sql, before) if t.sql == new.sql}
-    had = [d for table in changed if table.sql in old for d in devices(old[table.sql], before)]
+    altered = [(old[table.sql], table) for table in changed if table.sql in old]
+    had = [device for was, _ in altered for device in devices(was, before)]
     needs = [device for table in changed for device in devices(table, after)]
-    earlier = ((old[table.sql], table.declared) for table in changed if table.sql in old)
-    loosened = [table for table, declared in earlier if not {*table.declared} <= {*declared}]
+    loosened = [was for was, table in altered if not {*was.declared} <= {*table.declared}]
     steps = [
         *(device.removal for device in reversed(_lacking(had, needs))),
         *released_keys(loosened, after),
         *statements,
-        *(sql for table in changed if table.sql in old for sql in breaches(old[table.sql], table)),
+        *(sql for was, table in altered for sql in breaches(was, table)),
         *(device.creation for device in _lacking(needs, had)),
     ]
     return Action("; ".join(filter(None, steps)) or "SELECT", after)
