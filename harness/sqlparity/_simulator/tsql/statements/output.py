@@ -53,13 +53,13 @@ class Output:
         self._rows = Scope(scope.context)
         self._rows.clause = Clause.WHERE
         self._offered: list[Carried] = []
-        clauses = write.args.get("returning") or ()
-        if clauses and not isinstance(write, exp.Delete):
-            self._offer(Image.AFTER.value, Image.AFTER, table)
-        if clauses and not isinstance(write, exp.Insert):
-            self._offer(Image.BEFORE.value, Image.BEFORE, table)
-        for source in others if clauses else ():
-            self._offer(source.key, source, source.relation)
+        if clauses := write.args.get("returning") or ():
+            if not isinstance(write, exp.Delete):
+                self._offer(Image.AFTER.value, Image.AFTER, table)
+            if not isinstance(write, exp.Insert):
+                self._offer(Image.BEFORE.value, Image.BEFORE, table)
+            for source in others:
+                self._offer(source.key, source, source.relation)
         self._has_verb = isinstance(write, exp.Merge)
         self._storing, self._answer = "", None
         for clause in clauses:
