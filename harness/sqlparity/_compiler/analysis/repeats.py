@@ -52,12 +52,14 @@ def _joins_on_carried(statement: exp.Expr) -> bool:
 
 def _of_set_operation(query: exp.SetOperation) -> list[exp.Expr]:
     columns = [[each.unalias() for each in values] for values in given_columns(query)]
-    carried = [values for values in columns if any(map(_is_carried, values))]
-    origins = [list(map(_origin, values)) for values in columns] if carried else []
+    if not any(_is_carried(value) for values in columns for value in values):
+        return []
+    origins = Origins()
+    found = [[_origin(value, origins) for value in values] for values in columns]
     return [
         value
-        for values in carried
-        if _is_of_one_row(list(map(_origin, values)), origins, query.root())
+        for values, own in zip(columns, found, strict=True)
+        if any(map(_is_carried, values)) and _is_of_one_row(own, found, query.root())
         for value in values
     ]
 
@@ -76,11 +78,11 @@ def _is_of_one_row(own: list[_Origin], columns: list[list[_Origin]], statement: 
     return bool(table.primary_key) and all(each in columns for each in wanted)
 
 
-def _origin(value: exp.Expr) -> _Origin:
+def _origin(value: exp.Expr, origins: Origins) -> _Origin:
     path: tuple[str, ...] = ()
     while isinstance(value, exp.Column) and value.table not in path:
         path += (value.table,)
-        if not (definitions := Origins().definitions_of(value)):
+        if not (definitions := origins.definitions_of(value)):
             return path, value.name
         value = exp.Null() if definitions[1:] else definitions[0].unalias()
     return ("",), ""
