@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import partial
 from itertools import chain, islice
 from pathlib import Path
@@ -38,6 +38,9 @@ from sqlparity._syntax.postgres.dumps import has_many_rows, is_plain_insert
 _SLOW_FOR_THE_CLOCK = (
     "its many rows may take a value from the clock, so they are compiled one by one, which is slow;"
     " give them those values, or number the file, as in 001_schema.sql"
+)
+_FOR_PLAIN_NAMES = (
+    "the schema is read without PostgreSQL, so that its tables keep their plain names"
 )
 _ROUTINE = re.compile(r"CREATE (OR REPLACE )?(FUNCTION|PROCEDURE|TRIGGER)\b")
 
@@ -83,45 +86,69 @@ def _one_file(
     if isinstance(script, SqlParityError):
         with _clearer_than(script):
             return AppliedSchema([file], (read_commands(file),), settings, cache, server)
-    read = partial(SchemaProgram, settings=settings, cache=cache)
     if any(isinstance(step, Repeat) for step in script.steps):
-        return read(script)
-    is_dump = has_many_rows(file.text)
-    own = read(without_plain_inserts(script) if is_dump else script)
+        return SchemaProgram(script, settings, cache)
+    return _ParsedFile(file, script, settings, cache, server, has_many_rows(file.text)).schema()
 
-    def apply() -> AppliedSchema:
-        # The script has the statements of what the file includes.
-        applied = AppliedSchema([file], (_commands_of(script),), settings, cache, server)
-        applied.transpiles_all_rows = is_dump
+
+@dataclass(frozen=True)
+class _ParsedFile:
+    """A lone file that either reader may take. If it `is_dump`, PostgreSQL takes its rows."""
+
+    file: SchemaFile
+    script: Script
+    settings: PortSettings
+    cache: CompileCache
+    server: Server
+    is_dump: bool
+
+    def schema(self) -> SchemaProgram:
+        script = without_plain_inserts(self.script) if self.is_dump else self.script
+        own = SchemaProgram(script, self.settings, self.cache)
+        # The compiler never takes in a routine, so its reading matters only if PostgreSQL's fails.
+        if any(map(_defines_routine, statements_of(script.steps))):
+            with suppress(SqlParityError):
+                if (applied := _prepared(self._by_postgres(), self.server)).is_all_in_public:
+                    return applied
+        return self._choose(own)
+
+    def _choose(self, own: SchemaProgram) -> SchemaProgram:
+        """Keep the compiler's `own` reading if that leaves nothing to PostgreSQL."""
+        is_whole = attempt(own.is_whole)
+        if isinstance(is_whole, SqlParityError):
+            with _clearer_than(is_whole):
+                return self._by_postgres()
+        if is_whole and self.is_dump and may_store_time(self.script, own):
+            # Each case has its own time, and PostgreSQL would apply the file once for all of them.
+            with_rows = self._by_compiler(Note(_SLOW_FOR_THE_CLOCK, Location(self.file.path)))
+            return replace(self, is_dump=False)._choose(with_rows)
+        if is_whole and not self.is_dump and not _has_rows_that_only_postgres_makes(own):
+            return own
+        return self._by_postgres_if_possible(own, is_whole)
+
+    def _by_postgres_if_possible(self, own: SchemaProgram, is_whole: bool) -> SchemaProgram:
+        try:
+            applied = _prepared(self._by_postgres(), self.server)
+        except (CannotRunError, InvalidSqlError) as error:
+            if self.is_dump and isinstance(error, InvalidRowsError):
+                raise
+            if self.is_dump and is_whole:
+                return self._by_compiler()
+            message = f"the schema is read without PostgreSQL, so only in part: {error.message}"
+            return self._by_compiler(Note(message, error.location))
+        if applied.has_elsewhere(own.table_names()):
+            return self._by_compiler(Note(_FOR_PLAIN_NAMES, Location(self.file.path)))
         return applied
 
-    # The compiler never takes in a routine, so its reading matters only if PostgreSQL's fails.
-    if own.script and any(map(_defines_routine, statements_of(own.script.steps))):
-        with suppress(SqlParityError):
-            if (applied := _prepared(apply(), server)).is_all_in_public:
-                return applied
-    is_whole = attempt(own.is_whole)
-    if is_dump and is_whole is True and may_store_time(script, own):
-        # Each case has its own time, and PostgreSQL would apply the file once for all of them.
-        is_dump, own = False, read(script, note=Note(_SLOW_FOR_THE_CLOCK, Location(file.path)))
-        is_whole = attempt(own.is_whole)
-    if is_whole is True and not (is_dump or _has_rows_that_only_postgres_makes(own)):
-        return own
-    if isinstance(is_whole, SqlParityError):
-        with _clearer_than(is_whole):
-            return apply()
-    try:
-        applied = _prepared(apply(), server)
-    except (CannotRunError, InvalidSqlError) as error:
-        if is_dump and isinstance(error, InvalidRowsError):
-            raise
-        message = f"the schema is read without PostgreSQL, so only in part: {error.message}"
-        is_complete = is_dump and is_whole
-        return read(script, note=None if is_complete else Note(message, error.location))
-    if applied.has_elsewhere(own.table_names()):
-        message = "the schema is read without PostgreSQL, so that its tables keep their plain names"
-        return read(script, note=Note(message, Location(file.path)))
-    return applied
+    def _by_compiler(self, note: Note | None = None) -> SchemaProgram:
+        return SchemaProgram(self.script, self.settings, self.cache, note)
+
+    def _by_postgres(self) -> AppliedSchema:
+        # The script has the statements of what the file includes.
+        migrations = (_commands_of(self.script),)
+        applied = AppliedSchema([self.file], migrations, self.settings, self.cache, self.server)
+        applied.transpiles_all_rows = self.is_dump
+        return applied
 
 
 def _defines_routine(statement: Statement) -> bool:
