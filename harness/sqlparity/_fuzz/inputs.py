@@ -11,6 +11,7 @@ from hypothesis import strategies as st
 from sqlparity._compiler.api import Aims, Role
 from sqlparity._core.compiled import Compiled
 from sqlparity._core.errors import Location, did_you_mean
+from sqlparity._core.ordering import reachable
 from sqlparity._core.scripts import statements_of
 from sqlparity._core.sessions import Bind
 from sqlparity._core.tables import Column, Table
@@ -209,10 +210,8 @@ def _table_makers(trial: Trial, vocabulary: Vocabulary, aims: Aims) -> Iterator[
 
 
 def _with_parents(names: Collection[str], tables: Sequence[Table]) -> set[str]:
-    found = set(names)
-    while more := {k.parent for t in tables if t.name in found for k in t.foreign_keys} - found:
-        found |= more
-    return found
+    parents = {table.name: [key.parent for key in table.foreign_keys] for table in tables}
+    return reachable(names, lambda name: parents.get(name, ()))
 
 
 def _meeting(
