@@ -109,6 +109,12 @@ def test_a_long_operand_keeps_its_guard(parity, target, query):
     parity.check(query, target, SETUP)
 
 
+@pytest.mark.parametrize("operand", ["(SELECT min(id) + 1 FROM t)", CUT])
+@pytest.mark.parametrize("operator", [">=", "<"])
+def test_a_guarded_operand_does_not_hide_its_unguarded_twin(parity, target, operator, operand):
+    parity.check(f"SELECT id, (id, n) {operator} ({operand}, 3) FROM t", target, SETUP)
+
+
 def test_an_operand_raises_where_its_guard_is_null(parity, target):
     query = f"SELECT nullif(n, 0) > 0 AND {QUOTIENT} > 5 FROM t"
     with pytest.raises(Exception, match=r"division by zero|divisor is equal to zero"):

@@ -69,10 +69,13 @@ def hoist_shared_operands(tree: exp.Expr, context: Context) -> exp.Expr | None:
                 if _stays_copied(operand.value, together, context):
                     total += sum(note_uses(it.replace(copy_tree(operand.value))) for it in together)
                     continue
-                value, alias = copy_tree(operand.value), context.alias_for(together[0])
-                reads = [use.replace(column_of(alias, value, "x")) for use in together]
-                around = _smallest_around(reads, operand.tables)
-                value = conditions.unless(_common_exits(reads, around), value)
+                around = _smallest_around(together, operand.tables)
+                exits = _common_exits(together, around)
+                value = conditions.unless(exits, copy_tree(operand.value))
+                # One name hides another within it, so only what is guarded alike may share one.
+                alias = context.alias_for(value if exits else together[0])
+                for use in together:
+                    use.replace(column_of(alias, operand.value, "x"))
                 total += note_uses(value)
                 bind(around, value, alias, context)
                 has_bound = True
