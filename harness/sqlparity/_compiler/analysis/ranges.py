@@ -202,6 +202,8 @@ def _call(name: str, given: list[exp.Expr]) -> Range | None:
         return NOT_NEGATIVE
     if name in ("round", "trunc", "ceil", "floor") and not given[1:]:
         return _rounded(range_of(given[0]))
+    if name == "width_bucket":
+        return Range(0, max(range_of(given[-1]).high, 0) + 1)
     if name in ("min", "max", "nullif"):
         return range_of(given[0])
     if name in ("coalesce", "greatest", "least"):

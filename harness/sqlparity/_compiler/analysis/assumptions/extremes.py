@@ -16,9 +16,12 @@ from sqlparity._compiler.frontend.types.overloads import MOMENTS
 from sqlparity._core.types import Kind
 
 _OPERATORS = (exp.Add, exp.Sub, exp.Mul, exp.Div)
+_GROWING = ("abs", "width_bucket")
 _STEEP = ("exp", "power", "cot")
 _PICKING = ("min", "max", "count", "percentile_disc")
 _MAKING_DATES = ("make_date", "make_timestamp", "make_timestamptz", "date_bin", "date_trunc")
+# Within these, the distance of two floats times any count of buckets is a float too.
+_BEYOND_BUCKETS = "value <> 0 AND abs(value) NOT BETWEEN 1e-290 AND 1e290"
 _OUTSIDE_YEARS = "extract(year FROM value) NOT BETWEEN 1 AND 9999"
 
 
@@ -26,7 +29,9 @@ def integer_range(goes_on: Callable[[exp.Expr], bool]) -> Finder:
     """Make the finder of overflows, in the operators and casts for which the target `goes_on`."""
 
     def find(node: exp.Expr) -> Iterator[AssumptionUse]:
-        is_computed = isinstance(node, (*_OPERATORS, exp.Neg, exp.Cast)) or call_name(node) == "abs"
+        is_computed = (
+            isinstance(node, (*_OPERATORS, exp.Neg, exp.Cast)) or call_name(node) in _GROWING
+        )
         if not (is_computed and has_facts(node) and type_of(node).is_integer):
             return
         is_in_days = isinstance(node, exp.Sub) and type_of(node.this).kind is Kind.DATE
@@ -45,6 +50,9 @@ def number_range(least: str, greatest: str) -> Finder:
             is_numeric = type_of(node).kind is Kind.DECIMAL or isinstance(node, exp.Cast)
             breach = beyond_numerics if is_numeric else "NOT abs(value) < 'Infinity'"
             yield AssumptionUse(names.NUMBER_RANGE, whole_call(node), False, breach)
+        for each in node.expressions if call_name(node) == "width_bucket" else ():
+            if type_of(each).is_float and _is_unbounded(each):
+                yield AssumptionUse(names.NUMBER_RANGE, each, False, _BEYOND_BUCKETS)
 
     return find
 
