@@ -30,11 +30,12 @@ from sqlparity._compiler.printing.printer import print_tree
 from sqlparity._compiler.printing.scripts import heading_for, script_text
 from sqlparity._compiler.rewrite.writes.proposals import KEPT_CHECKS
 from sqlparity._compiler.target import TargetDef
-from sqlparity._compiler.trees import copy_tree, nodes_of, outputs
+from sqlparity._compiler.trees import copy_tree, outputs
 from sqlparity._compiler.writes import defaulted_columns, writes_in, written_table
 from sqlparity._core.compiled import ALWAYS, Assumption, Compiled
 from sqlparity._core.errors import RefusalError
 from sqlparity._core.scripts import Repeat, Statement, Step, map_statements
+from sqlparity._syntax.queries.walks import nodes_of
 
 
 def compile_script(analysis: Analysis, target: TargetDef) -> Compiled:

@@ -22,7 +22,8 @@ from sqlparity._compiler.facts import (
     with_facts_of,
 )
 from sqlparity._compiler.frontend.types.datatypes import data_type
-from sqlparity._compiler.trees import WRITES, all_nodes, copy_tree, items_in, rewritten
+from sqlparity._compiler.trees import WRITES, copy_tree, items_in, rewritten
+from sqlparity._syntax.queries.walks import all_nodes
 
 # The actions of a MERGE that are only a word.
 DELETE, NOTHING = "DELETE", "DO NOTHING"

@@ -16,10 +16,11 @@ from sqlparity._compiler.facts import UNKNOWN, Facts, facts, has_facts, type_of
 from sqlparity._compiler.frontend.types.calls import call_name, is_aggregate
 from sqlparity._compiler.frontend.types.constants import integer_of
 from sqlparity._compiler.printing.printer import print_tree
-from sqlparity._compiler.trees import all_nodes, children, copy_tree, nodes_of
+from sqlparity._compiler.trees import copy_tree
 from sqlparity._compiler.writes import changed_columns, writes_in, written_table
 from sqlparity._core.shapes import TableColumn
 from sqlparity._core.types import Kind, SqlType
+from sqlparity._syntax.queries.walks import all_nodes, children, nodes_of
 
 
 class Role(Enum):

@@ -12,9 +12,10 @@ from sqlparity._compiler.catalog import Bound
 from sqlparity._compiler.frontend.types.calls import arguments, call_name, sort_keys
 from sqlparity._compiler.frontend.types.signatures import COLLECTORS
 from sqlparity._compiler.places import location
-from sqlparity._compiler.trees import branches, group_keys, is_assignment, items_in, top_down
+from sqlparity._compiler.trees import branches, group_keys, is_assignment, items_in
 from sqlparity._core.errors import Note
 from sqlparity._core.randomness import RANDOM_FUNCTIONS, UUID_FUNCTIONS
+from sqlparity._syntax.queries.walks import top_down
 
 _BY_POSITION = frozenset(
     ["row_number", "ntile", "lag", "lead", "first_value", "last_value", "nth_value"]

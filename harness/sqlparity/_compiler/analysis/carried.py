@@ -16,7 +16,8 @@ from sqlparity._compiler.frontend.json import operations as json
 from sqlparity._compiler.frontend.types.array_operations import is_primitive
 from sqlparity._compiler.frontend.types.arrays import converts_unchanged, written_value
 from sqlparity._compiler.frontend.types.calls import call_name, is_distinct
-from sqlparity._compiler.trees import Contents, top_down
+from sqlparity._compiler.trees import Contents
+from sqlparity._syntax.queries.walks import top_down
 
 # Each tells the nodes that some rules have been written for. Those rules must rewrite or refuse
 # every such node on every target, or a general rule would take its operands for plain text.

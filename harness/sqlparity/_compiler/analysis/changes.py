@@ -12,9 +12,10 @@ from sqlparity._compiler.analysis.origins import Origins, given_columns
 from sqlparity._compiler.catalog import Bound, Catalog, TableDef
 from sqlparity._compiler.facts import facts, has_facts
 from sqlparity._compiler.frontend.types.calls import call_name
-from sqlparity._compiler.trees import items_in, names_output, nodes_of
+from sqlparity._compiler.trees import items_in, names_output
 from sqlparity._compiler.writes import assignments_of, inserts_of, writes_in, written_table
 from sqlparity._core.shapes import Changes, TableColumn
+from sqlparity._syntax.queries.walks import nodes_of
 
 
 def has_side_effects(query: Bound) -> bool:

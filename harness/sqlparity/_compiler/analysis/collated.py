@@ -16,7 +16,8 @@ from sqlparity._compiler.collations import Collation, Rules, derived_from
 from sqlparity._compiler.facts import Facts, facts, has_facts, type_of
 from sqlparity._compiler.frontend.types.calls import arguments, call_name
 from sqlparity._compiler.frontend.types.predicates import compared_query
-from sqlparity._compiler.trees import branches, is_assignment, top_down
+from sqlparity._compiler.trees import branches, is_assignment
+from sqlparity._syntax.queries.walks import top_down
 
 # What these give does not depend on the collation, or `rewrite/caseless/` writes them out.
 _PORTED = """

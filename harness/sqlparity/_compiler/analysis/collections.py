@@ -14,7 +14,8 @@ from sqlparity._compiler.frontend.types.row_functions import returns_rows
 from sqlparity._compiler.frontend.types.signatures import COLLECTORS
 from sqlparity._compiler.rewrite.queries import scopes
 from sqlparity._compiler.rewrite.queries.sorting import lone_source
-from sqlparity._compiler.trees import from_items, has_any, nodes_of, own_nodes
+from sqlparity._compiler.trees import from_items, has_any
+from sqlparity._syntax.queries.walks import nodes_of, own_nodes
 
 # Ends the search in a recursive query.
 _MOST_STEPS = 20

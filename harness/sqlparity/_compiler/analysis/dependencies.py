@@ -19,10 +19,10 @@ from sqlparity._compiler.trees import (
     items_in,
     joins_of,
     names_output,
-    nodes_of,
     outputs,
     table_of,
 )
+from sqlparity._syntax.queries.walks import nodes_of
 
 # How many queries deep a key is followed, which bounds the work on a long chain of CTEs.
 _MAX_DEPTH = 12

@@ -10,9 +10,10 @@ from sqlparity._compiler.frontend.types.calls import arguments, call_name
 from sqlparity._compiler.frontend.types.constants import number_of, text_of
 from sqlparity._compiler.frontend.types.digits import digits_of
 from sqlparity._compiler.frontend.types.fields import TIME_FIELDS, field_name
-from sqlparity._compiler.trees import group_keys, own_nodes
+from sqlparity._compiler.trees import group_keys
 from sqlparity._core.types import Kind
 from sqlparity._syntax.intervals import Duration, read_duration
+from sqlparity._syntax.queries.walks import own_nodes
 
 ARITHMETIC = (exp.Add, exp.Sub, exp.Mul, exp.Div, exp.Neg)
 MAKING_MONTHS = ("age", "justify_days", "justify_interval")

@@ -7,7 +7,8 @@ from sqlglot import exp
 from sqlparity._compiler.annotations import Annotation
 from sqlparity._compiler.facts import has_facts
 from sqlparity._compiler.frontend.types.predicates import compared_query
-from sqlparity._compiler.trees import branches, group_keys, names_output, nodes_of, own_nodes
+from sqlparity._compiler.trees import branches, group_keys, names_output
+from sqlparity._syntax.queries.walks import nodes_of, own_nodes
 
 # Marks the occurrences of a GROUP BY key, which must be lowered alike for the target to match them.
 GROUP_KEY = Annotation[bool]("group_key")

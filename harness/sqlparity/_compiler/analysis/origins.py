@@ -7,9 +7,10 @@ from sqlglot import exp
 
 from sqlparity._compiler.facts import facts, has_facts
 from sqlparity._compiler.frontend.types.calls import arguments, call_name
-from sqlparity._compiler.trees import WRITES, branches, children, nodes_of, outputs
+from sqlparity._compiler.trees import WRITES, branches, outputs
 from sqlparity._core.randomness import RANDOM_FUNCTIONS
 from sqlparity._core.shapes import TableColumn
+from sqlparity._syntax.queries.walks import children, nodes_of
 
 # Ends the search in a recursive query.
 _MOST_STEPS = 20

@@ -7,9 +7,9 @@ from sqlglot import exp
 from sqlparity._compiler.analysis.assumptions.uses import STATEMENTS
 from sqlparity._compiler.breaches import ROW_SECURITY
 from sqlparity._compiler.catalog import TABLE, Bound
-from sqlparity._compiler.trees import nodes_of
 from sqlparity._core.compiled import Assumption
 from sqlparity._core.errors import RefusalError
+from sqlparity._syntax.queries.walks import nodes_of
 
 
 def assumed_of_policies(bound: Bound) -> Iterator[Assumption]:

@@ -10,8 +10,9 @@ from sqlparity._compiler.analysis.origins import Origins, given_columns
 from sqlparity._compiler.annotations import WRITTEN_ROW
 from sqlparity._compiler.catalog import TABLE, TableDef
 from sqlparity._compiler.facts import has_facts, type_of
-from sqlparity._compiler.trees import GROUPING_SETS, items_in, nodes_of
+from sqlparity._compiler.trees import GROUPING_SETS, items_in
 from sqlparity._compiler.writes import changed_columns, writes_in, written_table
+from sqlparity._syntax.queries.walks import nodes_of
 
 # The aliases by which a stored row is reached, and the name of one of its columns.
 _Origin = tuple[tuple[str, ...], str]

@@ -11,9 +11,10 @@ from sqlparity._compiler.facts import facts, has_facts, type_of
 from sqlparity._compiler.frontend.types.calls import arguments, call_name
 from sqlparity._compiler.frontend.types.constants import number_of
 from sqlparity._compiler.frontend.types.digits import digits_of
-from sqlparity._compiler.trees import branches, nodes_of
+from sqlparity._compiler.trees import branches
 from sqlparity._core.shapes import ACCUMULATED, LARGEST_RESIDUE, Rounding
 from sqlparity._core.types import Kind
+from sqlparity._syntax.queries.walks import nodes_of
 
 # Two units in the last place of a double.
 _FLOAT_STEP = 2.0**-51

@@ -19,10 +19,11 @@ from sqlparity._compiler.frontend.names.items import column_name, stored_table, 
 from sqlparity._compiler.rewrite import build
 from sqlparity._compiler.rewrite.rules import Context
 from sqlparity._compiler.rewrite.writes.changes import ACTIONS_FOLLOW, matching
-from sqlparity._compiler.trees import column_of, derived, named, nodes_of
+from sqlparity._compiler.trees import column_of, derived, named
 from sqlparity._compiler.writes import changed_columns, written_table
 from sqlparity._core.compiled import Assumption
 from sqlparity._core.ordering import in_order_of_need
+from sqlparity._syntax.queries.walks import nodes_of
 
 # Makes the test that the row with a given alias is to be deleted.
 _IsDoomed = Callable[[str], exp.Expr]

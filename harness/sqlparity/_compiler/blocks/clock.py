@@ -13,9 +13,10 @@ from sqlparity._compiler.frontend.types.infer import CLOCKS
 from sqlparity._compiler.rewrite import build
 from sqlparity._compiler.rewrite.rules import Context
 from sqlparity._compiler.rewrite.writes.inserts import give_values, given_columns
-from sqlparity._compiler.trees import all_nodes, named
+from sqlparity._compiler.trees import named
 from sqlparity._compiler.writes import inserts_of, written_table
 from sqlparity._core.types import Kind, SqlType
+from sqlparity._syntax.queries.walks import all_nodes
 
 _INSTANT = SqlType(Kind.TIMESTAMPTZ)
 

@@ -17,7 +17,6 @@ from sqlparity._compiler.catalog import TABLE, Catalog, Reference, ViewDef, colu
 from sqlparity._compiler.ddl.references import reached_by
 from sqlparity._compiler.rewrite.rules import Context
 from sqlparity._compiler.rewrite.writes.changes import assume_unbroken
-from sqlparity._compiler.trees import nodes_of
 from sqlparity._compiler.writes import (
     assignments_of,
     changed_columns,
@@ -30,6 +29,7 @@ from sqlparity._compiler.writes import (
 )
 from sqlparity._core.compiled import Assumption
 from sqlparity._core.ordering import in_order_of_need
+from sqlparity._syntax.queries.walks import nodes_of
 
 # On a table that is read for the rows that a write has kept, as that write left them.
 READS_WRITTEN = Annotation[Kept]("reads_written")

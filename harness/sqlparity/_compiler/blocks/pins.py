@@ -13,8 +13,9 @@ from sqlparity._compiler.rewrite import build
 from sqlparity._compiler.rewrite.queries import scopes
 from sqlparity._compiler.rewrite.rules import Context
 from sqlparity._compiler.rewrite.writes.changes import matching
-from sqlparity._compiler.trees import Names, bottom_up, copy_tree, from_items, named
+from sqlparity._compiler.trees import Names, copy_tree, from_items, named
 from sqlparity._compiler.writes import other_items, written_table
+from sqlparity._syntax.queries.walks import bottom_up
 
 
 def identifying(item: exp.Expr, block: BlockWriter, context: Context) -> list[exp.Alias]:

@@ -19,8 +19,9 @@ from sqlparity._compiler.locks import LOCK
 from sqlparity._compiler.places import refusal
 from sqlparity._compiler.rewrite.queries.scopes import cte_references
 from sqlparity._compiler.rewrite.rules import Context
-from sqlparity._compiler.trees import WRITES, Names, copy_tree, items_in, nodes_of
+from sqlparity._compiler.trees import WRITES, Names, copy_tree, items_in
 from sqlparity._compiler.writes import deletes, writes_in, written_table
+from sqlparity._syntax.queries.walks import nodes_of
 
 
 def plan(statement: exp.Expr, block: BlockWriter, context: Context) -> list[Step]:

@@ -10,7 +10,8 @@ from sqlparity._compiler.rewrite.queries.ctes import needed_ctes
 from sqlparity._compiler.rewrite.queries.recursion import is_recursive
 from sqlparity._compiler.rewrite.queries.scopes import cte_references
 from sqlparity._compiler.rewrite.rules import Context
-from sqlparity._compiler.trees import WRITES, copy_tree, items_in, joins_of, nodes_of
+from sqlparity._compiler.trees import WRITES, copy_tree, items_in, joins_of
+from sqlparity._syntax.queries.walks import nodes_of
 
 
 def with_ctes(tree: exp.Expr, ctes: Mapping[str, exp.CTE]) -> exp.Expr:

@@ -12,11 +12,12 @@ from sqlparity._compiler.facts import facts, type_of
 from sqlparity._compiler.frontend.types.calls import call_name
 from sqlparity._compiler.frontend.types.sizes import is_long
 from sqlparity._compiler.rewrite.writes.lengths import stored_values
-from sqlparity._compiler.trees import all_nodes, facts_in
+from sqlparity._compiler.trees import facts_in
 from sqlparity._compiler.writes import writes_in, written_table
 from sqlparity._core.shapes import TableColumn
 from sqlparity._core.tables import LongColumns
 from sqlparity._core.types import SHORT_CHARACTERS
+from sqlparity._syntax.queries.walks import all_nodes
 
 _GROWING = ("repeat", "lpad", "rpad", "replace", "_agg")
 

@@ -5,7 +5,7 @@ import re
 from sqlglot import exp
 from sqlglot.generator import Generator
 
-from sqlparity._compiler.trees import children
+from sqlparity._syntax.queries.walks import children
 
 _LONGEST_UNBROKEN = 72
 # With the parents that print such a node as it stands, and so take its text instead.

@@ -17,8 +17,9 @@ from sqlparity._compiler.printing.layout import (
     with_tidy_lines,
 )
 from sqlparity._compiler.printing.parentheses import needs_parentheses
-from sqlparity._compiler.trees import bottom_up, has_any, keeping_comments, put
+from sqlparity._compiler.trees import has_any, keeping_comments, put
 from sqlparity._core.scripts import placeholder
+from sqlparity._syntax.queries.walks import bottom_up
 
 _NAMES = (exp.Identifier, exp.Column)
 # Up to its last underscores, since a real line break after it would supply those.

@@ -19,8 +19,9 @@ from sqlparity._compiler.rewrite import build
 from sqlparity._compiler.rewrite.queries import aggregates, hoisting, layers, scopes
 from sqlparity._compiler.rewrite.rules import Context, Rewrite, Rule, needing, rule
 from sqlparity._compiler.rewrite.sharing import borrowing
-from sqlparity._compiler.trees import all_nodes, children, column_of, derived, named
+from sqlparity._compiler.trees import column_of, derived, named
 from sqlparity._core.types import Kind
+from sqlparity._syntax.queries.walks import all_nodes, children
 
 _LONGEST_COPIED = 60
 # The aggregates that every target has.

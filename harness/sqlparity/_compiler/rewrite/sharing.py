@@ -13,7 +13,7 @@ from sqlglot import exp
 from sqlparity._compiler.annotations import BORROWS, Annotation, copy_annotations
 from sqlparity._compiler.frontend.names.annotate import is_volatile
 from sqlparity._compiler.rewrite.queries.scopes import outer_columns
-from sqlparity._compiler.trees import all_nodes
+from sqlparity._syntax.queries.walks import all_nodes
 
 _OPERAND: Annotation[SharedOperand] = Annotation("shared_operand")
 # On a lowered value that is read where it stands, and so is never that of a helper subquery.

@@ -21,7 +21,8 @@ from sqlparity._compiler.facts import has_facts, is_nullable
 from sqlparity._compiler.rewrite.build import number
 from sqlparity._compiler.rewrite.rules import Construct, Context, Rule
 from sqlparity._compiler.rewrite.sharing import borrowing, share
-from sqlparity._compiler.trees import bottom_up, copy_tree, native_type, nodes_of
+from sqlparity._compiler.trees import copy_tree, native_type
+from sqlparity._syntax.queries.walks import bottom_up, nodes_of
 
 # sqlglot translates the functions and types that it knows, so it is not shown their names.
 _DISGUISE = "__"

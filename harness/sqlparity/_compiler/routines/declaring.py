@@ -18,11 +18,12 @@ from sqlparity._compiler.routines import forms
 from sqlparity._compiler.routines.forms import Form
 from sqlparity._compiler.routines.writer import RoutineWriter
 from sqlparity._compiler.target import TargetDef
-from sqlparity._compiler.trees import Names, bottom_up, copy_tree
+from sqlparity._compiler.trees import Names, copy_tree
 from sqlparity._core.errors import Location, RefusalError
 from sqlparity._core.scripts import Script
 from sqlparity._core.types import Value
 from sqlparity._syntax.intervals import months_in
+from sqlparity._syntax.queries.walks import bottom_up
 
 
 class DeclaringWriter(RoutineWriter):

@@ -12,9 +12,10 @@ from sqlparity._compiler.frontend.names.annotate import is_grouped_aggregate
 from sqlparity._compiler.frontend.schema import actions
 from sqlparity._compiler.frontend.types.calls import call_name
 from sqlparity._compiler.frontend.types.row_functions import returns_rows
-from sqlparity._compiler.trees import outputs, own_nodes
+from sqlparity._compiler.trees import outputs
 from sqlparity._compiler.writes import writes_in, written_table
 from sqlparity._core.errors import Location, RefusalError
+from sqlparity._syntax.queries.walks import own_nodes
 
 
 class Form(StrEnum):

@@ -1,20 +1,18 @@
 """Reading sqlglot's nodes, and errors that point at them."""
 
 from itertools import takewhile
-from typing import TypeVar
 
 from sqlglot import exp
 
 from sqlparity._core.errors import Location, NotModelledError
 from sqlparity._syntax import statements
 from sqlparity._syntax.procedural import Unread
+from sqlparity._syntax.queries.walks import own_nodes
 from sqlparity._syntax.tokens import words
 
 Node = exp.Expr
-N = TypeVar("N", bound=Node)
 Place = Node | statements.Node | None
 
-_LEAVES = frozenset((exp.Column, exp.Identifier, exp.Literal))
 # After each of these words, the name of a kind of object goes on.
 _UNFINISHED_KINDS = words("""
     OR REPLACE ALTER SECURITY MATERIALIZED PARTITION FULLTEXT EXTERNAL COLUMN MASTER ENCRYPTION
@@ -80,25 +78,7 @@ def unwrapped(node: Node) -> Node:
 
 def own_parts(node: Node) -> list[Node]:
     """List an expression's nodes level by level, but not those inside its subqueries or columns."""
-    return _parts(node, exp.Query)
-
-
-def parts_of_kind(node: Node, kind: type[N] | tuple[type[N], ...]) -> list[N]:
-    """As sqlglot's `find_all`, which costs a generator for each node. It enters no column."""
-    return [part for part in _parts(node, ()) if isinstance(part, kind)]
-
-
-def _parts(root: Node, closed: type | tuple[()]) -> list[Node]:
-    parts = [root]
-    for node in parts:
-        if type(node) in _LEAVES or isinstance(node, closed):
-            continue
-        for content in node.args.values():
-            if isinstance(content, Node):
-                parts.append(content)
-            elif type(content) is list:
-                parts += [item for item in content if isinstance(item, Node)]
-    return parts
+    return [node] if isinstance(node, exp.Query) else own_nodes(node)
 
 
 def nests_a_window(window: exp.Window) -> bool:

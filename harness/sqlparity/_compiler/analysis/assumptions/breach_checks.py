@@ -28,17 +28,11 @@ from sqlparity._compiler.printing.printer import print_tree
 from sqlparity._compiler.rewrite.expanding import expanded
 from sqlparity._compiler.rewrite.queries.scopes import repoint
 from sqlparity._compiler.rewrite.rules import Context
-from sqlparity._compiler.trees import (
-    Contents,
-    Names,
-    group_keys,
-    native_type,
-    nodes_of,
-    table_alias,
-)
+from sqlparity._compiler.trees import Contents, Names, group_keys, native_type, table_alias
 from sqlparity._compiler.writes import writes_in
 from sqlparity._core.compiled import Assumption
 from sqlparity._core.scripts import Statement, Step, map_statements
+from sqlparity._syntax.queries.walks import nodes_of
 
 _WATCHER = """CREATE OR REPLACE FUNCTION {name}(value anyelement, other anycompatible DEFAULT 0)
 RETURNS anyelement LANGUAGE plpgsql AS $$

@@ -39,11 +39,11 @@ from sqlparity._compiler.frontend.types.datatypes import TEXT, data_type
 from sqlparity._compiler.printing.printer import print_tree
 from sqlparity._compiler.rewrite.build import wrap
 from sqlparity._compiler.rewrite.queries.scopes import clause_nodes, outer_columns, source_names
-from sqlparity._compiler.trees import all_nodes, nodes_of, own_nodes
 from sqlparity._compiler.writes import writes_in, written_table
 from sqlparity._core.compiled import Assumption, OrderCheck
 from sqlparity._core.scripts import Statement
 from sqlparity._core.types import Kind
+from sqlparity._syntax.queries.walks import all_nodes, nodes_of, own_nodes
 
 _BREACH, _DATA_ERROR = r"22P02: .*sqlparity breach", r"2[12]\w{3}: "
 _CLAUSES = ("expressions", "where", "group", "having", "order")

@@ -22,10 +22,10 @@ from sqlparity._compiler.frontend.types.calls import is_aggregate
 from sqlparity._compiler.frontend.types.constants import integer_of, text_of
 from sqlparity._compiler.frontend.types.overloads import MOMENTS
 from sqlparity._compiler.rewrite.rules import Context
-from sqlparity._compiler.trees import all_nodes, nodes_of, top_down
 from sqlparity._core.compiled import Assumption
 from sqlparity._core.tables import Table
 from sqlparity._core.types import Kind
+from sqlparity._syntax.queries.walks import all_nodes, nodes_of, top_down
 
 _FRACTIONS = (Kind.DECIMAL, Kind.REAL, Kind.DOUBLE)
 _STRINGS = (Kind.TEXT, Kind.CHAR, Kind.BYTEA, Kind.UNKNOWN)

@@ -13,8 +13,9 @@ from sqlparity._compiler.catalog import TABLE, Bound, Catalog, TableDef
 from sqlparity._compiler.facts import facts, has_facts, narrowed, type_of
 from sqlparity._compiler.frontend.types.constants import integer_of, text_of
 from sqlparity._compiler.frontend.types.datatypes import TEXT
-from sqlparity._compiler.trees import conjuncts, nodes_of
+from sqlparity._compiler.trees import conjuncts
 from sqlparity._core.types import LONGEST_SHORT, Kind
+from sqlparity._syntax.queries.walks import nodes_of
 
 _OF_CHARACTERS = frozenset(
     {

@@ -19,9 +19,9 @@ from sqlparity._compiler.frontend.types.row_functions import ROW_FUNCTIONS
 from sqlparity._compiler.frontend.types.signatures import FUNCTIONS
 from sqlparity._compiler.printing.printer import print_tree
 from sqlparity._compiler.rewrite.build import all_of, any_of, case, is_null
-from sqlparity._compiler.trees import bottom_up, nodes_of, own_nodes
 from sqlparity._core.cache import digest
 from sqlparity._core.types import Kind
+from sqlparity._syntax.queries.walks import bottom_up, nodes_of, own_nodes
 
 STAND_INS = {
     **dict.fromkeys(NUMBERS, ("1", "-77")),

@@ -27,9 +27,10 @@ from sqlparity._compiler.frontend.types.datatypes import BOOLEAN
 from sqlparity._compiler.frontend.types.overloads import converts_implicitly
 from sqlparity._compiler.frontend.types.row_functions import returns_rows
 from sqlparity._compiler.places import location, own_location
-from sqlparity._compiler.trees import chain, copy_tree, nodes_of, outputs, own_nodes, rewritten
+from sqlparity._compiler.trees import chain, copy_tree, outputs, rewritten
 from sqlparity._core.errors import Location, RefusalError
 from sqlparity._syntax.postgres.bodies import Body, read_body
+from sqlparity._syntax.queries.walks import nodes_of, own_nodes
 
 # The name of the row whose columns are `$1`, `$2` and so on.
 _NUMBERED = "$"

@@ -22,12 +22,13 @@ from sqlparity._compiler.frontend.parsing.source import Source
 from sqlparity._compiler.frontend.types.coercion import assign, is_untyped
 from sqlparity._compiler.frontend.types.datatypes import sql_type
 from sqlparity._compiler.places import own_location, placed_at, refusal
-from sqlparity._compiler.trees import all_nodes, copy_tree
+from sqlparity._compiler.trees import copy_tree
 from sqlparity._core.applied import FunctionDef
 from sqlparity._core.errors import Location, RefusalError
 from sqlparity._core.scripts import Statement
 from sqlparity._core.types import Kind, SqlType
 from sqlparity._syntax.postgres.parser import parse, parse_value
+from sqlparity._syntax.queries.walks import all_nodes
 from sqlparity._syntax.statements import QueryOrWrite
 
 # `bind_value`, which is handed in because binding a value may come back here.

@@ -11,8 +11,9 @@ from sqlparity._compiler.frontend.parsing.allowed import FUNCTIONS
 from sqlparity._compiler.frontend.types.calls import call_name, is_aggregate
 from sqlparity._compiler.frontend.types.row_functions import returns_rows
 from sqlparity._compiler.places import location, placed_at
-from sqlparity._compiler.trees import has_any, identifier, nodes_of, own_nodes, table_alias
+from sqlparity._compiler.trees import has_any, identifier, table_alias
 from sqlparity._core.applied import FunctionDef
+from sqlparity._syntax.queries.walks import nodes_of, own_nodes
 
 _Functions = Mapping[str, Sequence[FunctionDef]]
 

@@ -24,9 +24,10 @@ from sqlparity._compiler.frontend.names.scopes import Scope
 from sqlparity._compiler.frontend.types.calls import is_aggregate
 from sqlparity._compiler.frontend.types.row_functions import returns_rows
 from sqlparity._compiler.places import location, placed_at
-from sqlparity._compiler.trees import children, derived, keeping_comments, own_nodes
+from sqlparity._compiler.trees import derived, keeping_comments
 from sqlparity._core.errors import RefusalError
 from sqlparity._syntax.postgres import bodies
+from sqlparity._syntax.queries.walks import children, own_nodes
 
 _AFTER_AGGREGATES = (exp.Filter, exp.Window, exp.WithinGroup)
 

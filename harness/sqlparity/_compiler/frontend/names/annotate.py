@@ -16,7 +16,8 @@ from sqlparity._compiler.facts import (
 from sqlparity._compiler.frontend.types.calls import call_name, is_aggregate
 from sqlparity._compiler.frontend.types.infer import infer
 from sqlparity._compiler.frontend.types.signatures import CONDITIONALS, SIGNATURES
-from sqlparity._compiler.trees import children, facts_in, has_any, outputs, own_nodes
+from sqlparity._compiler.trees import facts_in, has_any, outputs
+from sqlparity._syntax.queries.walks import children, own_nodes
 
 _NAMES = (exp.Identifier, exp.Var, exp.Star, exp.DataType, exp.TableAlias)
 _STRUCTURE = (

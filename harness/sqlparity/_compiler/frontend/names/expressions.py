@@ -18,18 +18,11 @@ from sqlparity._compiler.frontend.types.calls import call_name
 from sqlparity._compiler.frontend.types.coercion import assign
 from sqlparity._compiler.frontend.types.datatypes import BOOLEAN
 from sqlparity._compiler.places import invalid, location, placed_at, refusal
-from sqlparity._compiler.trees import (
-    children,
-    has_any,
-    keeping_comments,
-    outputs,
-    own_nodes,
-    put,
-    tables_in,
-)
+from sqlparity._compiler.trees import has_any, keeping_comments, outputs, put, tables_in
 from sqlparity._core.errors import did_you_mean
 from sqlparity._core.types import Kind
 from sqlparity._syntax.postgres.types import TYPE_NAMES
+from sqlparity._syntax.queries.walks import children, own_nodes
 
 QUERIES = (exp.Select, exp.SetOperation, exp.Subquery, exp.Values)
 

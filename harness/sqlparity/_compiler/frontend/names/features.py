@@ -6,8 +6,8 @@ from sqlparity._compiler.frontend.names.scopes import Binder
 from sqlparity._compiler.frontend.parsing.allowed import FUNCTIONS, postgres_only_feature
 from sqlparity._compiler.frontend.types.calls import call_name
 from sqlparity._compiler.places import refusal
-from sqlparity._compiler.trees import all_nodes
 from sqlparity._core.errors import did_you_mean
+from sqlparity._syntax.queries.walks import all_nodes
 from sqlparity._syntax.tokens import words
 
 # Harmless in a database of our own. A scratch schema shares its database with other sessions.

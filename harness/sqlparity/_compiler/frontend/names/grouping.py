@@ -9,7 +9,8 @@ from sqlparity._compiler.frontend.names.expressions import is_outer_aggregate
 from sqlparity._compiler.frontend.names.scopes import Scope
 from sqlparity._compiler.frontend.types.calls import call_name
 from sqlparity._compiler.places import invalid
-from sqlparity._compiler.trees import children, group_keys, own_nodes, table_of, tables_in
+from sqlparity._compiler.trees import group_keys, table_of, tables_in
+from sqlparity._syntax.queries.walks import children, own_nodes
 
 _AFTER_GROUPING = ("having", "order", "distinct")
 

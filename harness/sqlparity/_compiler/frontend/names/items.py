@@ -32,7 +32,6 @@ from sqlparity._compiler.frontend.types.row_functions import ORDINALITY, row_col
 from sqlparity._compiler.places import invalid, location, placed_at, refusal
 from sqlparity._compiler.trees import (
     Names,
-    all_nodes,
     column_of,
     derived,
     has_any,
@@ -43,6 +42,7 @@ from sqlparity._compiler.trees import (
 )
 from sqlparity._core.errors import Location, RefusalError
 from sqlparity._core.types import Kind
+from sqlparity._syntax.queries.walks import all_nodes
 
 # Views that are written out, and each read the next one twice, double at each level.
 _MOST_VIEW_NODES = 10_000

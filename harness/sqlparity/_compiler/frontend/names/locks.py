@@ -8,8 +8,9 @@ from sqlparity._compiler.frontend.names.annotate import is_grouped_aggregate
 from sqlparity._compiler.frontend.names.scopes import Scope
 from sqlparity._compiler.locks import LOCK, IfLocked, Lock
 from sqlparity._compiler.places import invalid
-from sqlparity._compiler.trees import from_items, has_any, own_nodes
+from sqlparity._compiler.trees import from_items, has_any
 from sqlparity._core.errors import did_you_mean
+from sqlparity._syntax.queries.walks import own_nodes
 
 _IF_LOCKED = {None: IfLocked.WAIT, False: IfLocked.SKIP, True: IfLocked.FAIL}
 

@@ -19,11 +19,11 @@ from sqlparity._compiler.trees import (
     has_any,
     items_in,
     keeping_comments,
-    nodes_of,
     outputs,
     table_alias,
 )
 from sqlparity._core.ordering import in_order_of_need
+from sqlparity._syntax.queries.walks import nodes_of
 
 _MODIFIERS = ("with_", "order", "limit", "offset", "locks")
 

@@ -7,8 +7,9 @@ from sqlglot import exp
 from sqlparity._compiler.annotations import READS_CTE
 from sqlparity._compiler.facts import has_facts, type_of, update_facts
 from sqlparity._compiler.frontend.types.calls import call_name
-from sqlparity._compiler.trees import branches, items_in, names_output, nodes_of
+from sqlparity._compiler.trees import branches, items_in, names_output
 from sqlparity._core.types import LONGEST_SHORT
+from sqlparity._syntax.queries.walks import nodes_of
 
 
 class _UsedError(Exception):

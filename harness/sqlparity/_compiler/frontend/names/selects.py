@@ -19,16 +19,14 @@ from sqlparity._compiler.places import invalid, location, placed_at, refusal
 from sqlparity._compiler.trees import (
     GROUPING_SETS,
     Names,
-    all_nodes,
     copy_tree,
     has_any,
     identifier,
     items_in,
     named,
     names_output,
-    nodes_of,
-    own_nodes,
 )
+from sqlparity._syntax.queries.walks import all_nodes, nodes_of, own_nodes
 
 # Nested queries that each repeat the next one double at each level.
 _MOST_REPEATED_NODES = 5000

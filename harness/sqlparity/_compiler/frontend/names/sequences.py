@@ -10,10 +10,10 @@ from sqlparity._compiler.frontend.parsing.allowed import SEQUENCE_FUNCTIONS
 from sqlparity._compiler.frontend.parsing.source import stored_name
 from sqlparity._compiler.frontend.types.datatypes import BIGINT
 from sqlparity._compiler.places import invalid, refusal
-from sqlparity._compiler.trees import nodes_of
 from sqlparity._core.errors import did_you_mean
 from sqlparity._core.targets import Target
 from sqlparity._syntax.lexer import tokens
+from sqlparity._syntax.queries.walks import nodes_of
 from sqlparity._syntax.tokens import TokenKind
 
 # On a call of nextval, and on what it becomes.

@@ -30,11 +30,11 @@ from sqlparity._compiler.trees import (
     identifier,
     named,
     outputs,
-    own_nodes,
     table_alias,
 )
 from sqlparity._core.applied import TriggerDef
 from sqlparity._core.errors import RefusalError
+from sqlparity._syntax.queries.walks import own_nodes
 
 
 def assigned_names(statement: exp.Expr) -> list[str]:

@@ -13,14 +13,9 @@ from sqlparity._compiler.frontend.parsing.quantifiers import spelt_out
 from sqlparity._compiler.frontend.parsing.source import stored_name
 from sqlparity._compiler.frontend.types.calls import call, call_name
 from sqlparity._compiler.places import invalid, location, placed_at
-from sqlparity._compiler.trees import (
-    is_assignment,
-    keeping_comments,
-    native_type,
-    nodes_of,
-    rewritten,
-)
+from sqlparity._compiler.trees import is_assignment, keeping_comments, native_type, rewritten
 from sqlparity._syntax.bits import read_bits
+from sqlparity._syntax.queries.walks import nodes_of
 
 _COMPARISONS = (exp.EQ, exp.NEQ, exp.LT, exp.LTE, exp.GT, exp.GTE)
 _MISGROUPED = (exp.BitwiseNot, exp.JSONBDeleteAtPath, *_COMPARISONS)

@@ -20,9 +20,10 @@ from sqlparity._compiler.frontend.types.calls import (
     sort_keys,
 )
 from sqlparity._compiler.places import in_file, invalid, location, refusal
-from sqlparity._compiler.trees import children, nodes_of, rewritten
+from sqlparity._compiler.trees import rewritten
 from sqlparity._core.errors import RefusalError
 from sqlparity._syntax.postgres.sqlglot_text import MAX_DEPTH
+from sqlparity._syntax.queries.walks import children, nodes_of
 from sqlparity._syntax.statements import Expression
 
 _ORDERED_SETS = ("mode", "percentile_cont", "percentile_disc")

@@ -5,7 +5,8 @@ import re
 from sqlglot import exp
 
 from sqlparity._compiler.places import location, placed_at
-from sqlparity._compiler.trees import all_nodes, chain
+from sqlparity._compiler.trees import chain
+from sqlparity._syntax.queries.walks import all_nodes
 
 # In nodes. Nested tests would otherwise grow exponentially.
 _LARGEST_COPIED = 500

@@ -10,9 +10,9 @@ from sqlparity._compiler.frontend.types.coercion import coerce, is_untyped
 from sqlparity._compiler.frontend.types.constants import text_of
 from sqlparity._compiler.frontend.types.datatypes import BIGINT, INT
 from sqlparity._compiler.frontend.types.derived import computed
-from sqlparity._compiler.trees import children
 from sqlparity._core.types import Kind, SqlType
 from sqlparity._syntax.bits import read_bits
+from sqlparity._syntax.queries.walks import children
 
 BITS = SqlType(Kind.BIT)
 # What each takes and gives.

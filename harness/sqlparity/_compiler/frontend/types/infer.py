@@ -35,8 +35,8 @@ from sqlparity._compiler.frontend.types.fields import field_name, has_field
 from sqlparity._compiler.frontend.types.overloads import MOMENTS
 from sqlparity._compiler.frontend.types.sizes import with_size
 from sqlparity._compiler.places import invalid
-from sqlparity._compiler.trees import children
 from sqlparity._core.types import Kind, SqlType
+from sqlparity._syntax.queries.walks import children
 
 _HAVE_FIELDS = (*MOMENTS, Kind.TIME, Kind.INTERVAL, Kind.UNKNOWN)
 _FIELD_DIGITS = {"second": Digits(2, 6), "millisecond": Digits(5, 3), "epoch": Digits(19, 6)}

@@ -12,8 +12,8 @@ from sqlparity._compiler.frontend.types.calls import call_name
 from sqlparity._compiler.frontend.types.coercion import assign
 from sqlparity._compiler.frontend.types.datatypes import BIGINT, INT, TEXT
 from sqlparity._compiler.frontend.types.derived import computed
-from sqlparity._compiler.trees import nodes_of
 from sqlparity._core.types import Kind, SqlType
+from sqlparity._syntax.queries.walks import nodes_of
 
 # Each with its name. One with no name is called after the function, or its alias.
 RowColumns = list[tuple[str, Facts]]

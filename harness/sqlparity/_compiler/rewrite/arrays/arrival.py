@@ -16,8 +16,9 @@ from sqlparity._compiler.rewrite.queries import scopes
 from sqlparity._compiler.rewrite.queries.row_functions import columns_of_item
 from sqlparity._compiler.rewrite.queries.sorting import keys_of_source, lone_source
 from sqlparity._compiler.rewrite.rules import Context, rule
-from sqlparity._compiler.trees import Names, all_nodes, column_of, from_items, identifier
+from sqlparity._compiler.trees import Names, column_of, from_items, identifier
 from sqlparity._compiler.writes import defaulted_columns
+from sqlparity._syntax.queries.walks import all_nodes
 
 _NAME = "inherit-order"
 _WHY = "only PostgreSQL passes on the order of a subquery's rows"

@@ -36,8 +36,6 @@ from sqlparity._compiler.rewrite.source_templates import bound
 from sqlparity._compiler.rewrite.templates import lettered
 from sqlparity._compiler.trees import (
     Names,
-    all_nodes,
-    children,
     column_of,
     derived,
     group_keys,
@@ -46,9 +44,9 @@ from sqlparity._compiler.trees import (
     named,
     names_output,
     outputs,
-    own_nodes,
 )
 from sqlparity._core.types import Kind, SqlType
+from sqlparity._syntax.queries.walks import all_nodes, children, own_nodes
 
 _NAME = "array-elements"
 _WHY = "an array is JSON text, whose elements are read as rows"

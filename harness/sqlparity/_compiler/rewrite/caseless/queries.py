@@ -19,18 +19,16 @@ from sqlparity._compiler.rewrite.queries import layers, scopes
 from sqlparity._compiler.rewrite.rules import Context, rule
 from sqlparity._compiler.trees import (
     GROUPING_SETS,
-    all_nodes,
     branches,
-    children,
     column_of,
     copy_tree,
     derived,
     group_keys,
     names_output,
-    nodes_of,
     outputs,
     table_of,
 )
+from sqlparity._syntax.queries.walks import all_nodes, children, nodes_of
 
 # On a set operation: for each column, whether its own operands make it ignore case.
 _CASELESS_COLUMNS = Annotation[tuple[bool, ...]]("caseless_columns")

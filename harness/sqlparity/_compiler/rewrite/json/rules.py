@@ -17,7 +17,7 @@ from sqlparity._compiler.rewrite.json.writer import TEXT_OF, JsonWriter, Value
 from sqlparity._compiler.rewrite.queries.row_functions import NativeRows, SpellRows
 from sqlparity._compiler.rewrite.queries.scopes import repoint
 from sqlparity._compiler.rewrite.rules import Context, Rule
-from sqlparity._compiler.trees import nodes_of
+from sqlparity._syntax.queries.walks import nodes_of
 
 # Takes a writer and the lowered operands, and gives a template or what it has made of one.
 _Lower = Callable[..., str | exp.Expr]

@@ -9,8 +9,9 @@ from sqlparity._compiler.rewrite import build
 from sqlparity._compiler.rewrite.queries import scopes
 from sqlparity._compiler.rewrite.queries.recursion import is_recursive
 from sqlparity._compiler.rewrite.rules import Context, needing, rule
-from sqlparity._compiler.trees import bottom_up, copy_tree, derived
+from sqlparity._compiler.trees import copy_tree, derived
 from sqlparity._core.ordering import in_order_of_need
+from sqlparity._syntax.queries.walks import bottom_up
 
 _WHY_LIFTED = "WITH may stand only at the start of a query"
 

@@ -11,8 +11,9 @@ from sqlparity._compiler.frontend.types.calls import call_name
 from sqlparity._compiler.rewrite import build
 from sqlparity._compiler.rewrite.queries import layers, scopes
 from sqlparity._compiler.rewrite.rules import Context, needing, rule
-from sqlparity._compiler.trees import GROUPING_SETS, all_nodes, derived, group_keys
+from sqlparity._compiler.trees import GROUPING_SETS, derived, group_keys
 from sqlparity._core.types import Kind
+from sqlparity._syntax.queries.walks import all_nodes
 
 _MULTIPLE_SETS = exp.Rollup | exp.Cube | exp.GroupingSets
 _ON_NO_ROWS = {"count": 0, "regr_count": 0, "grouping": 1}

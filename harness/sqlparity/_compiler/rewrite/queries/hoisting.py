@@ -25,8 +25,8 @@ from sqlparity._compiler.trees import (
     is_assignment,
     named,
     table_alias,
-    top_down,
 )
+from sqlparity._syntax.queries.walks import top_down
 
 NAME = "compute-once"
 WHY = "a long operand that is needed several times gets a name"

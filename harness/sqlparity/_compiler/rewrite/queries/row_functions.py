@@ -24,17 +24,15 @@ from sqlparity._compiler.rewrite.queries.hoisting import hoist_shared_operands
 from sqlparity._compiler.rewrite.rules import Context, Rule, needing, rule
 from sqlparity._compiler.trees import (
     Names,
-    bottom_up,
     column_of,
     derived,
     group_keys,
     has_any,
     identifier,
     named,
-    nodes_of,
-    own_nodes,
     table_alias,
 )
+from sqlparity._syntax.queries.walks import bottom_up, nodes_of, own_nodes
 
 _NAME = "row-function"
 _WHY = "a function that returns rows is read as a table"

@@ -7,15 +7,8 @@ from sqlglot import exp
 from sqlparity._compiler.annotations import BORROWS, READS_CTE
 from sqlparity._compiler.frontend.names.annotate import is_volatile, whole_aggregate
 from sqlparity._compiler.frontend.types.calls import is_aggregate
-from sqlparity._compiler.trees import (
-    all_nodes,
-    group_keys,
-    identifier,
-    names_output,
-    nodes_of,
-    outputs,
-    top_down,
-)
+from sqlparity._compiler.trees import group_keys, identifier, names_output, outputs
+from sqlparity._syntax.queries.walks import all_nodes, nodes_of, top_down
 
 ROW_CLAUSES = ("from_", "joins", "where")
 GROUP_CLAUSES = (*ROW_CLAUSES, "group", "having")

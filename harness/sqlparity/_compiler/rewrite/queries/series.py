@@ -12,8 +12,9 @@ from sqlparity._compiler.rewrite import build
 from sqlparity._compiler.rewrite.queries import layers, scopes
 from sqlparity._compiler.rewrite.queries.series_steps import Series, progression
 from sqlparity._compiler.rewrite.rules import Context, Rule, needing, rule
-from sqlparity._compiler.trees import column_of, derived, named, own_nodes, table_alias
+from sqlparity._compiler.trees import column_of, derived, named, table_alias
 from sqlparity._core.types import Kind, SqlType
+from sqlparity._syntax.queries.walks import own_nodes
 
 _WHY = "there is no generate_series"
 _COUNTER = "count_to"

@@ -13,7 +13,8 @@ from sqlparity._compiler.rewrite.queries import layers, scopes
 from sqlparity._compiler.rewrite.queries.windows.frames import frame_of
 from sqlparity._compiler.rewrite.rules import Context, needing, rule
 from sqlparity._compiler.rewrite.sharing import size_of
-from sqlparity._compiler.trees import copy_tree, items_in, names_output, nodes_of
+from sqlparity._compiler.trees import copy_tree, items_in, names_output
+from sqlparity._syntax.queries.walks import nodes_of
 
 _READABLE_KEY_NODES = 25
 _BY_POSITION = frozenset({"row_number", "lag", "lead", "ntile"})

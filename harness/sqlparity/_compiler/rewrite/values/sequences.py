@@ -6,8 +6,9 @@ from sqlparity._compiler.catalog import Counter
 from sqlparity._compiler.frontend.names.sequences import DRAWS_ON
 from sqlparity._compiler.rewrite.queries.scopes import is_grouped
 from sqlparity._compiler.rewrite.rules import Context, needing, rule
-from sqlparity._compiler.trees import has_any, nodes_of
+from sqlparity._compiler.trees import has_any
 from sqlparity._compiler.writes import defaulted_columns
+from sqlparity._syntax.queries.walks import nodes_of
 
 # What may stand between a draw and its row. A choice, such as CASE, would draw even if not taken.
 _TRANSPARENT = (exp.Cast, exp.Add, exp.Sub, exp.Mul, exp.Neg, exp.DPipe, exp.Collate, exp.Alias)

@@ -33,11 +33,11 @@ from sqlparity._compiler.trees import (
     has_any,
     named,
     names_output,
-    nodes_of,
     outputs,
 )
 from sqlparity._compiler.writes import changed_columns, links_between, written_table
 from sqlparity._core.types import Kind
+from sqlparity._syntax.queries.walks import nodes_of
 
 
 @rule("upsert-row-by-row", "a later row of VALUES can clash with an earlier one", exp.Insert)

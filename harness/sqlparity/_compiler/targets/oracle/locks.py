@@ -9,7 +9,8 @@ from sqlparity._compiler.frontend.names.items import table_item
 from sqlparity._compiler.frontend.types.constants import integer_of
 from sqlparity._compiler.locks import LOCK, IfLocked
 from sqlparity._compiler.rewrite.rules import Context, needing_node, rule
-from sqlparity._compiler.trees import from_items, has_any, nodes_of
+from sqlparity._compiler.trees import from_items, has_any
+from sqlparity._syntax.queries.walks import nodes_of
 
 _WAITS = {IfLocked.WAIT: None, IfLocked.SKIP: False, IfLocked.FAIL: True}
 

@@ -20,7 +20,7 @@ from sqlparity._compiler.rewrite.writes.changes import matching, select_over
 from sqlparity._compiler.rewrite.writes.inserts import hand_over_ctes
 from sqlparity._compiler.rewrite.writes.merges import MATCHES_ONCE, ONE_ROW
 from sqlparity._compiler.targets.oracle.writes import row_id
-from sqlparity._compiler.trees import Names, column_of, copy_tree, items_in, named, nodes_of
+from sqlparity._compiler.trees import Names, column_of, copy_tree, items_in, named
 from sqlparity._compiler.writes import (
     assignments_of,
     deletes,
@@ -30,6 +30,7 @@ from sqlparity._compiler.writes import (
     only_adds,
     written_table,
 )
+from sqlparity._syntax.queries.walks import nodes_of
 
 _WHY = "Oracle can do this write, or learn its rows, only one row at a time"
 

@@ -16,8 +16,9 @@ from sqlparity._compiler.rewrite.rules import Context, rule
 from sqlparity._compiler.rewrite.writes.changes import select_over
 from sqlparity._compiler.rewrite.writes.inserts import hand_over_ctes, in_batches, listed_rows
 from sqlparity._compiler.rewrite.writes.merges import MATCHES_ONCE
-from sqlparity._compiler.trees import Names, column_of, derived, identifier, named, nodes_of
+from sqlparity._compiler.trees import Names, column_of, derived, identifier, named
 from sqlparity._compiler.writes import written_table
+from sqlparity._syntax.queries.walks import nodes_of
 
 _BATCH_ROWS = 100
 

@@ -22,11 +22,12 @@ from sqlparity._compiler.routines.forms import Form
 from sqlparity._compiler.routines.writer import own_variable
 from sqlparity._compiler.targets.tsql.spelling import SQLCMD
 from sqlparity._compiler.targets.tsql.types import decimal_type
-from sqlparity._compiler.trees import copy_tree, nodes_of
+from sqlparity._compiler.trees import copy_tree
 from sqlparity._core.errors import Location, RefusalError
 from sqlparity._core.scripts import Parameter
 from sqlparity._core.types import Kind, Value
 from sqlparity._syntax.intervals import microseconds_in
+from sqlparity._syntax.queries.walks import nodes_of
 
 _SIDE_EFFECTS = frozenset({"NEWID", "RAND", "CRYPT_GEN_RANDOM"})
 # Inside a caller's transaction, a failure undoes only this call.

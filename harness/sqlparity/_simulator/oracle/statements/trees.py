@@ -3,17 +3,18 @@
 from sqlglot import exp
 
 from sqlparity._simulator.common.model import source_of
-from sqlparity._simulator.common.nodes import Node, call_name, not_modelled, parts_of_kind
+from sqlparity._simulator.common.nodes import Node, call_name, not_modelled
 from sqlparity._simulator.oracle.types import Scope
 from sqlparity._syntax.oracle.parser import Parser
 from sqlparity._syntax.oracle.words import is_rare_function, may_be_a_users
+from sqlparity._syntax.queries.walks import nodes_of
 from sqlparity._syntax.statements import Expression, Name
 
 
 def tree(expression: Expression) -> Node:
     """Return a query, a write or a value, if its calls are modelled."""
     root = expression.read()
-    for node in parts_of_kind(root, exp.Anonymous):
+    for node in nodes_of(root, exp.Anonymous):
         is_a_member = isinstance(node.parent, exp.Dot) and node.arg_key == "expression"
         has_clauses = isinstance(node.parent, exp.Window | exp.WithinGroup | exp.IgnoreNulls)
         is_looked_up = is_a_member or (may_be_a_users(call_name(node)) and not has_clauses)

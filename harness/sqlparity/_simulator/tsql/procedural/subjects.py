@@ -2,9 +2,9 @@
 
 from sqlglot import exp
 
-from sqlparity._simulator.common.nodes import parts_of_kind
 from sqlparity._simulator.tsql.objects import key_in
 from sqlparity._syntax import statements as syntax
+from sqlparity._syntax.queries.walks import nodes_of
 from sqlparity._syntax.statements import Name, Statement
 from sqlparity._syntax.tsql import statements as own
 from sqlparity._syntax.tsql.routines import CreateFunction, CreateTrigger
@@ -30,7 +30,7 @@ def is_logged(statement: Statement) -> bool:
     node = statement.body.read()
     if isinstance(node, exp.Insert | exp.Update | exp.Delete | exp.Merge):
         return not changed_variable(node)
-    return bool(parts_of_kind(node, exp.Into))
+    return bool(nodes_of(node, exp.Into))
 
 
 def changed_variable(write: exp.Expr) -> str:
@@ -61,7 +61,7 @@ def parameters_named_by(statement: Statement) -> list[Name] | None:
 def table_created_by(statement: Statement) -> str:
     """Return the name of the table that a statement creates, if it does, without its schema."""
     if isinstance(statement, syntax.QueryOrWrite) and statement.verb in ("SELECT", "WITH", "("):
-        into = parts_of_kind(statement.body.read(), exp.Into)
+        into = nodes_of(statement.body.read(), exp.Into)
         return into[0].this.name if into else ""
     return statement.name.text if isinstance(statement, syntax.CreateTable) else ""
 

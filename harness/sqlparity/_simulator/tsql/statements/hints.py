@@ -4,11 +4,12 @@ from collections.abc import Iterator
 
 from sqlglot import exp
 
-from sqlparity._simulator.common.nodes import Node, not_modelled, parts_of_kind
+from sqlparity._simulator.common.nodes import Node, not_modelled
 from sqlparity._simulator.tsql.errors import reject
 from sqlparity._simulator.tsql.procedural.steps.actions import Effect, RowAction, fact_sql
 from sqlparity._simulator.tsql.queries.recursion import DEFAULT_CAP
 from sqlparity._simulator.tsql.types import Action
+from sqlparity._syntax.queries.walks import nodes_of
 from sqlparity._syntax.tokens import words
 from sqlparity._syntax.tsql.words import LOCK_HINTS
 
@@ -77,7 +78,7 @@ def _check_target(names: set[str], write: Node, clause: Node) -> None:
 
 def isolation_checks(root: Node) -> Iterator[Action]:
     """Yield what rejects `READPAST` where the session's level applies and does not allow it."""
-    hinted = map(_names, parts_of_kind(root, exp.WithTableHint))
+    hinted = map(_names, nodes_of(root, exp.WithTableHint))
     if any("READPAST" in names and not names & _LEVELS for names in hinted):
         failure = "tsql.fail(650, 'READPAST needs READ COMMITTED or REPEATABLE READ', level)"
         levels = "unnest(ARRAY['SERIALIZABLE', 'READ UNCOMMITTED']) level"

@@ -5,13 +5,14 @@ from collections.abc import Iterable, Iterator
 
 from sqlglot import exp
 
-from sqlparity._simulator.common.nodes import Node, call_name, not_modelled, only, parts_of_kind
+from sqlparity._simulator.common.nodes import Node, call_name, not_modelled, only
 from sqlparity._simulator.tsql.errors import reject
 from sqlparity._simulator.tsql.functions.aggregates import is_aggregate
 from sqlparity._simulator.tsql.objects import key_in, object_key
 from sqlparity._simulator.tsql.statements.definitions.entries import Generator, TableColumn
 from sqlparity._simulator.tsql.statements.trees import object_name
 from sqlparity._simulator.tsql.types import Column, Scope, Value
+from sqlparity._syntax.queries.walks import nodes_of
 from sqlparity._syntax.tokens import words
 
 _CHOICES = words("CHOOSE COALESCE IIF ISNULL NULLIF")
@@ -30,7 +31,7 @@ def next_value(node: exp.NextValueFor, scope: Scope) -> Value:
 
 def drawn(node: Node) -> tuple[str, ...]:
     """Return the key of the sequence of each `NEXT VALUE FOR` in a node."""
-    names = (each.this for each in parts_of_kind(node, exp.NextValueFor))
+    names = (each.this for each in nodes_of(node, exp.NextValueFor))
     return tuple(key_in(name.text("db"), name.name) for name in names)
 
 
@@ -46,7 +47,7 @@ def forbid_drawing(node: Node) -> None:
 
 def check_drawing(root: Node) -> None:
     """Reject `NEXT VALUE FOR` where it is not plain how many values a statement would draw."""
-    if not (draws := parts_of_kind(root, exp.NextValueFor)):
+    if not (draws := nodes_of(root, exp.NextValueFor)):
         return
     for node in draws:
         for number, where in _obstacles(node):

@@ -5,7 +5,7 @@ from functools import lru_cache
 from sqlglot import exp
 
 from sqlparity._simulator.common.model import source_of
-from sqlparity._simulator.common.nodes import Node, not_modelled, parts_of_kind
+from sqlparity._simulator.common.nodes import Node, not_modelled
 from sqlparity._simulator.tsql.errors import reject
 from sqlparity._simulator.tsql.objects import DBO, ObjectName, fold
 from sqlparity._simulator.tsql.statements.definitions.entries import UserType, type_key
@@ -13,6 +13,7 @@ from sqlparity._simulator.tsql.statements.hints import take_hints
 from sqlparity._simulator.tsql.types import Catalog, Scope, Type
 from sqlparity._simulator.tsql.types.collations import Label
 from sqlparity._simulator.tsql.types.declarations import type_named
+from sqlparity._syntax.queries.walks import nodes_of
 from sqlparity._syntax.statements import Expression, Name, TableElement
 from sqlparity._syntax.tsql.parser import Parser
 
@@ -20,7 +21,7 @@ from sqlparity._syntax.tsql.parser import Parser
 def tree(expression: Expression) -> Node:
     """Return a query, a write or a value without its locks, and its columns without schemas."""
     root = expression.read()
-    parts = parts_of_kind(root, (exp.Column, exp.WithTableHint, exp.Table))
+    parts = nodes_of(root, exp.Column, exp.WithTableHint, exp.Table)
     for node in parts:
         if isinstance(node, exp.WithTableHint):
             take_hints(node)

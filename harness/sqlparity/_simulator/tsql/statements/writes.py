@@ -6,7 +6,7 @@ from sqlglot import exp
 
 from sqlparity._core.errors import NotModelledError
 from sqlparity._simulator.common import queries, sources, writes
-from sqlparity._simulator.common.nodes import Node, not_modelled, parts_of_kind
+from sqlparity._simulator.common.nodes import Node, not_modelled
 from sqlparity._simulator.tsql.errors import reject
 from sqlparity._simulator.tsql.expressions.conditions import equality_key
 from sqlparity._simulator.tsql.objects import FailedLoad, fold
@@ -28,6 +28,7 @@ from sqlparity._simulator.tsql.statements.definitions.entries import Stored, Tab
 from sqlparity._simulator.tsql.statements.output import CHANGED, Carried, Image, Output
 from sqlparity._simulator.tsql.statements.targets import Target
 from sqlparity._simulator.tsql.types import Action, Catalog, Scope, Type
+from sqlparity._syntax.queries.walks import nodes_of
 
 _UNCHECKED, _NEW_ROWS = "unchecked", "new_rows"
 
@@ -63,7 +64,7 @@ def _loaded_table(node: Node, scope: Scope) -> Stored | None:
     """Return the table into which an `INSERT` puts constants, and does nothing else."""
     if not isinstance(node, exp.Insert) or not isinstance(node.expression, exp.Values):
         return None
-    if parts_of_kind(node, (exp.Parameter, exp.Query, exp.NextValueFor, exp.Returning)):
+    if nodes_of(node, exp.Parameter, exp.Query, exp.NextValueFor, exp.Returning):
         return None
     key = relations.key_named(_named(node), scope)
     return entries.definition_of(scope.context.catalog.entry(key))

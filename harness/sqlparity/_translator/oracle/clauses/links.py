@@ -2,7 +2,7 @@
 
 from sqlglot import exp
 
-from sqlparity._compiler.trees import own_nodes
+from sqlparity._syntax.queries.walks import own_nodes
 from sqlparity._translator.common.nodes import bare, operands
 from sqlparity._translator.common.scopes import Scope
 from sqlparity._translator.oracle.clauses.rows import own_parts

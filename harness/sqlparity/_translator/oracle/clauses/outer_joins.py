@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from sqlglot import exp
 
-from sqlparity._compiler.trees import own_nodes
+from sqlparity._syntax.queries.walks import own_nodes
 from sqlparity._translator.common.forms import filter_clause
 from sqlparity._translator.common.layout import fits, indented
 from sqlparity._translator.common.scopes import Scope, Source

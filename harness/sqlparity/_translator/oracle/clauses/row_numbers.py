@@ -7,8 +7,8 @@ from math import ceil, floor
 
 from sqlglot import exp
 
-from sqlparity._compiler.trees import own_nodes
 from sqlparity._core.types import Kind
+from sqlparity._syntax.queries.walks import own_nodes
 from sqlparity._translator.common.catalog import Column
 from sqlparity._translator.common.clauses.limits import spelt_keys, with_sort_keys
 from sqlparity._translator.common.forms import Query, read

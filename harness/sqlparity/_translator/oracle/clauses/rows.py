@@ -5,8 +5,8 @@ from dataclasses import dataclass, field, replace
 
 from sqlglot import exp
 
-from sqlparity._compiler.trees import own_nodes
 from sqlparity._core.types import Kind, SqlType
+from sqlparity._syntax.queries.walks import own_nodes
 from sqlparity._translator.common.catalog import Column
 from sqlparity._translator.common.forms import SortKey, read
 from sqlparity._translator.common.names import port_names

@@ -4,8 +4,8 @@ from dataclasses import replace
 
 from sqlglot import exp
 
-from sqlparity._compiler.trees import own_nodes
 from sqlparity._core.scripts import Statement
+from sqlparity._syntax.queries.walks import own_nodes
 from sqlparity._translator.common.assumptions import ONE_SESSION
 from sqlparity._translator.common.clauses import limits, pivots
 from sqlparity._translator.common.clauses.batches import Calls

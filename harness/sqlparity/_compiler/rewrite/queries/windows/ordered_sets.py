@@ -12,7 +12,8 @@ from sqlparity._compiler.rewrite import build
 from sqlparity._compiler.rewrite.queries import aggregates, layers, scopes
 from sqlparity._compiler.rewrite.rules import Context, needing, rule
 from sqlparity._compiler.rewrite.values.errors import kept_within
-from sqlparity._compiler.trees import copy_tree, group_keys, own_nodes
+from sqlparity._compiler.trees import copy_tree, group_keys
+from sqlparity._syntax.queries.walks import own_nodes
 
 
 @dataclass(frozen=True)

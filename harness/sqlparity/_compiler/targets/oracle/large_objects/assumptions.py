@@ -15,8 +15,9 @@ from sqlparity._compiler.frontend.types.calls import arguments
 from sqlparity._compiler.frontend.types.constants import text_of
 from sqlparity._compiler.frontend.types.sizes import is_long
 from sqlparity._compiler.targets.oracle.large_objects import uses
-from sqlparity._compiler.trees import group_keys, nodes_of
+from sqlparity._compiler.trees import group_keys
 from sqlparity._core.types import LONGEST_SHORT, SHORT_CHARACTERS, Kind
+from sqlparity._syntax.queries.walks import nodes_of
 
 _COUNTING = ("length", "substr", "left", "right", "strpos", "overlay", "lpad", "rpad")
 _HAS_PAIR = r"value ~ '[\U00010000-\U0010FFFF]'"

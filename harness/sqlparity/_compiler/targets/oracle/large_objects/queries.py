@@ -27,14 +27,8 @@ from sqlparity._compiler.targets.oracle.large_objects.conversions import (
     refuse,
     widen,
 )
-from sqlparity._compiler.trees import (
-    branches,
-    group_keys,
-    identifier,
-    named,
-    nodes_of,
-    own_nodes,
-)
+from sqlparity._compiler.trees import branches, group_keys, identifier, named
+from sqlparity._syntax.queries.walks import nodes_of, own_nodes
 
 _WHY_CUT = "a CLOB or a BLOB is sorted and told apart by its beginning"
 

@@ -14,8 +14,9 @@ from sqlparity._compiler.frontend.types.constants import text_of
 from sqlparity._compiler.frontend.types.derived import longest_text
 from sqlparity._compiler.frontend.types.predicates import compared_query
 from sqlparity._compiler.frontend.types.sizes import is_long
-from sqlparity._compiler.trees import from_items, nodes_of, own_nodes
+from sqlparity._compiler.trees import from_items
 from sqlparity._core.types import SHORT_CHARACTERS, Kind
+from sqlparity._syntax.queries.walks import nodes_of, own_nodes
 
 # These take a CLOB as their first operand, and give one if they give text.
 TAKE_LONG = frozenset(

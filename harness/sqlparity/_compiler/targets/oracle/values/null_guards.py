@@ -24,8 +24,9 @@ from sqlparity._compiler.rewrite.templates import render
 from sqlparity._compiler.rewrite.values.booleans import as_value
 from sqlparity._compiler.rewrite.values.lowering import Guards
 from sqlparity._compiler.targets.oracle.large_objects.conversions import AS_LONG, AS_SHORT
-from sqlparity._compiler.trees import all_nodes, chain
+from sqlparity._compiler.trees import chain
 from sqlparity._core.types import Kind
+from sqlparity._syntax.queries.walks import all_nodes
 
 # These give NULL for a NULL in any place, and an empty string for an empty first argument.
 _PASSING = frozenset(

@@ -16,8 +16,9 @@ from sqlparity._compiler.rewrite.build import wrap
 from sqlparity._compiler.rewrite.queries.scopes import result_nodes
 from sqlparity._compiler.rewrite.rules import Context, needing_node, rule
 from sqlparity._compiler.rewrite.templates import render, render_strict
-from sqlparity._compiler.trees import all_nodes, branches, group_keys
+from sqlparity._compiler.trees import branches, group_keys
 from sqlparity._core.types import Kind
+from sqlparity._syntax.queries.walks import all_nodes
 
 _WHY = "the padding of a char of no one length would be compared"
 _UNPADDED = "unpadded"

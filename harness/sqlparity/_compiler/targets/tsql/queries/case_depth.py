@@ -7,7 +7,8 @@ from sqlparity._compiler.frontend.names.annotate import is_volatile
 from sqlparity._compiler.rewrite import conditions
 from sqlparity._compiler.rewrite.queries import hoisting
 from sqlparity._compiler.rewrite.rules import Construct, Context, needing, rule
-from sqlparity._compiler.trees import bottom_up, children, column_of
+from sqlparity._compiler.trees import column_of
+from sqlparity._syntax.queries.walks import bottom_up, children
 
 _DEEPEST = 10
 # The functions are CASEs in disguise.

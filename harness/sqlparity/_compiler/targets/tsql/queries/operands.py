@@ -15,16 +15,8 @@ from sqlparity._compiler.rewrite.queries import hoisting, scopes
 from sqlparity._compiler.rewrite.queries.recursion import recursive_rule
 from sqlparity._compiler.rewrite.rules import Context
 from sqlparity._compiler.targets.tsql.queries.case_depth import limit_case_depth
-from sqlparity._compiler.trees import (
-    all_nodes,
-    children,
-    column_of,
-    copy_tree,
-    derived,
-    named,
-    nodes_of,
-    table_alias,
-)
+from sqlparity._compiler.trees import column_of, copy_tree, derived, named, table_alias
+from sqlparity._syntax.queries.walks import all_nodes, children, nodes_of
 
 # Joins a gate when it is first needed, and returns its column, or None if every row passes.
 _Gate = Callable[[], exp.Expr | None]

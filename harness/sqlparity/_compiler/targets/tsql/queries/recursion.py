@@ -12,16 +12,9 @@ from sqlparity._compiler.rewrite.queries import hoisting, recursion, rows, scope
 from sqlparity._compiler.rewrite.queries.recursion import recursive_rule
 from sqlparity._compiler.rewrite.rules import Context, needing, rule
 from sqlparity._compiler.targets.tsql.types import collated
-from sqlparity._compiler.trees import (
-    column_of,
-    derived,
-    identifier,
-    named,
-    nodes_of,
-    outputs,
-    table_alias,
-)
+from sqlparity._compiler.trees import column_of, derived, identifier, named, outputs, table_alias
 from sqlparity._core.types import Kind
+from sqlparity._syntax.queries.walks import nodes_of
 
 _INT_ARITHMETIC = exp.Add | exp.Sub | exp.Mul | exp.Neg | exp.Column | exp.Literal
 

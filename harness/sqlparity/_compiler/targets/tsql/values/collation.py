@@ -18,8 +18,9 @@ from sqlparity._compiler.rewrite.build import wrap
 from sqlparity._compiler.rewrite.rules import Context, needing_node, rule
 from sqlparity._compiler.targets.tsql.types import collated, other_collation
 from sqlparity._compiler.targets.tsql.values.seeks import add_plain_comparisons, follows_grouping
-from sqlparity._compiler.trees import bottom_up, branches, nodes_of
+from sqlparity._compiler.trees import branches
 from sqlparity._core.types import Kind
+from sqlparity._syntax.queries.walks import bottom_up, nodes_of
 
 _SEARCHING = ("strpos", "replace", "translate", "split_part", "starts_with", "upper", "lower")
 _SORTED_OTHERWISE = (Kind.TEXT, Kind.CHAR, Kind.UUID)

@@ -15,7 +15,8 @@ from sqlparity._compiler.frontend.types.constants import text_of
 from sqlparity._compiler.rewrite.build import constant, wrap
 from sqlparity._compiler.rewrite.queries.layers import only_source
 from sqlparity._compiler.rewrite.values.patterns import escape_of
-from sqlparity._compiler.trees import copy_tree, nodes_of
+from sqlparity._compiler.trees import copy_tree
+from sqlparity._syntax.queries.walks import nodes_of
 
 # An accent that follows a letter makes another letter of it, so the last one before a wildcard is
 # no part of what a match must start with.
