@@ -3,17 +3,21 @@
 from __future__ import annotations
 
 from collections import ChainMap
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from dataclasses import KW_ONLY, dataclass, field, replace
 from functools import cached_property
-from itertools import count, filterfalse
 from typing import Any, Self, TypeVar
 
 from sqlglot import exp
 
 from sqlparity._compiler.annotations import Annotation
 from sqlparity._compiler.collations import BUILT_IN, DEFAULT, Collation, Rules
-from sqlparity._compiler.trees import Names
+from sqlparity._compiler.naming import (
+    Names,
+    first_free,
+    permanent_name,
+    quoted_name,
+)
 from sqlparity._core.applied import Extras, FunctionDef, TriggerDef
 from sqlparity._core.errors import InvalidSqlError, Location, Note, RefusalError, did_you_mean
 from sqlparity._core.tables import Column, ForeignKey, Table, UniqueRule
@@ -329,45 +333,6 @@ class TableDef:
 
 # On an item of FROM that names a table.
 TABLE = Annotation[TableDef]("table")
-
-
-def quoted_name(name: str) -> str:
-    """Spell a name for PostgreSQL."""
-    return '"' + name.replace('"', '""') + '"'
-
-
-class QualifiedName(str):
-    """The name, such as `billing.items`, of a relation, type or sequence outside `public`."""
-
-    schema: str
-    bare: str
-
-    @classmethod
-    def of(cls, schema: str, bare: str) -> QualifiedName:
-        name = cls(f"{schema}.{bare}")
-        name.schema, name.bare = schema, bare
-        return name
-
-
-# On the name of a table or view.
-QUALIFIED_NAME = Annotation[QualifiedName]("qualified_name")
-
-
-def parts_of(name: str) -> tuple[str, ...]:
-    """Return a name of the catalog with its schema, if it has one."""
-    return (name.schema, name.bare) if isinstance(name, QualifiedName) else (name,)
-
-
-def permanent_name(name: str) -> str:
-    """Other targets have one schema. On SQL Server, # starts the name of a temporary object."""
-    name = "_".join(parts_of(name))
-    return f"_{name}" if name.startswith("#") else name
-
-
-def first_free(stem: str, is_taken: Callable[[str], bool]) -> str:
-    """Return `stem`, or the first of `stem_2`, `stem_3`... that is free."""
-    names = (f"{stem}_{number}" if number > 1 else stem for number in count(1))
-    return next(filterfalse(is_taken, names))
 
 
 def columns_under(index: Index) -> list[str]:

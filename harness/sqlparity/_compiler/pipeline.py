@@ -17,11 +17,12 @@ from sqlparity._compiler.catalog import Bound, Catalog
 from sqlparity._compiler.ddl.storage import require_held
 from sqlparity._compiler.dialect import Dialect
 from sqlparity._compiler.locks import LOCK
+from sqlparity._compiler.naming import Names
 from sqlparity._compiler.places import used_at
 from sqlparity._compiler.rewrite.caseless.queries import ICU_RULES
 from sqlparity._compiler.rewrite.expanding import expanded
 from sqlparity._compiler.rewrite.rules import Context, Rule, apply_rules
-from sqlparity._compiler.trees import Contents, Names, copy_tree, facts_in
+from sqlparity._compiler.trees import Contents, copy_tree, facts_in
 from sqlparity._core.compiled import Assumption, FiredRule
 from sqlparity._core.errors import Location, RefusalError
 from sqlparity._syntax.queries.walks import nodes_of

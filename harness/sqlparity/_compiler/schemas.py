@@ -12,11 +12,12 @@ from sqlparity._compiler.analysis.scripts import (
     read_one,
     read_steps,
 )
-from sqlparity._compiler.catalog import Absent, Catalog, Policies, TableDef, parts_of, quoted_name
+from sqlparity._compiler.catalog import Absent, Catalog, Policies, TableDef
 from sqlparity._compiler.ddl.capacity import Limit, fitted, holding
 from sqlparity._compiler.frontend.schema import actions
 from sqlparity._compiler.frontend.schema.actions import PassOver, Reader
 from sqlparity._compiler.frontend.schema.naming import sequences_alone
+from sqlparity._compiler.naming import parts_of, quoted_name
 from sqlparity._compiler.pipeline import Translator
 from sqlparity._compiler.printing.scripts import quoted
 from sqlparity._compiler.target import TargetDef

@@ -37,30 +37,6 @@ GROUPING_SETS = (exp.Rollup, exp.Cube, exp.GroupingSets, exp.Tuple)
 WRITES = (exp.Insert, exp.Update, exp.Delete, exp.Merge)
 
 
-class Names:
-    """Names in use, whatever their case, and a source of new ones."""
-
-    def __init__(self, taken: Iterable[str] = ()) -> None:
-        self._taken = {name.casefold() for name in taken}
-        self._latest: dict[str, tuple[str, int]] = {}
-
-    def __contains__(self, name: str) -> bool:
-        return name.casefold() in self._taken
-
-    def __iter__(self) -> Iterator[str]:
-        return iter(self._taken)
-
-    def fresh(self, stem: str) -> str:
-        """Take `stem`, or the first of `stem_2`, `stem_3`... that is free."""
-        name, number = self._latest.get(stem, (stem, 1))
-        while name in self:
-            number += 1
-            name = f"{stem}_{number}"
-        self._taken.add(name.casefold())
-        self._latest[stem] = name, number
-        return name
-
-
 def facts_in(tree: exp.Expr) -> list[Facts]:
     """List what is known of each value in a tree."""
     return FACTS.among(all_nodes(tree))

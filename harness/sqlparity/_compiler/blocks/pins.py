@@ -9,11 +9,12 @@ from sqlparity._compiler.catalog import TABLE
 from sqlparity._compiler.frontend.names.annotate import annotate
 from sqlparity._compiler.frontend.types.datatypes import BIGINT
 from sqlparity._compiler.locks import LOCK, Lock
+from sqlparity._compiler.naming import Names
 from sqlparity._compiler.rewrite import build
 from sqlparity._compiler.rewrite.queries import scopes
 from sqlparity._compiler.rewrite.rules import Context
 from sqlparity._compiler.rewrite.writes.changes import matching
-from sqlparity._compiler.trees import Names, copy_tree, from_items, named
+from sqlparity._compiler.trees import copy_tree, from_items, named
 from sqlparity._compiler.writes import other_items, written_table
 from sqlparity._syntax.queries.walks import bottom_up
 

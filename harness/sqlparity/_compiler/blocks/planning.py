@@ -16,10 +16,11 @@ from sqlparity._compiler.blocks.steps import Answer, Change, Kept, Pin, Step
 from sqlparity._compiler.blocks.writer import BlockWriter
 from sqlparity._compiler.frontend.names.annotate import is_volatile
 from sqlparity._compiler.locks import LOCK
+from sqlparity._compiler.naming import Names
 from sqlparity._compiler.places import refusal
 from sqlparity._compiler.rewrite.queries.scopes import cte_references
 from sqlparity._compiler.rewrite.rules import Context
-from sqlparity._compiler.trees import WRITES, Names, copy_tree, items_in
+from sqlparity._compiler.trees import WRITES, copy_tree, items_in
 from sqlparity._compiler.writes import deletes, writes_in, written_table
 from sqlparity._syntax.queries.walks import nodes_of
 

@@ -13,11 +13,12 @@ from sqlparity._compiler.dialect import Dialect
 from sqlparity._compiler.dialect.spelling import StatementKind
 from sqlparity._compiler.facts import Facts, with_facts
 from sqlparity._compiler.frontend.schema.actions import Control
+from sqlparity._compiler.naming import Names
 from sqlparity._compiler.ported import Sql
 from sqlparity._compiler.printing.lexical import between_comments
 from sqlparity._compiler.printing.printer import print_tree
 from sqlparity._compiler.rewrite.rules import Context
-from sqlparity._compiler.trees import Names, identifier, table_alias
+from sqlparity._compiler.trees import identifier, table_alias
 from sqlparity._core.types import SqlType
 
 # A step, a statement that controls a transaction, or lines of comment.

@@ -10,8 +10,9 @@ from sqlglot import exp
 
 from sqlparity._compiler.catalog import Catalog
 from sqlparity._compiler.dialect import Dialect
+from sqlparity._compiler.naming import Names
 from sqlparity._compiler.places import location, refusal
-from sqlparity._compiler.trees import Names, put
+from sqlparity._compiler.trees import put
 from sqlparity._core.compiled import Assumption, FiredRule
 from sqlparity._core.errors import Location, RefusalError
 from sqlparity._syntax.queries.walks import all_nodes, bottom_up

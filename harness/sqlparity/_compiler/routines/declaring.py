@@ -12,13 +12,14 @@ from sqlparity._compiler.annotations import STORED_NAME
 from sqlparity._compiler.catalog import Catalog
 from sqlparity._compiler.dialect.spelling import StatementKind
 from sqlparity._compiler.frontend.schema import actions
+from sqlparity._compiler.naming import Names
 from sqlparity._compiler.ported import NewIndex, NewTable, Ported, Sql
 from sqlparity._compiler.printing.printer import print_tree
 from sqlparity._compiler.routines import forms
 from sqlparity._compiler.routines.forms import Form
 from sqlparity._compiler.routines.writer import RoutineWriter
 from sqlparity._compiler.target import TargetDef
-from sqlparity._compiler.trees import Names, copy_tree
+from sqlparity._compiler.trees import copy_tree
 from sqlparity._core.errors import Location, RefusalError
 from sqlparity._core.scripts import Script
 from sqlparity._core.types import Value

@@ -11,6 +11,7 @@ from sqlparity._compiler.analysis.scripts import analyse
 from sqlparity._compiler.catalog import Catalog
 from sqlparity._compiler.emission import port_script
 from sqlparity._compiler.facts import Facts, facts, narrowed
+from sqlparity._compiler.naming import Names
 from sqlparity._compiler.ported import Ported, Sql
 from sqlparity._compiler.printing.lexical import between_comments, indented
 from sqlparity._compiler.printing.scripts import script_text
@@ -18,7 +19,7 @@ from sqlparity._compiler.routines import forms
 from sqlparity._compiler.routines.forms import Form
 from sqlparity._compiler.routines.naming import naming_new_tables, plain_name
 from sqlparity._compiler.target import TargetDef
-from sqlparity._compiler.trees import Names, outputs
+from sqlparity._compiler.trees import outputs
 from sqlparity._core.compiled import Compiled
 from sqlparity._core.errors import Location, RefusalError
 from sqlparity._core.scripts import (

@@ -24,11 +24,12 @@ from sqlparity._compiler.dialect import Dialect
 from sqlparity._compiler.facts import facts, type_of
 from sqlparity._compiler.frontend.types.calls import call
 from sqlparity._compiler.frontend.types.datatypes import data_type
+from sqlparity._compiler.naming import Names
 from sqlparity._compiler.printing.printer import print_tree
 from sqlparity._compiler.rewrite.expanding import expanded
 from sqlparity._compiler.rewrite.queries.scopes import repoint
 from sqlparity._compiler.rewrite.rules import Context
-from sqlparity._compiler.trees import Contents, Names, group_keys, native_type, table_alias
+from sqlparity._compiler.trees import Contents, group_keys, native_type, table_alias
 from sqlparity._compiler.writes import writes_in
 from sqlparity._core.compiled import Assumption
 from sqlparity._core.scripts import Statement, Step, map_statements

@@ -8,13 +8,14 @@ from dataclasses import replace
 
 from sqlglot import exp
 
-from sqlparity._compiler.catalog import Catalog, TableDef, quoted_name
+from sqlparity._compiler.catalog import Catalog, TableDef
 from sqlparity._compiler.facts import facts
 from sqlparity._compiler.frontend.inlining.pieces import apart, choice, moved_to, reason_of
 from sqlparity._compiler.frontend.inlining.rows import Firing, Row, may_overflow
 from sqlparity._compiler.frontend.names.annotate import annotate, is_volatile
 from sqlparity._compiler.frontend.names.scopes import Binder, Item
 from sqlparity._compiler.frontend.types.calls import call
+from sqlparity._compiler.naming import quoted_name
 from sqlparity._compiler.trees import copy_tree
 from sqlparity._compiler.writes import DELETE, deletes, references_reached, written_table
 from sqlparity._core.applied import TriggerDef

@@ -13,14 +13,7 @@ from sqlparity._compiler.annotations import (
     STORED_NAME,
     copy_annotations,
 )
-from sqlparity._compiler.catalog import (
-    QUALIFIED_NAME,
-    TABLE,
-    Catalog,
-    QualifiedName,
-    TableDef,
-    ViewDef,
-)
+from sqlparity._compiler.catalog import TABLE, Catalog, TableDef, ViewDef
 from sqlparity._compiler.collations import DEFAULT
 from sqlparity._compiler.facts import COLUMN_FACTS, UNKNOWN, Facts, facts, with_facts
 from sqlparity._compiler.frontend.inlining.preparing import note_volatile_reads
@@ -29,9 +22,9 @@ from sqlparity._compiler.frontend.names.expressions import bind_row_value
 from sqlparity._compiler.frontend.names.scopes import Columns, Cte, Field, Item, Scope
 from sqlparity._compiler.frontend.types.coercion import unify
 from sqlparity._compiler.frontend.types.row_functions import ORDINALITY, row_columns
+from sqlparity._compiler.naming import QUALIFIED_NAME, Names, QualifiedName
 from sqlparity._compiler.places import invalid, location, placed_at, refusal
 from sqlparity._compiler.trees import (
-    Names,
     column_of,
     derived,
     has_any,

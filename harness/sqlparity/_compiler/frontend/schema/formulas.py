@@ -6,15 +6,7 @@ from dataclasses import replace
 
 from sqlglot import exp
 
-from sqlparity._compiler.catalog import (
-    Catalog,
-    ColumnDef,
-    Counter,
-    Formula,
-    TableDef,
-    TypeDef,
-    quoted_name,
-)
+from sqlparity._compiler.catalog import Catalog, ColumnDef, Counter, Formula, TableDef, TypeDef
 from sqlparity._compiler.collations import BINARY_COLLATIONS, Collation
 from sqlparity._compiler.facts import UNKNOWN
 from sqlparity._compiler.frontend.names.bind import bind_check, bind_column_value
@@ -25,6 +17,7 @@ from sqlparity._compiler.frontend.schema.actions import Reader, unsupported
 from sqlparity._compiler.frontend.schema.naming import sequence_name
 from sqlparity._compiler.frontend.types.datatypes import TEXT, sql_type
 from sqlparity._compiler.frontend.types.digits import outsizes_bare
+from sqlparity._compiler.naming import quoted_name
 from sqlparity._core.errors import InvalidSqlError, Location, RefusalError
 from sqlparity._core.scripts import Statement
 from sqlparity._core.targets import Target

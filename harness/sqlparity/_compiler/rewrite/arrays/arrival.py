@@ -11,12 +11,13 @@ from sqlparity._compiler.facts import COLUMN_FACTS
 from sqlparity._compiler.frontend.types.calls import call_name, is_distinct, sort_keys
 from sqlparity._compiler.frontend.types.row_functions import ORDINALITY, ROW_FUNCTIONS
 from sqlparity._compiler.frontend.types.signatures import COLLECTORS
+from sqlparity._compiler.naming import Names
 from sqlparity._compiler.rewrite import build
 from sqlparity._compiler.rewrite.queries import scopes
 from sqlparity._compiler.rewrite.queries.row_functions import columns_of_item
 from sqlparity._compiler.rewrite.queries.sorting import keys_of_source, lone_source
 from sqlparity._compiler.rewrite.rules import Context, rule
-from sqlparity._compiler.trees import Names, column_of, from_items, identifier
+from sqlparity._compiler.trees import column_of, from_items, identifier
 from sqlparity._compiler.writes import defaulted_columns
 from sqlparity._syntax.queries.walks import all_nodes
 

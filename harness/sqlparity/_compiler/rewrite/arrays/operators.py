@@ -26,6 +26,7 @@ from sqlparity._compiler.frontend.types.constants import integer_of
 from sqlparity._compiler.frontend.types.datatypes import TEXT
 from sqlparity._compiler.frontend.types.derived import computed
 from sqlparity._compiler.frontend.types.sizes import is_long, let_aggregates_grow
+from sqlparity._compiler.naming import Names
 from sqlparity._compiler.places import location, placed_at
 from sqlparity._compiler.rewrite import build, conditions
 from sqlparity._compiler.rewrite.arrays.arrival import order_of_rows
@@ -35,7 +36,6 @@ from sqlparity._compiler.rewrite.rules import Construct, Context, rule
 from sqlparity._compiler.rewrite.source_templates import bound
 from sqlparity._compiler.rewrite.templates import lettered
 from sqlparity._compiler.trees import (
-    Names,
     column_of,
     derived,
     group_keys,

@@ -11,13 +11,13 @@ from sqlparity._compiler.annotations import is_annotated
 from sqlparity._compiler.frontend.names.annotate import is_volatile
 from sqlparity._compiler.frontend.names.items import select_outputs
 from sqlparity._compiler.frontend.types.calls import call_name
+from sqlparity._compiler.naming import Names
 from sqlparity._compiler.rewrite import build
 from sqlparity._compiler.rewrite.queries import scopes
 from sqlparity._compiler.rewrite.queries.scopes import GROUP_CLAUSES, ROW_CLAUSES
 from sqlparity._compiler.rewrite.rules import Context
 from sqlparity._compiler.trees import (
     GROUPING_SETS,
-    Names,
     column_of,
     derived,
     group_keys,

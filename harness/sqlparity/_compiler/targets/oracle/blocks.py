@@ -33,6 +33,7 @@ from sqlparity._compiler.frontend.schema.actions import Control, Verb
 from sqlparity._compiler.frontend.types.constants import integer_of
 from sqlparity._compiler.frontend.types.datatypes import BIGINT
 from sqlparity._compiler.locks import LOCK, IfLocked
+from sqlparity._compiler.naming import Names
 from sqlparity._compiler.printing.lexical import indented
 from sqlparity._compiler.printing.scripts import quoted
 from sqlparity._compiler.rewrite import build
@@ -41,7 +42,7 @@ from sqlparity._compiler.targets.oracle import loops
 from sqlparity._compiler.targets.oracle.locks import locks_by_itself
 from sqlparity._compiler.targets.oracle.spelling import RESERVED_IN_BLOCKS
 from sqlparity._compiler.targets.oracle.writes import among_rows, row_id
-from sqlparity._compiler.trees import Names, from_items, identifier, named
+from sqlparity._compiler.trees import from_items, identifier, named
 
 _LIST = "SYS.ODCIVARCHAR2LIST"
 # One more than a list holds, so that a longer one raises and is not cut short.

@@ -12,6 +12,7 @@ from sqlparity._compiler.facts import update_facts
 from sqlparity._compiler.frontend.names.annotate import annotate, is_volatile
 from sqlparity._compiler.frontend.names.items import select_outputs, stored_table
 from sqlparity._compiler.locks import LOCK, Lock
+from sqlparity._compiler.naming import Names
 from sqlparity._compiler.rewrite import build
 from sqlparity._compiler.rewrite.queries.scopes import cte_references
 from sqlparity._compiler.rewrite.queries.sorting import keys_of_source
@@ -20,7 +21,7 @@ from sqlparity._compiler.rewrite.writes.changes import matching, select_over
 from sqlparity._compiler.rewrite.writes.inserts import hand_over_ctes
 from sqlparity._compiler.rewrite.writes.merges import MATCHES_ONCE, ONE_ROW
 from sqlparity._compiler.targets.oracle.writes import row_id
-from sqlparity._compiler.trees import Names, column_of, copy_tree, items_in, named
+from sqlparity._compiler.trees import column_of, copy_tree, items_in, named
 from sqlparity._compiler.writes import (
     assignments_of,
     deletes,

@@ -11,12 +11,13 @@ from sqlparity._compiler.frontend.names.annotate import annotate
 from sqlparity._compiler.frontend.names.items import stored_table, table_item
 from sqlparity._compiler.frontend.names.sequences import DRAWS_ON
 from sqlparity._compiler.frontend.types.datatypes import BIGINT
+from sqlparity._compiler.naming import Names
 from sqlparity._compiler.rewrite import build
 from sqlparity._compiler.rewrite.rules import Context, rule
 from sqlparity._compiler.rewrite.writes.changes import select_over
 from sqlparity._compiler.rewrite.writes.inserts import hand_over_ctes, in_batches, listed_rows
 from sqlparity._compiler.rewrite.writes.merges import MATCHES_ONCE
-from sqlparity._compiler.trees import Names, column_of, derived, identifier, named
+from sqlparity._compiler.trees import column_of, derived, identifier, named
 from sqlparity._compiler.writes import written_table
 from sqlparity._syntax.queries.walks import nodes_of
 

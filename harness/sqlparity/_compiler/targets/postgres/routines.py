@@ -3,12 +3,12 @@
 from collections.abc import Iterable, Mapping
 from datetime import timedelta
 
+from sqlparity._compiler.naming import Names
 from sqlparity._compiler.ported import Ported, Sql
 from sqlparity._compiler.printing.lexical import respelt
 from sqlparity._compiler.printing.scripts import quoted
 from sqlparity._compiler.routines.forms import Form
 from sqlparity._compiler.routines.writer import RoutineWriter, own_variable
-from sqlparity._compiler.trees import Names
 from sqlparity._core.errors import Location
 from sqlparity._core.types import Kind, SqlType, Value
 from sqlparity._syntax.lexer import tokens

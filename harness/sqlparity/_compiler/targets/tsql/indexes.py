@@ -7,11 +7,11 @@ from sqlparity._compiler.ddl.indexes import IndexPlan, IndexWriter
 from sqlparity._compiler.ddl.omissions import Omission, described
 from sqlparity._compiler.ddl.uniqueness import Part, Uniqueness
 from sqlparity._compiler.frontend.types.calls import call_name
+from sqlparity._compiler.naming import Names
 from sqlparity._compiler.rewrite.build import all_of, case, copies
 from sqlparity._compiler.targets.tsql.computed import computed, require_stored, steady
 from sqlparity._compiler.targets.tsql.indexing import as_filter
 from sqlparity._compiler.targets.tsql.types import BINARY_COLLATION, other_collation
-from sqlparity._compiler.trees import Names
 from sqlparity._core.types import Kind
 
 # Of a clustered index, as a primary key has, and of any other.
