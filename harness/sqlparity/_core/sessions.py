@@ -79,6 +79,11 @@ class ResultSet:
     location: Location | None = field(default=None, compare=False)
 
 
+def rows_of(result: ResultSet | None) -> list[Row]:
+    """List what a statement returned, which may be no set of rows at all."""
+    return list(result.rows) if result else []
+
+
 @dataclass(frozen=True)
 class Response:
     """All that a statement, batch or block gave back.

@@ -25,6 +25,7 @@ from sqlparity._core.sessions import (
     Response,
     ResultSet,
     ServerInfo,
+    rows_of,
 )
 from sqlparity._core.types import Row
 from sqlparity._engines.endpoints import Endpoint
@@ -64,8 +65,7 @@ class Wire(ABC):
 
     def rows(self, sql: str) -> list[Row]:
         """Run a statement of our own."""
-        result = self.run(sql, (), HOUSEKEEPING).last
-        return list(result.rows) if result else []
+        return rows_of(self.run(sql, (), HOUSEKEEPING).last)
 
 
 W = TypeVar("W", bound=Wire, covariant=True)
@@ -112,8 +112,7 @@ class Link(ABC, Generic[W]):
 
     def rows(self, sql: str) -> list[Row]:
         """Run a statement of our own."""
-        result = self._send(sql, (), HOUSEKEEPING).last
-        return list(result.rows) if result else []
+        return rows_of(self._send(sql, (), HOUSEKEEPING).last)
 
     def close(self) -> None:
         """Disconnect."""

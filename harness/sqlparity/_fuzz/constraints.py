@@ -8,7 +8,7 @@ from itertools import starmap
 from typing import Any
 
 from sqlparity._core.errors import EngineError
-from sqlparity._core.sessions import Bind, Session
+from sqlparity._core.sessions import Bind, Session, rows_of
 from sqlparity._core.tables import Column, ForeignKey, Table, UniqueRule
 from sqlparity._core.types import Kind, Row, SqlType, Value
 from sqlparity._runner.compiling.vocabulary import vocabulary_of
@@ -215,8 +215,7 @@ def finds_rows(source: LoadedSession, query: str, binds: Sequence[Bind]) -> bool
 
 
 def _rows(session: Session, query: str, binds: Sequence[Bind] = ()) -> list[Any]:
-    found = session.execute(query, binds)
-    return list(found.rows) if found else []
+    return rows_of(session.execute(query, binds))
 
 
 @cache

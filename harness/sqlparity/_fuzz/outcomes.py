@@ -15,7 +15,7 @@ from sqlparity._core.targets import SOURCE
 from sqlparity._core.types import Row
 from sqlparity._fuzz.excuses import broken_by_the_input, is_excused
 from sqlparity._fuzz.findings import Kind
-from sqlparity._fuzz.rows import MOST_ROWS
+from sqlparity._fuzz.rows import rotations
 from sqlparity._runner.judging.blame import SourceRaisedError
 from sqlparity._runner.judging.differences import mismatches
 from sqlparity._runner.judging.expectations import Expected
@@ -107,9 +107,7 @@ def _has_other_right_rows(trial: Trial, result: Result) -> bool:
 
 
 def _reordered(trial: Trial) -> Iterator[Trial]:
-    tables = trial.dataset.tables
-    for turn in range(min(MOST_ROWS, max((len(given.rows) for given in tables), default=1))):
-        turned = [replace(t, rows=[*t.rows[turn:], *t.rows[:turn]][::-1]) for t in tables]
+    for turned in rotations(trial.dataset.tables):
         yield replace(trial, dataset=replace(trial.dataset, tables=turned))
     program = trial.subject.program
     source = program.compiled(SOURCE)

@@ -326,3 +326,10 @@ def _dangles(row: Record, key: ForeignKey, makers: Mapping[str, TableMaker], dra
     if None in values.values() or key.parent not in makers:
         return False
     return makers[key.parent].find(values, drawn) is None
+
+
+def rotations(tables: Sequence[TableRows]) -> Iterator[list[TableRows]]:
+    """Put each row first, and each last, in some order."""
+    most = max((len(each.rows) for each in tables), default=1)
+    for turn in range(min(MOST_ROWS, most)):
+        yield [replace(t, rows=[*t.rows[turn:], *t.rows[:turn]][::-1]) for t in tables]

@@ -11,7 +11,7 @@ from sqlparity._core.errors import SqlParityError, SuiteError
 from sqlparity._suite.folders import entries
 from sqlparity._suite.model import Entry
 from sqlparity._suite.settings import SETTINGS_FILE, read_settings
-from sqlparity._suite.text import MEGABYTE
+from sqlparity._suite.text import blocks_of_lines
 from sqlparity._suite.topics.listing import covers, listed_files
 from sqlparity._suite.topics.queries import port_schemas_beside, ports_beside
 
@@ -106,9 +106,8 @@ def _tree(path: Path, depth: int = _DEEPEST) -> Iterator[Path]:
 def _hash(file: Path) -> str | None:
     content = hashlib.sha256()
     try:
-        with file.open("rb") as stream:
-            while lines := stream.read(MEGABYTE) + stream.readline():
-                content.update(lines.replace(b"\r\n", b"\n"))
+        for lines in blocks_of_lines(file):
+            content.update(lines.replace(b"\r\n", b"\n"))
     except OSError:
         return None
     return content.hexdigest()

@@ -2,12 +2,14 @@
 
 import json
 import re
+from collections.abc import Iterator
 from pathlib import Path
 
 from sqlparity._core.errors import Location, SuiteError
 
 MEGABYTE = 1 << 20
 
+_BYTES_IN_A_BLOCK = 1 << 17
 _UTF8_LETTER = re.compile(rb"[\xc2-\xdf][\x80-\xbf]|[\xe0-\xef][\x80-\xbf]{2}|\xf0[\x90-\xbf]")
 _DOS_END_OF_FILE = "\x1a"
 _UNMARKED = "is UTF-16 that needs a byte-order mark; save it with one, or as UTF-8"
@@ -26,6 +28,13 @@ def read_bytes(path: Path, max_bytes: int) -> bytes:
         return path.read_bytes()
     except OSError as error:
         raise SuiteError(f"cannot be read: {error.strerror}", path) from None
+
+
+def blocks_of_lines(path: Path) -> Iterator[bytes]:
+    """Read a file of any size a part at a time, each ending where a line does."""
+    with path.open("rb") as file:
+        while block := file.read(_BYTES_IN_A_BLOCK) + file.readline():
+            yield block
 
 
 def too_large(path: Path, max_bytes: int) -> SuiteError:

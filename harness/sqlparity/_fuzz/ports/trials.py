@@ -7,7 +7,7 @@ from math import factorial, prod
 
 from sqlparity._core.results import Result, Status
 from sqlparity._fuzz.ports.source import Source
-from sqlparity._fuzz.rows import MOST_ROWS
+from sqlparity._fuzz.rows import rotations
 from sqlparity._runner.native.databases import NativeOutcome
 from sqlparity._runner.native.raising import is_of_the_data
 from sqlparity._runner.native.trials import NativeTrial
@@ -86,11 +86,9 @@ def _answer(outcome: NativeOutcome, in_order: bool) -> str:
 
 
 def _turned(tables: Sequence[TableRows]) -> Iterator[Sequence[TableRows]]:
-    """Put each row first, and each last, in some order."""
-    most = max((len(each.rows) for each in tables), default=0)
-    yield from [tables] * (most > 1)
-    for turn in range(min(MOST_ROWS, most) if most > 1 else 0):
-        yield [replace(t, rows=[*t.rows[turn:], *t.rows[:turn]][::-1]) for t in tables]
+    if any(len(each.rows) > 1 for each in tables):
+        yield tables
+        yield from rotations(tables)
 
 
 def _every_order(tables: Sequence[TableRows]) -> Iterator[Sequence[TableRows]]:

@@ -15,7 +15,7 @@ from pathlib import Path
 from sqlparity._core.cache import digest
 from sqlparity._core.errors import SqlParityError
 from sqlparity._core.scripts import Script, statements_of
-from sqlparity._core.sessions import Bind, Limits, Session
+from sqlparity._core.sessions import Bind, Limits, Session, rows_of
 from sqlparity._core.shapes import TableColumn
 from sqlparity._core.targets import SOURCE, PortSettings
 from sqlparity._core.types import (
@@ -36,6 +36,7 @@ from sqlparity._suite.fixtures import read_case_data
 from sqlparity._suite.folders import case_files
 from sqlparity._suite.model import Case, CaseData, TableRows, Topic
 from sqlparity._suite.parameters import parameter_sets
+from sqlparity._suite.text import blocks_of_lines
 from sqlparity._syntax.carried.values import held_bind
 from sqlparity._syntax.lexer import tokens
 from sqlparity._syntax.spooled import values_in
@@ -49,7 +50,6 @@ _WRITES = re.compile(r"\b(INSERT|UPDATE|MERGE|CREATE|INTO)\b", re.IGNORECASE)
 _GROWS = re.compile(r"(repeat|[lr]pad|replace|_agg)\s*\(|\(\s*\d{4,}\s*\)", re.IGNORECASE)
 # Each step goes on to the last line end within reach.
 _SHORT_LINES = re.compile(rb"(?s:.{0,%d}\n)*+.{0,%d}" % ((SHORT_CHARACTERS - 1,) * 2))
-_BYTES_SCANNED_AT_ONCE = 1 << 17
 
 
 def with_long_columns(
@@ -181,7 +181,7 @@ def _measured(schema: SchemaProgram, data: CaseData) -> frozenset[TableColumn]:
         query = f"SELECT {column}{'' if is_bytes else '::text'} FROM {spelt.table}"
         order = f"ORDER BY octet_length({column}::text) DESC NULLS LAST"
         found = session.execute(f"{query} {order} LIMIT 1")
-        return TableRows(table, (name,), found.rows if found else [])
+        return TableRows(table, (name,), rows_of(found))
 
     def measure() -> frozenset[TableColumn]:
         server = private_server(schema.cache.cleanup, schema.settings.locale)
@@ -219,11 +219,10 @@ def _is_worth_reading(path: Path) -> bool:
         return True
     if 2 * path.stat().st_size <= LONGEST_SHORT:
         return False
-    with path.open("rb") as file:
-        while block := file.read(_BYTES_SCANNED_AT_ONCE) + file.readline():
-            is_open = b'"' in block and any(line.count(b'"') % 2 for line in block.split(b"\n"))
-            if is_open or not _SHORT_LINES.fullmatch(block):
-                return True
+    for block in blocks_of_lines(path):
+        is_open = b'"' in block and any(line.count(b'"') % 2 for line in block.split(b"\n"))
+        if is_open or not _SHORT_LINES.fullmatch(block):
+            return True
     return False
 
 

@@ -15,7 +15,7 @@ from sqlparity._core.scripts import (
     map_statements,
     statements_of,
 )
-from sqlparity._core.sessions import Session
+from sqlparity._core.sessions import Session, rows_of
 from sqlparity._core.targets import SOURCE
 from sqlparity._core.types import Kind, SqlType, array_of
 from sqlparity._engines.binds import placeholders
@@ -197,8 +197,7 @@ class _Inference:
         return builtin
 
     def _rows(self, sql: str) -> Sequence[Sequence[object]]:
-        result = self._session.execute(sql)
-        return result.rows if result else []
+        return rows_of(self._session.execute(sql))
 
 
 def _unprefixed(statement: Statement) -> Statement:

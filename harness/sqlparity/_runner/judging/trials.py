@@ -14,7 +14,7 @@ from sqlparity._core.errors import (
 )
 from sqlparity._core.results import Difference
 from sqlparity._core.scripts import Statement, Step, map_statements
-from sqlparity._core.sessions import ResultSet
+from sqlparity._core.sessions import ResultSet, rows_of
 from sqlparity._core.shapes import ResultColumn, ResultShape
 from sqlparity._core.tables import Table
 from sqlparity._core.targets import SOURCE, PortSettings, Target
@@ -302,8 +302,7 @@ class Trial:
         source = self.workspace.source
         holding = source.holding(self.dataset, self.limits)
         with blaming_the_source(), telling_faults(SOURCE), holding as session:
-            result = session.execute(select, limits=self.limits)
-        return result.rows if result else []
+            return rows_of(session.execute(select, limits=self.limits))
 
     def _keyed_rows(self, index: int) -> Sequence[Row]:
         def keyed(statement: Statement) -> Statement:

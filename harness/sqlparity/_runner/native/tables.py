@@ -17,7 +17,7 @@ from sqlparity._core.errors import (
     SqlParityError,
 )
 from sqlparity._core.ordering import in_order_of_need
-from sqlparity._core.sessions import Destination, Limits, Session
+from sqlparity._core.sessions import Destination, Limits, Session, rows_of
 from sqlparity._core.shapes import ResultColumn
 from sqlparity._core.tables import Column, Table
 from sqlparity._core.types import Kind, Row, SqlType, Value
@@ -251,8 +251,7 @@ class Tables:
         return self._rows(queries[-1])
 
     def _rows(self, sql: str) -> list[Row]:
-        result = self._session.execute(sql, limits=self._limits) if sql else None
-        return list(result.rows) if result else []
+        return rows_of(self._session.execute(sql, limits=self._limits) if sql else None)
 
 
 def known_as(name: str, facts: NativeFacts) -> str:

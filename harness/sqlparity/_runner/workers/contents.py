@@ -11,7 +11,7 @@ from sqlparity._core.errors import EngineError, Location, NotModelledError, SqlP
 from sqlparity._core.loading import Pause, Restart
 from sqlparity._core.ordering import reachable
 from sqlparity._core.scripts import Script, Statement
-from sqlparity._core.sessions import Limits, Session
+from sqlparity._core.sessions import Limits, Session, rows_of
 from sqlparity._core.tables import Table
 from sqlparity._core.targets import Target
 from sqlparity._core.types import Row
@@ -256,8 +256,7 @@ class Contents:
             yield Pause(str(table), str(parent) if parent else None, (str(stop),), (str(resume),))
 
     def _rows(self, query: str) -> list[Row]:
-        found = self._session.execute(query, limits=self._limits)
-        return list(found.rows) if found else []
+        return rows_of(self._session.execute(query, limits=self._limits))
 
     def _execute(self, statements: Iterable[str]) -> None:
         for sql in statements:

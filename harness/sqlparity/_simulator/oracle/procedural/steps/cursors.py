@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functools import partial
 
 from sqlparity._core.errors import EngineError, LimitError, NotModelledError
-from sqlparity._core.sessions import ResultSet
+from sqlparity._core.sessions import ResultSet, rows_of
 from sqlparity._simulator.common.steps import Jump, run_all, run_rounds
 from sqlparity._simulator.oracle.procedural.exceptions import raised
 from sqlparity._simulator.oracle.procedural.steps.basic import Step, Steps
@@ -220,4 +220,4 @@ def fetched_by_client(cursor: Cursor, frame: Frame) -> ResultSet:
         raise NotModelledError(presentation.what)
     rows = json.dumps(_fetched(cursor, len(cursor.rows)), ensure_ascii=False)
     result = frame.send(presentation, {operand(0): rows}).last
-    return ResultSet(cursor.heading.names, result.rows if result else [])
+    return ResultSet(cursor.heading.names, rows_of(result))
