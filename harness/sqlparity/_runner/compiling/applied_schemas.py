@@ -37,8 +37,6 @@ class AppliedSchema(SchemaProgram):
     """The source runs on what the files make. Other targets get what its catalog says of that."""
 
     is_applied = True
-    # Rows that a lone file has as `INSERT`s are not left out for being many.
-    transpiles_all_rows = False
 
     def __init__(
         self,
@@ -47,7 +45,10 @@ class AppliedSchema(SchemaProgram):
         settings: PortSettings,
         cache: CompileCache,
         server: Server = None,
+        *,
+        transpiles_all_rows: bool = False,
     ) -> None:
+        self._transpiles_all_rows = transpiles_all_rows
         self._files, self.migrations = files, migrations
         reading, self._applied = _applied(migrations, settings.locale, cache, server)
         script = Script(files[0].path, tuple(each.statement for each in self._applied.definitions))
@@ -84,7 +85,7 @@ class AppliedSchema(SchemaProgram):
         count = sum(len(table.rows) for table in self._applied.tables.values())
         if target is SOURCE or not count:
             return self.compiled(target)
-        if count > MOST_ROWS_TRANSPILED and not self.transpiles_all_rows:
+        if count > MOST_ROWS_TRANSPILED and not self._transpiles_all_rows:
             compiled = self.compiled(target)
             remark = f"-- Left out: the {count:,} rows that the schema's files insert or copy.\n"
             return replace(compiled, text=remark + compiled.text)

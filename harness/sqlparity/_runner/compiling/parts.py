@@ -20,7 +20,7 @@ _CHANGING = frozenset({"update", "delete", "merge", "truncate", "alter", "drop"}
 
 
 @dataclass(frozen=True)
-class Reach:
+class NeededRelations:
     """The tables and views that are needed, and those of them whose foreign keys a cascade meets.
 
     Only for the second does it matter in which order they were made.
@@ -44,7 +44,7 @@ class Parts:
         for spelt, relation in upkeep.owners:
             self._by_word[max(sorted(words_in((spelt,))), key=len, default="")].append(relation)
 
-    def reach(self, scripts: Iterable[Compiled], tables: Iterable[str]) -> Reach:
+    def reach(self, scripts: Iterable[Compiled], tables: Iterable[str]) -> NeededRelations:
         """Work out what must exist for the scripts to run, and for the tables to be read."""
         named, changed = {ALWAYS, *tables, *self._named([""])}, set[str]()
         for words in (self._common_words, *(words_of(each.steps) for each in scripts)):
@@ -55,7 +55,9 @@ class Parts:
         keys = self._upkeep.keys_to(self._upkeep.with_cascades(changed))
         children = frozenset(key.table for key in keys)
         needed = frozenset(reachable(named | children, self._needs))
-        return Reach(needed, children if any(key.cascades for key in keys) else frozenset())
+        return NeededRelations(
+            needed, children if any(key.cascades for key in keys) else frozenset()
+        )
 
     def places(self, relations: Iterable[str] | None) -> Sequence[int]:
         """List the steps that make some tables and views, or else all, in the schema's order."""

@@ -146,9 +146,15 @@ class _ParsedFile:
     def _by_postgres(self) -> AppliedSchema:
         # The script has the statements of what the file includes.
         migrations = (_commands_of(self.script),)
-        applied = AppliedSchema([self.file], migrations, self.settings, self.cache, self.server)
-        applied.transpiles_all_rows = self.is_dump
-        return applied
+        # Rows that a lone file has as `INSERT`s are not left out for being many.
+        return AppliedSchema(
+            [self.file],
+            migrations,
+            self.settings,
+            self.cache,
+            self.server,
+            transpiles_all_rows=self.is_dump,
+        )
 
 
 def _defines_routine(statement: Statement) -> bool:
