@@ -16,7 +16,7 @@ from sqlparity._report.github import step_summary, workflow_commands
 from sqlparity._report.json_report import json_report, read_report
 from sqlparity._report.junit import junit_report
 from sqlparity._report.rows import json_lines
-from sqlparity._report.summary import never_exercised
+from sqlparity._report.summary import Refusal, never_exercised, refusals_by_cause
 from sqlparity._report.terminal import print_report
 
 
@@ -33,6 +33,13 @@ def test_a_query_that_failed_is_not_also_called_never_exercised():
     failed = Result("t/pay", "one", Target.ORACLE, Status.FAIL, Evidence.SIMULATED)
     assert never_exercised(Report((idle,))) == ["t/pay"]
     assert never_exercised(Report((idle, failed))) == []
+
+
+@pytest.mark.parametrize("name", ["'a; b'", '"a; b"', "'ab'"])
+def test_a_cause_of_refusals_keeps_a_semicolon_of_the_users_and_drops_the_way_round(name):
+    message = f"q.sql:1:8: the target's key cannot hold {name}; shorten 'it'"
+    lines = refusals_by_cause([Refusal("t/q", Target.TSQL, message)])
+    assert lines == [f"1 refused on tsql: the target's key cannot hold {name} (t/q)"]
 
 
 def test_junit_stays_well_formed_and_what_did_not_run_is_not_green(hostile_report):

@@ -22,6 +22,7 @@ _MOST_ROWS_A_TOPIC = 40
 _MOST_NAMED = 5
 _PLACE = re.compile(r"\S+:\d+(?::\d+)?: ")
 _QUOTED = re.compile(r"(?<!\w)'[^']*'|\"[^\"]*\"")
+_WAY_ROUND = re.compile(rf"({_QUOTED.pattern})|; .*", re.DOTALL)
 _WORDS = {
     Status.PASS: "passed",
     Status.FAIL: "failed",
@@ -219,8 +220,8 @@ def _stands_out(results: Sequence[Result]) -> bool:
 
 
 def _reason(refusal: Refusal) -> str:
-    """Leave out the way round, which follows a semicolon."""
-    return " ".join(_PLACE.sub("", refusal.message).partition("; ")[0].split())
+    """Leave out the way round, which follows a semicolon that is not in quotes."""
+    return " ".join(_WAY_ROUND.sub(r"\1", _PLACE.sub("", refusal.message)).split())
 
 
 def listed(names: Sequence[str]) -> str:
