@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from enum import IntEnum, StrEnum
-from typing import Any
 
 from sqlparity._core import errors
 from sqlparity._core.compiled import FiredRule
@@ -123,13 +122,6 @@ class Result:
     @property
     def differences(self) -> tuple[Difference, ...]:
         return (self.difference, *self.more_differences) if self.difference else ()
-
-    def amended(self, **changes: Any) -> Result:
-        """Do as `dataclasses.replace`, ten times faster: a result is filled in by many steps."""
-        assert changes.keys() <= vars(self).keys()
-        other = object.__new__(Result)
-        vars(other).update(vars(self), **changes)
-        return other
 
 
 @dataclass(frozen=True)

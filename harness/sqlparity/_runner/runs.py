@@ -7,6 +7,7 @@ from contextlib import contextmanager, nullcontext
 from dataclasses import replace
 from pathlib import Path
 
+from sqlparity._core.amending import amended
 from sqlparity._core.errors import Note, UsageError
 from sqlparity._core.results import Report, Result, Status
 from sqlparity._core.sessions import ServerInfo, in_order
@@ -76,8 +77,8 @@ def _running(
 
 def with_engine(result: Result, spec: EngineSpec) -> Result:
     """Complete the command that repeats a result, whose job did not know the engine."""
-    return result.amended(
-        repeat_command=f"{result.repeat_command} --engine {shlex.quote(str(spec))}"
+    return amended(
+        result, repeat_command=f"{result.repeat_command} --engine {shlex.quote(str(spec))}"
     )
 
 

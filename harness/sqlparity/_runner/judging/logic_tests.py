@@ -13,6 +13,7 @@ from pathlib import Path
 
 from sqlparity._compare.rows import normalise_rows
 from sqlparity._core import errors
+from sqlparity._core.amending import amended
 from sqlparity._core.compiled import Assumption
 from sqlparity._core.results import LOGIC_TEST_CASE, Difference, Result, Status
 from sqlparity._core.scripts import Script
@@ -135,7 +136,7 @@ class LogicTestJob:
         if not is_alone or result.status is not Status.PASS:
             return result
         message = f"{record.location}: it has no answer, and nothing else of its label to match"
-        return result.amended(status=Status.NOT_RUN, message=message, expected_from="")
+        return amended(result, status=Status.NOT_RUN, message=message, expected_from="")
 
 
 class StatementsJob(LogicTestJob):
@@ -155,9 +156,10 @@ class StatementsJob(LogicTestJob):
                 yield wrong[0]
             elif evidence is None:
                 message = f"{self.path}: its statements are all invalid, so none reached an engine"
-                yield blank.amended(message=message)
+                yield amended(blank, message=message)
             else:
-                yield blank.amended(
+                yield amended(
+                    blank,
                     status=Status.PASS,
                     evidence=evidence,
                     seconds=sum(result.seconds for result in results),
@@ -190,7 +192,7 @@ def _explained(
         return result
     broken = {each.name: each for each in assumed if each.is_broken_by(of_source)}
     message = "; ".join([result.message, *map(describe_breach, broken.values())])
-    return result.amended(message=message, broken_assumptions=tuple(broken))
+    return amended(result, message=message, broken_assumptions=tuple(broken))
 
 
 class _Player:
@@ -231,8 +233,8 @@ class _Player:
                 self._setback = result
                 return result
         if result.status is not Status.PASS and self._setback:
-            return blank.amended(message=self._excuse(self._setback))
-        return result.amended(seconds=time.perf_counter() - started)
+            return amended(blank, message=self._excuse(self._setback))
+        return amended(result, seconds=time.perf_counter() - started)
 
     def _excuse(self, setback: Result) -> str:
         if setback.status is Status.NOT_RUN:
@@ -244,9 +246,9 @@ class _Player:
             raise errors.CannotRunError("the connection was lost, and with it the file's tables")
         compiled = program.compiled(self.target)
         self.assumed = compiled.assumptions
-        self._result = self._result.amended(emitted_sql=compiled.text, rules=compiled.rules)
+        self._result = amended(self._result, emitted_sql=compiled.text, rules=compiled.rules)
         with self._loaded.holding(self._nothing, self._limits) as session:
-            self._result = self._result.amended(evidence=session.info.evidence)
+            self._result = amended(self._result, evidence=session.info.evidence)
             with telling_faults(self.target):
                 return run_steps(session, compiled, self._limits)
 
@@ -257,15 +259,15 @@ class _Player:
             if not record.must_fail or isinstance(error, errors.LimitError):
                 raise
             self.raised = error if isinstance(error, errors.EngineError) else None
-            return self._result.amended(status=Status.PASS)
+            return amended(self._result, status=Status.PASS)
         if not _CHANGES_ONLY_ROWS.match(record.sql.text):
             self._context = program
         if record.must_fail:
             return self._failed(f"{record.location}: the statement should fail, but it ran")
         if record.count is not None:
             message = f"{record.location}: the statement ran, but its count cannot be checked"
-            return self._result.amended(evidence=None, message=message)
-        return self._result.amended(status=Status.PASS)
+            return amended(self._result, evidence=None, message=message)
+        return amended(self._result, status=Status.PASS)
 
     def _query(self, record: QueryRecord, program: Program) -> Result:
         returned, shape = self._execute(program), program.outline.shape
@@ -273,14 +275,14 @@ class _Player:
             raise errors.InvalidSqlError("a query record must hold a SELECT", record.location)
         rows = normalise_rows(returned.rows, shape.columns)
         origin = "the file" if record.expected is not None else "the first result of their label"
-        self._result = self._result.amended(row_count=len(rows), expected_from=origin)
+        self._result = amended(self._result, row_count=len(rows), expected_from=origin)
         if found := _width_difference(record, len(returned.columns)) or difference(record, rows):
-            return self._failed(f"{record.location}: {found.summary}").amended(difference=found)
+            return amended(self._failed(f"{record.location}: {found.summary}"), difference=found)
         if record.expected is None:
             hashed = result_hash(record, rows)
             if self._labels.setdefault(record.label, hashed) != hashed:
                 return self._failed(f"{record.location}: differs from the first {record.label}")
-        return self._result.amended(status=Status.PASS)
+        return amended(self._result, status=Status.PASS)
 
     def _failed(self, message: str) -> Result:
-        return self._result.amended(status=Status.FAIL, message=message)
+        return amended(self._result, status=Status.FAIL, message=message)

@@ -7,6 +7,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from sqlparity._core import errors
+from sqlparity._core.amending import amended
 from sqlparity._core.compiled import Assumption
 from sqlparity._core.results import Result, Status
 from sqlparity._core.targets import Target
@@ -47,27 +48,27 @@ def judge(trial: Trial, blank: Result) -> Result:
         except errors.RefusalError as refusal:
             result = allowing_known(trial, from_error(blank, refusal))
         else:
-            blank = blank.amended(emitted_sql=compiled.text, rules=compiled.rules)
+            blank = amended(blank, emitted_sql=compiled.text, rules=compiled.rules)
             result = _run_and_compare(trial, blank)
     except Exception as error:
         result = from_error(blank, error)
-    return result.amended(seconds=time.perf_counter() - started)
+    return amended(result, seconds=time.perf_counter() - started)
 
 
 def from_error(blank: Result, error: Exception) -> Result:
     """Return the result that an error amounts to."""
     if not isinstance(error, errors.SqlParityError):
-        return blank.amended(status=Status.ERROR, message=describe_fault(error))
-    result = blank.amended(message=str(error), location=error.location or blank.location)
-    result = result.amended(printed=blank.printed or error.printed)
+        return amended(blank, status=Status.ERROR, message=describe_fault(error))
+    result = amended(blank, message=str(error), location=error.location or blank.location)
+    result = amended(result, printed=blank.printed or error.printed)
     if isinstance(error, errors.CannotRunError):
-        return result.amended(status=Status.NOT_RUN)
+        return amended(result, status=Status.NOT_RUN)
     if isinstance(error, errors.RefusalError):
-        return result.amended(status=Status.REFUSED)
+        return amended(result, status=Status.REFUSED)
     if isinstance(error, DisagreementError):
-        return result.amended(status=Status.FAIL, difference=error.difference)
+        return amended(result, status=Status.FAIL, difference=error.difference)
     bad_suite = isinstance(error, errors.SuiteError | errors.UsageError)
-    return result.amended(status=Status.ERROR, bad_suite=bad_suite)
+    return amended(result, status=Status.ERROR, bad_suite=bad_suite)
 
 
 def describe_fault(error: Exception) -> str:
@@ -81,7 +82,7 @@ def describe_fault(error: Exception) -> str:
 
 def _run_and_compare(trial: Trial, blank: Result) -> Result:
     loaded = trial.workspace.sessions[blank.target]
-    ran = blank.amended(evidence=loaded.connect(trial.dataset.schema.settings).info.evidence)
+    ran = amended(blank, evidence=loaded.connect(trial.dataset.schema.settings).info.evidence)
     try:
         return (_expecting_error if trial.expects_error else _expecting_rows)(trial, ran)
     except SourceRaisedError as error:
@@ -110,12 +111,13 @@ def _expecting_rows(trial: Trial, ran: Result) -> Result:
         unwrap(raised)
     if has_files and FROM_FILE not in origin:
         origin = f"{FROM_FILE} and {origin}"
-    ran = ran.amended(expected_from=origin)
+    ran = amended(ran, expected_from=origin)
     try:
         outcome = trial.outcome_on(ran.target).unless_raised()
     except errors.EngineError as error:
         return _failing(trial, ran, error)
-    ran = ran.amended(
+    ran = amended(
+        ran,
         row_count=len(outcome.last.rows) if outcome.results else None,
         changed=outcome.changed,
         changed_tables=tuple(outcome.changed_tables),
@@ -142,7 +144,7 @@ def _expecting_error(trial: Trial, ran: Result) -> Result:
     if raised is None:
         message = "the case expects an error, but the source returns rows on PostgreSQL"
         evidence = ran.evidence if _runs_the_source(trial, ran.target) else None
-        return ran.amended(status=Status.FAIL, message=message, evidence=evidence)
+        return amended(ran, status=Status.FAIL, message=message, evidence=evidence)
     try:
         outcome = trial.outcome_on(ran.target)
     except errors.EngineError as fault:
@@ -153,7 +155,7 @@ def _expecting_error(trial: Trial, ran: Result) -> Result:
         if found := left_behind(trial, outcome):
             result = with_differences(ran, found)
             message = f"both raise, but the port leaves part of its work behind: {result.message}"
-            return allowing_known(trial, result.amended(message=message))
+            return allowing_known(trial, amended(result, message=message))
         remark = f"raised, as the case expects: {error}"
         return allowing_known(trial, _passing(trial, ran, "both raise", [], [remark]))
     message = f"the case expects an error, but got rows; the source raises {raised.coded_message}"
@@ -161,7 +163,7 @@ def _expecting_error(trial: Trial, ran: Result) -> Result:
 
 
 def _not_raising(trial: Trial, ran: Result, message: str) -> Result:
-    result = ran.amended(status=Status.FAIL, message=message)
+    result = amended(ran, status=Status.FAIL, message=message)
     return _naming(result, lambda: causes_of_error(trial, ran.target, None))
 
 
@@ -177,8 +179,8 @@ def _failing(trial: Trial, ran: Result, error: errors.EngineError) -> Result:
 def with_differences(ran: Result, found: Sequence[Mismatch]) -> Result:
     first, *others = (each.difference for each in found)
     message = "; ".join(each.message for each in found)
-    return ran.amended(
-        status=Status.FAIL, message=message, difference=first, more_differences=tuple(others)
+    return amended(
+        ran, status=Status.FAIL, message=message, difference=first, more_differences=tuple(others)
     )
 
 
@@ -193,7 +195,7 @@ def _differing(trial: Trial, ran: Result, found: Sequence[Mismatch], outcome: Ou
         message += _hint_at_rounding(trial, rows)
     for warning in trial.subject.program.outline.warnings:
         message += f"; the query has several right answers, which may be the cause: {warning}"
-    result = result.amended(message=message)
+    result = amended(result, message=message)
     return _naming(result, lambda: causes_of_differences(trial, ran.target, result.differences))
 
 
@@ -216,7 +218,7 @@ def _naming(result: Result, find_broken: Callable[[], Sequence[Assumption]]) -> 
     with suppress(errors.SqlParityError):
         broken = find_broken()
     message = "; ".join([result.message, *map(describe_breach, broken)])
-    return result.amended(message=message, broken_assumptions=tuple(a.name for a in broken))
+    return amended(result, message=message, broken_assumptions=tuple(a.name for a in broken))
 
 
 def _agreeing(trial: Trial, ran: Result, outcome: Outcome) -> Result:
@@ -224,7 +226,7 @@ def _agreeing(trial: Trial, ran: Result, outcome: Outcome) -> Result:
     if ran.expected_from == FROM_SOURCE:
         remarks.append(f"expected rows from {FROM_SOURCE}")
     doubts = [*warnings_about(trial, ran.target), *not_compared(trial, outcome)]
-    ran = ran.amended(exercised=int(outcome.is_exercised or trial.is_exercised))
+    ran = amended(ran, exercised=int(outcome.is_exercised or trial.is_exercised))
     return _passing(trial, ran, "the rows agree", doubts, remarks)
 
 
@@ -239,7 +241,8 @@ def _passing(
         *(f"{agreement}, but {describe_breach(assumption)}" for assumption in broken),
         *doubts,
     )
-    return ran.amended(
+    return amended(
+        ran,
         status=Status.PASS,
         message="; ".join([*(f"warning: {warning}" for warning in warnings), *remarks]),
         warnings=warnings,

@@ -11,6 +11,7 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from sqlparity._core.amending import amended
 from sqlparity._core.errors import Location, Note, NoValuesError, SqlParityError, SuiteError
 from sqlparity._core.results import Drawing, Result, Status
 from sqlparity._core.scripts import Parameter
@@ -137,7 +138,7 @@ class Check:
         """Return the verdict on a target. Asked in a row, targets share the expected rows."""
         blank = self.blank(target)
         if workspace.options.routines:
-            blank = blank.amended(repeat_command=f"{blank.repeat_command} --routines")
+            blank = amended(blank, repeat_command=f"{blank.repeat_command} --routines")
         if self.topic.is_native and not self.problem:
             native = workspace.latest_trial.get(self, partial(self.native_trial, workspace))
             if target is self.topic.source:
@@ -153,7 +154,7 @@ class Check:
             )
         except Exception as error:
             return from_error(blank, error)
-        return judge(trial, blank.amended(source_sql=source, drawings=drawings))
+        return judge(trial, amended(blank, source_sql=source, drawings=drawings))
 
     def _prepare(self, workspace: Workspace) -> tuple[Trial, str, tuple[Drawing, ...]]:
         trial = self.trial(workspace)
