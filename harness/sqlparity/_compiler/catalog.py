@@ -12,7 +12,7 @@ from sqlglot import exp
 
 from sqlparity._compiler.annotations import Annotation
 from sqlparity._compiler.collations import BUILT_IN, DEFAULT, Collation, Rules
-from sqlparity._compiler.naming import (
+from sqlparity._compiler.identifiers import (
     Names,
     first_free,
     permanent_name,

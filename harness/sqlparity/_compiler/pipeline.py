@@ -16,8 +16,8 @@ from sqlparity._compiler.blocks.writer import BlockWriter
 from sqlparity._compiler.catalog import Bound, Catalog
 from sqlparity._compiler.ddl.storage import require_held
 from sqlparity._compiler.dialect import Dialect
+from sqlparity._compiler.identifiers import Names
 from sqlparity._compiler.locks import LOCK
-from sqlparity._compiler.naming import Names
 from sqlparity._compiler.places import used_at
 from sqlparity._compiler.rewrite.caseless.queries import ICU_RULES
 from sqlparity._compiler.rewrite.expanding import expanded

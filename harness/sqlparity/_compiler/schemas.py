@@ -17,7 +17,7 @@ from sqlparity._compiler.ddl.capacity import Limit, fitted, holding
 from sqlparity._compiler.frontend.schema import actions
 from sqlparity._compiler.frontend.schema.actions import PassOver, Reader
 from sqlparity._compiler.frontend.schema.naming import sequences_alone
-from sqlparity._compiler.naming import parts_of, quoted_name
+from sqlparity._compiler.identifiers import parts_of, quoted_name
 from sqlparity._compiler.pipeline import Translator
 from sqlparity._compiler.printing.scripts import quoted
 from sqlparity._compiler.target import TargetDef

@@ -12,6 +12,7 @@ from sqlparity._compiler.targets.registry import DIALECTS, TARGETS
 from sqlparity._core.errors import Location, RefusalError
 from sqlparity._core.targets import Target
 from sqlparity._suite.scripts.reading import parse_script
+from sqlparity._syntax.queries import walks
 from tests.support.constructs import SETUP, read_constructs
 from tests.support.parity import catalog_of
 
@@ -58,7 +59,7 @@ def test_a_rule_sees_what_a_rule_of_the_root_added_without_saying():
     assert seen == ["1", "1", "2"]
 
 
-@pytest.mark.parametrize(("walk", "bfs"), [(trees.all_nodes, True), (trees.top_down, False)])
+@pytest.mark.parametrize(("walk", "bfs"), [(walks.all_nodes, True), (walks.top_down, False)])
 def test_a_walk_has_sqlglots_order_without_the_names_in_columns(walk, bfs):
     tree = parse_one(QUERY)
     expected = [node for node in tree.walk(bfs) if not isinstance(node.parent, exp.Column)]

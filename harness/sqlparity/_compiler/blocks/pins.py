@@ -8,8 +8,8 @@ from sqlparity._compiler.blocks.writer import BlockWriter
 from sqlparity._compiler.catalog import TABLE
 from sqlparity._compiler.frontend.names.annotate import annotate
 from sqlparity._compiler.frontend.types.datatypes import BIGINT
+from sqlparity._compiler.identifiers import Names
 from sqlparity._compiler.locks import LOCK, Lock
-from sqlparity._compiler.naming import Names
 from sqlparity._compiler.rewrite import build
 from sqlparity._compiler.rewrite.queries import scopes
 from sqlparity._compiler.rewrite.rules import Context

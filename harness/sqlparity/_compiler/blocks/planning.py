@@ -15,8 +15,8 @@ from sqlparity._compiler.blocks.scopes import with_ctes
 from sqlparity._compiler.blocks.steps import Answer, Change, Kept, Pin, Step
 from sqlparity._compiler.blocks.writer import BlockWriter
 from sqlparity._compiler.frontend.names.annotate import is_volatile
+from sqlparity._compiler.identifiers import Names
 from sqlparity._compiler.locks import LOCK
-from sqlparity._compiler.naming import Names
 from sqlparity._compiler.places import refusal
 from sqlparity._compiler.rewrite.queries.scopes import cte_references
 from sqlparity._compiler.rewrite.rules import Context

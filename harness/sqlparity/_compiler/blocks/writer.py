@@ -13,7 +13,7 @@ from sqlparity._compiler.dialect import Dialect
 from sqlparity._compiler.dialect.spelling import StatementKind
 from sqlparity._compiler.facts import Facts, with_facts
 from sqlparity._compiler.frontend.schema.actions import Control
-from sqlparity._compiler.naming import Names
+from sqlparity._compiler.identifiers import Names
 from sqlparity._compiler.ported import Sql
 from sqlparity._compiler.printing.lexical import between_comments
 from sqlparity._compiler.printing.printer import print_tree

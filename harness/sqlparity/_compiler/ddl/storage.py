@@ -13,7 +13,7 @@ from sqlparity._compiler.dialect import Dialect
 from sqlparity._compiler.facts import facts, is_opaque, narrowed, type_of
 from sqlparity._compiler.frontend.json.operations import BUILDING, operation_of
 from sqlparity._compiler.frontend.types.derived import longest_text
-from sqlparity._compiler.naming import Names
+from sqlparity._compiler.identifiers import Names
 from sqlparity._compiler.rewrite.rules import Context
 from sqlparity._compiler.trees import Contents
 from sqlparity._core.errors import Location, RefusalError

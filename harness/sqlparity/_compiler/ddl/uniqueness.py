@@ -17,7 +17,7 @@ from sqlparity._compiler.frontend.names.items import table_item
 from sqlparity._compiler.frontend.types.calls import call_name
 from sqlparity._compiler.frontend.types.derived import longest_text
 from sqlparity._compiler.frontend.types.digits import digits_of
-from sqlparity._compiler.naming import Names
+from sqlparity._compiler.identifiers import Names
 from sqlparity._compiler.rewrite import build
 from sqlparity._compiler.rewrite.caseless.keys import equality_key
 from sqlparity._compiler.trees import copy_tree, facts_in

@@ -10,7 +10,7 @@ from sqlglot import exp
 from sqlglot.generator import Generator
 
 from sqlparity._compiler.catalog import TableDef
-from sqlparity._compiler.naming import Names, parts_of
+from sqlparity._compiler.identifiers import Names, parts_of
 
 # A name that no target needs to quote, unless it reserves it.
 ORDINARY_NAME = re.compile(r"[a-z][a-z0-9_]*")

@@ -9,7 +9,7 @@ from sqlglot.generator import Generator
 from sqlparity._compiler.annotations import CLAUSE_WORDS, STORED_NAME, VERBATIM
 from sqlparity._compiler.catalog import TABLE
 from sqlparity._compiler.dialect import Dialect
-from sqlparity._compiler.naming import QUALIFIED_NAME
+from sqlparity._compiler.identifiers import QUALIFIED_NAME
 from sqlparity._compiler.places import refusal
 from sqlparity._compiler.printing.layout import (
     fill_list,

@@ -10,7 +10,7 @@ from sqlglot import exp
 
 from sqlparity._compiler.catalog import Catalog
 from sqlparity._compiler.dialect import Dialect
-from sqlparity._compiler.naming import Names
+from sqlparity._compiler.identifiers import Names
 from sqlparity._compiler.places import location, refusal
 from sqlparity._compiler.trees import put
 from sqlparity._core.compiled import Assumption, FiredRule

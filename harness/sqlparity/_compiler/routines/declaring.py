@@ -12,7 +12,7 @@ from sqlparity._compiler.annotations import STORED_NAME
 from sqlparity._compiler.catalog import Catalog
 from sqlparity._compiler.dialect.spelling import StatementKind
 from sqlparity._compiler.frontend.schema import actions
-from sqlparity._compiler.naming import Names
+from sqlparity._compiler.identifiers import Names
 from sqlparity._compiler.ported import NewIndex, NewTable, Ported, Sql
 from sqlparity._compiler.printing.printer import print_tree
 from sqlparity._compiler.routines import forms

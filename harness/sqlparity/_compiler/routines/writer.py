@@ -11,7 +11,7 @@ from sqlparity._compiler.analysis.scripts import analyse
 from sqlparity._compiler.catalog import Catalog
 from sqlparity._compiler.emission import port_script
 from sqlparity._compiler.facts import Facts, facts, narrowed
-from sqlparity._compiler.naming import Names
+from sqlparity._compiler.identifiers import Names
 from sqlparity._compiler.ported import Ported, Sql
 from sqlparity._compiler.printing.lexical import between_comments, indented
 from sqlparity._compiler.printing.scripts import script_text

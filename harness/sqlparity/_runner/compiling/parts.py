@@ -20,7 +20,7 @@ _CHANGING = frozenset({"update", "delete", "merge", "truncate", "alter", "drop"}
 
 
 @dataclass(frozen=True)
-class NeededRelations:
+class ReachedRelations:
     """The tables and views that are needed, and those of them whose foreign keys a cascade meets.
 
     Only for the second does it matter in which order they were made.
@@ -44,7 +44,7 @@ class Parts:
         for spelt, relation in upkeep.owners:
             self._by_word[max(sorted(words_in((spelt,))), key=len, default="")].append(relation)
 
-    def reach(self, scripts: Iterable[Compiled], tables: Iterable[str]) -> NeededRelations:
+    def reach(self, scripts: Iterable[Compiled], tables: Iterable[str]) -> ReachedRelations:
         """Work out what must exist for the scripts to run, and for the tables to be read."""
         named, changed = {ALWAYS, *tables, *self._named([""])}, set[str]()
         for words in (self._common_words, *(words_of(each.steps) for each in scripts)):
@@ -55,7 +55,7 @@ class Parts:
         keys = self._upkeep.keys_to(self._upkeep.with_cascades(changed))
         children = frozenset(key.table for key in keys)
         needed = frozenset(reachable(named | children, self._needs))
-        return NeededRelations(
+        return ReachedRelations(
             needed, children if any(key.cascades for key in keys) else frozenset()
         )
 

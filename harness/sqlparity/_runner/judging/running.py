@@ -11,7 +11,7 @@ from sqlparity._core.tables import Table
 from sqlparity._core.types import Row, Value
 from sqlparity._engines.registry import SERVERS
 from sqlparity._runner.compiling import routines
-from sqlparity._runner.compiling.parts import NeededRelations
+from sqlparity._runner.compiling.parts import ReachedRelations
 from sqlparity._runner.compiling.programs import Program
 from sqlparity._runner.judging.blame import telling_data_errors, telling_faults
 from sqlparity._runner.judging.outcomes import Outcome
@@ -40,7 +40,7 @@ class QueryRunner:
         writes: bool,
         tables: Sequence[Table] = (),
         is_routine: bool = False,
-        reach: NeededRelations | None = None,
+        reach: ReachedRelations | None = None,
     ) -> Outcome:
         """Run a port, reading `tables` before and after. If it `writes`, the rows are put back."""
         check_nothing_is_undone_too_late(port)

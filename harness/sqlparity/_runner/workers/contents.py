@@ -15,7 +15,7 @@ from sqlparity._core.sessions import Limits, Session, rows_of
 from sqlparity._core.tables import Table
 from sqlparity._core.targets import Target
 from sqlparity._core.types import Row
-from sqlparity._runner.compiling.parts import NeededRelations
+from sqlparity._runner.compiling.parts import ReachedRelations
 from sqlparity._runner.compiling.programs import Program, SchemaProgram
 from sqlparity._runner.memo import attempt, unwrap
 from sqlparity._runner.steps import run_steps
@@ -29,7 +29,7 @@ _MOST_ROWS_CHECKED_SINGLY = 1000
 
 def reach_of(
     dataset: Dataset, target: Target, ports: Sequence[Compiled] = (), tables: Iterable[str] = ()
-) -> NeededRelations | None:
+) -> ReachedRelations | None:
     """Say what is needed to run ports of ours and read some tables, or `None` for the whole schema.
 
     A table that has rows is always needed, so a row that a target rejects fails all of its case.
@@ -69,7 +69,7 @@ class Contents:
         restarts = () if self._has_rows_of_statements else self._upkeep.restarts
         self._positions = {each.sequence: each.start for each in restarts}
 
-    def can_hold(self, dataset: Dataset, reach: NeededRelations | None) -> bool:
+    def can_hold(self, dataset: Dataset, reach: ReachedRelations | None) -> bool:
         """Say whether adding tables and changing rows will do, or else all must be made again."""
         if dataset.schema is not self._schema or self._is_out_of_order(reach):
             return False
@@ -82,7 +82,7 @@ class Contents:
             self._take_stock()
         return not self._must_start_over
 
-    def hold(self, dataset: Dataset, limits: Limits, reach: NeededRelations | None) -> None:
+    def hold(self, dataset: Dataset, limits: Limits, reach: ReachedRelations | None) -> None:
         """Make the tables hold just this dataset."""
         self._limits = limits
         self._make(reach)
@@ -106,14 +106,14 @@ class Contents:
         self._watched = WatchedSession(self._session, self._upkeep, self._limits)
         return cast(Session, self._watched)
 
-    def _is_out_of_order(self, reach: NeededRelations | None) -> bool:
+    def _is_out_of_order(self, reach: ReachedRelations | None) -> bool:
         """Foreign keys act in the order of their making, which no earlier query may decide."""
         if not self._parts or (reach and not reach.in_cascade):
             return False
         wanted = dict.fromkeys(self._parts.places(reach.in_cascade if reach else None))
         return [place for place in self._made | wanted if place in wanted] != list(wanted)
 
-    def _make(self, reach: NeededRelations | None) -> None:
+    def _make(self, reach: ReachedRelations | None) -> None:
         if not self._parts:
             return
         wanted = self._parts.places(reach.relations if reach else None)

@@ -18,7 +18,7 @@ from sqlparity._engines.scratch import ScratchSpaceError
 from sqlparity._runner.compiling.compile_cache import CompileCache
 from sqlparity._runner.compiling.dumps import inserts_program
 from sqlparity._runner.compiling.library import Library
-from sqlparity._runner.compiling.parts import NeededRelations
+from sqlparity._runner.compiling.parts import ReachedRelations
 from sqlparity._runner.compiling.programs import SchemaProgram
 from sqlparity._runner.memo import Latest, Memo
 from sqlparity._runner.options import RunOptions
@@ -137,7 +137,7 @@ class LoadedSession:
         dataset: Dataset,
         limits: Limits,
         writes: bool = False,
-        reach: NeededRelations | None = None,
+        reach: ReachedRelations | None = None,
     ) -> Iterator[Session]:
         """Lend the session with just this data in it. What `writes` change is put back later.
 
@@ -171,7 +171,7 @@ class LoadedSession:
         return session
 
     def _load(
-        self, session: Session, dataset: Dataset, limits: Limits, reach: NeededRelations | None
+        self, session: Session, dataset: Dataset, limits: Limits, reach: ReachedRelations | None
     ) -> Contents:
         if not (self._contents and self._contents.can_hold(dataset, reach)):
             self._contents = None

@@ -24,7 +24,7 @@ from sqlparity._compiler.dialect import Dialect
 from sqlparity._compiler.facts import facts, type_of
 from sqlparity._compiler.frontend.types.calls import call
 from sqlparity._compiler.frontend.types.datatypes import data_type
-from sqlparity._compiler.naming import Names
+from sqlparity._compiler.identifiers import Names
 from sqlparity._compiler.printing.printer import print_tree
 from sqlparity._compiler.rewrite.expanding import expanded
 from sqlparity._compiler.rewrite.queries.scopes import repoint

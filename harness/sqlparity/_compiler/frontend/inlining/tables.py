@@ -23,7 +23,7 @@ from sqlparity._compiler.frontend.names.expressions import bind_value, forbid_ag
 from sqlparity._compiler.frontend.names.features import note_features
 from sqlparity._compiler.frontend.names.scopes import Field, Item, Scope
 from sqlparity._compiler.frontend.types.datatypes import BIGINT, data_type
-from sqlparity._compiler.naming import Names
+from sqlparity._compiler.identifiers import Names
 from sqlparity._compiler.places import location
 from sqlparity._compiler.trees import (
     column_of,

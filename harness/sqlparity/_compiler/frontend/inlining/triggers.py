@@ -15,7 +15,7 @@ from sqlparity._compiler.frontend.inlining.rows import Firing, Row, may_overflow
 from sqlparity._compiler.frontend.names.annotate import annotate, is_volatile
 from sqlparity._compiler.frontend.names.scopes import Binder, Item
 from sqlparity._compiler.frontend.types.calls import call
-from sqlparity._compiler.naming import quoted_name
+from sqlparity._compiler.identifiers import quoted_name
 from sqlparity._compiler.trees import copy_tree
 from sqlparity._compiler.writes import DELETE, deletes, references_reached, written_table
 from sqlparity._core.applied import TriggerDef

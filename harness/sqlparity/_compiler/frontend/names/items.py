@@ -22,7 +22,7 @@ from sqlparity._compiler.frontend.names.expressions import bind_row_value
 from sqlparity._compiler.frontend.names.scopes import Columns, Cte, Field, Item, Scope
 from sqlparity._compiler.frontend.types.coercion import unify
 from sqlparity._compiler.frontend.types.row_functions import ORDINALITY, row_columns
-from sqlparity._compiler.naming import QUALIFIED_NAME, Names, QualifiedName
+from sqlparity._compiler.identifiers import QUALIFIED_NAME, Names, QualifiedName
 from sqlparity._compiler.places import invalid, location, placed_at, refusal
 from sqlparity._compiler.trees import (
     column_of,

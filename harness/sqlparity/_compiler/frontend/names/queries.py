@@ -11,7 +11,7 @@ from sqlparity._compiler.frontend.names.items import columns_of
 from sqlparity._compiler.frontend.names.scopes import Columns, Cte, Scope
 from sqlparity._compiler.frontend.types.coercion import settle, unify
 from sqlparity._compiler.frontend.types.derived import unbounded
-from sqlparity._compiler.naming import Names
+from sqlparity._compiler.identifiers import Names
 from sqlparity._compiler.places import invalid, refusal
 from sqlparity._compiler.trees import (
     WRITES,

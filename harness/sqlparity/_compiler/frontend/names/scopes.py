@@ -11,7 +11,7 @@ from sqlglot import exp
 from sqlparity._compiler.annotations import IN_PUBLIC, NAME
 from sqlparity._compiler.catalog import Bound, Catalog, ColumnDef, TableDef, ViewDef
 from sqlparity._compiler.facts import Facts, facts, has_facts, update_facts, with_facts
-from sqlparity._compiler.naming import Names
+from sqlparity._compiler.identifiers import Names
 from sqlparity._compiler.places import invalid, location, own_location, placed_at, refusal
 from sqlparity._compiler.trees import copy_tree, identifier
 from sqlparity._core.applied import FunctionDef

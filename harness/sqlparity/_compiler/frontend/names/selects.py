@@ -15,7 +15,7 @@ from sqlparity._compiler.frontend.names.locks import bind_locks
 from sqlparity._compiler.frontend.names.scopes import Scope
 from sqlparity._compiler.frontend.types.coercion import assign, settle
 from sqlparity._compiler.frontend.types.datatypes import BIGINT, BOOLEAN
-from sqlparity._compiler.naming import Names
+from sqlparity._compiler.identifiers import Names
 from sqlparity._compiler.places import invalid, location, placed_at, refusal
 from sqlparity._compiler.trees import (
     GROUPING_SETS,

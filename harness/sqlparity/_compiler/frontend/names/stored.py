@@ -22,7 +22,7 @@ from sqlparity._compiler.frontend.types.calls import is_aggregate
 from sqlparity._compiler.frontend.types.coercion import assign, is_untyped
 from sqlparity._compiler.frontend.types.row_functions import returns_rows
 from sqlparity._compiler.frontend.types.sizes import let_grow
-from sqlparity._compiler.naming import Names
+from sqlparity._compiler.identifiers import Names
 from sqlparity._compiler.places import invalid, location, refusal, refused_at
 from sqlparity._compiler.trees import copy_tree, has_any, identifier, named, outputs, table_alias
 from sqlparity._core.applied import TriggerDef

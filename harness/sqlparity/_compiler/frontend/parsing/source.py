@@ -4,7 +4,7 @@ import string
 from collections.abc import Collection
 
 from sqlparity._compiler.frontend.parsing.prefixes import Prefixes
-from sqlparity._compiler.naming import QualifiedName
+from sqlparity._compiler.identifiers import QualifiedName
 from sqlparity._core.errors import InvalidSqlError, RefusalError
 from sqlparity._core.scripts import Statement
 from sqlparity._syntax.postgres.sqlglot_text import SqlglotText

@@ -6,7 +6,7 @@ from sqlparity._compiler.catalog import Absent, Check, ColumnDef, Index, Key, Re
 from sqlparity._compiler.frontend.parsing.source import Source, name_of, names_of
 from sqlparity._compiler.frontend.schema import formulas, naming
 from sqlparity._compiler.frontend.schema.actions import Reader, unsupported
-from sqlparity._compiler.naming import quoted_name
+from sqlparity._compiler.identifiers import quoted_name
 from sqlparity._core.errors import InvalidSqlError, Location
 from sqlparity._core.tables import ForeignKey
 from sqlparity._syntax import statements as syntax

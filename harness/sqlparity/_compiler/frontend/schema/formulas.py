@@ -17,7 +17,7 @@ from sqlparity._compiler.frontend.schema.actions import Reader, unsupported
 from sqlparity._compiler.frontend.schema.naming import sequence_name
 from sqlparity._compiler.frontend.types.datatypes import TEXT, sql_type
 from sqlparity._compiler.frontend.types.digits import outsizes_bare
-from sqlparity._compiler.naming import quoted_name
+from sqlparity._compiler.identifiers import quoted_name
 from sqlparity._core.errors import InvalidSqlError, Location, RefusalError
 from sqlparity._core.scripts import Statement
 from sqlparity._core.targets import Target

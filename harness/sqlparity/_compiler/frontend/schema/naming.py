@@ -12,7 +12,7 @@ from typing import TypeVar
 
 from sqlparity._compiler.catalog import Catalog, Check, Counter, Key, Reference, TableDef
 from sqlparity._compiler.frontend.schema.actions import Reader
-from sqlparity._compiler.naming import QualifiedName, first_free, parts_of, permanent_name
+from sqlparity._compiler.identifiers import QualifiedName, first_free, parts_of, permanent_name
 
 _Part = TypeVar("_Part", Key, Check, Reference, Counter)
 

@@ -11,7 +11,7 @@ from sqlparity._compiler.facts import COLUMN_FACTS
 from sqlparity._compiler.frontend.types.calls import call_name, is_distinct, sort_keys
 from sqlparity._compiler.frontend.types.row_functions import ORDINALITY, ROW_FUNCTIONS
 from sqlparity._compiler.frontend.types.signatures import COLLECTORS
-from sqlparity._compiler.naming import Names
+from sqlparity._compiler.identifiers import Names
 from sqlparity._compiler.rewrite import build
 from sqlparity._compiler.rewrite.queries import scopes
 from sqlparity._compiler.rewrite.queries.row_functions import columns_of_item

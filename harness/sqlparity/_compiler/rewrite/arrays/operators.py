@@ -26,7 +26,7 @@ from sqlparity._compiler.frontend.types.constants import integer_of
 from sqlparity._compiler.frontend.types.datatypes import TEXT
 from sqlparity._compiler.frontend.types.derived import computed
 from sqlparity._compiler.frontend.types.sizes import is_long, let_aggregates_grow
-from sqlparity._compiler.naming import Names
+from sqlparity._compiler.identifiers import Names
 from sqlparity._compiler.places import location, placed_at
 from sqlparity._compiler.rewrite import build, conditions
 from sqlparity._compiler.rewrite.arrays.arrival import order_of_rows

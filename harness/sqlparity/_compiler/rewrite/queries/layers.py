@@ -11,7 +11,7 @@ from sqlparity._compiler.annotations import is_annotated
 from sqlparity._compiler.frontend.names.annotate import is_volatile
 from sqlparity._compiler.frontend.names.items import select_outputs
 from sqlparity._compiler.frontend.types.calls import call_name
-from sqlparity._compiler.naming import Names
+from sqlparity._compiler.identifiers import Names
 from sqlparity._compiler.rewrite import build
 from sqlparity._compiler.rewrite.queries import scopes
 from sqlparity._compiler.rewrite.queries.scopes import GROUP_CLAUSES, ROW_CLAUSES

@@ -15,7 +15,7 @@ from sqlparity._compiler.facts import (
 )
 from sqlparity._compiler.frontend.names.annotate import annotate
 from sqlparity._compiler.frontend.types.constants import integer_of
-from sqlparity._compiler.naming import Names
+from sqlparity._compiler.identifiers import Names
 from sqlparity._compiler.rewrite import build
 from sqlparity._compiler.rewrite.queries import layers, scopes
 from sqlparity._compiler.rewrite.queries.sorting import is_limited

@@ -17,7 +17,7 @@ from sqlparity._compiler.frontend.types.calls import call, call_name
 from sqlparity._compiler.frontend.types.constants import integer_of
 from sqlparity._compiler.frontend.types.datatypes import INT
 from sqlparity._compiler.frontend.types.row_functions import ORDINALITY, ROW_FUNCTIONS, row_columns
-from sqlparity._compiler.naming import Names
+from sqlparity._compiler.identifiers import Names
 from sqlparity._compiler.places import location, placed_at
 from sqlparity._compiler.rewrite import build
 from sqlparity._compiler.rewrite.queries import layers, scopes

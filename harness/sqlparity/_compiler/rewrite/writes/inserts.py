@@ -15,7 +15,7 @@ from sqlparity._compiler.frontend.names.items import (
     values_table,
 )
 from sqlparity._compiler.frontend.types.coercion import unify
-from sqlparity._compiler.naming import Names
+from sqlparity._compiler.identifiers import Names
 from sqlparity._compiler.rewrite.rules import Context, rule
 from sqlparity._compiler.trees import has_any, identifier, named, outputs
 from sqlparity._compiler.writes import defaulted_columns, target_of, written_table

@@ -32,8 +32,8 @@ from sqlparity._compiler.frontend.names.items import stored_table
 from sqlparity._compiler.frontend.schema.actions import Control, Verb
 from sqlparity._compiler.frontend.types.constants import integer_of
 from sqlparity._compiler.frontend.types.datatypes import BIGINT
+from sqlparity._compiler.identifiers import Names
 from sqlparity._compiler.locks import LOCK, IfLocked
-from sqlparity._compiler.naming import Names
 from sqlparity._compiler.printing.lexical import indented
 from sqlparity._compiler.printing.scripts import quoted
 from sqlparity._compiler.rewrite import build

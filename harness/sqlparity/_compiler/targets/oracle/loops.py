@@ -11,8 +11,8 @@ from sqlparity._compiler.blocks.writer import BlockWriter
 from sqlparity._compiler.facts import update_facts
 from sqlparity._compiler.frontend.names.annotate import annotate, is_volatile
 from sqlparity._compiler.frontend.names.items import select_outputs, stored_table
+from sqlparity._compiler.identifiers import Names
 from sqlparity._compiler.locks import LOCK, Lock
-from sqlparity._compiler.naming import Names
 from sqlparity._compiler.rewrite import build
 from sqlparity._compiler.rewrite.queries.scopes import cte_references
 from sqlparity._compiler.rewrite.queries.sorting import keys_of_source

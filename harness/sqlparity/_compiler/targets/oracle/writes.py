@@ -11,7 +11,7 @@ from sqlparity._compiler.frontend.names.annotate import annotate
 from sqlparity._compiler.frontend.names.items import stored_table, table_item
 from sqlparity._compiler.frontend.names.sequences import DRAWS_ON
 from sqlparity._compiler.frontend.types.datatypes import BIGINT
-from sqlparity._compiler.naming import Names
+from sqlparity._compiler.identifiers import Names
 from sqlparity._compiler.rewrite import build
 from sqlparity._compiler.rewrite.rules import Context, rule
 from sqlparity._compiler.rewrite.writes.changes import select_over

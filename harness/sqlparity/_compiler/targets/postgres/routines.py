@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping
 from datetime import timedelta
 
-from sqlparity._compiler.naming import Names
+from sqlparity._compiler.identifiers import Names
 from sqlparity._compiler.ported import Ported, Sql
 from sqlparity._compiler.printing.lexical import respelt
 from sqlparity._compiler.printing.scripts import quoted

@@ -7,7 +7,7 @@ from sqlparity._compiler.ddl.indexes import IndexPlan, IndexWriter
 from sqlparity._compiler.ddl.omissions import Omission, described
 from sqlparity._compiler.ddl.uniqueness import Part, Uniqueness
 from sqlparity._compiler.frontend.types.calls import call_name
-from sqlparity._compiler.naming import Names
+from sqlparity._compiler.identifiers import Names
 from sqlparity._compiler.rewrite.build import all_of, case, copies
 from sqlparity._compiler.targets.tsql.computed import computed, require_stored, steady
 from sqlparity._compiler.targets.tsql.indexing import as_filter
