@@ -2,11 +2,15 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from difflib import get_close_matches
 from pathlib import Path
+
+# What a message quotes of the user's. An apostrophe within a word opens nothing.
+QUOTED = re.compile(r"(?<!\w)'[^']*'|\"[^\"]*\"")
 
 
 @dataclass(frozen=True)
@@ -162,6 +166,11 @@ def keeping_printed(lines: Sequence[str]) -> Iterator[None]:
     except SqlParityError as error:
         error.printed = (*lines, *error.printed)
         raise
+
+
+def without_advice(message: str) -> str:
+    """Leave out a refusal's way round, which follows a semicolon that is not in quotes."""
+    return re.sub(rf"(?s)({QUOTED.pattern})|; .*", r"\1", message)
 
 
 def did_you_mean(word: str, choices: Iterable[str]) -> str:

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import TypeVar
 
+from sqlparity._core.errors import QUOTED, without_advice
 from sqlparity._core.results import Report, Result, Status
 from sqlparity._core.sessions import ServerInfo
 from sqlparity._core.targets import Evidence, Target
@@ -21,8 +22,6 @@ _DIFFERING = (Status.FAIL, Status.ERROR, Status.KNOWN)
 _MOST_ROWS_A_TOPIC = 40
 _MOST_NAMED = 5
 _PLACE = re.compile(r"\S+:\d+(?::\d+)?: ")
-_QUOTED = re.compile(r"(?<!\w)'[^']*'|\"[^\"]*\"")
-_WAY_ROUND = re.compile(rf"({_QUOTED.pattern})|; .*", re.DOTALL)
 _WORDS = {
     Status.PASS: "passed",
     Status.FAIL: "failed",
@@ -103,7 +102,7 @@ def refusals_by_cause(refusals: Iterable[Refusal]) -> list[str]:
     """Give a line for each cause, most frequent first. Places and names are no part of it."""
     causes = defaultdict(list)
     for refusal in refusals:
-        causes[_QUOTED.sub("…", _reason(refusal))].append(refusal)
+        causes[QUOTED.sub("…", _reason(refusal))].append(refusal)
     lines = []
     for cause, alike in causes.items():
         reasons = set(map(_reason, alike))
@@ -220,8 +219,7 @@ def _stands_out(results: Sequence[Result]) -> bool:
 
 
 def _reason(refusal: Refusal) -> str:
-    """Leave out the way round, which follows a semicolon that is not in quotes."""
-    return " ".join(_WAY_ROUND.sub(r"\1", _PLACE.sub("", refusal.message)).split())
+    return " ".join(without_advice(_PLACE.sub("", refusal.message)).split())
 
 
 def listed(names: Sequence[str]) -> str:

@@ -16,7 +16,6 @@ from sqlparity._compiler.frontend.inlining.pieces import (
     converted,
     half_written,
     parsed,
-    reason_of,
 )
 from sqlparity._compiler.frontend.inlining.resolution import Call
 from sqlparity._compiler.frontend.names.annotate import annotate, is_grouped_aggregate, is_volatile
@@ -28,7 +27,7 @@ from sqlparity._compiler.frontend.types.overloads import converts_implicitly
 from sqlparity._compiler.frontend.types.row_functions import returns_rows
 from sqlparity._compiler.places import location, own_location
 from sqlparity._compiler.trees import chain, copy_tree, outputs, rewritten
-from sqlparity._core.errors import Location, RefusalError
+from sqlparity._core.errors import Location, RefusalError, without_advice
 from sqlparity._syntax.postgres.bodies import Body, read_body
 from sqlparity._syntax.queries.walks import nodes_of, own_nodes
 
@@ -183,7 +182,7 @@ def expanding(call: Call, node: exp.Expr, scope: Scope, bind: BindValue) -> Iter
 
 def leave_to_postgres(node: exp.Expr, error: RefusalError, binder: Binder) -> None:
     """Note that the other targets must refuse a call."""
-    binder.limits.append(call_refusal(node, node.name, reason_of(error), binder))
+    binder.limits.append(call_refusal(node, node.name, without_advice(error.message), binder))
 
 
 def _as_column(node: exp.Expr) -> exp.Expr:

@@ -21,6 +21,7 @@ from sqlparity._compiler.frontend.parsing.parse import tree_of
 from sqlparity._compiler.frontend.parsing.source import Source
 from sqlparity._compiler.frontend.types.coercion import assign, is_untyped
 from sqlparity._compiler.frontend.types.datatypes import sql_type
+from sqlparity._compiler.identifiers import quoted_name
 from sqlparity._compiler.places import own_location, placed_at, refusal
 from sqlparity._compiler.trees import copy_tree
 from sqlparity._core.applied import FunctionDef
@@ -102,21 +103,17 @@ def moved_to(tree: exp.Expr, place: Location) -> exp.Expr:
     return tree
 
 
-def reason_of(error: RefusalError) -> str:
-    """Return why a piece was refused, without the advice that was meant for a query."""
-    return error.message.partition("; ")[0]
-
-
 def call_refusal(place: exp.Expr, function: str, reason: str, binder: Binder) -> RefusalError:
     """Make the error with which the other targets refuse a call.
 
     Of a nest of calls, it names only the outermost and the one at fault.
     """
     instead = "write out what it does, or add a hand-written file for this target"
+    called = quoted_name(function) if " " in function else function
     if not binder.calling:
-        reason = f"the function {function}() cannot be ported: {reason}"
+        reason = f"the function {called}() cannot be ported: {reason}"
     elif function != binder.calling[0].name and not reason.startswith((_LEADS_TO, _TOO_MANY_CALLS)):
-        reason = f"{_LEADS_TO} {function}(), which is refused because {reason}"
+        reason = f"{_LEADS_TO} {called}(), which is refused because {reason}"
     return refusal(place, reason, instead)
 
 

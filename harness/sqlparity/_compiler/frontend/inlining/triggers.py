@@ -10,7 +10,7 @@ from sqlglot import exp
 
 from sqlparity._compiler.catalog import Catalog, TableDef
 from sqlparity._compiler.facts import facts
-from sqlparity._compiler.frontend.inlining.pieces import apart, choice, moved_to, reason_of
+from sqlparity._compiler.frontend.inlining.pieces import apart, choice, moved_to
 from sqlparity._compiler.frontend.inlining.rows import Firing, Row, may_overflow
 from sqlparity._compiler.frontend.names.annotate import annotate, is_volatile
 from sqlparity._compiler.frontend.names.scopes import Binder, Item
@@ -19,7 +19,7 @@ from sqlparity._compiler.identifiers import quoted_name
 from sqlparity._compiler.trees import copy_tree
 from sqlparity._compiler.writes import DELETE, deletes, references_reached, written_table
 from sqlparity._core.applied import TriggerDef
-from sqlparity._core.errors import Location, RefusalError
+from sqlparity._core.errors import Location, RefusalError, without_advice
 from sqlparity._syntax.postgres import bodies
 
 _INSTEAD = "add a hand-written file for this target, which does that work as well"
@@ -55,7 +55,9 @@ def after_triggers(
                 finished = {n: _finished(v, row.get(n), n, firing) for n, v in after.items()}
             row = finished
         except RefusalError as error:
-            _leave_to_postgres(trigger, table, f"cannot be ported: {reason_of(error)}", binder)
+            _leave_to_postgres(
+                trigger, table, f"cannot be ported: {without_advice(error.message)}", binder
+            )
     return row
 
 
