@@ -18,7 +18,7 @@ from sqlparity._simulator.oracle.statements.storage import (
     Table,
     Trigger,
     View,
-    references_to,
+    acting_on_deletion,
     triggers_on,
 )
 from sqlparity._simulator.oracle.types import Scope
@@ -30,7 +30,8 @@ def of_write(node: Node, scope: Scope) -> tuple[Effect, ...]:
     for effect in _effects(node, scope):
         first = merged.setdefault((effect.subject, effect.event), effect)
         columns = tuple(sorted({*first.columns, *effect.columns}))
-        merged[effect.subject, effect.event] = replace(first, columns=columns)
+        if columns != first.columns:
+            merged[effect.subject, effect.event] = replace(first, columns=columns)
     return tuple(merged.values())
 
 
@@ -92,10 +93,12 @@ def _check_merged_deletion(table: Relation, update: Node, catalog: Catalog) -> N
 
 def _cascaded(first: Relation, catalog: Catalog) -> Iterator[Effect]:
     emptied = [first] if isinstance(first, Table) else []
+    seen, acting = {first.sql}, acting_on_deletion(catalog)
     for table in emptied:
-        for child, key in references_to(table.sql, catalog):
-            if key.enabled and key.on_delete == "SET NULL":
+        for child, key in acting.get(table.sql, ()):
+            if key.on_delete == "SET NULL":
                 yield Effect(child.sql, "UPDATE", key.columns, is_indirect=True)
-            elif key.enabled and key.on_delete and all(child.sql != t.sql for t in emptied):
+            elif child.sql not in seen:
+                seen.add(child.sql)
                 emptied.append(child)
                 yield Effect(child.sql, "DELETE", is_indirect=True)

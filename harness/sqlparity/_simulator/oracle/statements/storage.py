@@ -4,6 +4,7 @@ A table or a column keeps its name in PostgreSQL, its `sql`, when it is renamed.
 indexes refer to each by that.
 """
 
+from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass, field
 from enum import Enum
@@ -225,6 +226,15 @@ def references_to(sql: str, known: Catalog) -> list[tuple[Table, Constraint]]:
     return [
         (t, each) for t in tables_having(sql, known) for each in t.declared if each.parent == sql
     ]
+
+
+def acting_on_deletion(known: Catalog) -> dict[str, list[tuple[Table, Constraint]]]:
+    """Group by parent the enabled foreign keys that have an `ON DELETE`, each with its table."""
+    by_parent = defaultdict(list)
+    for table in (entry for entry in known.entries if isinstance(entry, Table)):
+        for key in (each for each in table.declared if each.enabled and each.on_delete):
+            by_parent[key.parent].append((table, key))
+    return by_parent
 
 
 def unused_name(name: str, taken: Collection[str]) -> str:

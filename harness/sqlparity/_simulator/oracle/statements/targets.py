@@ -17,8 +17,8 @@ from sqlparity._simulator.oracle.statements.storage import (
     Table,
     Unmodelled,
     View,
+    acting_on_deletion,
     check_no_unmodelled_children,
-    references_to,
     stored_as,
     triggers_on,
 )
@@ -138,17 +138,19 @@ def _check_parents(table: Table, catalog: Catalog) -> None:
 
 
 def _check_deletion(table: Table, catalog: Catalog) -> None:
-    for reached in cascade(table, catalog):
-        check_no_unmodelled_children(reached, catalog)
-        check_no_unmodelled_trigger(reached, catalog)
+    set_aside = Catalog(tuple(each for each in catalog.entries if isinstance(each, Unmodelled)))
+    for reached in cascade(table, catalog) if set_aside.entries else ():
+        check_no_unmodelled_children(reached, set_aside)
+        check_no_unmodelled_trigger(reached, set_aside)
 
 
 def cascade(first: Table, catalog: Catalog) -> list[Table]:
     """Return a table, and those that a deletion from it may change."""
-    reached = [first]
+    reached, seen, acting = [first], {first.sql}, acting_on_deletion(catalog)
     for table in reached:
-        for child, key in references_to(table.sql, catalog):
-            if key.enabled and key.on_delete and child not in reached:
+        for child, _ in acting.get(table.sql, ()):
+            if child.sql not in seen:
+                seen.add(child.sql)
                 reached.append(child)
     return reached
 

@@ -124,10 +124,14 @@ def _check_paths(catalog: Catalog, changed: str, place: Name) -> None:
             children.setdefault(part.parent, []).append((table.key, part))
             parents.setdefault(table.key, []).append(part.parent)
     roots = reachable([changed], lambda key: parents.get(key, ()))
-    for start in ((root, deletes) for root in roots for deletes in (True, False)):
+    starts = ((root, deletes) for root in children if root in roots for deletes in (True, False))
+    # A branch of a tree is a tree, so none is walked again from its own start.
+    walked: set[tuple[str, bool]] = set()
+    for start in (each for each in starts if each not in walked):
         reached, pending = {start[0]}, [start]
         while pending:
             key, deletes = pending.pop()
+            walked.add((key, deletes))
             for child, part in children.get(key, ()):
                 if (action := part.on_delete if deletes else part.on_update) == NO_ACTION:
                     continue
