@@ -287,3 +287,16 @@ def test_so_are_rows_that_take_a_default_which_a_target_lacks(tmp_path):
     }
     results = run_suite(tmp_path, files, *Target).results
     assert [(r.status, r.row_count) for r in results] == [("pass", 1)] * 3, results
+
+
+@pytest.mark.parametrize("count", [9, 60_000])
+def test_a_row_of_a_file_that_postgres_rejects_is_named_by_its_key(tmp_path, count):
+    rows = "".join(f"{n},a name of some length\n" for n in [*range(count), 7])
+    files = {
+        "queries/a/schema.sql": "CREATE TABLE t (id INT PRIMARY KEY, name TEXT)",
+        "queries/a/q.sql": "SELECT count(*) FROM t",
+        "fixtures/a/all/t.csv": f"id,name\n{rows}",
+    }
+    [result] = run_suite(tmp_path, files, "postgres").results
+    assert result.status is Status.ERROR
+    assert "t.csv" in result.message and result.message.count("Key (id)=(7)") == 1

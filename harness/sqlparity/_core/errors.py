@@ -98,6 +98,8 @@ class EngineError(SqlParityError):
     later: tuple[EngineError, ...] | None = None
     raised_in: tuple[str, int] | None = None
     caught: EngineError | None = None
+    # What the server adds, such as the key at fault.
+    detail = ""
 
     def __init__(self, message: str, location: Location | None = None, code: str = "") -> None:
         super().__init__(message, location)

@@ -15,7 +15,7 @@ class RejectedError(EngineError):
 
     position = completed = 0
     is_raised = False
-    detail = context = table = column = constraint = ""
+    context = table = column = constraint = ""
 
 
 def server_error(result: PGresult, completed: int = 0) -> EngineError | ConnectionLostError:

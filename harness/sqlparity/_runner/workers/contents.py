@@ -278,10 +278,12 @@ def _refers_ahead(table: Table, batches: Sequence[TableRows]) -> bool:
 
 @contextmanager
 def _blaming(batches: Sequence[TableRows]) -> Iterator[None]:
-    """Give an error the place of the rows that came last."""
+    """Give an error the place of the rows that came last, and the row at fault if that is known."""
     try:
         yield
     except (EngineError, NotModelledError) as error:
+        if isinstance(error, EngineError) and error.detail:
+            error.message += f" ({error.detail})"
         if batches:
             error.location = Location(str(batches[-1].path or batches[-1].table))
         raise
