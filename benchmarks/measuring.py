@@ -63,7 +63,7 @@ class Usage:
 
 
 def tenfold(work: str, small: Usage, large: Usage) -> Line:
-    """Hold ten times the work to ten times the time."""
+    """Hold ten times the work to ten times the time. Start-up is in both, which flatters."""
     memory = f"{small.megabytes:.0f} to {large.megabytes:.0f} MB"
     return Line(work, large.seconds, small.seconds, 10, memory)
 

@@ -133,6 +133,16 @@ def test_only_the_other_targets_refuse_and_they_say_why_and_where(results, name)
         assert (place.path.endswith(f"{name}.sql"), place.line, place.column) == (True, 2, 3)
 
 
+def test_a_semicolon_in_a_name_does_not_cut_the_reason(run_on):
+    schema = """
+        CREATE FUNCTION "x; y"() RETURNS int LANGUAGE plpgsql
+        AS 'BEGIN LOOP RETURN 1; END LOOP; END';
+        CREATE FUNCTION k() RETURNS int LANGUAGE sql AS 'SELECT "x; y"()';
+    """
+    results = run_on("functions.sql", {"q": "SELECT k()"}, {"queries/t/schema.sql": schema})
+    assert 'a call of "x; y"(), which is refused because it' in results["q"]["tsql"].message
+
+
 @pytest.mark.parametrize("name", INVALID)
 def test_a_function_takes_no_clause_of_an_aggregate(results, name):
     for target in ("tsql", "oracle"):
