@@ -11,6 +11,7 @@ from sqlparity._core.errors import RefusalError
 from sqlparity._core.results import Result, Status
 from sqlparity._core.targets import PortSettings, Target
 from sqlparity._runner.judging.causes import evaluation_order
+from sqlparity._runner.judging.caveats import broken_assumptions
 from sqlparity._runner.judging.trials import trial_of_text
 from sqlparity._runner.judging.verdicts import judge
 from sqlparity._runner.options import RunOptions
@@ -117,6 +118,7 @@ def test_every_target_raises(trial_of, sql):
             "SELECT 1 FROM t LIMIT (SELECT zero FROM t)",
         ),
         *("width_bucket(d, 0, 1, most - 1)", "width_bucket(huge / 1e19, 0, huge / 5e18, 10)"),
+        *("width_bucket(0.9999999::numeric, 0, one, 10)", "width_bucket(0.3::float8, 0, 0.9, 3)"),
         "CASE WHEN zero <> 0 THEN most % zero END",
         "SELECT width_bucket(n, 1, 2, 0) FROM generate_series(1, 0) AS none (n)",
         *("(random() * 0)::int::text::int", "(random() * 0)::int::text::boolean", "'sad'::gloom"),
@@ -146,6 +148,10 @@ def test_no_target_raises(trial_of, sql):
         ("width_bucket(d, 0, 1, most)", None, "integer range"),
         ("width_bucket(half, 2, 1, 2147483647)", None, "integer range"),
         ("width_bucket(huge, -huge, huge * 1.5, 1)", "number range", "number range"),
+        ("width_bucket(1e308::float8, 0, 1.5e308::float8, 10)", "number range", "number range"),
+        ("width_bucket(half, -1e308, 1e308, 3)", "number range", "number range"),
+        ("width_bucket(8.5e35::numeric(36), 0, 9e35::numeric(36), 1000)", "precision", None),
+        *((sql, None, "number range") for sql in ("1e308::float8 * 10", "3e38::real * 3e38::real")),
         ("exp(zero - 1000.0)", "number range", "number range"),
         (read("2024-01-01 24:00", "timestamp"), "date text", "date text"),
         ("exp(-huge)", "number range", "number range"),
@@ -181,6 +187,23 @@ def test_a_result_that_differs_names_its_one_cause(trial_of, sql, on_tsql, on_or
         result = judge(trial, Result("sql", "", target, Status.NOT_RUN))
         assert (result.status is Status.PASS) == (name is None), result.message
         assert result.broken_assumptions == ((name,) if name else ()), result.message
+
+
+@pytest.mark.parametrize(
+    ("sql", "broken"),
+    [
+        ("width_bucket(half, 0, 1, 2)", ("rounding",)),
+        ("SELECT width_bucket(half, 1, 0, 4), count(*) FROM t GROUP BY 1", ("rounding",)),
+        ("width_bucket(half, 0, 1, 3)", ()),
+        ("width_bucket(half, half, 1, 3)", ()),
+        ("width_bucket(half, -1, 0, 2)", ()),
+        ("width_bucket(0.5, zero::numeric, 1, 2)", ()),
+    ],
+)
+def test_a_float_on_the_edge_of_two_buckets_breaks_an_assumption(trial_of, sql, broken):
+    for target in (Target.TSQL, Target.ORACLE):
+        found = broken_assumptions(trial_of(sql), target, thorough=True)
+        assert tuple(each.name for each in found) == broken
 
 
 @pytest.mark.parametrize(

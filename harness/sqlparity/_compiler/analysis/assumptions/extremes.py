@@ -1,6 +1,7 @@
 """Finders of where a value may leave the range that a target and PostgreSQL have in common."""
 
 from collections.abc import Callable, Iterator
+from functools import partial
 
 from sqlglot import exp
 
@@ -13,7 +14,7 @@ from sqlparity._compiler.frontend.types.calls import arguments, call_name, is_ag
 from sqlparity._compiler.frontend.types.constants import integer_of, text_of
 from sqlparity._compiler.frontend.types.fields import field_name
 from sqlparity._compiler.frontend.types.overloads import MOMENTS
-from sqlparity._core.types import Kind
+from sqlparity._core.types import Kind, SqlType
 
 _OPERATORS = (exp.Add, exp.Sub, exp.Mul, exp.Div)
 _GROWING = ("abs", "width_bucket")
@@ -22,6 +23,7 @@ _PICKING = ("min", "max", "count", "percentile_disc")
 _MAKING_DATES = ("make_date", "make_timestamp", "make_timestamptz", "date_bin", "date_trunc")
 # Within these, the distance of two floats times any count of buckets is a float too.
 _BEYOND_BUCKETS = "value <> 0 AND abs(value) NOT BETWEEN 1e-290 AND 1e290"
+_ROOT_OF_DOUBLES, _ROOT_OF_REALS = 10**150, 10**19
 _OUTSIDE_YEARS = "extract(year FROM value) NOT BETWEEN 1 AND 9999"
 
 
@@ -51,7 +53,7 @@ def number_range(least: str, greatest: str) -> Finder:
             breach = beyond_numerics if is_numeric else "NOT abs(value) < 'Infinity'"
             yield AssumptionUse(names.NUMBER_RANGE, whole_call(node), False, breach)
         for each in node.expressions if call_name(node) == "width_bucket" else ():
-            if type_of(each).is_float and _is_unbounded(each):
+            if type_of(each).is_float and _is_far_from_one(each, type_of(each)):
                 yield AssumptionUse(names.NUMBER_RANGE, each, False, _BEYOND_BUCKETS)
 
     return find
@@ -61,22 +63,26 @@ def _may_be_extreme(node: exp.Expr) -> bool:
     result, name = type_of(node), usual_name(node)
     if not result.is_number or result.is_integer:
         return False
+    is_far = partial(_is_far_from_one, result=result)
     if isinstance(node, exp.Cast):
         given = type_of(node.this)
         if given.is_text:
             return text_of(node.this) is None
         is_narrowed = result.kind is not Kind.DOUBLE and given.kind is not result.kind
-        return is_narrowed and (given.is_float or result.is_float) and _is_unbounded(node.this)
+        return is_narrowed and (given.is_float or result.is_float) and is_far(node.this)
     if isinstance(node, exp.Pow) or name in _STEEP:
         return True
     if isinstance(node, _OPERATORS) or name in ("degrees", "radians"):
-        return result.is_float and any(map(_is_unbounded, node.iter_expressions()))
+        return result.is_float and any(map(is_far, node.iter_expressions()))
     is_summed = is_aggregate(node) and name not in _PICKING
-    return is_summed and result.is_float and any(map(_is_unbounded, arguments(node)))
+    return is_summed and result.is_float and any(map(is_far, arguments(node)))
 
 
-def _is_unbounded(value: exp.Expr) -> bool:
-    return not range_of(value).is_bounded
+def _is_far_from_one(value: exp.Expr, result: SqlType) -> bool:
+    """Tell whether a value may be of a size whose square a float result could not hold."""
+    limit = _ROOT_OF_DOUBLES if result.kind is Kind.DOUBLE else _ROOT_OF_REALS
+    size = range_of(value).largest
+    return size > limit or 0 < size * limit < 1
 
 
 def date_range(node: exp.Expr) -> Iterator[AssumptionUse]:

@@ -10,9 +10,9 @@ from sqlparity._compiler.analysis.carried import is_carried
 from sqlparity._compiler.analysis.constructs import compared, counted_unit, whole_call
 from sqlparity._compiler.analysis.origins import given_columns
 from sqlparity._compiler.catalog import ColumnDef
-from sqlparity._compiler.facts import facts, has_facts, type_of
+from sqlparity._compiler.facts import facts, has_facts, type_of, with_facts_of
 from sqlparity._compiler.frontend.types.arrays import may_not_fit
-from sqlparity._compiler.frontend.types.calls import arguments, call_name
+from sqlparity._compiler.frontend.types.calls import arguments, call, call_name
 from sqlparity._compiler.frontend.types.constants import integer_of, text_of
 from sqlparity._compiler.frontend.types.digits import digits_of
 from sqlparity._compiler.frontend.types.overloads import MOMENTS
@@ -22,6 +22,7 @@ from sqlparity._core.types import INTEGER_BITS, Kind
 
 _NEAR = "1e-11 * greatest(abs(value), 1)"
 _NEAR_OTHER = f"abs(value - other) < {_NEAR}"
+_NEAR_AN_EDGE = "round(other) > 0 AND abs(other - round(other)) < 1e-11 * other"
 _STEPS = {"round": 0.5, "trunc": 0, "floor": 0, "ceil": 0, "ceiling": 0}
 _CLOCK = r"([01]\d|2[0-3]):\d\d(:[0-5]\d(\.\d{1,6})?)?"
 _NOT_ISO = {
@@ -48,6 +49,8 @@ def rounding(node: exp.Expr) -> Iterator[AssumptionUse]:
     if any(map(_has_drifted, [first, *others])):
         for other in others:
             yield AssumptionUse(names.ROUNDING, first, False, _NEAR_OTHER, other)
+    if call_name(node) == "width_bucket":
+        yield from _edge_of_bucket(node)
     if call_name(node) in _STEPS:
         value, *given = arguments(node)
         step, places = _STEPS[node.name], integer_of(given[0]) if given else 0
@@ -59,6 +62,18 @@ def rounding(node: exp.Expr) -> Iterator[AssumptionUse]:
         scaled = f"(value * 1e{places or 0} + {step})"
         breach = f"abs({scaled} - round({scaled})) < {_NEAR}"
         yield AssumptionUse(names.ROUNDING, value, False, breach)
+
+
+def _edge_of_bucket(node: exp.Expr) -> Iterator[AssumptionUse]:
+    """PostgreSQL's own versions differ in the order of this arithmetic."""
+    is_inexact = any(type_of(each).is_float or facts(each).inexact for each in node.expressions)
+    if facts(node).volatile or not is_inexact:
+        return
+    value, low, high, count = (exp.cast(each, "DECIMAL") for each in node.expressions)
+    width = call("nullif", high - low, exp.Literal.number(0))
+    # Beyond the last bucket there is no edge.
+    position = call("least", (value - low) * count / width, count + 0.5)
+    yield AssumptionUse(names.ROUNDING, node, False, _NEAR_AN_EDGE, with_facts_of(position, node))
 
 
 def _has_drifted(value: exp.Expr) -> bool:

@@ -36,9 +36,9 @@ width_bucket = templates(
     "width-bucket",
     "it is missing, or differs at the edges",
     {
-        "width_bucket": "CASE WHEN (:a - :b) * SIGN(:c - :b) < 0 THEN 0 + 0 * :d"
-        " WHEN (:a - :c) * SIGN(:c - :b) >= 0 THEN :d + 1"
-        " ELSE FLOOR((:a - :b) * :d / (:c - :b)) + 1 END"
+        "width_bucket": "CASE WHEN :b < :c AND :a < :b OR :b > :c AND :a > :b THEN 0 + 0 * :d"
+        " WHEN :b < :c AND :a >= :c OR :b > :c AND :a <= :c THEN :d + 1"
+        " ELSE FLOOR((:a - :b) * :d / (:c - :b) + 1) END"
     },
 )
 trim_scale = templates("trim-scale", "only the value is compared", {"trim_scale": ":a"})

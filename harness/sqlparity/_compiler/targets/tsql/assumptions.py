@@ -31,6 +31,8 @@ _NEARLY_ONE = f"value <> 1 AND abs(value - 1) < {_NEAR}"
 _HAS_PAIR = r"value ~ '[\U00010000-\U0010FFFF]'"
 # A quotient needs this many significant digits to be within the tolerance.
 _COMPARED_DIGITS = 10
+# Of 38 digits, a difference takes one and an INT factor eleven. A product keeps six decimals.
+_IN_BUCKETS = Digits(20, 6)
 
 
 def _text(node: exp.Expr) -> Iterator[AssumptionUse]:
@@ -149,6 +151,16 @@ def _precision(node: exp.Expr) -> Iterator[AssumptionUse]:
             yield _fitting(node, digits)
 
 
+def _buckets(node: exp.Expr) -> Iterator[AssumptionUse]:
+    """Yield the numerics of a `width_bucket` whose distance, times the count, may lose digits."""
+    values = node.expressions[:3] if call_name(node) == "width_bucket" else []
+    exact = [each for each in values if type_of(each).kind is Kind.DECIMAL]
+    sizes = [digits_of(facts(each)) for each in exact]
+    needed = max((it.whole for it in sizes), default=0) + max((it.scale for it in sizes), default=0)
+    if needed > _IN_BUCKETS.whole + _IN_BUCKETS.scale:
+        yield from (_fitting(each, _IN_BUCKETS) for each in exact)
+
+
 def _narrowed_arithmetic(node: exp.Expr) -> Iterator[AssumptionUse]:
     fit = fit_of(type(node), node.this, node.expression)
     if fit is None:
@@ -203,6 +215,7 @@ ASSUMPTIONS = AssumptionFinders(
         _float_error,
         extremes.number_range("2.3e-308", "1.79e308"),
         _precision,
+        _buckets,
     ),
     dates=(
         finders.date_text,
