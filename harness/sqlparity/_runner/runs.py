@@ -7,11 +7,11 @@ from contextlib import contextmanager, nullcontext
 from dataclasses import replace
 from pathlib import Path
 
-from sqlparity._core.amending import amended
 from sqlparity._core.errors import Note, UsageError
 from sqlparity._core.results import Report, Result, Status
 from sqlparity._core.sessions import ServerInfo, in_order
 from sqlparity._engines.provisioning.specs import EngineSpec
+from sqlparity._runner.amending import amended
 from sqlparity._runner.options import RunOptions
 from sqlparity._runner.planning.identity import shard_identity
 from sqlparity._runner.planning.plans import Plan, default_paths, plan_run, settings_for

@@ -13,13 +13,13 @@ from pathlib import Path
 
 from sqlparity._compare.rows import normalise_rows
 from sqlparity._core import errors
-from sqlparity._core.amending import amended
 from sqlparity._core.compiled import Assumption
 from sqlparity._core.results import LOGIC_TEST_CASE, Difference, Result, Status
 from sqlparity._core.scripts import Script
 from sqlparity._core.sessions import ResultSet
 from sqlparity._core.targets import SOURCE, PortSettings, Target
 from sqlparity._core.words import counted
+from sqlparity._runner.amending import amended
 from sqlparity._runner.compiling.programs import Program, SchemaProgram
 from sqlparity._runner.judging.blame import telling_faults
 from sqlparity._runner.judging.caveats import describe_breach

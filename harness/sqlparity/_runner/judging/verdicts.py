@@ -7,11 +7,11 @@ from contextlib import suppress
 from pathlib import Path
 
 from sqlparity._core import errors
-from sqlparity._core.amending import amended
 from sqlparity._core.compiled import Assumption
 from sqlparity._core.results import Result, Status
 from sqlparity._core.targets import Target
 from sqlparity._core.types import Row
+from sqlparity._runner.amending import amended
 from sqlparity._runner.judging.blame import SourceRaisedError
 from sqlparity._runner.judging.causes import causes_of_differences, causes_of_error
 from sqlparity._runner.judging.caveats import (

@@ -11,12 +11,12 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from sqlparity._core.amending import amended
 from sqlparity._core.errors import Location, Note, NoValuesError, SqlParityError, SuiteError
 from sqlparity._core.results import Drawing, Result, Status
 from sqlparity._core.scripts import Parameter
 from sqlparity._core.targets import PortSettings, Target
 from sqlparity._core.types import Value
+from sqlparity._runner.amending import amended
 from sqlparity._runner.compiling.library import Library, require_usable
 from sqlparity._runner.judging.expectations import (
     Expected,
