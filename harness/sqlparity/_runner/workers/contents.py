@@ -278,12 +278,13 @@ def _refers_ahead(table: Table, batches: Sequence[TableRows]) -> bool:
 
 @contextmanager
 def _blaming(batches: Sequence[TableRows]) -> Iterator[None]:
-    """Give an error the place of the rows that came last, and the row at fault if that is known."""
+    """Give an error the place of the rows that came last, and of a file's rows the one at fault."""
     try:
         yield
     except (EngineError, NotModelledError) as error:
-        if isinstance(error, EngineError) and error.detail:
-            error.message += f" ({error.detail})"
         if batches:
-            error.location = Location(str(batches[-1].path or batches[-1].table))
+            last = batches[-1]
+            error.location = Location(str(last.path or last.table))
+            if last.path and isinstance(error, EngineError) and error.detail:
+                error.message += f" ({error.detail})"
         raise
